@@ -1,0 +1,1 @@
+worker: confusion serve

@@ -1,0 +1,1 @@
+"""The bot: text and files in, a reply out, in Slack or a terminal."""

@@ -1,0 +1,13 @@
+"""The stated limits. Input past one gets a quick refusal that names it."""
+
+MEGABYTE = 1024 * 1024
+
+MAX_FILE_MB = 1024
+MAX_LINE_MB = 8
+MAX_COLUMNS = 5_000
+MAX_CLASSES = 2_000
+MAX_MODELS = 20
+MAX_GROUPS = 200
+MAX_COUNT = 10**15
+MAX_TEXT_CHARACTERS = 100_000
+MAX_JOB_SECONDS = 120

@@ -1,0 +1,1 @@
+"""A reply or report drawn for one surface."""

@@ -1,0 +1,81 @@
+"""A reply in words, before any surface lays it out. Every string is plain text, never markup."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph. A note is small print, and code is something to type."""
+
+    text: str
+    style: Literal["plain", "heading", "note", "code"] = "plain"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose first column names the rows."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: bool = True
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    value: str
+    interval: str
+    meaning: str
+    leads: bool = False
+
+
+@dataclass(frozen=True)
+class Measures:
+    rows: Sequence[Measure]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One click: the options to set on the request, where an empty value removes an option."""
+
+    label: str
+    changes: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A question with a button for each answer."""
+
+    text: str
+    choices: Sequence[Choice]
+
+
+@dataclass(frozen=True)
+class Control:
+    """A menu that changes one thing about the request."""
+
+    name: str
+    label: str
+    choices: Sequence[Choice]
+    selected: int | None = None
+
+
+Part = Text | Bullets | Grid | Measures | Ask
+
+
+@dataclass(frozen=True)
+class Reply:
+    kind: Literal["report", "guide", "question", "refusal"]
+    language: str
+    title: str
+    parts: Sequence[Part]
+    controls: Sequence[Control] = ()
+    has_more: bool = False
+    takes_costs: bool = False  # whether cost= and prevalence= apply

@@ -1,0 +1,45 @@
+"""What the user asked for, after parsing and before any file is read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from metrics import Counts, Cut, Rates
+
+Cells = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What the user said about reading a table. Whatever is unset is worked out from the table."""
+
+    actual: str | None = None
+    predicted: tuple[str, ...] = ()
+    score: tuple[str, ...] = ()
+    by: str | None = None
+    sheet: str | None = None
+    positive: str | None = None
+    rename: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    rows: str | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    language: str
+    action: Literal["score", "help", "explain"] = "score"
+    words: str = ""  # what is left once numbers and options are taken out
+    use: str | None = None
+    typed: tuple[Counts | Cells | Rates, ...] = ()
+    loose_numbers: tuple[str, ...] = ()  # numbers that do not make four counts
+    pasted: str | None = None
+    columns: Columns = field(default_factory=Columns)
+    cut: Cut = field(default_factory=Cut)
+    cost: tuple[float, float] | None = None
+    prevalence: float | None = None
+    metric: str | None = None
+    options: Mapping[str, str] = field(default_factory=dict)  # as typed, by their names in the grammar
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self.typed or self.loose_numbers or self.pasted)

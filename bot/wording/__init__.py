@@ -1,0 +1,1 @@
+"""Reports and errors put into words, from the catalogues in this folder."""

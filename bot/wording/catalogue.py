@@ -1,0 +1,70 @@
+"""Whole sentences by key, in one language, with numbers and plurals filled in.
+
+The key `errors.empty_file` is the entry `empty_file` in `<language>/errors.toml`.
+A placeholder's format says what it is: `{n}`, `{rate:pct}`, `{name:quoted}`, or a noun to count, `{n:row}`.
+"""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from bot.wording.numbers import Numbers
+from bot.wording.user_text import shorten
+
+FOLDER = Path(__file__).parent
+LANGUAGES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/language.toml")))
+LISTED_AT_MOST = 8
+
+Nouns = Mapping[str, Sequence[str]]
+
+
+@cache
+def section(language: str, name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / language / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _pieces(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(template))
+
+
+class Words:
+    """A language's sentences, optionally with a use case's nouns and phrases."""
+
+    def __init__(self, language: str, nouns: Nouns | None = None, phrases: Mapping[str, str] | None = None) -> None:
+        self.language = language
+        self.numbers = Numbers.of(language)
+        self._nouns = {**section(language, "language")["nouns"], **(nouns or {})}
+        self._phrases = {name: forms[-1] for name, forms in self._nouns.items()} | dict(phrases or {})
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        filled = []
+        for literal, name, style, _ in _pieces(self.entry(key)):
+            filled.append(literal)
+            if name:
+                filled.append(self._format(values[name], style or "") if name in values else self._phrases[name])
+        return "".join(filled)
+
+    def entry(self, key: str) -> Any:
+        """The catalogue's raw value: a template, a list or a table."""
+        name, *path = key.split(".")
+        found = section(self.language, name)
+        for step in path:
+            found = found[step]
+        return found
+
+    def _format(self, value: Any, style: str) -> str:
+        if isinstance(value, list | tuple):
+            shown = [self._format(item, style) for item in value[:LISTED_AT_MOST]]
+            return ", ".join(shown) + (", …" if len(value) > LISTED_AT_MOST else "")
+        if style == "quoted":
+            return f"“{shorten(str(value))}”"
+        if style in self._nouns:
+            return f"{self.numbers.plain(value)} {self._nouns[style][0 if self.numbers.is_one(value) else -1]}"
+        if isinstance(value, str):
+            return value
+        formatted: str = getattr(self.numbers, style or "plain")(value)
+        return formatted
