@@ -1,0 +1,255 @@
+"""The advice rules. Each looks at one model and yields codes with the numbers behind them."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from metrics import decisions
+from metrics.definitions import METRICS, is_percentage
+from metrics.goal import Goal
+from metrics.intervals import wilson
+from metrics.lead import Lead, group_metrics
+from metrics.report import Finding, ModelReport
+from metrics.values import Cells, Estimate
+
+# Most serious first.
+CODES = (
+    "one_class",
+    "looks_reversed",
+    "flags_everything",
+    "flags_nothing",
+    "gives_up_partner",
+    "target_unreachable",
+    "no_better_than_chance",
+    "group_gap",
+    "too_perfect",
+    "too_few_rows",
+    "confirm_positives",
+    "accuracy_misleads",
+    "partner_poor",
+    "lead_weak",
+    "miscalibrated",
+)
+
+WIDEST_LEAD_INTERVAL = 0.2
+WIDEST_PARTNER_INTERVAL = 0.35
+SETTLED_INTERVAL = 0.1
+FEWEST_ROWS = 30
+GOOD = 0.8
+POOR = 0.5
+LARGE_MAJORITY = 0.65
+NEARLY_ALL = 0.99
+NEARLY_PERFECT = 0.9995
+EXAMPLE_PREVALENCE = 0.01
+
+Found = Iterator[tuple[str, dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Subject:
+    model: ModelReport
+    goal: Goal
+    lead: Lead
+
+    @property
+    def cells(self) -> Cells | None:
+        source = self.model.counts or self.model.rates
+        return source.cells if source else None
+
+    @property
+    def class_sizes(self) -> list[int]:
+        return [size for size in map(sum, self.model.matrix or ()) if size]
+
+    def metric(self, key: str | None) -> Estimate:
+        return self.model.metrics.get(key or "", Estimate())
+
+    def in_use(self, key: str | None) -> float | None:
+        """A metric's value at the real base rate, where that is known and makes a difference."""
+        real = self.model.at_prevalence
+        return real.metrics[key].value if real and key in real.metrics else self.metric(key).value
+
+
+def finding(code: str, model: ModelReport, values: dict[str, Any]) -> Finding:
+    return Finding(code=code, severity=len(CODES) - CODES.index(code), model=model.name, values=values)
+
+
+def find(subject: Subject) -> list[Finding]:
+    found = [each for rule in _RULES for each in rule(subject)]
+    codes = {code for code, _ in found}
+    return [
+        finding(code, subject.model, values) for code, values in found if not codes & _EXPLAINED_BY.get(code, set())
+    ]
+
+
+def _one_class(s: Subject) -> Found:
+    if len(s.class_sizes) == 1:
+        yield "one_class", {"rows": s.model.rows}
+
+
+def _extremes(s: Subject) -> Found:
+    if not ((c := s.cells) and c.positives and c.negatives):
+        return
+    values = {"recall": c.tp / c.positives, "fpr": c.fp / c.negatives}
+    if min(values.values()) >= NEARLY_ALL:
+        yield "flags_everything", values
+    elif max(values.values()) <= 1 - NEARLY_ALL:
+        yield "flags_nothing", values
+
+
+def _against_chance(s: Subject) -> Found:
+    """Scores are judged by AUC and labels by balanced accuracy: a coin gets 0.5 on both."""
+    if s.cells is None:
+        kappa = s.metric("kappa")
+        if kappa.value is not None and len(s.class_sizes) > 1 and _is_chance(kappa, 0.0):
+            yield "no_better_than_chance", {"metric": "kappa", "value": kappa.value}
+        return
+    judged = {key: found for key in ("roc_auc", "balanced_accuracy") if (found := s.metric(key)).value is not None}
+    for key, found in judged.items():
+        assert found.value is not None
+        # Labels cut from sound scores can only look reversed by accident.
+        if key == "balanced_accuracy" and s.model.threshold:
+            break
+        if found.value <= 0.25 or (found.value < 0.45 and (found.high or found.value) < 0.5):
+            yield "looks_reversed", {"metric": key, "value": found.value}
+            return
+    if judged and all(_is_chance(found, 0.5) for found in judged.values()):
+        key = next(iter(judged))
+        yield "no_better_than_chance", {"metric": key, "value": judged[key].value}
+
+
+def _is_chance(found: Estimate, chance: float) -> bool:
+    """At chance, or within noise of it with no room to be much better. A wide interval alone is too few rows."""
+    value, room = found.value or 0.0, 1 - chance
+    low, high = (value if end is None else end for end in (found.low, found.high))
+    return value <= chance + 0.02 * room or (low <= chance and high < chance + 0.3 * room)
+
+
+def _too_perfect(s: Subject) -> Found:
+    if len(s.class_sizes) < 2 or s.model.rows < FEWEST_ROWS or sorted(s.class_sizes)[-2] < 10:
+        return
+    for key in ("balanced_accuracy", "macro_recall", "roc_auc"):
+        if (value := s.metric(key).value or 0.0) >= NEARLY_PERFECT:
+            yield "too_perfect", {"metric": key, "value": value}
+            return
+
+
+def _too_few_rows(s: Subject) -> Found:
+    if s.model.matrix is None:
+        return
+    lead = s.lead.key if is_percentage(s.lead.key) or s.lead.key == "roc_auc" else "accuracy"
+    for key, widest in ((lead, WIDEST_LEAD_INTERVAL), (s.lead.partner, WIDEST_PARTNER_INTERVAL)):
+        found = s.metric(key)
+        if key is None or found.value is None or (key != lead and not is_percentage(key)):
+            continue
+        of, rows = _rows_behind(s, key)
+        if found.width > widest or (key == lead and rows < FEWEST_ROWS):
+            more = _more_rows(found, rows)
+            yield (
+                "too_few_rows",
+                {"metric": key, "low": found.low, "high": found.high, "of": of, "rows": rows, "more": more},
+            )
+            return
+
+
+def _rows_behind(s: Subject, key: str) -> tuple[str, int]:
+    """The kind of row that a metric's doubt depends on, and how many there are."""
+    if (c := s.cells) is None or key == "accuracy":
+        return "total", s.model.rows
+    if key in ("balanced_accuracy", "roc_auc"):
+        of = "positives" if c.positives <= c.negatives else "negatives"
+    else:
+        of = {"precision": "flagged", "npv": "cleared", "specificity": "negatives", "fpr": "negatives"}.get(
+            key, "positives"
+        )
+    return (of, getattr(c, of)) if getattr(c, of) else ("total", c.total)
+
+
+def _more_rows(found: Estimate, rows: int) -> int:
+    """About how many more would narrow the interval to five points either way, to two significant digits."""
+    # A perfect score on a few rows is unlikely to stay perfect, so plan for the middle of its interval.
+    likely = ((found.low or 0.0) + (found.high or 0.0)) / 2 if found.value in (0, 1) else found.value or 0.0
+    low, high = wilson((found.value or 0.0) * rows, rows)
+    unlike_a_share = (found.width / (high - low)) ** 2
+    needed = unlike_a_share * likely * (1 - likely) * (2 * 1.96 / SETTLED_INTERVAL) ** 2
+    more = max(needed - rows, FEWEST_ROWS)
+    step = 10 ** max(1, int(math.log10(more)) - 1)
+    return int(math.ceil(more / step) * step)
+
+
+def _accuracy_misleads(s: Subject) -> Found:
+    accuracy = s.metric("accuracy").value
+    sizes = s.class_sizes or ([s.goal.prevalence, 1 - s.goal.prevalence] if s.goal.prevalence else [])
+    if accuracy is None or len(sizes) < 2:
+        return
+    baseline = max(sizes) / sum(sizes)
+    flatters = baseline >= LARGE_MAJORITY and accuracy >= POOR
+    if flatters and 1 - accuracy >= 0.75 * (1 - baseline):
+        largest = max(range(len(s.model.classes)), key=lambda i: sum(s.model.matrix[i]) if s.model.matrix else sizes[i])
+        yield "accuracy_misleads", {"accuracy": accuracy, "baseline": baseline, "largest": largest}
+
+
+def _lead_and_partner(s: Subject) -> Found:
+    if s.lead.basis != "stated" or s.lead.key not in ("recall", "precision", "specificity"):
+        return
+    lead, partner = s.in_use(s.lead.key), s.in_use(s.lead.partner)
+    if lead is None:
+        return
+    if lead < GOOD and not (s.goal.cut.is_set or s.goal.cost):
+        yield "lead_weak", {"metric": s.lead.key, "value": lead}
+    elif lead >= GOOD and partner is not None and partner < POOR and s.lead.partner in METRICS:
+        yield "partner_poor", {"lead": s.lead.key, "metric": s.lead.partner, "value": partner}
+
+
+def _confirm_positives(s: Subject) -> Found:
+    if not (s.goal.confirm_positives and s.goal.prevalence is None and (c := s.cells)):
+        return
+    if c.positives and c.negatives and c.flagged:
+        sample = c.positives / c.total if s.model.counts else None
+        lower = min(EXAMPLE_PREVALENCE, 10.0 ** math.floor(math.log10((sample or 1) / 2)))
+        precision = decisions.at_prevalence(c, lower, counted=sample is not None).metrics["precision"]
+        yield (
+            "confirm_positives",
+            {"sample": sample, "prevalence": lower, "value": precision.value, "low": precision.low},
+        )
+
+
+def _cut_and_scores(s: Subject) -> Found:
+    if s.model.threshold and not s.model.threshold.reached:
+        targets = s.goal.cut.targets
+        key = min(targets, key=lambda key: (s.in_use(key) or 0.0) - targets[key])
+        yield "target_unreachable", {"metric": key, "target": targets[key], "value": s.in_use(key) or 0.0}
+    if s.model.calibration and s.model.calibration.verdict == "off":
+        worst = s.model.calibration.worst
+        yield "miscalibrated", {"said": worst.said, "happened": worst.happened.value}
+
+
+def _group_gaps(s: Subject) -> Found:
+    if s.model.groups:
+        from metrics.groups import gaps  # NumPy, which four counts do without
+
+        for gap in gaps(s.model.groups, group_metrics(s.model, s.lead)):
+            yield "group_gap", gap
+
+
+_RULES: tuple[Callable[[Subject], Found], ...] = (
+    _one_class,
+    _extremes,
+    _against_chance,
+    _too_perfect,
+    _too_few_rows,
+    _accuracy_misleads,
+    _lead_and_partner,
+    _confirm_positives,
+    _cut_and_scores,
+    _group_gaps,
+)
+
+# A finding is dropped when another one already accounts for it.
+_BROKEN = {"looks_reversed", "flags_everything", "flags_nothing", "no_better_than_chance"}
+_EXPLAINED_BY = {
+    "lead_weak": _BROKEN | {"too_few_rows"},
+    "partner_poor": _BROKEN,
+    "confirm_positives": _BROKEN,
+    "miscalibrated": {"looks_reversed"},
+}

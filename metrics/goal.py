@@ -1,0 +1,64 @@
+"""What the classifier is for, as far as the arithmetic needs to know."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+
+from metrics.definitions import RANKABLE
+from metrics.values import Frozen, Share
+
+USUAL_TARGETS = {
+    "recall": (0.5, 0.8, 0.9, 0.95),
+    "precision": (0.8, 0.9, 0.95, 0.99),
+    "specificity": (0.9, 0.95, 0.99, 0.999),
+}
+
+
+class Cut(Frozen):
+    """Where to cut scores. A row is flagged when its score is at or above the cut."""
+
+    threshold: float | Literal["best"] | None = None
+    top: PositiveInt | None = None
+    min_recall: Share | None = None
+    min_precision: Share | None = None
+    min_specificity: Share | None = None
+
+    @model_validator(mode="after")
+    def _one_rule(self) -> Self:
+        if (self.threshold not in (None, "best")) + (self.top is not None) + bool(self.targets) > 1:
+            raise ValueError("give a threshold, or top, or minimum targets, but only one of those")
+        return self
+
+    @property
+    def targets(self) -> dict[str, float]:
+        wanted = {"recall": self.min_recall, "precision": self.min_precision, "specificity": self.min_specificity}
+        return {key: target for key, target in wanted.items() if target is not None}
+
+    @property
+    def is_set(self) -> bool:
+        return self.threshold is not None or self.top is not None or bool(self.targets)
+
+
+class Goal(Frozen):
+    use_case: str | None = None
+    lead: str | None = None
+    partner: str | None = None
+    cost: tuple[PositiveFloat, PositiveFloat] | None = None  # of one miss, of one false alarm
+    prevalence: Annotated[float, Field(gt=0, lt=1)] | None = None
+    confirm_positives: bool = False  # positives are rarer in real use than in a validation sample
+    cut: Cut = Field(default_factory=Cut)
+
+    @field_validator("lead", "partner")
+    @classmethod
+    def _known_metric(cls, key: str | None) -> str | None:
+        if key is not None and key not in RANKABLE:
+            raise ValueError(f"must be one of {', '.join(RANKABLE)}")
+        return key
+
+
+class UnfitGoalError(ValueError):
+    """The goal asks for something that the data cannot give. `code` says what."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        self.code = code

@@ -1,0 +1,101 @@
+"""The small values that everything else is made of."""
+
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Frozen(BaseModel):
+    # Building a validator takes about a millisecond, so each waits until it is used.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Estimate(Frozen):
+    """A value with its 95% interval, or no value and the code of the reason why."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+    @classmethod
+    def within(cls, value: float, ends: tuple[float, float]) -> Self:
+        """An interval always contains its value, whatever smoothing or rounding did to its ends."""
+        return cls(value=value, low=min(ends[0], value), high=max(ends[1], value))
+
+    @property
+    def width(self) -> float:
+        return 0.0 if self.low is None or self.high is None else self.high - self.low
+
+
+class Cells(NamedTuple):
+    """The four cells for arithmetic: whole numbers, shares, or NumPy arrays of either."""
+
+    tp: Any
+    fp: Any
+    fn: Any
+    tn: Any
+
+    @property
+    def positives(self) -> Any:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> Any:
+        return self.fp + self.tn
+
+    @property
+    def flagged(self) -> Any:
+        return self.tp + self.fp
+
+    @property
+    def cleared(self) -> Any:
+        return self.fn + self.tn
+
+    @property
+    def total(self) -> Any:
+        return self.positives + self.negatives
+
+    def at_prevalence(self, prevalence: float | None) -> "Cells":
+        """The same total and error rates, with `prevalence` of it positive. Both classes must occur."""
+        if prevalence is None:
+            return self
+        positive = prevalence * self.total / self.positives
+        negative = (1 - prevalence) * self.total / self.negatives
+        return Cells(tp=self.tp * positive, fp=self.fp * negative, fn=self.fn * positive, tn=self.tn * negative)
+
+
+class Counts(Frozen):
+    """True positives, false positives, false negatives and true negatives."""
+
+    tp: NonNegativeInt
+    fp: NonNegativeInt
+    fn: NonNegativeInt
+    tn: NonNegativeInt
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not self.cells.total:
+            raise ValueError("at least one count must be above zero")
+        return self
+
+    @classmethod
+    def of(cls, cells: Cells) -> Self:
+        return cls(tp=int(cells.tp), fp=int(cells.fp), fn=int(cells.fn), tn=int(cells.tn))
+
+    @property
+    def cells(self) -> Cells:
+        return Cells(tp=self.tp, fp=self.fp, fn=self.fn, tn=self.tn)
+
+
+class Rates(Frozen):
+    """A test known only by its rates. With no counts behind them, nothing gets an interval."""
+
+    sensitivity: Share
+    specificity: Share
+
+    @property
+    def cells(self) -> Cells:
+        return Cells(tp=self.sensitivity, fp=1 - self.specificity, fn=1 - self.sensitivity, tn=self.specificity)
