@@ -6,7 +6,7 @@ from typing import Literal
 
 from metrics import Counts, Cut, Rates
 
-Cells = tuple[tuple[int, ...], ...]
+Square = tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Request:
     action: Literal["score", "help", "explain"] = "score"
     words: str = ""  # what is left once numbers and options are taken out
     use: str | None = None
-    typed: tuple[Counts | Cells | Rates, ...] = ()
+    typed: tuple[Counts | Square | Rates, ...] = ()
     loose_numbers: tuple[str, ...] = ()  # numbers that do not make four counts
     pasted: str | None = None
     columns: Columns = field(default_factory=Columns)
