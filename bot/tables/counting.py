@@ -1,0 +1,71 @@
+"""The one pass over the rows. Labels stay as written: they are cleaned afterwards, once each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import polars as pl
+
+from bot.limits import MAX_CLASSES
+from bot.tables import numbers
+from bot.tables.columns import Roles
+from bot.tables.layout import Table, overflows
+from bot.tables.sheets import OVERFLOW, column_id
+
+SIZE = "size"
+BATCH_ROWS = 500_000
+MOST_SPELLINGS = 5 * MAX_CLASSES
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A line for each combination of labels in each batch, with its size and its rows' scores as lists."""
+
+    cells: pl.DataFrame
+    spellings: dict[int, set[str]]  # by column index
+    stopped_early: bool = False  # a column had far too many values to be labels
+
+
+def unreadable(index: int) -> str:
+    return f"unreadable {index}"
+
+
+def count(table: Table, roles: Roles, progress: Callable[[int], None] | None) -> Counted:
+    schema = table.rows.collect_schema()
+
+    def number(index: int) -> pl.Expr:
+        values = pl.col(column_id(index))
+        is_numeric = schema[column_id(index)].is_numeric()
+        return (values.cast(pl.Float64) if is_numeric else numbers.parse(values.cast(pl.String))).alias(
+            column_id(index)
+        )
+
+    labels = {column.index: column_id(column.index) for column in roles.label_columns}
+    scored = [column.index for column in roles.score_columns]
+    size = pl.len() if roles.weight is None else pl.col(column_id(roles.weight.index)).sum()
+    rows = table.rows.select(
+        *labels.values(),
+        *map(number, scored + ([roles.weight.index] if roles.weight else [])),
+        overflows(table).alias(OVERFLOW),
+    ).with_columns((~pl.col(column_id(i)).is_finite()).fill_null(value=True).alias(unreadable(i)) for i in scored)
+    faults = [OVERFLOW, *map(unreadable, scored)]
+
+    parts, read = [], 0
+    spellings: dict[int, set[str]] = {index: set() for index in labels}
+    for batch in rows.collect_batches(chunk_size=BATCH_ROWS):
+        # Grouping by a flag costs as much as by a label, so only flags that occur take part.
+        keys = [*labels.values(), *(fault for fault in faults if batch[fault].any())]
+        cells = batch.group_by(keys).agg(size.cast(pl.Int64).alias(SIZE), *map(column_id, scored))
+        cells = cells.with_columns(
+            pl.col(list(labels.values())).cast(pl.String).fill_null(""),
+            *(pl.lit(value=False).alias(fault) for fault in faults if fault not in keys),
+        )
+        parts.append(cells)
+        sound = cells.filter(~pl.col(OVERFLOW))
+        for index, name in labels.items():
+            spellings[index].update(sound[name].unique().head(MOST_SPELLINGS + 1).to_list())
+        if any(len(found) > MOST_SPELLINGS for found in spellings.values()):
+            return Counted(cells, spellings, stopped_early=True)
+        read += batch.height
+        if progress:
+            progress(read)
+    return Counted(pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0), spellings)

@@ -1,0 +1,70 @@
+"""When two spellings are one class, and when a cell holds no class at all."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+
+_WRAPPED = re.compile(
+    r"""(?:tensor|array|np\.\w+)\((?P<call>[^,]*)(?:,\s*\w+=.*)?\)
+    | \[(?P<list>[^,]*)\] | \((?P<tuple>[^,]*),\) | b?'(?P<single>.*)' | =?"(?P<double>.*)"
+    | (?:label_|__label__)(?P<indexed>\d+)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NUMBER = re.compile(r"[-+]?(?:\d{1,30}[.,]?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?", re.ASCII)
+_BOOLEANS = {"true": "1", "false": "0"}
+_ALWAYS_MISSING = {"", "nan", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#null!", "#name?", "#num!"}
+_MISSING_AMONG_NUMBERS = {"none", "na", "n/a", "n.a.", "null", "nil", "?", "-", "--", "–", "—", ".", "missing", "\\n"}
+LONGEST_WRAPPED = 200
+
+
+def bare(raw: str) -> str:
+    """A label without the quotes, brackets and calls that code prints around it."""
+    text = " ".join(unicodedata.normalize("NFKC", raw).replace("\u200b", "").replace("\ufeff", "").split())
+    while len(text) <= LONGEST_WRAPPED and (found := _WRAPPED.fullmatch(text)):
+        text = found[found.lastgroup or 0].strip()
+    return text
+
+
+def key(raw: str) -> str:
+    """The same for every spelling of one class. Numbers, True and False come out as plain decimals."""
+    text = bare(raw).casefold().replace("−", "-")
+    if _NUMBER.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        return f"{number.normalize():f}" if number else "0"
+    return _BOOLEANS.get(text) or re.sub(r"[ _]", "", text)
+
+
+def is_number(label_key: str) -> bool:
+    return _NUMBER.fullmatch(label_key) is not None
+
+
+def is_fraction(label_key: str) -> bool:
+    return is_number(label_key) and "." in label_key
+
+
+def missing_among(keys: Iterable[str]) -> set[str]:
+    """None and NA can be real classes among words, such as no symptoms or North America, but not among numbers."""
+    keys = set(keys)
+    others = keys - _ALWAYS_MISSING - _MISSING_AMONG_NUMBERS
+    among_numbers = 2 * sum(map(is_number, others)) >= len(others) > 0
+    return keys - others if among_numbers else keys & _ALWAYS_MISSING
+
+
+def could_be_missing(label_key: str) -> bool:
+    return label_key in _ALWAYS_MISSING or label_key in _MISSING_AMONG_NUMBERS
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words and numbers, split at punctuation and at the humps of camelCase."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", text[:LONGEST_WRAPPED]))
+    text = re.sub(r"(?<!\w)\+ve\b", "positive", re.sub(r"(?<!\w)-ve\b", "negative", text))
+    return re.findall(r"(?<![^\W_])-\d+|\d+(?:\.0+(?!\d))?|[^\W\d_]+", text.casefold())
+
+
+def natural_order(label: str) -> tuple[bool, list[tuple[float, str]], str]:
+    """1, 2, 10 and class2, class10."""
+    if is_number(number := key(label)):
+        return False, [(float(number), "")], label
+    parts = re.findall(r"([0-9]{1,15})|([^0-9]+)", label.casefold())
+    return True, [(float(digits), "") if digits else (float("inf"), text) for digits, text in parts], label

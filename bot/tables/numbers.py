@@ -1,0 +1,33 @@
+"""Scores as people and tools write them: 0,9 and 90%, Weka's *0.9, tensor(0.9), Spark's [0.1,0.9]."""
+
+import re
+from collections.abc import Iterable
+
+import polars as pl
+
+# A bracketed pair holds the chances of class 0 and class 1. A longer list has no single score.
+_INSIDE = r"""^[\s*'"]*(?:tensor\(|np\.\w+\()?(?:\[\s*(?:[^\s,\]]+[\s,]+)?)?([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\.?\s?%?)[\s\])'"]*$"""
+
+
+def parse(text: pl.Expr) -> pl.Expr:
+    """Null where the text is no number. Each step works only on what the one before could not read."""
+
+    def number(written: pl.Expr) -> pl.Expr:
+        return written.cast(pl.Float64, strict=False)
+
+    def respelt(written: pl.Expr) -> pl.Expr:
+        # An exponent keeps 7.3% exactly equal to 0.073, which dividing by 100 would not.
+        return number(written.str.replace_many([",", "%", " ", "\u00a0", "*", "−"], [".", "e-2", "", "", "", "-"]))
+
+    plain = number(text)
+    tidied = respelt(pl.when(plain.is_null()).then(text))
+    unwrapped = respelt(pl.when(plain.is_null() & tidied.is_null()).then(text).str.extract(_INSIDE))
+    return pl.coalesce(plain, tidied, unwrapped)
+
+
+def grouped_value(values: Iterable[str]) -> str | None:
+    """A value whose comma may group thousands, such as 1,234 beside 950."""
+    values = [value for value in values if value]
+    with_comma = [value for value in values if "," in value]
+    all_groups = all(re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", value) for value in with_comma)
+    return with_comma[0] if with_comma and all_groups else None

@@ -1,0 +1,134 @@
+"""What a sample shows about each column."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from bot.errors import InputError
+from bot.tables import labels, names, numbers
+from bot.tables.layout import Table
+from bot.tables.names import Hint
+from bot.wording.near_misses import closest
+from metrics.tally import Floats
+
+FEW_VALUES = 20
+MOSTLY = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    index: int
+    name: str
+    values: Sequence[str] = field(repr=False)
+    seen_later: frozenset[str] = frozenset()  # values that the full pass met and the sample did not
+
+    @cached_property
+    def hint(self) -> Hint:
+        return names.hint(self.name)
+
+    @cached_property
+    def keys(self) -> list[str | None]:
+        """Each sampled row's class, or None."""
+        key_of = {value: labels.key(value) for value in set(self.values)}
+        missing = labels.missing_among(key_of.values())
+        return [None if key_of[value] in missing else key_of[value] for value in self.values]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        counts = Counter(key for key in self.keys if key is not None)
+        later = set(map(labels.key, self.seen_later)) - set(counts)
+        return counts + Counter(later - labels.missing_among(later | set(counts)))
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each sampled row as a score, NaN where it is none."""
+        return pl.select(numbers.parse(pl.lit(pl.Series(self.values, dtype=pl.String)))).to_series().to_numpy()
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        filled = sum(1 for value in self.values if not labels.could_be_missing(value.lower()))
+        readable = int(np.isfinite(self.numbers).sum())
+        return readable > 0 and readable >= min(MOSTLY * filled, filled - 1)
+
+    @cached_property
+    def is_chance(self) -> bool:
+        return self.is_numeric and not ((self.numbers < 0) | (self.numbers > 1)).any()
+
+    @cached_property
+    def has_fractions(self) -> bool:
+        """More than the odd tie recorded as 0.5."""
+        finite = self.numbers[np.isfinite(self.numbers)]
+        fractions = finite[finite % 1 != 0]
+        later = sum(labels.is_fraction(labels.key(value)) for value in self.seen_later)
+        return self.is_numeric and (len(np.unique(fractions)) + later > 1 or 4 * len(fractions) > len(finite))
+
+    @cached_property
+    def is_measurement(self) -> bool:
+        """A quantity, as opposed to a few grades such as 3.5 and 4.5."""
+        return self.has_fractions and (len(self.counts) > FEW_VALUES or 2 * len(self.counts) > self.counts.total())
+
+    @cached_property
+    def could_be_labels(self) -> bool:
+        repeats = len(self.counts) < max(self.counts.total() * MOSTLY, 4)
+        return bool(self.counts) and not self.is_measurement and repeats
+
+    @property
+    def has_words(self) -> bool:
+        """Class names, unlike 0 and 1 or yes and no, are unlikely to be in a column by coincidence."""
+        return any(
+            not labels.is_number(key) and key not in ("yes", "no", "y", "n", "ya", "tidak") for key in self.counts
+        )
+
+    def share_within(self, other: "Column") -> float:
+        """The share of rows whose label also occurs in the other column."""
+        return sum(count for key, count in self.counts.items() if key in other.counts) / max(self.counts.total(), 1)
+
+    def fits(self, other: "Column") -> bool:
+        """Whether the two columns draw on the same labels."""
+        shares = self.share_within(other), other.share_within(self)
+        one_class_each = {*self.counts, *other.counts} == {"0", "1"}
+        few_more = abs(len(self.counts) - len(other.counts)) <= max(2, min(len(self.counts), len(other.counts)))
+        return min(shares) >= MOSTLY or (max(shares) >= MOSTLY and few_more) or one_class_each
+
+    def copies(self, other: "Column") -> bool:
+        """Whether each label here always goes with one label there, as a class's name does with its number."""
+        pairs = {pair for pair in zip(self.keys, other.keys, strict=True) if None not in pair}
+        return len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs})
+
+    def kappa(self, other: "Column") -> float:
+        rows = len(self.keys)
+        agree = sum(a == b and a is not None for a, b in zip(self.keys, other.keys, strict=True)) / rows
+        by_chance = sum(count * other.counts[key] for key, count in self.counts.items()) / rows**2
+        return (agree - by_chance) / (1 - by_chance) if by_chance < 1 else 0.0
+
+
+def profile(table: Table) -> list[Column]:
+    return [
+        Column(i, *column) for i, column in enumerate(zip(table.names, zip(*table.sample, strict=True), strict=True))
+    ]
+
+
+def named(columns: list[Column], option: str, wanted: Sequence[str]) -> list[Column]:
+    """The columns that the user named. A name may itself hold the commas that split the list."""
+    if len(wanted) > 1 and (whole := _find(columns, ",".join(wanted))):
+        return [whole]
+    found = []
+    for name in wanted:
+        if (column := _find(columns, name)) is None:
+            known = [column.name for column in columns]
+            raise InputError(
+                "no_such_column", option=option, name=name, known=known, closest=closest(name, known) or known[0]
+            )
+        found.append(column)
+    return list(dict.fromkeys(found))
+
+
+def _find(columns: list[Column], name: str) -> Column | None:
+    exact = [column for column in columns if column.name == name]
+    alike = [column for column in columns if names.squash(column.name) == names.squash(name)]
+    numbered = [column for column in columns if str(column.index + 1) == name]
+    return next(iter(exact or (alike if len(alike) == 1 else []) or numbered), None)

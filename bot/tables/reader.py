@@ -1,0 +1,146 @@
+"""One upload to one tally, with an account of how it was read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from bot.errors import InputError, Question
+from bot.limits import MAX_CLASSES, MAX_GROUPS
+from bot.reading import Reading, Uploads
+from bot.request import Columns
+from bot.tables import cleaning, columns, counted, counting, files, layout, names, profiles, tallying, text
+from bot.tables.columns import ModelColumns, Roles
+from bot.tables.layout import Table
+from bot.tables.profiles import Column
+from bot.tables.sheets import Sheet, column_id
+from metrics.tally import Tally
+
+ALTERNATIVES_WEIGHED = 50
+
+
+@dataclass(frozen=True)
+class Located:
+    """A sheet that makes sense, before its rows are counted. It is a table of rows, or a matrix."""
+
+    reading: Reading
+    roles: Roles
+    table: Table | None = None
+    columns: Sequence[Column] = ()
+    matrix: pl.DataFrame | None = None
+
+
+def read(
+    source: Path | str, uploads: Uploads, asked: Columns, likely_positives: Sequence[str] | None
+) -> tuple[Tally, Reading]:
+    """`source` is a file, or the text of a pasted table."""
+    if isinstance(source, str):
+        pasted, source = source, text.scratch_file(uploads.scratch)
+        source.write_text(pasted, encoding="utf-8", errors="replace")
+    try:
+        found = _best_sheet(files.open_sheets(source, uploads), asked)
+        cells, roles = (found.matrix, found.roles) if found.matrix is not None else _count(found, asked, uploads)
+        cleaned = cleaning.clean(
+            cells,
+            {column_id(column.index): column.name for column in (roles.actual, *roles.predicted)},
+            asked,
+            found.reading,
+            lambda: layout.blank_rows(found.table) if found.table and not roles.weight else 0,
+        )
+    except UnicodeError:
+        raise InputError("mixed_encoding") from None
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as problem:
+        raise InputError(_cause(str(problem))) from None
+    tally = tallying.build(cleaned, roles, asked.positive, likely_positives, found.reading)
+    if found.table:
+        _describe(found, roles)
+    else:
+        found.reading.predicted.clear()
+    return tally, found.reading
+
+
+def _best_sheet(sheets: dict[str, Callable[[], Sheet]], asked: Columns) -> Located:
+    candidates = list(sheets)
+    if asked.sheet and "" not in sheets:
+        by_name = [name for name in sheets if name == asked.sheet] or [
+            n for n in sheets if names.squash(n) == names.squash(asked.sheet)
+        ]
+        candidates = by_name or [name for i, name in enumerate(sheets, 1) if str(i) == asked.sheet]
+        if not candidates:
+            raise Question("no_such_sheet", option="sheet", choices=list(sheets), value=asked.sheet)
+    found: dict[str, Located] = {}
+    failed: dict[str, InputError] = {}
+    for name in candidates:
+        try:
+            found[name] = _locate(sheets[name](), asked)
+        except InputError as error:
+            failed[name] = error
+    unsure = [name for name, error in failed.items() if isinstance(error, Question)]
+    if len(choices := list(found) or unsure) > 1:
+        raise Question("which_sheet", option="sheet", choices=choices)
+    if not found:
+        raise failed[unsure[0]] if unsure else min(failed.values(), key=lambda error: error.code == "empty_file")
+    ((name, located),) = found.items()
+    if len(sheets) > 1:
+        located.reading.note("sheet", name=name)
+        located.reading.alternatives["sheet"] = list(sheets)
+    return located
+
+
+def _locate(sheet: Sheet, asked: Columns) -> Located:
+    reading = Reading()
+    names_columns = asked.actual or asked.predicted or asked.score or asked.by
+    if sheet.is_whole and not names_columns and (cells := counted.read(sheet.top, asked.rows, reading)):
+        matrix = pl.DataFrame(cells, schema=[column_id(0), column_id(1), counting.SIZE], orient="row")
+        roles = Roles(Column(0, "actual", ()), [ModelColumns(Column(1, "predicted", ()))])
+        return Located(reading, roles, matrix=matrix)
+    table = layout.find_table(sheet, reading)
+    found = profiles.profile(table)
+    return Located(reading, columns.choose(found, asked), table, found)
+
+
+def _count(found: Located, asked: Columns, uploads: Uploads) -> tuple[pl.DataFrame, Roles]:
+    """Roles come from a sample. Where the whole file shows values that change them, it is counted again."""
+    assert found.table
+    roles, result = found.roles, counting.count(found.table, found.roles, uploads.progress)
+    later = {
+        c.index: frozenset(result.spellings[c.index]) - set(c.values) - {""} for c in (roles.actual, *roles.predicted)
+    }
+    if any(later.values()):
+        informed = [replace(c, seen_later=later[c.index]) if later.get(c.index) else c for c in found.columns]
+        before, roles = roles, columns.choose(informed, asked)
+        if _plan(roles) != _plan(before):
+            result = counting.count(found.table, roles, uploads.progress)
+    if result.stopped_early:
+        worst = max(roles.label_columns, key=lambda column: len(result.spellings[column.index]))
+        if worst is roles.by:
+            raise InputError("too_many_groups", name=worst.name, most=MAX_GROUPS)
+        raise InputError("too_many_classes", name=worst.name, most=MAX_CLASSES)
+    return result.cells, roles
+
+
+def _plan(roles: Roles) -> list[list[int]]:
+    return [[column.index for column in part] for part in (roles.label_columns, roles.score_columns)]
+
+
+def _describe(found: Located, roles: Roles) -> None:
+    reading = found.reading
+    reading.actual = roles.actual.name
+    if roles.weight:
+        reading.note("weighted", name=roles.weight.name)
+    used = {column.index for column in (*roles.label_columns, *roles.score_columns)}
+    nearby = [c for c in found.columns if c.index in used or len(found.columns) <= ALTERNATIVES_WEIGHED]
+    classes = len(roles.actual.counts)
+    label_like = [c.name for c in nearby if 0 < len(set(c.values)) <= 2 * classes + 2 or c.index == roles.actual.index]
+    score_like = [c.name for c in nearby if c.name in reading.scores or (c.name not in label_like and c.is_chance)]
+    reading.alternatives |= {
+        "actual": label_like,
+        "predicted": [n for n in label_like + score_like if n != reading.actual],
+    }
+
+
+def _cause(message: str) -> str:
+    if "utf-8" in message.lower():
+        return "mixed_encoding"
+    return "broken_quotes" if "CSV malformed" in message or "as dtype `str`" in message else "damaged_file"

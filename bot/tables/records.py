@@ -1,0 +1,77 @@
+"""Formats that name their own columns: Parquet, JSON Lines and JSON."""
+
+import json as standard_json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.limits import MAX_LINE_MB, MEGABYTE
+from bot.tables.sheets import Sheet, column_id, top_length
+
+RECORDS_SEARCHED_FOR_KEYS = 1000
+
+
+def parquet(path: Path) -> Sheet:
+    return _sheet(pl.scan_parquet(path, glob=False))
+
+
+def looks_like_json(start: bytes) -> bool:
+    return re.match(rb'\s*(?:\[\s*)?\{\s*"', start) is not None
+
+
+def json(path: Path) -> Sheet:
+    if _has_record_lines(path):
+        keys = pl.scan_ndjson(path, infer_schema_length=RECORDS_SEARCHED_FOR_KEYS).collect_schema()
+        # As text, so that 1, "1" and true may share a column, however far down the odd one sits.
+        return _sheet(pl.scan_ndjson(path, schema=_as_text(keys)))
+    frame = pl.read_json(path, infer_schema_length=None)
+    lists = [name for name, dtype in frame.schema.items() if isinstance(dtype, pl.List)]
+    if frame.height == 1 and lists:  # {"actual": [...], "predicted": [...]}, or {"results": [{...}]}
+        frame = frame.select(lists).explode(lists)
+    elif frame.height == 1 and all(isinstance(dtype, pl.Struct) for dtype in frame.dtypes):  # pandas' to_json()
+        frame = pl.DataFrame({name: list(by_row.values()) for name, by_row in frame.row(0, named=True).items()})
+    return _sheet(frame.lazy())
+
+
+def _has_record_lines(path: Path) -> bool:
+    with path.open("rb") as file:
+        first = next((line for line in iter(lambda: file.readline(MAX_LINE_MB * MEGABYTE), b"") if line.strip()), b"")
+        if not (first.lstrip().startswith(b"{") and file.read(1024).strip()):
+            return False
+    try:
+        return isinstance(standard_json.loads(first), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _as_text(schema: Mapping[str, object]) -> dict[str, pl.DataType]:
+    return {
+        name: pl.Struct(_as_text(dtype.to_schema())) if isinstance(dtype, pl.Struct) else pl.String()
+        for name, dtype in schema.items()
+    }
+
+
+def _sheet(frame: pl.LazyFrame) -> Sheet:
+    schema = frame.collect_schema()
+    columns = [found for i, (name, dtype) in enumerate(schema.items()) for found in _flat(name, pl.nth(i), dtype)]
+    if not columns:
+        raise InputError("empty_file")
+    top_length(len(columns))
+    rows = frame.select(values.alias(column_id(i)) for i, (_, values) in enumerate(columns))
+    return Sheet([[name for name, _ in columns]], False, lambda *_: rows, has_header=True)
+
+
+def _flat(name: str, values: pl.Expr, dtype: object) -> Iterator[tuple[str, pl.Expr]]:
+    if isinstance(dtype, pl.Struct):
+        for i, field in enumerate(dtype.fields):
+            yield from _flat(f"{name}.{field.name}", values.struct[i], field.dtype)
+    elif isinstance(dtype, pl.List | pl.Array):
+        if not dtype.inner.is_nested() and dtype.inner != pl.Binary:
+            yield name, "[" + values.cast(pl.List(pl.String)).list.join(",") + "]"
+    elif dtype == pl.Float32:  # widening 0.7 gives 0.69999999, which a cut at 0.7 would miss
+        yield name, values.cast(pl.String)
+    elif dtype not in (pl.Binary, pl.Duration, pl.Object):
+        yield name, values

@@ -1,0 +1,63 @@
+"""Excel workbooks."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from functools import partial, reduce
+from pathlib import Path
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.limits import MAX_COLUMNS, MAX_SHEET_CELLS, MEGABYTE
+from bot.tables.sheets import Sheet, as_rows, column_id, top_length
+
+
+def open_sheets(path: Path, max_bytes: int) -> dict[str, Callable[[], Sheet]]:
+    import fastexcel
+
+    def cells(name: str, dtype: str, columns: list[int] | None = None) -> pl.DataFrame:
+        try:
+            sheet = book.load_sheet(name, header_row=None, dtypes=dtype, use_columns=columns)  # type: ignore[call-overload]
+            return pl.DataFrame(sheet)
+        except fastexcel.FastExcelError:
+            raise InputError("damaged_file") from None
+
+    try:
+        if zipfile.is_zipfile(path):
+            _check_unpacked_size(path, max_bytes)
+        book = fastexcel.read_excel(path.read_bytes())
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+        raise InputError("not_a_workbook") from None
+    return {name: partial(_load, partial(cells, name)) for name in book.sheet_names}
+
+
+def _load(cells: Callable[..., pl.DataFrame]) -> Sheet:
+    frame = cells("string")
+    if frame.is_empty():
+        raise InputError("empty_file")
+    wanted = top_length(frame.width)
+    # Numbers read as text are rounded to nine places, which would tie scores that differ.
+    rounded = [i for i, column in enumerate(frame) if column.str.contains(r"\.\d{7,9}$").any()]
+    if rounded:
+        offset = int(frame.columns[0].rpartition("_")[2])
+        exact = cells("float", [offset + i for i in rounded])
+        frame = frame.with_columns(column.cast(pl.String).fill_null(frame[column.name]) for column in exact)
+    frame.columns = [column_id(i) for i in range(frame.width)]
+    return Sheet(as_rows(frame.head(wanted)), frame.height < wanted, lambda skip, _: frame.lazy().slice(skip))
+
+
+def _check_unpacked_size(path: Path, max_bytes: int) -> None:
+    with zipfile.ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > max_bytes:
+            raise InputError("file_too_large", most=max_bytes / MEGABYTE)
+        for part in archive.namelist():
+            with archive.open(part) as xml:
+                corner = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"', xml.read(4096))
+            # The reader sets memory aside for the whole rectangle, even if only its far corner holds a cell.
+            width = reduce(lambda total, letter: total * 26 + letter - 64, corner[1], 0) if corner else 0
+            if width > MAX_COLUMNS:
+                raise InputError("too_many_columns", most=MAX_COLUMNS)
+            if corner and width * int(corner[2]) > MAX_SHEET_CELLS:
+                raise InputError("sheet_too_large", most=MAX_SHEET_CELLS)
