@@ -17,6 +17,7 @@ from bot.wording.user_text import shorten
 FOLDER = Path(__file__).parent
 LANGUAGES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/language.toml")))
 LISTED_AT_MOST = 8
+LONGEST_VALUE = 1000
 
 Nouns = Mapping[str, Sequence[str]]
 
@@ -41,8 +42,19 @@ class Words:
         self._phrases = {name: forms[-1] for name, forms in self._nouns.items()} | dict(phrases or {})
 
     def __call__(self, key: str, /, **values: Any) -> str:
+        return self.fill(self.entry(key), values)
+
+    def with_nouns(self, nouns: Nouns) -> "Words":
+        kept = {name: phrase for name, phrase in self._phrases.items() if name not in nouns}
+        return Words(self.language, {**self._nouns, **nouns}, kept)
+
+    def phrase(self, name: str) -> str:
+        """One of the use case's own phrases, or the general one."""
+        return self._phrases[name]
+
+    def fill(self, template: str, values: Mapping[str, Any]) -> str:
         filled = []
-        for literal, name, style, _ in _pieces(self.entry(key)):
+        for literal, name, style, _ in _pieces(template):
             filled.append(literal)
             if name:
                 filled.append(self._format(values[name], style or "") if name in values else self._phrases[name])
@@ -65,6 +77,6 @@ class Words:
         if style in self._nouns:
             return f"{self.numbers.plain(value)} {self._nouns[style][0 if self.numbers.is_one(value) else -1]}"
         if isinstance(value, str):
-            return value
+            return shorten(value, LONGEST_VALUE)
         formatted: str = getattr(self.numbers, style or "plain")(value)
         return formatted

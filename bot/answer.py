@@ -1,0 +1,99 @@
+"""The one orchestrator: a request in, an answer out. Slack and the terminal both call it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+
+from bot import evidence
+from bot.chart import Chart
+from bot.errors import InputError, Question
+from bot.grammar.counts import not_four
+from bot.reading import Reading, Uploads
+from bot.reply import Reply
+from bot.request import Request
+from bot.wording import guides
+from bot.wording.pictures import charts_for
+from bot.wording.report_reply import report_reply
+from bot.wording.sections.voice import Voice
+from bot.wording.use_cases import Recognition, UseCase, UseCases
+from metrics import Goal, Report, evaluate
+from metrics.goal import UnfitGoalError
+from metrics.report import Rows
+
+
+@dataclass(frozen=True)
+class Answer:
+    reply: Reply
+    use_case: UseCase | None = None
+    voice: Voice | None = None
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+
+    @property
+    def report(self) -> Report | None:
+        return self.voice.report if self.voice else None
+
+    @property
+    def charts(self) -> list[Chart]:
+        return charts_for(self.voice) if self.voice else []
+
+
+def answer(
+    request: Request, use_cases: UseCases, uploads: Uploads | None = None, *, everything: bool = False
+) -> Answer:
+    """Raises InputError for a request that has to be refused, or that needs a question answered first."""
+    has_table = uploads is not None and bool(uploads.files or request.pasted)
+    if not has_table and (request.action == "help" or (request.action == "explain" and not request.words)):
+        return Answer(guides.help_reply(request.language, use_cases))
+    if not has_table and request.action == "explain":
+        return Answer(guides.explain_reply(request.language, request.words))
+
+    recognition = use_cases.recognise(request)
+    if uploads and has_table:
+        if request.typed:
+            raise InputError("counts_and_file")
+        found = evidence.tables(request, uploads, recognition.use_case)
+    elif request.typed:
+        found = evidence.typed(request)
+    else:
+        return _without_numbers(request, recognition, use_cases)
+
+    try:
+        report = evaluate(found.evidence, _goal(request, recognition.use_case))
+    except UnfitGoalError as unfit:
+        raise InputError(unfit.code) from None
+    rows = Rows(used=report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
+    voice = Voice(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
+    return Answer(
+        report_reply(voice, found.readings, recognition, use_cases), recognition.use_case, voice, found.readings
+    )
+
+
+def warm_up() -> None:
+    """Load now what a file will need, so that the first one does not wait for it."""
+    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.paired", "fastexcel"):
+        import_module(module)
+
+
+def _without_numbers(request: Request, recognition: Recognition, use_cases: UseCases) -> Answer:
+    if request.loose_numbers:
+        raise not_four(request.loose_numbers)
+    if recognition.use_case:
+        return Answer(guides.use_case_reply(request.language, recognition.use_case), recognition.use_case)
+    if recognition.rivals:
+        raise Question("which_use", option="use", choices=[each.key for each in recognition.rivals])
+    if request.words or request.options.keys() - {"lang"}:
+        raise InputError("no_numbers")
+    return Answer(guides.help_reply(request.language, use_cases))
+
+
+def _goal(request: Request, use_case: UseCase | None) -> Goal:
+    usual = use_case if not request.metric else None
+    return Goal(
+        use_case=use_case.key if use_case else None,
+        lead=usual.lead if usual else request.metric,
+        partner=usual.partner if usual else None,
+        confirm_positives=bool(use_case and use_case.confirm_positives),
+        cost=request.cost,
+        prevalence=request.prevalence,
+        cut=request.cut,
+    )

@@ -1,0 +1,44 @@
+"""A chart in words and numbers, before it is drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    name: str
+    language: str
+    title: str
+    alt: str
+    x_label: str
+    y_label: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeatMap(Chart):
+    classes: Sequence[str]
+    counts: Sequence[Sequence[int]]
+    row_totals: Sequence[int]
+    shade_label: str
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    x: Sequence[float]
+    y: Sequence[float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lines(Chart):
+    lines: Sequence[Line]
+    baseline: Line | None = None
+    marks: Line | None = None
+    x_is_share: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Points(Chart):
+    labels: Sequence[str]
+    values: Sequence[tuple[float, float, float]]  # each value, with its low and high ends
+    are_shares: bool

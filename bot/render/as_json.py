@@ -1,0 +1,66 @@
+"""A report or an error as JSON, for programs."""
+
+import json
+from dataclasses import asdict
+
+from bot.answer import Answer
+from bot.errors import InputError, Question
+from bot.wording.failures import failure_example, failure_message
+from bot.wording.sections import findings, sources
+from bot.wording.sections.voice import Voice
+from metrics import Report
+from metrics.values import Frozen
+
+
+class ReadingSummary(Frozen):
+    actual: str | None
+    predicted: list[str]
+    scores: list[str]
+    positive: str | None
+    notes: list[str]
+
+
+class WordedReport(Report):
+    reading: ReadingSummary
+
+
+def answer_json(answer: Answer) -> str:
+    if answer.voice is None:
+        return _guide_json(answer)
+    voice, report = answer.voice, answer.voice.report
+    readings = list(answer.readings.values())
+    reading = ReadingSummary(
+        actual=readings[0].actual if readings else None,
+        predicted=[name for each in readings for name in each.predicted],
+        scores=[name for each in readings for name in each.scores],
+        positive=readings[0].positive if readings else None,
+        notes=sources.sentences(voice, answer.readings, everything=True),
+    )
+    worded = WordedReport(**{**dict(report), "advice": _worded_advice(voice), "reading": reading})
+    # Every character beyond ASCII is escaped, so that a label cannot drive the terminal that shows this.
+    return worded.model_dump_json(indent=2, ensure_ascii=True)
+
+
+def error_json(error: InputError, language: str) -> str:
+    message = failure_message(error, language)
+    if isinstance(error, Question):
+        return json.dumps(
+            {"question": {"option": error.option, "choices": error.choices, "message": message}}, indent=2
+        )
+    example = failure_example(error, language)
+    return json.dumps({"error": {"code": error.code, "message": message, "example": example}}, indent=2)
+
+
+def _worded_advice(voice: Voice) -> object:
+    advice = voice.report.advice
+    worded = [each.model_copy(update={"text": findings.text(voice, each)}) for each in advice.findings]
+    return advice.model_copy(update={"findings": worded})
+
+
+def _guide_json(answer: Answer) -> str:
+    guide: dict[str, object] = {
+        "guide": {"title": answer.reply.title, "parts": [asdict(part) for part in answer.reply.parts]}
+    }
+    if use_case := answer.use_case:
+        guide["advice"] = {"use_case": use_case.key, "lead": use_case.lead, "partner": use_case.partner, "findings": []}
+    return json.dumps(guide, indent=2)

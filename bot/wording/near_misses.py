@@ -1,0 +1,23 @@
+"""What a mistyped name was probably meant to be."""
+
+from collections.abc import Iterable
+
+SHORTEST_WITH_ANY_TYPO = 7
+
+
+def closest(typed: str, names: Iterable[str]) -> str | None:
+    from rapidfuzz import fuzz, process  # only a mistake pays for the import
+
+    found = process.extractOne(typed[:100], list(names), scorer=fuzz.ratio, processor=str.lower, score_cutoff=50)
+    return found[0] if found else None
+
+
+def is_typo(typed: str, word: str) -> bool:
+    """One slip. In a short word only swapped or doubled letters count, since span and scam are not spam."""
+    if typed[0] != word[0] or abs(len(typed) - len(word)) > 1 or len(word) < 4:
+        return False
+    if len(word) < SHORTEST_WITH_ANY_TYPO and set(typed) != set(word):
+        return False
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(typed, word, score_cutoff=1) == 1

@@ -1,0 +1,57 @@
+"""Results by group."""
+
+from bot.reply import Grid, Part, Text
+from bot.wording.sections.voice import Voice
+from metrics.lead import Lead, group_metrics
+from metrics.report import Finding, GroupReport
+
+GROUPS_ON_A_SCREEN = 8
+
+
+def gaps(voice: Voice) -> list[Finding]:
+    return [
+        each for each in voice.report.advice.findings if each.code == "group_gap" and each.model == voice.model.name
+    ]
+
+
+def compared_on(voice: Voice) -> list[str]:
+    advice = voice.report.advice
+    return group_metrics(voice.model, Lead(advice.lead, advice.partner, advice.basis))
+
+
+def largest(voice: Voice, most: int) -> list[GroupReport]:
+    """The largest groups, and any that a gap names."""
+    groups = voice.model.groups or []
+    named = {gap.values[side] for gap in gaps(voice) for side in ("worse", "better")}
+    kept = {group.name for group in sorted(groups, key=lambda group: group.name not in named)[:most]}
+    return [group for group in groups if group.name in kept]
+
+
+def section(voice: Voice) -> list[Part]:
+    groups, say = voice.model.groups, voice.say
+    if not groups:
+        return []
+    shown, keys = groups if voice.everything else largest(voice, GROUPS_ON_A_SCREEN), compared_on(voice)
+    cells = ("tp", "fp", "fn", "tn") if voice.everything and voice.model.counts else ()
+    header = [say("reply.column.group"), say("reply.column.rows"), *map(voice.name, keys), *map(str.upper, cells)]
+    rows = [
+        [
+            voice.group(group),
+            say.numbers.plain(group.rows),
+            *(voice.with_interval(key, group.metrics[key]) for key in keys),
+            *(say.numbers.plain(getattr(group.counts, cell)) for cell in cells),
+        ]
+        for group in shown
+    ]
+    notes = {
+        "cut_short": len(shown) < len(groups),
+        "pooled": groups[-1].pooled,
+        "undefined": any(group.metrics[key].value is None for group in shown for key in keys),
+    }
+    small_print = " ".join(
+        say(f"reply.groups.{key}", shown=len(shown), groups=len(groups)) for key, due in notes.items() if due
+    )
+    parts: list[Part] = [Grid(header, rows)]
+    if small_print:
+        parts.append(Text(small_print, "note"))
+    return parts if gaps(voice) or len(groups) < 2 else [*parts, Text(say("reply.groups.no_gap"))]

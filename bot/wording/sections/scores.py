@@ -1,0 +1,64 @@
+"""One model's verdict, matrix and scores."""
+
+from bot.reply import Grid, Measure, Measures, Part
+from bot.wording.sections.voice import Voice
+from metrics.definitions import METRICS
+from metrics.report import ModelReport
+
+FIRST_SCREEN = ("accuracy", "precision", "recall", "specificity", "f1", "roc_auc", "average_precision")
+FIRST_SCREEN_OF_CLASSES = ("accuracy", "macro_precision", "macro_recall", "macro_f1", "weighted_f1", "mcc", "kappa")
+
+
+def verdict(voice: Voice) -> str:
+    model, say, key = voice.model, voice.say, voice.report.advice.lead
+    if model.rates:
+        return say("reply.verdict.rates", **dict(model.rates))
+    if model.counts is None:
+        accuracy, classes = model.metrics["accuracy"].value, len(model.per_class or ())
+        return say("reply.verdict.classes", hits=hits(model), total=model.rows, value=accuracy, classes=classes)
+    lead, cells = model.metrics[key], model.counts.cells
+    if lead.value is None:
+        return say("reply.verdict.undefined", name=voice.name(key), because=voice.because(lead))
+    if key == "precision" and model.at_prevalence:
+        return say("reply.verdict.real_precision", value=model.at_prevalence.metrics[key].value)
+    if _is_counted(model, key):
+        return say("reply.verdict.share", meaning=_meaning(voice, model, key), value=lead.value)
+    return say("reply.verdict.both", tp=cells.tp, positives=cells.positives, fp=cells.fp)
+
+
+def matrix(voice: Voice, model: ModelReport) -> list[Part]:
+    if model.counts is None:
+        return []
+    say, (positive, negative) = voice.say, voice.sides()
+    cell = {key: say(f"reply.matrix.{key}", count=count) for key, count in model.counts}
+    header = [say("reply.matrix.actual"), say("reply.matrix.flagged"), say("reply.matrix.cleared")]
+    return [Grid(header, [[positive, cell["tp"], cell["fn"]], [negative, cell["fp"], cell["tn"]]], numeric=False)]
+
+
+def measures(voice: Voice, model: ModelReport) -> Measures:
+    advice = voice.report.advice
+    usual = FIRST_SCREEN_OF_CLASSES if model.per_class else FIRST_SCREEN
+    wanted = [advice.lead, advice.partner, *usual, *(model.metrics if voice.everything else ())]
+    rows = []
+    for key in dict.fromkeys(key for key in wanted if key and key in model.metrics):
+        found = model.metrics[key]
+        meaning = voice.because(found) if found.value is None else _meaning(voice, model, key)
+        value, interval = voice.number(key, found.value), voice.interval(key, found)
+        rows.append(Measure(voice.name(key), value, interval, meaning, leads=key == advice.lead))
+    return Measures(rows)
+
+
+def hits(model: ModelReport) -> int:
+    return sum(row[i] for i, row in enumerate(model.matrix or ()))
+
+
+def _is_counted(model: ModelReport, key: str) -> bool:
+    return model.matrix is not None and key in METRICS and METRICS[key].interval is None
+
+
+def _meaning(voice: Voice, model: ModelReport, key: str) -> str:
+    if _is_counted(model, key):
+        right, total = METRICS[key].fraction(model.counts.cells) if model.counts else (hits(model), model.rows)
+        return voice.say(f"metrics.{key}.meaning", hits=right, total=total)
+    baseline = model.counts.cells.positives / model.rows if model.counts else None
+    return voice.say(f"metrics.{key}.gloss", baseline=baseline)

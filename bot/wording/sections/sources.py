@@ -1,0 +1,37 @@
+"""How the input was read, in words."""
+
+from collections.abc import Mapping
+
+from bot.reading import Reading
+from bot.wording.sections.voice import Voice
+
+MERGES_LISTED = 3
+
+
+def sentences(voice: Voice, readings: Mapping[str, Reading], *, everything: bool) -> list[str]:
+    say, models = voice.say, voice.report.models
+    found: list[str] = []
+    for name, reading in readings.items():
+        if not voice.request.typed:
+            found.append(say("reading.pasted" if reading.is_pasted else "reading.file", name=name, rows=reading.used))
+        if reading.actual:
+            found.append(say("reading.actual", name=reading.actual))
+        found += [
+            say(f"reading.{key}", names=names) for key in ("predicted", "scores") if (names := getattr(reading, key))
+        ]
+        unlisted = [] if everything else [note for note in reading.notes if note.code == "merged"][MERGES_LISTED:]
+        skipped = set(map(id, unlisted))
+        found += [say(f"reading.{note.code}", **note.values) for note in reading.notes if id(note) not in skipped]
+        if unlisted:
+            found.append(say("reading.more_merges", count=len(unlisted)))
+    if voice.request.typed:
+        found = list(dict.fromkeys(found))
+        for model in models:
+            if model.rates:
+                found.append(say("reading.rates", **dict(model.rates)))
+            elif model.counts:
+                key = "reading.counts" if len(models) == 1 else "reading.named_counts"
+                found.append(say(key, name=model.name, **dict(model.counts)))
+    if voice.request.loose_numbers:
+        found.append(say("reading.loose_numbers", numbers=voice.request.loose_numbers))
+    return found
