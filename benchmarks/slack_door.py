@@ -1,0 +1,46 @@
+"""Time the real bot through Slack's door, against the stand-in on loopback."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from tests.slack.samples import predictions
+from tests.slack.stand_in import BotProcess, Person, StandIn
+
+
+class SlackDoor:
+    """A warm bot in a subprocess. Each call returns once the bot is idle again, but times only the text reply."""
+
+    def __init__(self, mode: str = "socket", **settings: object) -> None:
+        self._mode = mode
+        self._settings = settings
+
+    def __enter__(self) -> Self:
+        with ExitStack() as starting:
+            self.slack = starting.enter_context(StandIn())
+            self.bot = starting.enter_context(BotProcess(self.slack, self._mode, **self._settings))
+            self._time(lambda person: person.mention("spam", self.slack.add_file("warm.csv", predictions())))
+            self._running = starting.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._running.close()
+
+    def command(self, text: str) -> float:
+        """Seconds from sending `/confusion TEXT` to its reply."""
+        return self._time(lambda person: person.command(text))
+
+    def upload(self, path: Path | str, text: str = "") -> float:
+        """Seconds from a mention with the file to the final text reply."""
+        file = self.slack.add_file(Path(path).name, Path(path))
+        return self._time(lambda person: person.mention(text, file))
+
+    def _time(self, ask: Callable[[Person], None]) -> float:
+        person = Person(self.bot)
+        started = time.perf_counter()
+        ask(person)
+        if not person.outcome.startswith("report"):
+            raise RuntimeError(f"Not a report but {person.outcome}: {[reply.words for reply in person.replies]}")
+        return person.reply.written_at - started

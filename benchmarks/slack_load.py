@@ -1,0 +1,128 @@
+"""One replica under load, on loopback: python -m benchmarks.slack_load [--mode http] [--requests N] [--rows N]"""
+
+import argparse
+import random
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from benchmarks.slack_data import write_predictions
+from benchmarks.slack_door import SlackDoor
+from bot.limits import MEGABYTE
+from bot.render.blocks import Ticket
+from tests.slack.samples import predictions
+from tests.slack.stand_in import Message, Person
+from tests.slack.stand_in.bot_process import wait_until
+
+COMMANDS, COMMANDS_A_SECOND = 200, 50
+SENDERS = 32
+MIX = {"command": 55, "mention": 20, "redelivery": 10, "bad input": 5, "click": 6, "upload": 2, "bad download": 2}
+API_FAULTS = {None: 970, "429": 10, "500": 10, "invalid_blocks": 8, "timeout": 2}
+DOWNLOAD_FAULTS = ("cut", "ends_early", "longer", "redirect_elsewhere")
+
+
+def commands_beside_large_files(door: SlackDoor, path: Path) -> None:
+    """Two files are kept in the workers' hands for as long as the commands keep coming."""
+    finished, people = len(door.bot.outcomes), [Person(door.bot, patient=False) for _ in range(COMMANDS)]
+
+    def keep_uploading() -> int:
+        uploads = 0
+        while not people[-1].ack:
+            uploader = Person(door.bot, patient=False)
+            uploader.mention("dropout", door.slack.add_file(path.name, path))
+            wait_until(lambda uploader=uploader: any(reply.controls for reply in uploader.replies), pause=0.02)
+            uploads += 1
+        return uploads
+
+    with ThreadPoolExecutor(SENDERS) as senders:
+        uploaders = [senders.submit(keep_uploading) for _ in range(2)]
+        started = time.monotonic() + 0.2
+        for number, person in enumerate(people):
+            time.sleep(max(0, started + number / COMMANDS_A_SECOND - time.monotonic()))
+            senders.submit(person.command, f"{number + 1} 25 10 425 dropout")
+    uploads = sum(uploader.result() for uploader in uploaders)
+    door.bot.wait_for_outcomes(finished + COMMANDS + uploads)
+    middle, slowest = np.percentile([person.ack.seconds * 1000 for person in people], [50, 99])
+    print(
+        f"{COMMANDS} commands at {COMMANDS_A_SECOND} a second, beside {uploads} uploads of {path.name}, two at a time"
+    )
+    print(f"  answered once: {sum(len(person.replies) == 1 for person in people)}")
+    print(f"  acknowledgement: median {middle:.1f} ms, 99th percentile {slowest:.1f} ms")
+    print(f"  outcomes: {dict(Counter(door.bot.outcomes[finished:]))}")
+
+
+def sustained_rate(door: SlackDoor, requests: int) -> None:
+    finished, started = len(door.bot.outcomes), time.monotonic()
+    with ThreadPoolExecutor(SENDERS) as senders:
+        people = list(senders.map(lambda number: ask(door, "command", number), range(requests)))
+    door.bot.wait_for_outcomes(finished + requests)
+    answered = sum(len(person.replies) == 1 for person in people)
+    print(
+        f"{requests} commands back to back: {answered} answered, {requests / (time.monotonic() - started):.0f} a second"
+    )
+
+
+def mixed_run_with_faults(door: SlackDoor, requests: int) -> None:
+    chance = random.Random(0)
+    kinds = chance.choices(list(MIX), list(MIX.values()), k=requests)
+    door.slack.random_fault = lambda _: chance.choices(list(API_FAULTS), list(API_FAULTS.values()))[0]
+    finished, started, people, memory = len(door.bot.outcomes), time.monotonic(), [], []
+    for tenth in np.array_split(np.arange(requests), 10):
+        with ThreadPoolExecutor(SENDERS) as senders:
+            people += senders.map(lambda number: ask(door, kinds[number], number), tenth.tolist())
+        door.bot.wait_for_outcomes(finished + len(people))
+        processes = [psutil.Process(door.bot.process.pid), *door.bot.workers()]
+        bot, *workers = (process.memory_info().rss // MEGABYTE for process in processes)
+        memory.append(f"{bot}+{sum(workers)}")
+    answers = Counter(len(person.replies) for person in people)
+    print(f"{requests} mixed requests with faults, in {time.monotonic() - started:.0f} s")
+    print(f"  lost: {answers[0]}, answered twice: {requests - answers[0] - answers[1]}")
+    print(f"  MB after each tenth, bot+workers: {' '.join(memory)}")
+    print(f"  outcomes: {dict(Counter(door.bot.outcomes[finished:]).most_common())}")
+    print(f"  broken limits: {len(door.slack.broken_rules)}")
+    print(f"  files left: {len(list(door.bot.scratch.glob('confusion-*')))}")
+
+
+def ask(door: SlackDoor, kind: str, number: int) -> Person:
+    """Send one request as a new person, and wait for the first sign of a reply."""
+    person, counts = Person(door.bot, patient=False), f"{number + 1} 25 10 425 dropout"
+    if kind in ("command", "bad input"):
+        person.command(counts if kind == "command" else "4 2 1")
+    elif kind == "click":
+        clicked = Message(person.channel, door.slack.new_ts(), only_for=person.id)
+        person.act(clicked, {"action_id": "show:0", "value": Ticket(text=counts, more=True).pack()})
+    elif kind in ("upload", "bad download"):
+        fault = DOWNLOAD_FAULTS[number % len(DOWNLOAD_FAULTS)] if kind == "bad download" else None
+        person.mention("spam", door.slack.add_file("mail.csv", predictions(), fault=fault))
+    else:
+        person.mention(counts)
+        if kind == "redelivery":
+            person.send_event(person.event, retry=1)
+    with suppress(TimeoutError):  # it is then counted as lost
+        wait_until(lambda: person.replies or (kind == "click" and clicked.text), pause=0.02)
+    if kind == "click" and clicked.text:
+        person.in_channel.append(clicked)
+    return person
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mode", choices=["socket", "http"], default="socket")
+    parser.add_argument("--requests", type=int, default=10_000)
+    parser.add_argument("--rows", type=int, default=10_000_000)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, SlackDoor(options.mode) as door:
+        commands_beside_large_files(door, write_predictions(Path(folder), options.rows, scores=True))
+        sustained_rate(door, options.requests // 5)
+    with SlackDoor(options.mode, CONFUSION_NETWORK_SECONDS=2) as door:
+        mixed_run_with_faults(door, options.requests)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+"""Peak memory by file size, from Linux's own high-water mark: python -m benchmarks.slack_memory"""
+
+import re
+import tempfile
+from pathlib import Path
+
+from benchmarks.slack_data import write_predictions
+from benchmarks.slack_door import SlackDoor
+from bot.limits import MEGABYTE
+
+
+def peak_megabytes(pid: int) -> int:
+    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) // 1024
+
+
+def main() -> None:
+    print(f"{'file':22}{'MB':>7}{'bot':>7}{'reader':>8}{'charts':>8}")
+    for rows in (1_000, 100_000, 1_000_000, 10_000_000):
+        for scores in (False, True):
+            with tempfile.TemporaryDirectory() as folder, SlackDoor(CONFUSION_WORKERS=1) as door:
+                path = write_predictions(Path(folder), rows, scores=scores)
+                door.upload(path, "dropout")
+                reader, painter = (
+                    peak_megabytes(worker.pid) for worker in sorted(door.bot.workers(), key=lambda w: w.nice())
+                )
+                size = path.stat().st_size / MEGABYTE
+                print(f"{path.name:22}{size:7.1f}{peak_megabytes(door.bot.process.pid):7}{reader:8}{painter:8}")
+
+
+if __name__ == "__main__":
+    main()

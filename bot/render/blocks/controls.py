@@ -1,0 +1,95 @@
+"""The buttons and menus on a reply. Their action ids are stored in old messages, like their tickets."""
+
+from enum import StrEnum
+
+from bot.render.blocks.elements import Block, actions, button, code, label, note, paragraph, weight
+from bot.render.blocks.plain import as_typed
+from bot.render.blocks.ticket import BLOCK_ID_ROOM, Ticket, pack_changes
+from bot.reply import Ask, Control, Reply
+from bot.wording.catalogue import Words
+
+MOST_OPTIONS = 100
+MOST_BUTTONS = 25
+BUTTONS_BEFORE_MENU = 6
+QUESTION_WEIGHT = 5_000
+MENU_ON_REPLY = "use"  # the other menus wait behind Change, to keep a reply short on a phone
+
+
+class Action(StrEnum):
+    SHOW = "show"  # answer the ticket in place of the clicked message
+    PICK = "pick"  # the same from a menu, whose ticket is its block's id
+    RETRY = "retry"
+    CHANGE = "change"
+    SHARE = "share"
+    EXAMPLE = "example"
+    FORM = "form"
+    HOME = "home"
+
+
+def ticket_button(text: str, action: Action, ticket: Ticket, number: int = 0) -> Block | None:
+    """None if the ticket does not fit. The number tells apart a block's buttons with the same action."""
+    value = ticket.pack()
+    return button(text, f"{action}:{number}", value) if value else None
+
+
+def menu(control: Control, action_id: str) -> Block | None:
+    """None if no choice fits in an option. Picking the current choice changes nothing."""
+    options: dict[str, Block] = {}
+    for number, choice in enumerate(control.choices):
+        is_current = number == control.selected
+        value = pack_changes({} if is_current else choice.changes)
+        if value and (is_current or len(options) < MOST_OPTIONS - 1):
+            options[value] = {"text": label(choice.label), "value": value}
+    if not options:
+        return None
+    current = {"initial_option": options["{}"]} if control.selected is not None else {}
+    select = {"type": "static_select", "action_id": action_id, "placeholder": label(control.label)}
+    return {**select, "options": list(options.values()), **current}
+
+
+def question(ask: Ask, ticket: Ticket, words: Words) -> list[Block]:
+    """Buttons for a few answers, a menu for many, and what to type when neither can carry the request."""
+    buttons = [
+        ticket_button(choice.label, Action.SHOW, ticket.changed(choice.changes), number)
+        for number, choice in enumerate(ask.choices[:MOST_BUTTONS])
+    ]
+    layouts = [
+        actions([found for found in buttons if found]) if buttons and all(buttons) else None,
+        _menu_row(Control("answer", words("slack.choose"), ask.choices), ticket, number=1),
+    ]
+    if len(ask.choices) > BUTTONS_BEFORE_MENU:
+        layouts.reverse()
+    blocks = [paragraph(ask.text)] if ask.text else []
+    row = next((layout for layout in layouts if layout and weight(layout) <= QUESTION_WEIGHT), None)
+    offered = len(row["elements"][0].get("options", row["elements"])) if row else 0
+    if row:
+        blocks.append(row)
+    if left_out := ask.choices[offered:]:
+        examples = "\n".join(map(as_typed, left_out[:BUTTONS_BEFORE_MENU]))
+        blocks += [note(words("slack.type_other_answer" if row else "slack.type_answer")), code(examples)]
+    return blocks
+
+
+def toolbar(reply: Reply, ticket: Ticket, words: Words, *, shareable: bool) -> list[Block]:
+    wanted = []
+    if reply.kind != "question" and (reply.has_more or ticket.more):
+        toggled = ticket.model_copy(update={"more": not ticket.more})
+        wanted.append(("less" if ticket.more else "more", Action.SHOW, toggled))
+    if reply.controls or reply.takes_costs:
+        wanted.append(("change", Action.CHANGE, ticket))
+    if shareable and reply.kind == "report":
+        wanted.append(("share", Action.SHARE, ticket))
+    buttons = [ticket_button(words(f"slack.buttons.{name}"), action, carried) for name, action, carried in wanted]
+    if not all(buttons):
+        return [note(words("slack.too_long_for_buttons"))]
+    use_cases = next((control for control in reply.controls if control.name == MENU_ON_REPLY), None)
+    row = (use_cases and _menu_row(use_cases, ticket, number=0)) or actions([])
+    row["elements"] += buttons
+    return [row] if row["elements"] else []
+
+
+def _menu_row(control: Control, ticket: Ticket, number: int) -> Block | None:
+    # A click on a private message brings back only its own block's id and value, so the ticket rides in the id.
+    # The leading digit keeps the ids of a question and of the toolbar apart.
+    select, packed = menu(control, f"{Action.PICK}:0"), ticket.pack(BLOCK_ID_ROOM - 1)
+    return {**actions([select]), "block_id": f"{number}{packed}"} if select and packed else None

@@ -1,0 +1,92 @@
+"""A reply's paragraphs, lists, tables and scores as blocks."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from bot.render.blocks.elements import Block, bulleted, clip, code, line, note, paragraph, rich_text, span
+from bot.render.blocks.plain import aligned
+from bot.reply import Bullets, Grid, Measure, Measures, Text
+from bot.wording.catalogue import Words
+
+MOST_ROWS = 99
+MOST_COLUMNS = 20
+LONGEST_CELL = 150
+PHONE_CHARACTERS = 36  # a wider code block wraps on a phone, and its columns are lost
+
+
+def part_blocks(
+    part: Text | Bullets | Grid | Measures, words: Words, *, most_rows: int = MOST_ROWS, as_table: bool = False
+) -> list[Block]:
+    """Only one grid in a message may be `as_table`, and none in a form or on the Home tab."""
+    if isinstance(part, Text):
+        return [_text(part)]
+    total = len(part.items if isinstance(part, Bullets) else part.rows)
+    if not total:
+        return []
+    match part:
+        case Bullets():
+            blocks = [bulleted([line(span(item)) for item in part.items[:most_rows]])]
+        case Measures():
+            blocks = [_measures(part.rows[:most_rows])]
+        case Grid():
+            shown = _trimmed(part, most_rows)
+            blocks = [_table(shown) if as_table else _grid_as_text(shown)]
+            if len(part.header) > MOST_COLUMNS:
+                blocks.append(note(words("slack.columns_cut", shown=MOST_COLUMNS, total=len(part.header))))
+    if total > most_rows:
+        blocks.append(note(words("slack.rows_cut", shown=most_rows, total=total)))
+    return blocks
+
+
+def _text(text: Text) -> Block:
+    match text.style:
+        case "heading":
+            return rich_text(line(span(text.text, "bold")))
+        case "note":
+            return note(text.text)
+        case "code":
+            return code(text.text)
+        case "plain":
+            return paragraph(text.text)
+
+
+def _measures(rows: Sequence[Measure]) -> Block:
+    """One line a score, which wraps well at any width. The lead is set off as a quotation."""
+    lines = []
+    for row in rows:
+        rest = (f" ({row.interval})" if row.interval else "") + (f" · {row.meaning}" if row.meaning else "")
+        lines.append(
+            line(span(f"{row.name} {row.value}", "bold"), span(rest), kind="quote" if row.leads else "section")
+        )
+    return rich_text(*lines)
+
+
+def _trimmed(grid: Grid, most_rows: int) -> Grid:
+    header, *rows = (
+        [clip(cell, LONGEST_CELL) for cell in row[:MOST_COLUMNS]] for row in [grid.header, *grid.rows[:most_rows]]
+    )
+    return Grid(header, rows, grid.numeric)
+
+
+def _table(grid: Grid) -> Block:
+    values = {"align": "right"} if grid.numeric else {"is_wrapped": True}
+    return {
+        "type": "table",
+        "column_settings": [{"is_wrapped": True}] + [values] * (len(grid.header) - 1),
+        "rows": [[{"type": "raw_text", "text": cell} for cell in row] for row in [grid.header, *grid.rows]],
+    }
+
+
+def _grid_as_text(grid: Grid) -> Block:
+    columns = aligned(grid)
+    if max(map(cell_len, columns.split("\n"))) <= PHONE_CHARACTERS:
+        return code(columns)
+    return bulleted([_row_as_sentence(grid.header, row) for row in grid.rows])
+
+
+def _row_as_sentence(header: Sequence[str], row: Sequence[str]) -> Block:
+    values = " · ".join(
+        f"{name} {cell}".strip() for name, cell in zip(header[1:], row[1:], strict=True) if cell.strip()
+    )
+    return line(span(row[0], "bold"), span(f"  {values}"))

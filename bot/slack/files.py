@@ -1,0 +1,68 @@
+"""A file as Slack describes it, and whether the bot can read it."""
+
+from pydantic import BaseModel
+from slack_sdk import WebClient
+
+from bot.slack.api import CALL_ERRORS, error_code
+from bot.slack.failures import PassingFailure, SlackFailure
+
+_LOOKUP_FAILURES = {
+    "file_deleted": "file_gone",
+    "file_not_found": "file_gone",
+    "not_visible": "file_not_visible",
+    "access_denied": "file_not_visible",
+    "missing_scope": "no_file_scope",
+}
+
+
+class SlackFile(BaseModel, frozen=True):
+    """Any field but the id may be missing: a control stores only the id, and Slack Connect sends little more."""
+
+    id: str
+    name: str | None = None
+    size: int | None = None
+    mode: str | None = None
+    mimetype: str | None = None
+    is_external: bool | None = None
+    url_private: str | None = None
+    url_private_download: str | None = None
+
+    @property
+    def title(self) -> str:
+        return self.name or self.id
+
+    @property
+    def url(self) -> str:
+        return self.url_private_download or self.url_private or ""
+
+    @property
+    def is_media(self) -> bool:
+        return (self.mimetype or "").startswith(("image/", "video/", "audio/"))
+
+
+def readable(file: SlackFile, client: WebClient) -> SlackFile:
+    """The file with its address filled in, or a failure that says why it cannot be fetched."""
+    _refuse_if_not_hosted(file)
+    if not file.url:
+        file = _look_up(file.id, client)
+        _refuse_if_not_hosted(file)
+    if not file.url:
+        raise SlackFailure("file_not_visible")
+    return file
+
+
+def _refuse_if_not_hosted(file: SlackFile) -> None:
+    if file.is_external or file.mode == "external":
+        raise SlackFailure("external_file", name=file.title)
+    if file.mode == "tombstone":
+        raise SlackFailure("file_gone")
+    if file.mode == "hidden_by_limit":
+        raise SlackFailure("file_hidden")
+
+
+def _look_up(file_id: str, client: WebClient) -> SlackFile:
+    try:
+        return SlackFile.model_validate(client.files_info(file=file_id)["file"])
+    except CALL_ERRORS as error:
+        code = _LOOKUP_FAILURES.get(error_code(error))
+        raise (SlackFailure(code) if code else PassingFailure("slack_unreachable")) from None

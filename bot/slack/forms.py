@@ -1,0 +1,155 @@
+"""The two forms: one to start a request, and one to change an answered one. Each is built and read back here."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pydantic import BaseModel
+
+from bot.render.blocks import Ticket
+from bot.render.blocks.controls import menu
+from bot.render.blocks.elements import Block, label, note, paragraph, plain_text
+from bot.render.blocks.parts import part_blocks
+from bot.render.blocks.ticket import unpack_changes
+from bot.reply import Ask, Choice, Control, Reply, Text
+from bot.request import Request
+from bot.slack.files import SlackFile
+from bot.slack.incoming import Payload
+from bot.slack.origin import Origin
+from bot.wording.catalogue import Words
+from bot.wording.use_cases import UseCases
+
+START_FORM = "start"
+CHANGE_FORM = "change"
+USE_CASE_PICKED = "use_case"
+OPTIONS = "options"
+COUNTS = ("tp", "fp", "fn", "tn")
+COSTS = ("cost", "prevalence")
+MOST_FILES = 10
+LONGEST_TITLE = 24
+LONGEST_OPTIONS = 1_000
+
+
+class FormState(BaseModel, frozen=True):
+    """What a form remembers between opening and submitting."""
+
+    origin: Origin
+    ticket: str  # packed
+
+    @classmethod
+    def of(cls, view: Payload) -> Self:
+        return cls.model_validate_json(view["private_metadata"])
+
+
+class Filled:
+    """What a person put into a form."""
+
+    def __init__(self, view: Payload) -> None:
+        self.state = FormState.of(view)
+        self._fields = {name: next(iter(field.values())) for name, field in view["state"]["values"].items()}
+
+    def text(self, name: str) -> str:
+        return (self._fields.get(name, {}).get("value") or "").strip()
+
+    @property
+    def files(self) -> list[SlackFile]:
+        return [SlackFile.model_validate(file) for file in self._fields.get("files", {}).get("files") or ()]
+
+    @property
+    def ticket(self) -> Ticket:
+        """The ticket that the form was opened with, and everything that was typed, picked or attached."""
+        ticket = Ticket.unpack(self.state.ticket)
+        for field in self._fields.values():
+            if picked := field.get("selected_option"):
+                ticket = ticket.changed(unpack_changes(picked["value"]))
+        counts = [f"{name}={self.text(name)}" for name in COUNTS if self.text(name)]
+        text = " ".join(filter(None, [*counts, self.text(OPTIONS), ticket.text]))
+        files = ticket.files + tuple(file.id for file in self.files)
+        ticket = ticket.changed({name: self.text(name) for name in COSTS if name in self._fields})
+        return ticket.model_copy(update={"text": text, "files": files})
+
+    def gaps(self, words: Words) -> dict[str, str]:
+        """What the starting form lacks, by field."""
+        empty = [name for name in COUNTS if not self.text(name)]
+        if self.files:
+            return {name: words("slack.form.counts_or_file") for name in COUNTS if name not in empty}
+        if len(empty) == len(COUNTS):
+            return {COUNTS[0]: words("slack.form.nothing_given")}
+        return dict.fromkeys(empty, words("slack.form.count_missing"))
+
+    def typed_fields(self) -> list[str]:
+        """The free-text fields that were filled in, which is where a parsing error comes from."""
+        return [name for name in (OPTIONS, *COSTS) if self.text(name)]
+
+
+def start_form(
+    state: FormState, words: Words, use_cases: UseCases, use_case: str | None, advice: Reply | None
+) -> Block:
+    known = use_cases.menu(words.language)
+    choices = [Choice(name, {"use": key}) for key, name in known]
+    blocks = []
+    if select := menu(Control("use", words("slack.choose"), choices), USE_CASE_PICKED):
+        # The list is rebuilt on every pick, so each option keeps its own value, the current one too.
+        chosen = [option for option in select["options"] if unpack_changes(option["value"])["use"] == use_case]
+        select |= {"initial_option": chosen[0]} if chosen else {}
+        blocks.append({**_input("use", words("slack.form.use"), select), "dispatch_action": True})
+    blocks += reply_blocks(advice) if advice else []
+    upload = {"type": "file_input", "action_id": "value", "max_files": MOST_FILES}
+    blocks.append(_input("files", words("slack.form.file"), upload, words("slack.form.file_hint")))
+    blocks += [{"type": "divider"}, note(words("slack.form.or_counts"))]
+    for name in COUNTS:
+        number = {"type": "number_input", "action_id": "value", "is_decimal_allowed": False, "min_value": "0"}
+        blocks.append(_input(name, words(f"slack.form.{name}"), number))
+    blocks.append(_text_input(OPTIONS, "", words))
+    return _modal(words("slack.form.start_title"), blocks, words) | _submits(START_FORM, "score", state, words)
+
+
+def change_form(state: FormState, request: Request, reply: Reply) -> Block:
+    words = Words(reply.language)
+    blocks = [
+        _input(f"menu:{control.name}", control.label, select)
+        for control in reply.controls
+        if (select := menu(control, "value"))
+    ]
+    if reply.takes_costs:
+        blocks += [_text_input(name, request.options.get(name, ""), words) for name in COSTS]
+    if not blocks:
+        return notice_form(reply_blocks(reply), words)
+    return _modal(words("slack.form.change_title"), blocks, words) | _submits(CHANGE_FORM, "apply", state, words)
+
+
+def notice_form(blocks: Sequence[Block], words: Words) -> Block:
+    """Stands in for the change form while its menus are read from the file, or when they cannot be."""
+    return _modal(words("slack.form.change_title"), blocks, words)
+
+
+def reply_blocks(reply: Reply) -> list[Block]:
+    """A reply without its tables and buttons, which a form cannot hold."""
+    words = Words(reply.language)
+    blocks = part_blocks(Text(reply.title, "heading"), words) if reply.title else []
+    for part in reply.parts:
+        blocks += [paragraph(part.text)] if isinstance(part, Ask) else part_blocks(part, words)
+    return blocks
+
+
+def _modal(title: str, blocks: Sequence[Block], words: Words) -> Block:
+    close = plain_text(words("slack.form.close"), LONGEST_TITLE)
+    return {"type": "modal", "title": plain_text(title, LONGEST_TITLE), "close": close, "blocks": list(blocks)}
+
+
+def _submits(form: str, verb: str, state: FormState, words: Words) -> Block:
+    return {
+        "callback_id": form,
+        "submit": plain_text(words(f"slack.form.{verb}"), LONGEST_TITLE),
+        "private_metadata": state.model_dump_json(exclude_defaults=True),
+    }
+
+
+def _input(name: str, caption: str, element: Block, hint: str = "") -> Block:
+    block = {"type": "input", "block_id": name, "label": label(caption), "element": element, "optional": True}
+    return block | ({"hint": plain_text(hint)} if hint else {})
+
+
+def _text_input(name: str, current: str, words: Words) -> Block:
+    element: Block = {"type": "plain_text_input", "action_id": "value", "max_length": LONGEST_OPTIONS}
+    element |= {"initial_value": current[:LONGEST_OPTIONS]} if current else {}
+    return _input(name, words(f"slack.form.{name}"), element, words(f"slack.form.{name}_hint"))

@@ -1,0 +1,64 @@
+"""What a person sent, with Slack's own encoding undone."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from bot.slack.files import SlackFile
+
+Payload = Mapping[str, Any]
+
+# Only the tokens that Slack writes: a command's text may hold a bare `<=50K` and `>50K`.
+_TOKEN = re.compile(
+    r"<(?P<target>[@#][A-Z0-9]+|![a-z]+[^<>|\s]*|(?:https?|tel|mailto):[^<>|]*)(?:\|(?P<label>[^<>]*))?>"
+)
+
+
+def decode(text: str) -> str:
+    return _TOKEN.sub(_as_typed, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
+
+
+def text_of(message: Payload) -> str:
+    """A message's text, followed by any pasted spreadsheet cells as a code block."""
+    tables = map(_fenced, _find("table", [message.get("blocks"), message.get("attachments")]))
+    return "\n".join([decode(message.get("text") or ""), *tables]).strip()
+
+
+def files_of(message: Payload) -> list[SlackFile]:
+    if message.get("files"):
+        return [SlackFile.model_validate(file) for file in message["files"]]
+    # Some mentions name their file only inside the text's blocks.
+    return [SlackFile(id=file["file_id"]) for file in _find("file", message.get("blocks")) if "file_id" in file]
+
+
+def _as_typed(token: re.Match[str]) -> str:
+    if token["target"][0] in "@#!":
+        return " "
+    return token["label"] or re.sub("^(tel|mailto):", "", token["target"])
+
+
+def _find(kind: str, node: object) -> Iterator[Payload]:
+    if isinstance(node, dict) and node.get("type") == kind:
+        yield node
+    elif isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _find(kind, child)
+
+
+def _fenced(table: Payload) -> str:
+    rows = [[" ".join(_cell_text(cell).split()) for cell in row] for row in table.get("rows", [])]
+    width = max(map(len, rows), default=0)
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(row + [""] * (width - len(row)) for row in rows)
+    return f"```\n{text.getvalue().replace('```', '')}```"
+
+
+def _cell_text(cell: Payload | None) -> str:
+    if not cell:
+        return ""
+    if "elements" in cell:
+        return ("" if cell.get("type") == "rich_text_section" else " ").join(map(_cell_text, cell["elements"]))
+    # A number's value comes before its text, which may be rounded. An emoji has only a name.
+    return next((str(cell[key]) for key in ("value", "text", "url", "name") if cell.get(key) is not None), "")

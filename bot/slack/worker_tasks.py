@@ -1,0 +1,79 @@
+"""Everything that runs inside a worker process."""
+
+import ctypes
+import importlib
+import os
+import signal
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from bot.answer import answer
+from bot.chart import Chart
+from bot.errors import InputError
+from bot.reading import Uploads
+from bot.reply import Reply
+from bot.request import Request
+from bot.slack.logs import trace
+from bot.wording.use_cases import UseCases
+
+if TYPE_CHECKING:
+    from bot.render.charts import Picture
+
+T = TypeVar("T")
+
+_rows_read = ctypes.c_longlong()  # `prepare` swaps in memory shared with the bot, which shows it as progress
+
+
+@dataclass(frozen=True)
+class Scored:
+    """All that Slack needs of an answer. The report behind it can be large, and stays in the worker."""
+
+    reply: Reply
+    charts: Sequence[Chart] = ()
+
+
+class WorkerBug(Exception):
+    """Carries a traceback out of a worker, without the message that may quote a row."""
+
+
+def prepare(warm_up: Callable[[], None], rows_read: ctypes.c_longlong) -> None:
+    global _rows_read
+    _rows_read = rows_read
+    # Hosts send SIGTERM to every process. It is the bot that decides how long a job may still run.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    with suppress(OSError):  # when Linux runs out of memory, let it kill a worker and not the bot
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    warm_up()
+    # Libraries quote rows in their warnings and panics.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+
+
+def guarded(task: Callable[..., T], *arguments: Any) -> T:
+    try:
+        return task(*arguments)
+    except (InputError, MemoryError):
+        raise
+    except BaseException as error:  # a panic in Polars is not an Exception
+        raise WorkerBug(trace(error)) from None
+
+
+def score(request: Request, use_cases: UseCases, uploads: Uploads, everything: bool) -> Scored:
+    def count(rows: int) -> None:
+        _rows_read.value = rows
+
+    answered = answer(request, use_cases, replace(uploads, progress=count), everything=everything)
+    return Scored(answered.reply, answered.charts)
+
+
+def warm_up_charts() -> None:
+    os.nice(10)  # pictures can wait for another request's text
+    importlib.import_module("bot.render.charts")
+
+
+def draw_all(charts: Sequence[Chart]) -> list["Picture"]:
+    from bot.render.charts import draw
+
+    return [draw(chart) for chart in charts]

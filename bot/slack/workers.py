@@ -1,0 +1,93 @@
+"""Warm processes for heavy work, so that a crash or an overrun costs one request and nothing else."""
+
+import multiprocessing
+import threading
+from collections.abc import Callable
+from concurrent.futures import wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import pebble
+
+from bot.slack import worker_tasks
+from bot.slack.failures import PassingFailure, SlackFailure
+from bot.slack.turns import Turns
+
+T = TypeVar("T")
+
+
+class Worker:
+    """One process in a pool of its own: pebble gives up on a whole pool when an idle process in it is killed."""
+
+    def __init__(self, warm_up: Callable[[], None]) -> None:
+        self._warm_up = warm_up
+        self._context = multiprocessing.get_context("spawn")  # forking a process that has threads can deadlock
+        self._rows_read = self._context.RawValue("q")
+        self._lock = threading.Lock()
+        self._stopped = False
+        # Workers ignore SIGTERM, so there is no point in pebble's wait between that and SIGKILL.
+        pebble.CONSTS.term_timeout = 0
+        self._pool = self._new_pool()
+
+    @property
+    def rows_read(self) -> int:
+        return int(self._rows_read.value)
+
+    def run(self, seconds: float, task: Callable[..., T], *arguments: Any) -> T:
+        """Raises TimeoutError once the task has run for `seconds`."""
+        self._rows_read.value = 0
+        try:
+            try:
+                return self._run(seconds, task, arguments)
+            except BrokenProcessPool:  # it died while idle, which is no fault of this task
+                return self._run(seconds, task, arguments)
+        except MemoryError:
+            raise SlackFailure("out_of_memory") from None
+        except (pebble.ProcessExpired, BrokenProcessPool):
+            raise PassingFailure("worker_died") from None
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            self._end_pool()
+
+    def _run(self, seconds: float, task: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        with self._lock:
+            if self._stopped:
+                raise PassingFailure("restarting")
+            if not self._pool.active:
+                self._end_pool()
+                self._pool = self._new_pool()
+            pool = self._pool
+            future = pool.schedule(worker_tasks.guarded, (task, *arguments), timeout=seconds)
+        while not wait([future], timeout=1).done:
+            if not pool.active:  # a pool that breaks just as a task arrives never answers for that task
+                raise BrokenProcessPool
+        result: T = future.result()
+        return result
+
+    def _new_pool(self) -> pebble.ProcessPool:
+        pool = pebble.ProcessPool(
+            max_workers=1,
+            initializer=worker_tasks.prepare,
+            initargs=(self._warm_up, self._rows_read),
+            context=self._context,
+        )
+        pool.schedule(int)  # a pool starts its process with its first task
+        return pool
+
+    def _end_pool(self) -> None:
+        self._pool.stop()  # type: ignore[no-untyped-call]
+        with suppress(OSError):
+            self._pool.join()
+
+
+class Workers(Turns[Worker]):
+    def __init__(self, count: int, most_waiting: int, warm_up: Callable[[], None]) -> None:
+        self._all = [Worker(warm_up) for _ in range(count)]
+        super().__init__(self._all, most_waiting)
+
+    def stop(self) -> None:
+        for worker in self._all:
+            worker.stop()

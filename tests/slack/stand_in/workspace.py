@@ -1,0 +1,212 @@
+"""What a workspace holds, and the Web API methods that read and change it."""
+
+import itertools
+import json
+import re
+import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tests.slack.stand_in.rules import message_problems, nodes, view_problems, visible_text
+
+BOT_USER = "UBOT000001"
+BOT_TOKEN = "xoxb-stand-in-secret"
+ALL_SCOPES = ("commands", "chat:write", "app_mentions:read", "im:history", "files:read", "files:write")
+SCOPE_OF = {
+    "chat.postMessage": "chat:write",
+    "chat.update": "chat:write",
+    "files.info": "files:read",
+    "files.getUploadURLExternal": "files:write",
+    "files.completeUploadExternal": "files:write",
+}
+
+
+class Refused(Exception):
+    """Slack's `ok: false`, with its error code."""
+
+
+@dataclass
+class Message:
+    channel: str
+    ts: str
+    thread_ts: str | None = None
+    only_for: str | None = None  # set on an ephemeral message
+    text: str = ""
+    blocks: list = field(default_factory=list)
+    pictures: list = field(default_factory=list)
+    earlier: list = field(default_factory=list)  # what it said before each rewrite
+    written_at: float = 0.0
+
+    @property
+    def words(self):
+        return visible_text(self.blocks) or self.text
+
+    @property
+    def controls(self):
+        """Each button and menu by its label, with the block it sits in."""
+        return {
+            (element.get("text") or element["placeholder"])["text"]: (block, element)
+            for block in self.blocks
+            for element in nodes(block)
+            if "action_id" in element
+        }
+
+
+@dataclass
+class File:
+    id: str
+    name: str
+    content: bytes | Path
+    described: dict
+    fault: str | None = None
+    deleted: bool = False
+    downloads: int = 0
+    gate: threading.Event | None = None  # holds a download half-way until it is set
+
+
+@dataclass
+class ResponseUrl:
+    channel: str
+    user: str
+    message: Message | None = None
+    uses: int = 0
+
+
+class Workspace:
+    def __init__(self):
+        self.url = ""
+        self.scopes = set(ALL_SCOPES)
+        self.joined = set()  # the conversations that the bot is in
+        self.messages = defaultdict(list)  # by conversation
+        self.files = {}
+        self.forms = {}  # by user
+        self.homes = {}
+        self.broken_rules = []
+        self.response_urls = {}
+        self.uploaded = {}
+        self._triggers = {}
+        self._numbers = itertools.count(1)
+
+    def new_id(self, prefix):
+        return f"{prefix}{next(self._numbers):09d}"
+
+    def new_ts(self):
+        return f"1700000000.{next(self._numbers):06d}"
+
+    def new_trigger(self, user):
+        trigger = self.new_id("T")
+        self._triggers[trigger] = (user, time.monotonic())
+        return trigger
+
+    def new_response_url(self, channel, user, message=None):
+        key = self.new_id("R")
+        self.response_urls[key] = ResponseUrl(channel, user, message)
+        return f"{self.url}/respond/{key}"
+
+    def add_file(self, name, content, *, fault=None, held=False, **described):
+        file_id = self.new_id("F")
+        size = content.stat().st_size if isinstance(content, Path) else len(content)
+        described = {
+            "id": file_id,
+            "name": name,
+            "mode": "hosted",
+            "size": size,
+            "mimetype": "text/csv",
+            "url_private_download": f"{self.url}/files-pri/{file_id}/download",
+        } | described
+        self.files[file_id] = File(file_id, name, content, described, fault, gate=threading.Event() if held else None)
+        return self.files[file_id]
+
+    def call(self, method, token, arguments):
+        if token != BOT_TOKEN:
+            raise Refused("invalid_auth")
+        if method in SCOPE_OF and SCOPE_OF[method] not in self.scopes:
+            raise Refused("missing_scope")
+        return getattr(self, "_" + method.replace(".", "_").lower())(**arguments) or {}
+
+    def respond(self, key, text="", blocks=(), response_type="ephemeral", replace_original=None, **_):
+        url = self.response_urls[key]
+        url.uses += 1
+        if url.uses > 5:
+            raise Refused("used_url")
+        if url.message and replace_original is not False:  # a rewrite never changes who sees a message
+            self._write(url.message, text, blocks)
+            return
+        only_for = None if response_type == "in_channel" else url.user
+        message = self._post(Message(url.channel, self.new_ts(), only_for=only_for), text, blocks)
+        url.message = url.message or message
+
+    def _auth_test(self, **_):
+        return {"team": "Stand-in", "team_id": "T000000001", "user": "confusion", "user_id": BOT_USER, "bot_id": "B1"}
+
+    def _chat_postmessage(self, channel, text="", blocks=(), thread_ts=None, **_):
+        message = self._post(Message(self._conversation(channel), self.new_ts(), thread_ts), text, blocks)
+        return {"channel": message.channel, "ts": message.ts}
+
+    def _chat_update(self, channel, ts, text="", blocks=None, **_):
+        message = next((found for found in self.messages[channel] if found.ts == ts and not found.only_for), None)
+        if not message:
+            raise Refused("message_not_found")
+        self._obey(["text too long"] if len(text) > 4000 else [], "msg_too_long")
+        self._write(message, text, message.blocks if blocks is None else blocks)
+
+    def _files_info(self, file, **_):
+        if file not in self.files or self.files[file].deleted:
+            raise Refused("file_deleted" if file in self.files else "file_not_found")
+        return {"file": self.files[file].described}
+
+    def _files_getuploadurlexternal(self, length, alt_txt="", **_):
+        self._obey([] if int(length) and 0 < len(alt_txt) <= 1000 else ["bad upload"], "invalid_arguments")
+        file_id = self.new_id("F")
+        return {"file_id": file_id, "upload_url": f"{self.url}/upload/{file_id}"}
+
+    def _files_completeuploadexternal(self, files, channel_id=None, channels=None, thread_ts=None, **more):
+        self._obey([] if channels or re.fullmatch("[CGD][A-Z0-9]{8,}", channel_id) else ["bad id"], "invalid_arguments")
+        files = json.loads(files)
+        message = Message(self._conversation(channel_id or channels), self.new_ts(), thread_ts)
+        message.text, message.pictures = more.get("initial_comment", ""), [self.uploaded.pop(f["id"]) for f in files]
+        self.messages[message.channel].append(message)
+        return {"files": files}
+
+    def _views_open(self, trigger_id, view, **_):
+        if trigger_id not in self._triggers:
+            raise Refused("exchanged_trigger_id")
+        user, issued = self._triggers.pop(trigger_id)
+        if time.monotonic() - issued > 3:
+            raise Refused("expired_trigger_id")
+        return self._views_update(f"V{user}", view)
+
+    def _views_update(self, view_id, view, **_):
+        self._obey(view_problems(view), "invalid_arguments")
+        self.forms[view_id[1:]] = {**view, "id": view_id, "hash": self.new_ts()}
+        return {"view": self.forms[view_id[1:]]}
+
+    def _views_publish(self, user_id, view, **_):
+        self._obey(view_problems(view), "invalid_arguments")
+        self.homes[user_id] = view
+
+    def _conversation(self, channel):
+        if channel.startswith("U"):
+            return "D" + channel[1:]
+        if channel not in self.joined:
+            raise Refused("not_in_channel" if channel.startswith("C") else "channel_not_found")
+        return channel
+
+    def _post(self, message, text, blocks):
+        self._write(message, text, blocks)
+        self.messages[message.channel].append(message)
+        return message
+
+    def _write(self, message, text, blocks):
+        arrived = time.perf_counter()
+        self._obey(message_problems(text, list(blocks)), "invalid_blocks")
+        if message.text:
+            message.earlier.append(message.words)
+        message.text, message.blocks, message.written_at = text, list(blocks), arrived
+
+    def _obey(self, problems, error):
+        self.broken_rules += problems
+        if problems:
+            raise Refused(error)

@@ -1,0 +1,138 @@
+"""Buttons and menus on a reply."""
+
+import json
+
+import pytest
+
+from tests.slack.samples import COUNTS, MATRIX, matrix, predictions
+from tests.slack.stand_in import Person
+from tests.slack.stand_in.rules import visible_text
+
+
+def option_with(menu, value):
+    return next(option["text"]["text"] for option in menu["options"] if value in option["value"])
+
+
+def test_more_and_less_change_the_reply_in_place(person):
+    person.command(f"{COUNTS} dropout")
+    brief = person.reply.words
+    person.click(person.reply, "More")
+    assert "MCC" in person.reply.words
+    assert "MCC" not in brief
+    person.click(person.reply, "Less")
+    assert person.reply.words == brief
+    assert person.reply.only_for == person.id
+
+
+def test_the_use_case_menu_changes_the_advice(person):
+    person.command(f"{COUNTS} dropout")
+    label, menu = next((label, menu) for label, (_, menu) in person.reply.controls.items() if "options" in menu)
+    person.click(person.reply, label, option_with(menu, '"spam"'))
+    assert "precision" in person.reply.blocks[0]["text"]["text"].lower()
+    assert matrix(person.reply) == MATRIX
+
+
+def test_the_change_form_sets_cost_base_rate_and_language(person):
+    person.command(f"{COUNTS} dropout cost=2")
+    person.click(person.reply, "Change…")
+    assert person.fields["cost"]["initial_value"] == "2"
+    assert list(person.submit(cost="", prevalence="150%")) == ["prevalence"]
+    indonesian = option_with(person.fields["menu:lang"], '"id"')
+    assert person.submit(cost="", prevalence="1%", **{"menu:lang": indonesian}) == {}
+    carried = person.reply.controls["Ubah…"][1]["value"]
+    assert "prevalence=1%" in carried
+    assert "cost" not in carried
+
+
+def test_the_change_form_rereads_the_file_with_another_positive_class(person, slack):
+    person.mention("spam", slack.add_file("mail.csv", predictions()))
+    person.click(person.reply, "Change…")
+    person.submit(**{"menu:positive": option_with(person.fields["menu:positive"], "ham")})
+    assert matrix(person.reply) == [[305, 23], [12, 41]]
+    assert [message.thread_ts for message in person.in_channel if message.pictures] == [person.event["ts"]] * 2
+
+
+def test_a_question_is_answered_by_a_click_on_another_replica(person, replicas, slack):
+    person.mention("", slack.add_file("pets.csv", predictions("cat", "dog")))
+    assert person.outcome.startswith("question")
+    person.bot = next(replica for replica in replicas.values() if replica is not person.bot)
+    person.click(person.reply, "cat")
+    assert matrix(person.reply) == MATRIX
+    person.click(person.reply, "More")
+    assert sum(bool(message.pictures) for message in person.in_channel) == 1, "More sends no second set of charts"
+
+
+def test_a_shared_reply_says_who_shared_it_and_leads_nowhere(bot, slack):
+    person = Person(bot, bot_is_member=False)
+    file = slack.add_file("mail.csv", predictions())
+    person.shortcut(person.message("", file))
+    if "spam" in person.reply.controls:
+        person.click(person.reply, "spam")
+    person.click(person.reply, "Share to channel")
+    private, public = person.in_channel
+    assert public.only_for is None
+    assert matrix(public) == MATRIX
+    assert person.id in json.dumps(public.blocks)
+    assert not public.controls
+    assert file.id not in json.dumps(public.blocks)
+    assert "Share to channel" not in private.controls
+
+
+def test_a_double_click_shares_once(person):
+    person.command(COUNTS)
+    private = person.reply
+    _, share = private.controls["Share to channel"]
+    person.act(private, share)
+    person.patient = False
+    person.act(private, share)
+    person.patient = True
+    person.click(private, "More")
+    assert [message.only_for for message in person.in_channel] == [person.id, None]
+
+
+def test_a_refused_share_is_reported_and_stays_private(person, slack):
+    person.command(COUNTS)
+    slack.faults["respond"] = ["restricted_action"] * 2
+    person.click(person.reply, "Share to channel")
+    assert person.reply.only_for == person.id
+    assert "did not let me share" in person.reply.words
+
+
+def test_a_deleted_file_gets_a_plain_private_message_and_the_answer_stays(person, slack):
+    file = slack.add_file("mail.csv", predictions())
+    person.mention("spam", file)
+    answer, file.deleted = person.reply, True
+    person.click(answer, "More")
+    assert matrix(answer) == MATRIX
+    assert "deleted" in person.replies[1].words
+    assert person.replies[1].only_for == person.id
+    person.click(answer, "Change…")
+    assert "deleted" in visible_text(person.form)
+
+
+# These are in people's old messages. Add to them, and never change one.
+POSTED_BY_VERSION_1 = [
+    {"action_id": "show:0", "value": '{"v":1,"text":"41 23 12 305 use=dropout lang=en","more":true}'},
+    {"action_id": "show:1", "value": '{"v":1,"text":"tp=41 fp=23 fn=12 tn=305 lang=en","changes":{"use":"spam"}}'},
+    {"action_id": "retry:0", "value": "zeJyrVipTsjLUUSpJrShRslIyMVQwMlYwNFIwNjBVyEnMS7dNzVOqBQC0SQnI"},
+    {
+        "action_id": "pick:0",
+        "block_id": '0{"v":1,"text":"41 23 12 305 lang=id"}',
+        "selected_option": {"value": '{"use":"drug_test"}'},
+    },
+]
+
+
+@pytest.mark.parametrize("action", POSTED_BY_VERSION_1)
+def test_controls_posted_by_version_1_still_work(person, action):
+    person.command("help")
+    person.act(person.reply, action)
+    assert matrix(person.reply) == MATRIX
+
+
+@pytest.mark.parametrize(("action_id", "value"), [("show:0", '{"v":2}'), ("show:0", "zzzz"), ("new:0", '{"v":1}')])
+def test_a_control_that_cannot_be_read_says_so(person, action_id, value):
+    person.command(COUNTS)
+    person.act(person.reply, {"action_id": action_id, "value": value})
+    assert matrix(person.replies[0]) == MATRIX
+    assert "cannot read this button" in person.replies[1].words

@@ -1,0 +1,72 @@
+"""Worker processes, and the queue in front of them."""
+
+import os
+import threading
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from bot.slack.failures import PassingFailure, SlackFailure
+from bot.slack.turns import Turns
+from bot.slack.worker_tasks import WorkerBug
+from bot.slack.workers import Worker
+from tests.slack.stand_in.bot_process import wait_until
+
+
+@pytest.fixture(scope="module")
+def worker():
+    worker = Worker(warm_up=int)
+    yield worker
+    worker.stop()
+
+
+def test_a_worker_is_kept_between_tasks(worker):
+    assert worker.run(60, os.getpid) == worker.run(60, os.getpid) != os.getpid()
+
+
+def test_an_overrun_is_stopped_and_the_next_task_works(worker):
+    with pytest.raises(TimeoutError):
+        worker.run(0.1, time.sleep, 600)
+    assert worker.run(60, abs, -3) == 3
+
+
+def test_running_out_of_memory_is_a_refusal(worker):
+    with pytest.raises(SlackFailure, match="out_of_memory"):
+        worker.run(60, bytearray, 2**62)
+    assert worker.run(60, abs, -3) == 3
+
+
+def test_a_bug_comes_back_without_the_row_that_it_quotes(worker):
+    with pytest.raises(WorkerBug) as raised:
+        worker.run(60, int, "a private row")
+    assert str(raised.value).endswith("ValueError")
+    assert "private" not in str(raised.value)
+
+
+def queue_up(turns, users, served):
+    def wait_for_turn(user):
+        with turns.borrow(user):
+            served.append(user)
+
+    for number, user in enumerate(users, 1):
+        threading.Thread(target=wait_for_turn, args=(user,), daemon=True).start()
+        wait_until(lambda number=number: turns.waiting == number)
+
+
+def test_users_take_turns_whoever_came_first():
+    turns, served = Turns(["worker"], most_waiting=20), []
+    with turns.borrow("ana"):
+        queue_up(turns, ["ana", "ana", "ana", "budi", "budi", "citra"], served)
+    wait_until(lambda: len(served) == 6)
+    assert served == ["budi", "citra", "ana", "budi", "ana", "ana"]
+
+
+@pytest.mark.parametrize(("waiting", "code"), [("a", "share_of_queue_full"), ("bcde", "queue_full")])
+def test_a_full_queue_refuses_at_once(waiting, code):
+    turns, served = Turns(["worker"], most_waiting=4), []
+    with turns.borrow("z"), ExitStack() as late:
+        queue_up(turns, waiting, served)
+        with pytest.raises(PassingFailure, match=f"^{code}$"):
+            late.enter_context(turns.borrow("a"))
+    wait_until(lambda: len(served) == len(waiting))
