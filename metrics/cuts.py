@@ -7,7 +7,7 @@ from decimal import ROUND_FLOOR, Context
 import numpy as np
 
 from metrics.decisions import cost_per_case
-from metrics.definitions import METRICS, Metric, estimates
+from metrics.definitions import METRICS, Metric, estimates_at
 from metrics.goal import USUAL_TARGETS, Cut, Goal, UnfitGoalError
 from metrics.ranking import Ranking
 from metrics.report import OperatingPoint, Threshold
@@ -77,7 +77,7 @@ def choose(ranking: Ranking, goal: Goal) -> Threshold:
         rule="targets" if cut.targets else "cost" if goal.cost else "best",
         maximised=rule.objective.key,
         reached=reached,
-        held_out=estimates(held_out) if held_out else None,
+        held_out=estimates_at(held_out, goal.prevalence) if held_out else None,
     )
 
 

@@ -137,6 +137,17 @@ def estimates(cells: Cells, keys: Iterable[str] = METRICS) -> dict[str, Estimate
     return {key: METRICS[key].estimate(cells) for key in keys}
 
 
+def estimates_at(cells: Cells, prevalence: float | None, *, counted: bool = True) -> dict[str, Estimate]:
+    """With a base rate, the metrics that depend on one are moved to it, and lose their intervals."""
+    real = cells.at_prevalence(prevalence)
+    return {
+        key: metric.estimate(real, counted=False)
+        if prevalence and metric.needs_base_rate
+        else metric.estimate(cells, counted=counted)
+        for key, metric in METRICS.items()
+    }
+
+
 def direction(key: str) -> int:
     """1 where a higher value is better, -1 where a lower one is."""
     lower_is_better = not METRICS[key].higher_is_better if key in METRICS else key in ("cost", "brier", "log_loss")

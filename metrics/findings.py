@@ -39,6 +39,7 @@ FEWEST_ROWS = 30
 GOOD = 0.8
 POOR = 0.5
 LARGE_MAJORITY = 0.65
+MOST_OF_THE_ERRORS = 0.75  # of those that always guessing the commonest class would make
 NEARLY_ALL = 0.99
 NEARLY_PERFECT = 0.9995
 EXAMPLE_PREVALENCE = 0.01
@@ -178,15 +179,13 @@ def _more_rows(found: Estimate, rows: int) -> int:
 
 
 def _accuracy_misleads(s: Subject) -> Found:
-    accuracy = s.metric("accuracy").value
-    sizes = s.class_sizes or ([s.goal.prevalence, 1 - s.goal.prevalence] if s.goal.prevalence else [])
-    if accuracy is None or len(sizes) < 2:
-        return
+    accuracy, prevalence = s.metric("accuracy").value, s.goal.prevalence or 0.0
+    sizes: list[float] = [sum(row) for row in s.model.matrix or ([prevalence], [1 - prevalence])]
     baseline = max(sizes) / sum(sizes)
-    flatters = baseline >= LARGE_MAJORITY and accuracy >= POOR
-    if flatters and 1 - accuracy >= 0.75 * (1 - baseline):
-        largest = max(range(len(s.model.classes)), key=lambda i: sum(s.model.matrix[i]) if s.model.matrix else sizes[i])
-        yield "accuracy_misleads", {"accuracy": accuracy, "baseline": baseline, "largest": largest}
+    if accuracy is None or accuracy < POOR or not LARGE_MAJORITY <= baseline < 1:
+        return
+    if 1 - accuracy >= MOST_OF_THE_ERRORS * (1 - baseline):
+        yield "accuracy_misleads", {"accuracy": accuracy, "baseline": baseline, "largest": sizes.index(max(sizes))}
 
 
 def _lead_and_partner(s: Subject) -> Found:
@@ -250,6 +249,7 @@ _BROKEN = {"looks_reversed", "flags_everything", "flags_nothing", "no_better_tha
 _EXPLAINED_BY = {
     "lead_weak": _BROKEN | {"too_few_rows"},
     "partner_poor": _BROKEN,
+    "no_better_than_chance": {"flags_everything", "flags_nothing"},
     "confirm_positives": _BROKEN,
     "miscalibrated": {"looks_reversed"},
 }

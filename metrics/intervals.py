@@ -54,7 +54,7 @@ def log_ratio(hits: float, total: float, other_hits: float, other_total: float) 
 
 
 def through_rates(formula: Callable[[Cells], float], cells: Cells) -> Ends:
-    """For a score from -1 to 1: square-and-add how far it moves at the Wilson ends of prevalence, recall and specificity."""
+    """For a score from -1 to 1: square-and-add its moves to the Wilson ends of prevalence, recall and specificity."""
     if not (cells.positives and cells.negatives):
         return -1.0, 1.0
     rates = [

@@ -48,6 +48,12 @@ def choose(models: list[ModelReport], goal: Goal) -> Lead:
         sizes = [each.rows for each in models[0].per_class or ()]
         uneven = min(sizes) * LOPSIDED_RATIO < sum(sizes) / len(sizes)
         return Lead("macro_f1", None, "uneven_classes") if uneven else Lead("accuracy", None, "even_classes")
+    if (
+        len(models) > 1
+        and all(model.threshold and model.curve for model in models)
+        and not (goal.cut.is_set or goal.cost)
+    ):
+        return Lead("roc_auc", None, "roc_auc")
     if rates := models[0].rates:
         if goal.prevalence is None:
             return Lead("balanced_accuracy", None, "rates_only")
@@ -65,12 +71,9 @@ def contested(models: list[ModelReport], goal: Goal, lead: Lead) -> str:
     """What several models are ranked on."""
     if goal.cost:
         return "cost"
-    if all(model.threshold for model in models):
+    if goal.cut.targets and all(model.threshold for model in models):
         # Every model was cut to meet the same target, so they can differ only in what it leaves free.
-        if goal.cut.targets:
-            return "precision" if list(goal.cut.targets) == ["recall"] else "recall"
-        if not (goal.lead or goal.cut.is_set):
-            return "roc_auc"
+        return "precision" if list(goal.cut.targets) == ["recall"] else "recall"
     return lead.key
 
 

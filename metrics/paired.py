@@ -62,7 +62,8 @@ class SameRows:
     @cached_property
     def _placements(self) -> list[tuple[Floats, Floats]]:
         is_positive = self.tally.row_is_positive
-        return [_placements(m.scores[is_positive], m.scores[~is_positive]) for m in self.tally.models]  # type: ignore[index]
+        scores = (np.asarray(model.scores) for model in self.tally.models)
+        return [_placements(each[is_positive], each[~is_positive]) for each in scores]
 
     def _delong(self, a: int, b: int) -> Test:
         positives, negatives = (x - y for x, y in zip(self._placements[a], self._placements[b], strict=True))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.integer[Any]]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
 POSITIVE = 0  # the index of the positive class in a two-class tally
@@ -68,11 +68,14 @@ class Tally:
             classes, codes = list(map(str, found)), [np.searchsorted(found, column) for column in columns]
         else:
             classes, codes = [str(positive), "rest"], [(column != positive).view(np.int8) for column in columns]
-        group_names, group = ([], None) if groups is None else np.unique(groups, return_inverse=True)
+        group, group_names = None, []
+        if groups is not None:
+            found, group = np.unique(np.asarray(groups), return_inverse=True)
+            group_names = list(map(str, found))
         by_name = dict(zip(labels, codes[1:], strict=True))
         models = [Model(name, by_name.get(name), numbers.get(name)) for name in {**labels, **numbers}]
         one_each = np.broadcast_to(np.int64(1), len(truth))
-        return cls(classes, positive is not None, codes[0], one_each, models, group, list(map(str, group_names)))
+        return cls(classes, positive is not None, codes[0], one_each, models, group, group_names)
 
     @cached_property
     def is_positive(self) -> Bools:

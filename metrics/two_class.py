@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from metrics import decisions
-from metrics.definitions import METRICS, estimates
+from metrics.definitions import METRICS, estimates, estimates_at
 from metrics.goal import Goal, UnfitGoalError
 from metrics.report import ModelReport
 from metrics.values import Cells, Counts, Estimate, Rates
@@ -29,13 +29,9 @@ def from_counts(name: str, counts: Counts, goal: Goal, classes: Sequence[str] = 
 def from_rates(name: str, rates: Rates, goal: Goal) -> ModelReport:
     if goal.prevalence is None and goal.cost:
         raise UnfitGoalError("cost_needs_prevalence")
-    cells = rates.cells.at_prevalence(goal.prevalence)
-    found = {
-        key: Estimate(reason="no_base_rate")
-        if metric.needs_base_rate and goal.prevalence is None
-        else metric.estimate(cells if metric.needs_base_rate else rates.cells, counted=False)
-        for key, metric in METRICS.items()
-    }
+    found = estimates_at(rates.cells, goal.prevalence, counted=False)
+    if goal.prevalence is None:
+        found |= {key: Estimate(reason="no_base_rate") for key, metric in METRICS.items() if metric.needs_base_rate}
     report = ModelReport(name=name, classes=list(CLASSES), rates=rates, metrics=found)
     if goal.prevalence is None:
         return report

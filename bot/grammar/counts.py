@@ -19,12 +19,13 @@ _NAMES = {
 COUNT_NAME = r"(?<![^\W\d])(?:" + "|".join(f"{key}s?|{long}" for key, long in _NAMES.items()) + r")(?![^\W\d])"
 
 # Anything that starts like a number is taken whole, so that 10k and 1e3 are refused, not read as 10 and 1.
-_NUMBER = r"-?\.?\d(?:[\d.,/'\u202f-]*\d)?(?:%|\w*)"
+_NUMBER = r"-?\.?\d(?:[\d.,/'_\u202f-]*\d)?(?:%|\w*)"
 _TOKEN = re.compile(rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|(?P<word>[^\W\d][\w'-]*)", re.IGNORECASE)
 _MATRIX = re.compile(r"(?:\b(?:np\.)?(?:array|tensor)\()?\[\s*(\[[^\]\[]*\](?:[\s,]*\[[^\]\[]*\])*)[\s,]*\]")
 _VERSUS = re.compile(r"\b(?:vs|versus|lawan)\b\.?", re.IGNORECASE)
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'\u202f ])\d{3}(?:\1\d{3})*")
-_SPACED_THOUSANDS = re.compile(rf"({COUNT_NAME}\s*[=:]\s*)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE)
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'_\u202f ])\d{3}(?:\1\d{3})*")
+_SPACED_THOUSANDS = re.compile(rf"({COUNT_NAME}\s*[=:]?\s*)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE)
+_NAMES_IN_A_ROW = re.compile(rf"(?:{COUNT_NAME}\W*){{4}}", re.IGNORECASE)
 _AFTER_NAME = re.compile(r"""[\s"')]*(?:[=:-]|is|are|was|were|of|adalah|sebanyak|ada)?\s*""", re.IGNORECASE)
 _BEFORE_NAME = re.compile(r"[ \t(]*(?:are|were)?[ \t]*", re.IGNORECASE)
 
@@ -72,7 +73,8 @@ def _one_side(text: str) -> Found:
     text = _MATRIX.sub(" ", text)
     if re.search(r"\[\s*\[", text):
         raise InputError("matrix_not_square")
-    text = _SPACED_THOUSANDS.sub(lambda found: found[1] + found[2].replace(" ", ""), text)
+    if not _NAMES_IN_A_ROW.search(text):
+        text = _SPACED_THOUSANDS.sub(lambda found: found[1] + found[2].replace(" ", ""), text)
     tokens = list(_TOKEN.finditer(text))
     names = [token for token in tokens if token["name"]]
     numbers = [token for token in tokens if token["number"]]

@@ -30,9 +30,10 @@ _PIECE = rf"{QUOTED}|(?<=[=,\s])'[^'\n]{{1,200}}'(?!\w)"
 _OPTION = re.compile(
     rf"""{COUNT_NAME}[\s"')]*=?
     | (?<![\w-])(?:--)?(?P<name>{_NAME})[ \t]*=(?![ \t]+{_NAME}[ \t]*=)[ \t]*
-      (?P<value>(?:{_PIECE}|\([^()\s]*\)|(?![,;]{_NAME}=)\S)*(?:(?<=\d)[ ]%)?)
+      (?P<value>(?:{_PIECE}|\([^()\s]*\)|(?![,;]{_NAME}[ ]?=)\S)*(?:(?<=\d)[ ]%)?)
     | (?<![\w-])(?P<bare>{_NAME})[ \t]*=
-    | \b(?P<rate>prevalen(?:ce|si)|sensitivit(?:y|as)|specificity|spesifisitas)(?:[ ]of|:)?[ ]?(?P<percent>\d[\d.,]*[ ]?%)
+    | \b(?P<rate>prevalen(?:ce|si)|sensitivit(?:y|as)|specificity|spesifisitas)
+      (?:[ ]of|:)?[ ]?(?P<percent>\d[\d.,]*[ ]?%)
     """,
     re.IGNORECASE | re.VERBOSE,
 )

@@ -40,7 +40,7 @@ def take_table(text: str) -> tuple[str, str | None]:
             return f"{text[: fence.start()]} {text[fence.end() :]}", table
     lines = text.splitlines()
     for separator in "\t;|,":
-        for has_it, run in groupby(range(len(lines)), key=lambda i: separator in lines[i].strip(" ,;")):  # noqa: B023
+        for has_it, run in groupby(range(len(lines)), key=lambda i: separator in lines[i].strip(" ,;")):
             rows = list(run)
             table = "\n".join(lines[rows[0] : rows[-1] + 1])
             if has_it and len(rows) >= _FEWEST_UNFENCED_LINES and _is_table(table):

@@ -8,6 +8,7 @@ from io import BytesIO
 import numpy as np
 from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
@@ -44,8 +45,8 @@ def draw(chart: Chart) -> Picture:
                 stand_ins.setdefault(label, f"#{len(stand_ins) + 1}")
         return [stand_ins.get(label) or shorten(label, LONGEST_TICK) for label in labels]
 
-    style = {"font.family": _installed_fonts()[0], "font.size": 12, "text.parse_math": False, "axes.axisbelow": True}
-    with rc_context(style):
+    fonts = _installed_fonts()[0]
+    with rc_context({"font.family": fonts, "font.size": 12, "text.parse_math": False, "axes.axisbelow": True}):
         figure = Figure(figsize=(WIDTH_INCHES, WIDTH_INCHES), dpi=150, layout="constrained")
         axes = figure.add_subplot()
         figure.suptitle(chart.title, fontsize=13, fontweight="bold", wrap=True)
@@ -67,23 +68,24 @@ def draw(chart: Chart) -> Picture:
 def _heat_map(figure: Figure, axes: Axes, chart: HeatMap, write: Write, numbers: Numbers) -> None:
     size, labels = len(chart.classes), write(chart.classes)
     shares = np.array(chart.counts, dtype=float) / np.maximum(np.array(chart.row_totals, dtype=float), 1)[:, None]
-    # A square-root scale keeps small confusions visible beside a strong diagonal.
-    mesh = axes.pcolormesh(range(size), range(size), np.sqrt(shares), cmap="Blues", vmin=0, vmax=1)
+    # Where there is no room for counts, a square-root scale keeps small confusions visible beside the diagonal.
+    scale = PowerNorm(1 if size <= MOST_CLASSES_WITH_COUNTS else 0.5, vmin=0, vmax=1)
+    mesh = axes.pcolormesh(range(size), range(size), shares, cmap="Blues", norm=scale)
     axes.invert_yaxis()
     font_size = 12 if size <= MOST_CLASSES_WITH_COUNTS else 9
     is_crowded = size * max(map(len, labels)) > 30
     axes.set_xticks(range(size), labels, fontsize=font_size, rotation=90 if is_crowded else 0)
     axes.set_yticks(range(size), labels, fontsize=font_size)
     if size > MOST_CLASSES_WITH_COUNTS:
-        marked = (0, 0.05, 0.25, 0.5, 1)
-        scale = figure.colorbar(mesh, label=chart.shade_label)
-        scale.set_ticks(np.sqrt(marked).tolist(), labels=list(map(numbers.rate, marked)), fontsize=font_size)
+        figure.colorbar(
+            mesh, label=chart.shade_label, ticks=(0, 0.05, 0.25, 0.5, 1), format=_ticks(numbers, shares=True)
+        )
         return
     written = [[numbers.plain(count) for count in row] for row in chart.counts]
     fitting = min(22, 300 / size / max(len(text) for row in written for text in row))
     for (i, j), share in np.ndenumerate(shares):
         axes.text(
-            j, i, written[i][j], ha="center", va="center", fontsize=fitting, color="white" if share > 0.36 else "black"
+            j, i, written[i][j], ha="center", va="center", fontsize=fitting, color="white" if share > 0.6 else "black"
         )
 
 

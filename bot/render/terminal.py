@@ -70,15 +70,10 @@ def _renderables(part: Part, say: Words) -> Iterator[RenderableType]:
             yield table
         case Ask(text, choices):
             yield _plain(f"{text} {say('reply.ask.type')}")
-            typed = [
-                (" ".join(f"{name}={shlex.quote(value)}" for name, value in choice.changes.items()), choice)
-                for choice in choices[:CHOICES_LISTED]
-            ]
-            lines_of = [
-                [_plain(option, "cyan"), _plain("" if c.label in c.changes.values() else c.label)]
-                for option, c in typed
-            ]
-            yield Padding.indent(_table(lines_of), 2)
+            for choice in choices[:CHOICES_LISTED]:
+                option = " ".join(f"{name}={shlex.quote(value)}" for name, value in choice.changes.items())
+                label = "" if choice.label in choice.changes.values() else f"  ({choice.label})"
+                yield _plain(f"  {option}", "cyan") + _plain(label, "default")
             if len(choices) > CHOICES_LISTED:
                 yield _plain(say("reply.ask.others", count=len(choices) - CHOICES_LISTED))
 

@@ -67,12 +67,8 @@ def choose(columns: list[Column], asked: Columns) -> Roles:
         scored = score_columns.candidates([c for c in free if c not in predicted], actual, has_labels=bool(predicted))
         if not predicted and not scored:
             predicted, scored = _unnamed_models(free, actual)
-    if (
-        not predicted
-        and len(actual.counts) > 3
-        and (quantities := [c for c in scored if not c.is_chance])
-        and actual.is_numeric
-    ):
+    quantities = [c for c in scored if not c.is_chance and c not in given_scores and c.hint.role is not Role.SCORE]
+    if quantities and not predicted and actual.is_numeric and len(actual.counts) > 2:
         raise InputError("regression", name=quantities[0].name)
 
     scores = score_columns.group(scored, actual, asked.positive, named_by_user=bool(given or given_scores))
@@ -86,7 +82,8 @@ def choose(columns: list[Column], asked: Columns) -> Roles:
 
 def _truth(free: list[Column], given: list[Column]) -> Column:
     outputs = given or [c for c in free if c.hint.role in (Role.PREDICTED, Role.SCORE)]
-    predictions = [c for c in outputs if c.could_be_labels and not c.has_fractions]
+    predictions = [c for c in outputs if not c.has_fractions and (c.hint.role is not Role.SCORE or _holds_labels(c))]
+    predictions = [c for c in predictions if c.could_be_labels or not c.is_numeric or c.hint.role is Role.PREDICTED]
     by_role = {role: [c for c in free if c.hint.role is role and c.counts] for role in (Role.ACTUAL, Role.LABEL)}
     for role, candidates in by_role.items():
         candidates = [c for c in candidates if c.could_be_labels or any(map(c.fits, predictions))]
@@ -100,9 +97,8 @@ def _truth(free: list[Column], given: list[Column]) -> Column:
                 return _truth_beside([c for c in free if c is not cut and c not in outputs], [cut], ask_about=[cut])
         if candidates:
             return _one_of([c for c in candidates if any(map(c.fits, predictions))] or candidates)
-    if unusable := next((found[0] for found in by_role.values() if found), None):
-        if unusable.is_numeric or unusable.hint.role is Role.ACTUAL:
-            return unusable  # refused later, with the reason
+    if unusable := by_role[Role.ACTUAL] or [column for column in by_role[Role.LABEL] if column.is_numeric]:
+        return unusable[0]  # refused later, with the reason
     return _truth_beside([c for c in free if c not in outputs], predictions, scores=outputs)
 
 
@@ -190,9 +186,7 @@ def _predictions(free: list[Column], actual: Column) -> list[Column]:
 
 def _unnamed_models(free: list[Column], actual: Column) -> tuple[list[Column], list[Column]]:
     """Label columns and score columns, where no name says that they are."""
-    free = [
-        c for c in free if c.hint.role is not Role.ACTUAL and not (c.hint.role is Role.LABEL and c.keys == actual.keys)
-    ]
+    free = [c for c in free if c.hint.role is not Role.ACTUAL and not (c.hint.role is Role.LABEL and c.copies(actual))]
     fitting = [c for c in free if c.could_be_labels and c.fits(actual) and not c.has_fractions]
     chances = [c for c in free if c.is_chance and c.has_fractions]
     if len(fitting) == 1 and fitting[0].keys != actual.keys:

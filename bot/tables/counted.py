@@ -61,6 +61,8 @@ def _trimmed(top: list[Row]) -> list[Row]:
 def _labelled(grid: list[Row]) -> Found | None:
     """Class names down one column, and the same names along one row."""
     for at, header in enumerate(grid[:MOST_HEADER_ROWS]):
+        if any(len(set(row) - {""}) >= len(set(header) - {""}) for row in grid[:at]):
+            continue  # only titles and axis names stand above a matrix's header, so this is a row of data
         for side in range(min(MOST_LABEL_COLUMNS, len(header) - 1)):
             across = [i for i in range(side + 1, len(header)) if header[i] and not _is_total(header[i])]
             body = [row for row in grid[at + 1 :] if any(row[i] for i in across) and sum(map(bool, row)) > 1]
@@ -72,11 +74,15 @@ def _labelled(grid: list[Row]) -> Found | None:
             across_axis, along = _split_axis([header[i] for i in across])
             down_keys, along_keys = set(map(labels.key, down)), set(map(labels.key, along))
             both_named = down_axis and across_axis and down_axis != across_axis
+            if len(across) < 2 and not both_named:
+                continue
             odd = down_keys ^ along_keys
             alike = not odd or (
                 len(odd) <= len(down_keys & along_keys) and _exceeds_one(cells) and len(down_keys) == len(down)
             )
             if not (both_named or alike) or "" in down_keys | along_keys or len(along_keys) < len(along):
+                continue
+            if labels.key(header[side]) in down_keys:
                 continue
             if len(down_keys) < len(down):
                 if _exceeds_one(cells) and all(_COUNT.fullmatch(cell) for row in cells for cell in row):

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 _WRAPPED = re.compile(
     r"""(?:tensor|array|np\.\w+)\((?P<call>[^,]*)(?:,\s*\w+=.*)?\)
-    | \[(?P<list>[^,]*)\] | \((?P<tuple>[^,]*),\) | b?'(?P<single>.*)' | =?"(?P<double>.*)"
+    | \[(?P<list>[^],[]*|\[[^],[]*\])\] | \((?P<tuple>[^,]*),\) | b?'(?P<single>.*)' | =?"(?P<double>.*)"
     | (?:label_|__label__)(?P<indexed>\d+)""",
     re.VERBOSE | re.IGNORECASE,
 )

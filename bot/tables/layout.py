@@ -40,7 +40,7 @@ def find_table(sheet: Sheet, reading: Reading) -> Table:
     if not sheet.has_header and (footer := _footer_length(sample)):
         reading.note("footer_skipped", lines=sum(map(any, sample[-footer:])))
         rows, sample = rows.head(total - footer), sample[:-footer]
-    sample = [row[:width] for row in sample if any(row) and list(row[: len(header)]) != header]
+    sample = [row[:width] for row in sample if any(row) and not (header and list(row[:width]) == header)]
     if not sample:
         raise InputError("no_rows")
     return Table(_distinct(header + [""] * (width - len(header))), rows, sample)
@@ -148,7 +148,8 @@ def _footer_length(sample: list[Row]) -> int:
             return True
         after_only_gap = at > 0 and not any(sample[at - 1]) and all(map(any, sample[: max(at - 3, 0)]))
         sums = [labels.key(cells[i]) for i, known in closed.items() if i in cells and known == {"0", "1"}]
-        is_sum = len(sample) >= 10 and bool(sums) and all(labels.is_number(k) and k not in ("-1", "2") for k in sums)
+        are_figures = all(labels.is_number(key) and key not in ("-1", "2") for key in sums)
+        is_sum = len(sample) >= 10 and are_figures and (len(sums) > 1 or any(map(str.isdecimal, sums)))
         return is_sum or (after_only_gap and bool(closed) and len(set(cells.values())) == len(cells))
 
     start = len(sample)

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import polars as pl
 
 # A bracketed pair holds the chances of class 0 and class 1. A longer list has no single score.
-_INSIDE = r"""^[\s*'"]*(?:tensor\(|np\.\w+\()?(?:\[\s*(?:[^\s,\]]+[\s,]+)?)?([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\.?\s?%?)[\s\])'"]*$"""
+_INSIDE = r"""(?x) ^[\s*'"]* (?:tensor\(|np\.\w+\()? (?:\[\s*(?:[^\s,\]]+[\s,]+)?)?
+    ([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\.?\s?%?) [\s\])'"]*$"""
 
 
 def parse(text: pl.Expr) -> pl.Expr:

@@ -8,7 +8,17 @@ from bot.tables import labels
 
 POSITIVE_WORDS = ("positive", "pos", "positif", "yes", "ya", "iya")
 NEGATIVE_WORDS = ("negative", "neg", "negatif", "no", "tidak")
-_PAIRS = [("1", "0"), ("1", "-1"), ("y", "n"), ("t", "f"), ("y", "t"), ("p", "n"), ("+", "-"), ("benar", "salah")]
+_PAIRS = [
+    ("1", "0"),
+    ("1", "-1"),
+    ("y", "n"),
+    ("t", "f"),
+    ("y", "t"),
+    ("p", "n"),
+    ("+", "-"),
+    ("benar", "salah"),
+    ("spam", "ham"),
+]
 _NEGATIONS = ("not", "no", "non", "tidak", "tak", "bukan", "tdk")
 # What a use case hopes for, and so never what it looks for.
 _ALL_IS_WELL = frozenset(
@@ -63,11 +73,11 @@ def by_convention(classes: Mapping[str, str]) -> str | None:
             return key if only[0] in POSITIVE_WORDS else "yes" if only[0] == "no" else "positive"
         return None
     for (key, own), (_, other) in (tuple(words.items()), tuple(words.items())[::-1]):
-        if "".join(other) in {negation + "".join(own) for negation in _NEGATIONS}:
+        if "".join(other) in {"none", "tidakada"} | {negation + "".join(own) for negation in _NEGATIONS}:
             return key
-        if set(own) - set(other) <= set(POSITIVE_WORDS) and set(other) - set(own) <= set(NEGATIVE_WORDS):
-            if set(own) - set(other) and set(other) - set(own):
-                return key
+        only_own, only_other = set(own) - set(other), set(other) - set(own)
+        if set() < only_own <= set(POSITIVE_WORDS) and set() < only_other <= set(NEGATIVE_WORDS):
+            return key
     return None
 
 

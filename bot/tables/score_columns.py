@@ -56,7 +56,8 @@ def group(columns: list[Column], actual: Column, positive: str | None, *, named_
             of_classes = []
         if of_classes:
             kept = [pair for pair in of_classes if len(of_classes) <= 2 or pair[1] == labels.key(positive or "")]
-            found.append(Scores(*zip(*(kept or of_classes[:1]), strict=True), stem, named_by_user))  # type: ignore[call-arg]
+            class_of = dict(kept or of_classes[:1])
+            found.append(Scores(tuple(class_of), tuple(class_of.values()), stem, named_by_user))
         for column, _ in members:
             if not of_classes or (named_by_user and column not in dict(of_classes)):
                 found.append(Scores((column,), (None,), column.hint.rest, named_by_user))

@@ -9,7 +9,7 @@ from charset_normalizer import from_bytes
 from bot.errors import InputError
 from bot.limits import MAX_LINE_MB, MEGABYTE
 
-# What spreadsheets write. With every code page allowed, short files are often taken for an exotic one.
+# What spreadsheets write. Labels are too unlike prose to judge by how they read, so the first that decodes is taken.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 PIECE = 1 << 16
 
@@ -20,7 +20,9 @@ def scratch_file(scratch: Path) -> Path:
 
 def as_utf8(path: Path, scratch: Path) -> Path:
     sample = _sample(path)
-    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False).best()
+    match = from_bytes(
+        sample, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
     start = str(match)
     if match is None or "\0" in start or start.startswith("%PDF"):
         raise InputError("binary_file")

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable
 from functools import partial, reduce
 from pathlib import Path
+from typing import Literal
 
 import polars as pl
 
@@ -17,10 +18,9 @@ from bot.tables.sheets import Sheet, as_rows, column_id, top_length
 def open_sheets(path: Path, max_bytes: int) -> dict[str, Callable[[], Sheet]]:
     import fastexcel
 
-    def cells(name: str, dtype: str, columns: list[int] | None = None) -> pl.DataFrame:
+    def cells(name: str, dtype: "fastexcel.DType") -> pl.DataFrame:
         try:
-            sheet = book.load_sheet(name, header_row=None, dtypes=dtype, use_columns=columns)  # type: ignore[call-overload]
-            return pl.DataFrame(sheet)
+            return pl.DataFrame(book.load_sheet(name, header_row=None, dtypes=dtype))
         except fastexcel.FastExcelError:
             raise InputError("damaged_file") from None
 
@@ -33,17 +33,16 @@ def open_sheets(path: Path, max_bytes: int) -> dict[str, Callable[[], Sheet]]:
     return {name: partial(_load, partial(cells, name)) for name in book.sheet_names}
 
 
-def _load(cells: Callable[..., pl.DataFrame]) -> Sheet:
+def _load(cells: Callable[[Literal["string", "float"]], pl.DataFrame]) -> Sheet:
     frame = cells("string")
     if frame.is_empty():
         raise InputError("empty_file")
     wanted = top_length(frame.width)
     # Numbers read as text are rounded to nine places, which would tie scores that differ.
-    rounded = [i for i, column in enumerate(frame) if column.str.contains(r"\.\d{7,9}$").any()]
-    if rounded:
-        offset = int(frame.columns[0].rpartition("_")[2])
-        exact = cells("float", [offset + i for i in rounded])
-        frame = frame.with_columns(column.cast(pl.String).fill_null(frame[column.name]) for column in exact)
+    if rounded := [each.name for each in frame if each.str.contains(".", literal=True).any() or each.n_unique() <= 2]:
+        frame = frame.with_columns(
+            each.cast(pl.String).str.strip_suffix(".0").fill_null(frame[each.name]) for each in cells("float")[rounded]
+        )
     frame.columns = [column_id(i) for i in range(frame.width)]
     return Sheet(as_rows(frame.head(wanted)), frame.height < wanted, lambda skip, _: frame.lazy().slice(skip))
 

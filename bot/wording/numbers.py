@@ -27,6 +27,10 @@ class Numbers:
             return f"{round(value):,}".translate(self._symbols)
         return f"{Decimal(f'{value:.3g}'):f}".translate(self._symbols)
 
+    def rough(self, value: float) -> str:
+        """Two significant digits, for a figure that is only a guide."""
+        return self.plain(value if abs(value) >= 100 else float(f"{value:.2g}"))
+
     def exact(self, value: float) -> str:
         """Every digit, for a value that the reader may copy, such as a cut."""
         return repr(float(value)).removesuffix(".0").translate(self._symbols)

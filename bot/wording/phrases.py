@@ -15,9 +15,9 @@ def tokens(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"n't\b", " not", text.lower()))
 
 
-def says_something(text: str) -> bool:
-    """Whether there is more to the text than please and thank you."""
-    return any(len(word) > 1 and word not in _in_any_language("filler") for word in tokens(text))
+def telling_words(text: str) -> list[str]:
+    """What there is to the text besides please and thank you."""
+    return [word for word in tokens(text) if len(word) > 1 and word not in _in_any_language("filler")]
 
 
 class Phrases:

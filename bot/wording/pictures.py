@@ -125,7 +125,7 @@ def _curves(voice: Voice, name: str) -> Lines:
 def _thresholds(voice: Voice) -> Lines:
     model, say = voice.model, voice.say
     assert model.curve
-    cut = model.threshold and model.threshold.value
+    cut = model.threshold.value if model.threshold else None
     return Lines(
         **_named(voice, "thresholds"),
         x_label=say("charts.cut"),

@@ -12,7 +12,7 @@ from pydantic import Field, StringConstraints, ValidationError, field_validator,
 from bot.errors import InputError
 from bot.request import Request
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words
-from bot.wording.phrases import Phrases, says_something, tokens
+from bot.wording.phrases import Phrases, telling_words, tokens
 from metrics.values import Frozen
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
@@ -47,6 +47,7 @@ class UseCase(Frozen):
     lead: TwoClassMetric | None = None
     partner: TwoClassMetric | None = None
     positive_labels: list[Phrase] = Field(default_factory=list)
+    alone: list[Phrase] = Field(default_factory=list)  # like the key, these count only if nothing else is said
     not_when: list[Phrase] = Field(default_factory=list)  # phrases that show an alias is meant in another sense
     confirm_positives: bool = False
     words: dict[str, UseCaseWords] = Field(min_length=1)
@@ -104,9 +105,13 @@ class UseCases:
         said = f" {' '.join(tokens(text))} "
         found = [self.by_key[key] for key in self._phrases.keys_in(text)]
         found = [each for each in found if not any(f" {' '.join(tokens(p))} " in said for p in each.not_when)]
+        gist = telling_words(text)
+        found = found or [
+            each for each in self.by_key.values() if gist and gist in map(telling_words, (each.key, *each.alone))
+        ]
         if len(found) == 1:
             return Recognition(found[0])
-        return Recognition(rivals=tuple(found), unknown=not found and says_something(text))
+        return Recognition(rivals=tuple(found), unknown=bool(gist) and not found)
 
     @cached_property
     def _phrases(self) -> Phrases:
@@ -114,7 +119,7 @@ class UseCases:
             (alias, each.key)
             for each in self.by_key.values()
             for words in each.words.values()
-            for alias in (words.name, *words.aliases, each.key)
+            for alias in (words.name, *words.aliases)
         )
 
 

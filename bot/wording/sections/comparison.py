@@ -100,6 +100,6 @@ def _lead_over(voice: Voice, model: ModelReport) -> Estimate:
 
 def _gap(voice: Voice, lead: Estimate) -> tuple[str, str]:
     numbers = voice.say.numbers
-    write = numbers.points if is_percentage(key_of(voice)) else numbers.plain
+    write = numbers.points if is_percentage(key_of(voice)) else numbers.rough
     value, low, high = (write(number or 0.0) for number in (lead.value, lead.low, lead.high))
     return value, voice.say("reply.range", low=low, high=high)

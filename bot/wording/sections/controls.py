@@ -37,7 +37,7 @@ def for_report(voice: Voice, readings: Mapping[str, Reading], use_cases: UseCase
     chosen = next((i for i, (key, _) in enumerate(menu) if voice.use_case and key == voice.use_case.key), None)
     controls = [Control("use", say("reply.control.use"), [Choice(name, {"use": key}) for key, name in menu], chosen)]
     if reading := next(iter(readings.values()), None):
-        current = {
+        current: dict[str, Iterable[str | None]] = {
             "positive": [reading.positive],
             "actual": [reading.actual],
             "predicted": reading.predicted or reading.scores,

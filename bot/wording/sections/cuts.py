@@ -46,6 +46,11 @@ def other_cuts(voice: Voice) -> list[Part]:
 def calibration(voice: Voice) -> list[Part]:
     """Scores that are off are a finding instead. Not knowing yet is worth a line only on request."""
     found = voice.model.calibration
-    if found and (found.verdict == "close" or (found.verdict == "unsure" and voice.everything)):
+    # At another base rate the same scores would mean other chances.
+    if (
+        found
+        and not voice.model.at_prevalence
+        and (found.verdict == "close" or (found.verdict == "unsure" and voice.everything))
+    ):
         return [Text(voice.say(f"advice.calibration.{found.verdict}"))]
     return []

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from bot.answer import answer
+from bot.grammar import parse
+from bot.reading import Upload, Uploads
+from bot.render.charts import draw
+from bot.wording.use_cases import UseCases
+from tests.samples import scored_rows, table
+
+pytestmark = pytest.mark.filterwarnings("error")  # matplotlib only warns of a missing glyph or a collapsed layout
+
+ACTUAL, CHANCE = scored_rows(600)
+SCORED = {"actual": ACTUAL, "score": CHANCE, "site": np.arange(600) % 3}
+
+
+@pytest.fixture
+def charts(write, tmp_path):
+    def make(columns, text=""):
+        uploads = Uploads([Upload("rows.csv", write(table(columns)))], tmp_path, 10**8)
+        return answer(parse(text, "en"), UseCases.load(), uploads).charts
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("extra", "text", "names"),
+    [
+        ({}, "", ["matrix", "roc", "precision_recall"]),
+        ({}, "threshold=best", ["matrix", "thresholds", "roc", "precision_recall"]),
+        ({"score": CHANCE**4}, "", ["matrix", "roc", "precision_recall", "calibration"]),
+        ({}, "by=site", ["groups_fpr", "matrix", "roc", "precision_recall"]),
+        ({"score_b": CHANCE[::-1]}, "", ["models_roc_auc", "roc", "precision_recall"]),
+    ],
+)
+def test_the_few_that_fit(charts, extra, text, names):
+    assert [chart.name for chart in charts(SCORED | extra, text)] == names
+
+
+@pytest.mark.parametrize("classes", [3, 20, 200])
+def test_awkward_labels_draw(charts, classes):
+    names = ["$x^$ and $\\frac$", "W" * 300, "猫\U00013000", *(f"class {i}" for i in range(classes - 3))]
+    (chart,) = charts({"actual": names * 3, "predicted": names * 2 + names[1:] + names[:1]})
+    picture = draw(chart)
+    assert picture.png.startswith(b"\x89PNG") and len(chart.classes) == min(classes, 20)
+    assert classes > 20 or "#1 = 猫" in picture.alt
+
+
+def test_the_terminal_writes_every_chart_in_the_replys_language(shell, charts, write, tmp_path):
+    assert shell(write(table(SCORED)), "by=site", "lang=id", "--charts", tmp_path / "out")[0] == 0
+    written = {path.stem for path in (tmp_path / "out").glob("*.png")}
+    assert written == {"groups_fpr", "matrix", "thresholds", "roc", "precision_recall", "calibration"}
+    assert charts(SCORED, "lang=id")[0].alt.startswith("Peta panas")

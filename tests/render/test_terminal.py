@@ -1,0 +1,30 @@
+import re
+
+import pytest
+
+from tests.samples import table
+
+HOSTILE = ["\x1b[31mred\x1b]0;title\x07", "[bold]x[/oops]", "\u202egnp\x9b2J"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--all",), ("--json",), ("--blocks",), ("positive=none",), ("actual=none",)])
+def test_names_cannot_drive_the_terminal(shell, write, flags):
+    path = write(table({"actual \x1b[2J": HOSTILE * 2, "predicted": HOSTILE * 2}), "a\x1b[5m.csv")
+    assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", shell(path, *flags)[1])
+
+
+def test_markup_stays_text(said, write):
+    assert "[bold]x[/oops]" in said(write(table({"actual": HOSTILE, "predicted": HOSTILE})))
+
+
+def test_a_question_names_options_that_are_safe_to_paste(shell, write):
+    classes = ["$(reboot)", "big dog"]
+    status, printed = shell(write(table({"actual": classes, "predicted": classes})))
+    assert status == 3
+    assert "positive='$(reboot)'" in printed and "positive='big dog'" in printed
+
+
+def test_a_wide_matrix_keeps_its_numbers_whole(shell):
+    matrix = [[123_456_789 + i * 12 + j for j in range(12)] for i in range(12)]
+    printed = shell(str(matrix), "--all")[1]
+    assert all(f"{count:,}" in printed for row in matrix for count in row)

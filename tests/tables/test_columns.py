@@ -1,0 +1,229 @@
+"""Which column is what, in the shapes that tools write."""
+
+import pytest
+from pytest import approx
+
+from tests.samples import (
+    ACTUAL,
+    AUC,
+    CHANCE,
+    COUNTS,
+    PREDICTED,
+    counts,
+    named,
+    notes,
+    opposite,
+    scored_rows,
+    stop,
+    table,
+    value,
+)
+
+CONFIDENCE = [round(max(chance, 1 - chance), 6) for chance in CHANCE]
+TRUTH, GUESS = named(ACTUAL, "no", "yes"), named(PREDICTED, "no", "yes")
+
+
+@pytest.mark.parametrize(
+    ("actual", "predicted"),
+    [
+        ("actual", "predicted"),
+        ("y_true", "y_pred"),
+        ("y_test", "y_hat"),
+        ("label", "prediction"),
+        ("True Label", "PREDICTED  LABEL"),
+        ("trueLabel", "predLabel"),
+        ("truth", ".pred_class"),
+        ("obs", "pred"),
+        ("gold", "output"),
+        ("target", "y_pred_model"),
+        ("expected", "detected"),
+        ("ground_truth", "model_answer"),
+        ("correct_answer", "llm_response"),
+        ("aktual", "prediksi"),
+        ("nilai_asli", "hasil prediksi"),
+        ("status_sebenarnya", "status_prediksi"),
+        ("churn", "Prediction (churn)"),
+        ("churn", "predicted_churn"),
+        ("Survived", "prediction_label"),
+        ("true_label", "label"),
+        ("label", "score"),
+        ("result", "prediction"),
+        ("Label", "Scored Labels"),
+        ("actual", "xgboost"),
+    ],
+)
+@pytest.mark.parametrize("truth_first", [True, False])
+def test_usual_names(score, actual, predicted, truth_first):
+    columns = [("id", range(10)), (actual, ACTUAL), (predicted, PREDICTED)]
+    assert counts(score(table(dict(columns if truth_first else columns[::-1])))) == COUNTS
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"y_true": ACTUAL, "y_score": CHANCE},
+        {"y": ACTUAL, "p": CHANCE},
+        {"actual": ACTUAL, "predicted": CHANCE},
+        {"churn": ACTUAL, "probability": CHANCE},
+        {"y_true": ACTUAL, "y_pred": PREDICTED, "y_prob": CHANCE},
+        {"label": ACTUAL, "prob_1": CHANCE, "prob_0": opposite(CHANCE)},
+        {"label": ACTUAL, "prob_0": opposite(CHANCE)},
+        {"predict": PREDICTED, "p0": opposite(CHANCE), "p1": CHANCE, "response": ACTUAL},
+        {"x": ACTUAL, "P (x=0)": opposite(CHANCE), "P (x=1)": CHANCE, "Prediction (x)": PREDICTED},
+        {".pred_no": opposite(CHANCE), ".pred_yes": CHANCE, ".pred_class": GUESS, "truth": TRUTH},
+        {"obs": TRUTH, "yes": CHANCE, "no": opposite(CHANCE)},
+        {"actual": named(ACTUAL, "not spam", "spam"), "prob_not_spam": opposite(CHANCE)},
+        {"actual": named(ACTUAL, False, True), "prob_false": opposite(CHANCE), "prob_true": CHANCE},
+        {"Purchase": ACTUAL, "prediction_label": PREDICTED, "prediction_score": CONFIDENCE},
+        {"true_label": ACTUAL, "label": named(PREDICTED, "LABEL_0", "LABEL_1"), "score": CONFIDENCE},
+        {"actual": TRUTH, "predicted": GUESS, "confidence": [f"{c:.0%}" for c in CONFIDENCE]},
+        {
+            "inst#": range(10),
+            "actual": named(ACTUAL, "2:no", "1:yes"),
+            "predicted": named(PREDICTED, "2:no", "1:yes"),
+            "error": named([a != p for a, p in zip(ACTUAL, PREDICTED, strict=True)], "", "+"),
+            "prediction": CONFIDENCE,
+        },
+        {
+            "label": ACTUAL,
+            "rawPrediction": [f'"[{5 - 10 * c:.2f},{10 * c - 5:.2f}]"' for c in CHANCE],
+            "probability": [f'"[{1 - c:.2f},{c}]"' for c in CHANCE],
+            "prediction": [float(p) for p in PREDICTED],
+        },
+        {"y": ACTUAL, "pred": PREDICTED, "prob": [f"tensor({c})" for c in CHANCE]},
+        {
+            "y": ACTUAL,
+            "pred": PREDICTED,
+            "credit_score": [600, 610, 640, 700, 520, 690, 710, 500, 650, 560],
+            "prob": CHANCE,
+        },
+    ],
+    ids=lambda columns: ",".join(columns),
+)
+def test_scores_are_matched_to_their_class(score, columns):
+    reply = score(table(columns))
+    assert (counts(reply), value(reply, "roc_auc"), len(reply["models"])) == (COUNTS, approx(AUC), 1)
+
+
+@pytest.mark.parametrize("columns", [{"p1": CHANCE}, {"predicted": PREDICTED, "probability": CHANCE}])
+def test_the_other_class_as_positive_turns_the_score_round(score, columns):
+    reply = score(table({"actual": ACTUAL, **columns}), "positive=0")
+    assert (counts(reply), value(reply, "roc_auc")) == (COUNTS[::-1], approx(AUC))
+    assert "other class" in notes(reply)
+
+
+def test_two_logits_give_their_difference(score):
+    shift = [9, -4, 3, 0, -7, 8, 1, 5, -2, 6]
+    logits = {"logit_0": [s + 0.5 for s in shift], "logit_1": [s + c for s, c in zip(shift, CHANCE, strict=True)]}
+    assert value(score(table({"label": ACTUAL, **logits})), "roc_auc") == approx(AUC)
+
+
+def test_numbered_models_are_not_classes(score):
+    reply = score(table({"y": ACTUAL, "prob_0": CHANCE, "prob_1": CHANCE, "prob_2": CHANCE}))
+    assert [value(reply, "roc_auc", i) for i in range(3)] == approx([AUC] * 3)
+
+
+def test_each_model_gets_its_own_scores(score):
+    columns = {
+        "y": ACTUAL,
+        "rf_pred": PREDICTED,
+        "svm_pred": ACTUAL,
+        "svm_prob": named(ACTUAL, 0.1, 0.9),
+        "rf_prob": CHANCE,
+    }
+    reply = score(table(columns))
+    assert [(m["name"], m["metrics"]["roc_auc"]["value"]) for m in reply["models"]] == [
+        ("rf_pred", AUC),
+        ("svm_pred", 1),
+    ]
+
+
+def test_a_feature_called_score_is_not_the_models(score):
+    reply = score(table({"y": ACTUAL, "pred": PREDICTED, "exam_score": [60, 61, 64, 70, 52, 69, 71, 50, 65, 56]}))
+    assert "roc_auc" not in reply["models"][0]["metrics"]
+
+
+def test_deciles_get_a_cut_from_the_data(score):
+    reply = score(table({"actual": ACTUAL, "decile": [round(c * 10) for c in CHANCE]}))
+    assert reply["models"][0]["threshold"]["value"] == 3
+    assert "brier" not in reply["models"][0]["metrics"]
+
+
+def test_naming_one_model_column_stops_all_guessing(score):
+    reply = score(table({"y": ACTUAL, "pred": PREDICTED, "pred2": ACTUAL, "prob": CHANCE}), "predicted=pred")
+    assert (len(reply["models"]), reply["reading"]["scores"]) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "options", [("actual=2", "predicted=1"), ("actual=Col B", "predicted=col_a"), ("actual=COLB", "predicted=col a")]
+)
+def test_columns_by_name_or_number(score, options):
+    assert counts(score(table({"col a": PREDICTED, "col b": ACTUAL}), *options)) == COUNTS
+
+
+def test_a_name_and_its_number_are_one_truth_and_one_model(score):
+    columns = {
+        "true_id": ACTUAL,
+        "true_name": named(ACTUAL, "ham", "spam"),
+        "pred_id": PREDICTED,
+        "pred_name": named(PREDICTED, "ham", "spam"),
+    }
+    reply = score(table(columns), "spam")
+    assert (counts(reply), len(reply["models"])) == (COUNTS, 1)
+
+
+def test_the_truth_is_the_copy_in_the_predictions_words(score):
+    assert counts(score(table({"label_name": named(ACTUAL, "a", "b"), "label": ACTUAL, "pred": PREDICTED}))) == COUNTS
+
+
+@pytest.mark.parametrize(
+    ("columns", "outcome"),
+    [
+        ({"label": ACTUAL, "target": ACTUAL}, "no_prediction"),
+        ({"y_true": ACTUAL, "gold": ACTUAL}, "no_prediction"),
+        ({"label": ACTUAL, "label_text": named(ACTUAL, "ham", "spam")}, "no_prediction"),
+        ({"label": ACTUAL, "target": PREDICTED}, "actual?"),
+        ({"id": range(10), "prediction": PREDICTED, "probability": CHANCE}, "no_truth"),
+        ({"is_member": [0, 0, 1, 1, 0, 1, 1, 0, 1, 0], "prediction": PREDICTED}, "actual?"),
+        ({"member": ACTUAL, "senior": ACTUAL[::-1], "prediction": PREDICTED}, "actual?"),
+        ({"a": ACTUAL, "b": PREDICTED}, "actual?"),
+        ({"actual": [c * 90.3 for c in CHANCE], "predicted": [c * 85.1 for c in CHANCE]}, "regression"),
+        ({"actual": [3, 4, 5, 6, 5, 4, 3, 6, 7, 5], "predicted": [c * 7.3 for c in CHANCE]}, "regression"),
+        ({"actual": [1, 2, 3, 2, 1, 3, 3, 2, 1, 2], "predicted": [c * 3.3 for c in CHANCE]}, "regression"),
+        ({"actual": range(100, 4000, 130), "predicted": range(107, 4007, 130)}, "regression"),
+        ({"actual": [f"u{i}" for i in range(30)], "predicted": [0, 1] * 15}, "identifiers"),
+    ],
+)
+def test_what_cannot_be_known_is_not_guessed(score, columns, outcome):
+    assert stop(score(table(columns))) == outcome
+
+
+def test_a_label_cut_from_the_score_is_not_taken_for_the_truth(score):
+    actual, chance = scored_rows(200)
+    label = (chance >= 0.5).astype(int)
+    assert stop(score(table({"label": label, "probability": chance}))) == "actual?"
+    reply = score(table({"Purchase": actual, "Label": label, "Score": [max(c, 1 - c) for c in chance]}))
+    assert (reply["reading"]["actual"], reply["reading"]["predicted"]) == ("Purchase", ["Label"])
+
+
+def test_a_missing_column_names_those_there_are(score):
+    error = score(table({"label": ACTUAL, "pred": PREDICTED}), "actual=lable")["error"]
+    assert (error["code"], error["example"]) == ("no_such_column", 'actual="label"')
+
+
+def test_chances_that_only_appear_far_down_are_still_scores(score):
+    rows = ["0,0"] * 1500 + ["0,0.25", "1,0.75", "1,0.4"] + ["1,1"] * 1500
+    reply = score("actual,predicted\n" + "\n".join(rows))
+    assert (counts(reply), value(reply, "roc_auc")) == ((1501, 0, 1, 1501), 1)
+
+
+def test_a_rare_class_missing_from_the_sample_still_finds_its_score(score):
+    rows = ["legit,0.2,0.8"] * 1500 + ["fraud,0.9,0.1"] + ["legit,0.1,0.9"] * 1500
+    reply = score("actual,prob_fraud,prob_legit\n" + "\n".join(rows), "fraud")
+    assert (counts(reply), len(reply["models"])) == ((1, 0, 0, 3000), 1)
+
+
+def test_one_class_of_many_uses_its_own_score(score):
+    rows = "truth,pred,a,b,c\na,a,.7,.2,.1\nb,b,.1,.6,.3\nc,b,.1,.5,.4\nc,c,.2,.1,.7\na,a,.8,.1,.1\nb,b,.2,.7,.1\n"
+    reply = score(rows, "positive=c")
+    assert (counts(reply), value(reply, "roc_auc"), reply["reading"]["scores"]) == ((1, 0, 1, 4), 1, ["c"])

@@ -1,0 +1,202 @@
+"""Every format, and files as people save them, against the clean file's result."""
+
+import gzip
+import io
+import json
+import random
+
+import polars as pl
+import pytest
+import xlsxwriter
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from tests.samples import ACTUAL, AUC, CHANCE, COUNTS, PREDICTED, counts, named, notes, stop, table, value
+
+COLUMNS = {"actual": ACTUAL, "predicted": PREDICTED, "score": CHANCE}
+CLEAN = table(COLUMNS)
+LINES = CLEAN.splitlines()
+RECORDS = [dict(zip(COLUMNS, row, strict=True)) for row in zip(*COLUMNS.values(), strict=True)]
+
+
+def workbook(**sheets):
+    saved = io.BytesIO()
+    with xlsxwriter.Workbook(saved) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for i, row in enumerate(rows):
+                sheet.write_row(i + 1, 2, row)
+    return saved.getvalue()
+
+
+def rows_of(columns):
+    return [list(columns), *zip(*columns.values(), strict=True)]
+
+
+def parquet(frame):
+    saved = io.BytesIO()
+    frame.write_parquet(saved)
+    return saved.getvalue()
+
+
+SAME_AS_CLEAN = {
+    **{f"separator {each!r}": table(COLUMNS, each) for each in (";", "\t", "|", " ", ", ", "    ")},
+    **{encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-32")},
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "mixed line ends": CLEAN.replace("\n", "\r\n", 3).replace("5\n", "5\r"),
+    "no last line end": CLEAN.strip(),
+    "quotes": "".join('"' + line.replace(",", '","') + '"\n' for line in LINES),
+    "title": "Model report, March\n\n" + CLEAN,
+    "padded title": "Predictions for the test set,,\n,,\n" + CLEAN,
+    "notes above": "# made by train.py\nModel:,forest\nFolds,5,10\n" + CLEAN,
+    "sep line": "sep=;\n" + table(COLUMNS, ";"),
+    "blank rows": "\n\n" + CLEAN.replace("\n", "\n\n", 4) + ",,\n\n",
+    "total": CLEAN + "Total,6,5.05\n",
+    "bare sums": CLEAN + "5,6,5.05\n",
+    "remark": CLEAN + "\nExported on 3 May, by the registry\n",
+    "accuracy below": CLEAN + "Accuracy,0.7,\n",
+    "header again": "\n".join([*LINES[:5], LINES[0], *LINES[5:]]),
+    "index": table({"": range(10), **COLUMNS}),
+    "R row names": LINES[0] + "\n" + "".join(f'"{i}",{line}\n' for i, line in enumerate(LINES[1:], 1)),
+    "printed frame": "   actual  predicted  score\n" + "".join(f"{i}    {line.replace(',', '      ')}\n" for i, line in enumerate(LINES[1:])),
+    "trailing separators": LINES[0] + "\n" + "".join(line + ",\n" for line in LINES[1:]),
+    "decimal commas": table(COLUMNS, ";").replace(".", ","),
+    "one decimal comma": table(COLUMNS, ";").replace("0.15", "0,15"),
+    "percent": table(COLUMNS | {"score": [f"{c:.1%}" for c in CHANCE]}),
+    "markdown": "".join(f"| {line.replace(',', ' | ')} |\n" for line in [LINES[0], "---,---,---", *LINES[1:]]),
+    "spark show": "+---+---+\n" + "".join(f"|{line.replace(',', '|')}|\n" + "+---+---+\n" * (i in (0, 10)) for i, line in enumerate(LINES)) + "only showing top 10 rows\n",
+    "text with separators": table({"text": ['"a, b; ""c""\nd"'] * 10, **COLUMNS}),
+    "inches": table({"text": ['a 5" screen'] * 10, **COLUMNS}),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "xlsx": workbook(Notes=[["Run on Monday"]], Results=[["Title"], [], *rows_of(COLUMNS), ["Total", 6]], Empty=[]),
+    "parquet": parquet(pl.DataFrame(COLUMNS, schema={"actual": pl.Boolean, "predicted": pl.Int8, "score": pl.Float32}, strict=False)),
+    "parquet lists": parquet(pl.DataFrame(COLUMNS | {"score": [[1 - c, c] for c in CHANCE]})),
+    "json lines": "\n".join(map(json.dumps, RECORDS)),
+    "json lines of mixed types": "\n".join(map(json.dumps, RECORDS)).replace('"actual": 1', '"actual": true', 1).replace('"actual": 0', '"actual": "0"', 1),
+    "nested json lines": "\n".join(json.dumps({"gold": a, "prediction": {"label": p, "prob": s}}) for a, p, s in rows_of(COLUMNS)[1:]),
+    "json array": json.dumps(RECORDS, indent=2),
+    "json columns": json.dumps(COLUMNS),
+    "pandas json": json.dumps({name: dict(enumerate(column)) for name, column in COLUMNS.items()}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("variant", SAME_AS_CLEAN)
+def test_same_result_as_the_clean_file(score, variant):
+    reply = score(SAME_AS_CLEAN[variant])
+    assert (counts(reply), value(reply, "roc_auc"), reply["rows"]) == (COUNTS, approx(AUC), {"used": 10, "left_out": 0})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_accents_far_down_survive(score, encoding):
+    content = "actual,predicted\n" + "tea,tea\n" * 20_000 + "café,café\ncafè,café\n"
+    assert score(content.encode(encoding))["models"][0]["classes"] == ["cafè", "café", "tea"]
+
+
+def test_standard_input(ask, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode())))
+    assert counts(ask("-")) == COUNTS
+
+
+@pytest.mark.parametrize("pasted", [f"spam ```{CLEAN}```", f"```csv\n{CLEAN}``` spam", "spam\n" + table(COLUMNS, "\t")])
+def test_a_pasted_table(ask, pasted):
+    reply = ask(pasted)
+    assert (counts(reply), reply["advice"]["use_case"]) == (COUNTS, "spam")
+
+
+def test_no_header_asks_and_keeps_the_first_row(score):
+    content = table({"a": PREDICTED, "b": ACTUAL}).partition("\n")[2]
+    assert stop(score(content)) == "actual?"
+    assert counts(score(content, "actual=#2")) == counts(score(content, "actual=2", "predicted=1")) == COUNTS
+
+
+def test_several_sheets_of_predictions_need_a_choice(score):
+    book = workbook(train=rows_of(COLUMNS | {"predicted": ACTUAL}), test=rows_of(COLUMNS))
+    assert score(book)["question"]["choices"] == ["train", "test"]
+    assert counts(score(book, "sheet=Test")) == counts(score(book, "sheet=2")) == COUNTS
+
+
+@pytest.mark.parametrize("scores", [[0.1234567891 + c * 1e-11 for c in CHANCE], [c * 1e-12 for c in CHANCE]])
+def test_a_workbook_keeps_every_digit(score, scores):
+    assert value(score(workbook(a=rows_of({"actual": ACTUAL, "score": scores}))), "roc_auc") == approx(AUC)
+
+
+def test_a_slipped_row_is_left_out_and_many_are_refused(score):
+    rows = table({"text": ["hello"] * 10, "actual": ACTUAL, "predicted": PREDICTED})
+    reply = score(rows.replace("\n", "\nhi, 1,0,1\n", 1))
+    assert (counts(reply), reply["rows"]["left_out"]) == (COUNTS, 1)
+    assert stop(score(rows.replace("hello", "hi, there", 4))) == "ragged_rows"
+
+
+def test_unquoted_decimal_commas_are_not_misread(score):
+    assert stop(score(table({"actual": ACTUAL, "score": CHANCE}).replace(".", ","))) == "ragged_rows"
+
+
+def test_thousands_in_scores_are_not_taken_for_decimals(score):
+    assert stop(score("actual;score\n1;1,250\n0;950\n1;2,100\n0;30\n")) == "thousands_in_scores"
+
+
+def test_a_rare_class_in_the_last_row_is_no_footer(score):
+    reply = score("actual,predicted\n" + "a,a\nb,b\n" * 10 + "c,c\n")
+    assert reply["rows"]["used"] == 21
+    assert "Skipped" not in notes(reply)
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        (b"", "empty_file"),
+        (b" \n\n", "empty_file"),
+        (b"actual,predicted\n", "no_rows"),
+        (b"actual\n1\n0\n", "one_column"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary_file"),
+        (b"PK\x03\x04broken", "not_a_workbook"),
+        (b"PAR1broken", "damaged_file"),
+        (gzip.compress(CLEAN.encode())[:-12], "damaged_file"),
+        (b'{"actual": 1, "predicted": 1}\n{"actual": 0, "pred', "damaged_file"),
+        (b'text,actual,predicted\n"a",1,1\n"b,0,0\nc,1,1\nd,0,0\n', "broken_quotes"),
+    ],
+)
+def test_unreadable_files_name_the_cause(score, content, code):
+    assert stop(score(content)) == code
+
+
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    seed=st.integers(0, 10**6),
+    separator=st.sampled_from([",", ";", "\t", "|"]),
+    spellings=st.sampled_from(
+        [
+            (("0", "0.0", "False", "[0]"), ("1", "1.0", "true", "tensor(1)")),
+            (("not spam", "Not  Spam"), ("spam", "SPAM ")),
+        ]
+    ),
+)
+def test_order_separator_and_spelling_never_change_a_result(score, seed, separator, spellings):
+    dice = random.Random(seed)
+    rows = [(i % 2, int(dice.random() < 0.3 + 0.4 * (i % 2))) for i in range(dice.randint(12, 60))]
+    rows = [(a, p, round(0.5 * p + dice.randrange(5) / 10, 1)) for a, p in rows]
+    clean = score(table(dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))), "threshold=best")
+
+    dice.shuffle(rows)
+    actual, predicted, scores = zip(*rows, strict=True)
+    columns = [
+        (name, [dice.choice(spellings[x]) for x in labels])
+        for name, labels in (("actual", actual), ("predicted", predicted))
+    ]
+    untidy = score(table(dict(dice.sample([*columns, ("score", scores)], 3)), separator), "threshold=best")
+    for key in ("counts", "metrics", "threshold"):
+        assert untidy["models"][0][key] == clean["models"][0][key]
+
+
+def test_words_that_are_also_column_names_stay_labels(score):
+    content = table({"a": named(ACTUAL, "fake", "real"), "b": named(PREDICTED, "fake", "real")}).partition("\n")[2]
+    assert counts(score(content, "actual=1", "predicted=2", "positive=real")) == COUNTS
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.text("abé–ñß猫한спам😀ệ", min_size=1, max_size=5), min_size=3, max_size=3, unique=True))
+def test_utf8_is_never_taken_for_a_code_page(score, names):
+    names = [f"x{name}" for name in names]
+    assert set(score(table({"actual": names * 2, "predicted": names * 2}))["models"][0]["classes"]) == set(names)

@@ -1,0 +1,169 @@
+"""Spellings, missing values, the positive class, and faults that users of other tools reported."""
+
+import pytest
+from pytest import approx
+
+from tests.samples import ACTUAL, CHANCE, COUNTS, PREDICTED, counts, findings, named, notes, stop, table, value
+
+
+def pairs(actual, predicted, name="predicted"):
+    return table({"actual": actual.split(","), name: predicted.split(",")})
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "expected"),
+    [
+        (pairs("1,1,1,0,0", "1,1,1,1,0"), [], {"recall": 1, "specificity": 0.5}),
+        (pairs("DO,DO,Tidak DO,Tidak DO", ".9,.8,.2,.1", "score"), ["dropout"], {"roc_auc": 1}),
+        (pairs("DO,DO,Tidak DO,Tidak DO", ".9,.8,.2,.1", "score"), [], {"roc_auc": 1}),
+        ("pred,actual\n1,1\n0,1\n0,1\n0,0\n", [], {"precision": 1, "recall": 1 / 3}),
+        (pairs("1,0,1", "1.0,0.0,1.0"), [], {"accuracy": 1}),
+        (pairs("None,None,mild", "None,mild,mild"), ["positive=mild"], {"accuracy": 2 / 3}),
+        (pairs("None,None,mild", "None,mild,mild"), [], {"accuracy": 2 / 3}),
+        (pairs("spam,ham", "Spam,ham "), [], {"accuracy": 1}),
+        ("aktual;skor\n1;0,9\n0;0,2\n", [], {"roc_auc": 1}),
+        (pairs("a,a,b,b", "a,??,b,b"), [], {"accuracy": 0.75, "macro_f1": 5 / 6}),
+        (pairs("0,0,0", "0,0,0"), [], {"specificity": 1, "recall": None, "precision": None, "f1": None, "mcc": None}),
+        (pairs("1,0,1,0", ".8,.4,.4,.1", "score"), [], {"roc_auc": 0.875}),
+        (pairs("0,0,1,1", ".1,.4,.4,.8", "score"), [], {"roc_auc": 0.875}),
+        (pairs("1,0", ".5,.4", "score"), ["threshold=.5"], {"recall": 1}),
+        (pairs("1,1,0,0", ".9,.4,.3,.1"), [], {"recall": 0.5, "precision": 1, "roc_auc": 1}),
+        (pairs("0,0,0", "1,1,1"), [], {"accuracy": 0}),
+    ],
+)
+def test_faults_seen_in_other_tools(score, content, options, expected):
+    reply = score(content, *options)
+    assert {key: value(reply, key) for key in expected} == approx(expected)
+
+
+@pytest.mark.parametrize("labels", [{}, {"predicted": [1, 1, 0, 0]}])
+def test_reversed_scores_are_called_out_and_never_flipped(score, labels):
+    reply = score(table({"actual": [1, 1, 0, 0], "score": [0.1, 0.2, 0.8, 0.9], **labels}))
+    assert value(reply, "roc_auc") == 0
+    assert "looks_reversed" in findings(reply)
+
+
+def test_classes_are_in_natural_order(score):
+    assert score(pairs("10,2,1", "10,2,1"))["models"][0]["classes"] == ["1", "2", "10"]
+    assert score(pairs("c10,c2,c1", "c10,c2,c1"))["models"][0]["classes"] == ["c1", "c2", "c10"]
+
+
+@pytest.mark.parametrize(
+    ("zero", "one"),
+    [
+        ("0.0", "1.0"),
+        ("'0'", "'1'"),
+        ("False", "TRUE"),
+        ("tensor(0)", "tensor(1.)"),
+        ("[0]", "[1]"),
+        ("np.int64(0)", "np.int64(1)"),
+        (" 0", "１"),
+        ('"0,0"', '"1,00"'),
+    ],
+)
+def test_spellings_of_one_and_zero(score, zero, one):
+    reply = score(table({"actual": ACTUAL, "predicted": named(PREDICTED, zero, one)}))
+    assert counts(reply) == COUNTS
+    assert "Counted" in notes(reply)
+
+
+def test_case_spacing_and_unicode_form_merge_and_are_reported(score):
+    reply = score(pairs("café,café,iced tea,iced tea", "CAFE\u0301,café ,Iced  Tea,iced\u00a0tea"), "positive=Café")
+    assert counts(reply) == (2, 0, 0, 2)
+    assert "as “café” (2 cells)" in notes(reply)
+
+
+@pytest.mark.parametrize("missing", ["", " ", "NA", "None", "nan", "null", "#N/A", "?"])
+@pytest.mark.parametrize("place", [1, 3000, 6000])
+def test_a_missing_label_among_numbers_is_left_out_wherever_it_sits(score, missing, place):
+    rows = ["1,1", "0,0"] * 3000
+    rows.insert(place, f"{missing},1")
+    reply = score("actual,predicted\n" + "\n".join(rows))
+    assert (reply["rows"], counts(reply)) == ({"used": 6000, "left_out": 1}, (3000, 0, 0, 3000))
+    assert "Left out 1 row" in notes(reply)
+
+
+def test_a_row_with_only_an_id_is_left_out_but_a_blank_line_is_no_row(score):
+    assert score("id,actual,predicted\n1,1,1\n\n,,\n2,0,0\n3,,\n")["rows"] == {"used": 2, "left_out": 1}
+
+
+@pytest.mark.parametrize(
+    ("negative", "positive", "words"),
+    [
+        ("no", "yes", ""),
+        ("N", "Y", ""),
+        ("-1", "1", ""),
+        ("negatif", "positif", ""),
+        ("Tidak", "Ya", ""),
+        ("tested_negative", "tested_positive", ""),
+        ("Not Hotdog", "Hotdog", ""),
+        ("No Churn", "Churn", ""),
+        ("non-toxic", "toxic", ""),
+        ("ham", "spam", "spam"),
+        ("Lulus", "DO", "dropout"),
+        ("Lulus", "Tidak Lulus", "dropout"),
+        ("legit", "not legit", "fraud"),
+        ("benign", "malignant", "cancer screening"),
+    ],
+)
+def test_the_positive_class(score, negative, positive, words):
+    reply = score(
+        table({"actual": named(ACTUAL, negative, positive), "predicted": named(PREDICTED, negative, positive)}), words
+    )
+    assert (reply["reading"]["positive"], counts(reply)) == (positive, COUNTS)
+
+
+@pytest.mark.parametrize("classes", [("cat", "dog"), ("1", "2"), ("abnorm", "norm"), ("F", "M"), ("Good", "Poor")])
+def test_without_a_convention_it_asks(score, classes):
+    question = score(table({"actual": named(ACTUAL, *classes), "predicted": named(PREDICTED, *classes)}))["question"]
+    assert (question["option"], question["choices"]) == ("positive", list(classes))
+
+
+def test_one_in_a_column_about_success_is_not_the_dropout(score):
+    assert stop(score(table({"lulus": ACTUAL, "prediksi_lulus": PREDICTED}), "dropout")) == "positive?"
+
+
+def test_an_unknown_positive_class_is_asked_again(score):
+    assert stop(score(pairs("cat,dog", "cat,dog"), "positive=cow")) == "positive?"
+
+
+@pytest.mark.parametrize(
+    ("truth", "guess", "rename", "positive"),
+    [
+        (("0", "1"), ("ham", "spam"), "0:ham,1:spam", "spam"),
+        (("0", "1"), ("1", "2"), "1:0,2:1", "1"),
+        (("-1", "1"), ("0", "1"), "0:-1", "1"),
+        (("ham", "spam"), ("not spam", "spam"), "not spam:ham", "spam"),
+    ],
+)
+def test_two_vocabularies_get_a_question_whose_answer_works(score, truth, guess, rename, positive):
+    content = table({"actual": named(ACTUAL, *truth), "predicted": named(PREDICTED, *guess)})
+    assert score(content)["question"]["choices"][0] == rename
+    assert counts(score(content, f"rename={rename}", f"positive={positive}")) == COUNTS
+
+
+def test_rename_can_merge_classes_and_swap_predictions(score):
+    assert counts(score(pairs("a,b,c,c", "a,a,c,a"), "rename=a:x,b:x", "positive=x")) == (2, 1, 0, 1)
+    assert counts(score(pairs("1,1,0", "0,0,1"), "rename=0:1,1:0")) == (2, 0, 0, 1)
+
+
+def test_a_stray_answer_counts_as_wrong_for_either_class(score):
+    reply = score(pairs("spam,spam,ham,ham", "spam,unsure,unsure,ham"), "spam")
+    assert counts(reply) == (1, 1, 1, 1)
+    assert "Counted 2 rows as wrong" in notes(reply)
+
+
+def test_ties_among_outcomes_are_asked_about_and_can_be_ignored(score):
+    content = table({"actual": [*ACTUAL, 0.5], "prob": [*CHANCE, 0.5]})
+    assert score(content)["question"]["choices"] == ["0.5"]
+    assert score(content, "ignore=0.5")["rows"] == {"used": 10, "left_out": 1}
+
+
+def test_a_gap_in_a_guessed_score_costs_the_labels_no_rows(score):
+    content = table({"actual": ACTUAL, "predicted": PREDICTED, "prob": ["", *CHANCE[1:]]})
+    assert (counts(score(content)), "Did not use “prob”" in notes(score(content))) == (COUNTS, True)
+    assert score(content, "score=prob")["rows"] == {"used": 9, "left_out": 1}
+
+
+def test_one_against_the_rest(score):
+    assert counts(score(pairs("a,a,b,b,c,c", "a,b,b,c,c,a"), "positive=a")) == (1, 1, 1, 3)
