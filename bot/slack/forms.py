@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from bot.render.blocks import Ticket
 from bot.render.blocks.controls import menu
-from bot.render.blocks.elements import Block, label, note, paragraph, plain_text
+from bot.render.blocks.elements import Block, divider, label, note, paragraph, plain_text
 from bot.render.blocks.parts import part_blocks
 from bot.render.blocks.ticket import unpack_changes
 from bot.reply import Ask, Choice, Control, Reply, Text
@@ -95,7 +95,7 @@ def start_form(
     blocks += reply_blocks(advice) if advice else []
     upload = {"type": "file_input", "action_id": "value", "max_files": MOST_FILES}
     blocks.append(_input("files", words("slack.form.file"), upload, words("slack.form.file_hint")))
-    blocks += [{"type": "divider"}, note(words("slack.form.or_counts"))]
+    blocks += [divider(), note(words("slack.form.or_counts"))]
     for name in COUNTS:
         number = {"type": "number_input", "action_id": "value", "is_decimal_allowed": False, "min_value": "0"}
         blocks.append(_input(name, words(f"slack.form.{name}"), number))

@@ -2,7 +2,7 @@
 
 from bot.render.blocks import Ticket
 from bot.render.blocks.controls import Action, ticket_button
-from bot.render.blocks.elements import Block, actions, bulleted, header, line, note, paragraph, span
+from bot.render.blocks.elements import Block, actions, bulleted, divider, header, line, note, paragraph, span
 from bot.wording.catalogue import LANGUAGES, Words
 
 
@@ -28,7 +28,7 @@ def home_view(language: str) -> Block:
         paragraph(words("slack.home.introduction")),
         bulleted(ways),
         actions([button for button in (start, *translations) if button]),
-        {"type": "divider"},
+        divider(),
         paragraph(words("slack.home.try_one")),
         actions([button for button in examples if button]),
         note(words("slack.home.privacy")),

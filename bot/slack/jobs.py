@@ -30,7 +30,7 @@ class Answering(Job):
             outcome = self._respond(self._order.read())
         except InputError as error:
             outcome = f"{self._outbox.fail(error, self._order.language, self._order.ticket)}:{error.code}"
-        return outcome if self._outbox.delivered else f"{outcome} delivered=no"
+        return f"{outcome} delivered=no" if self._outbox.undelivered else outcome
 
     def abandon(self, failure: SlackFailure) -> None:
         self._outbox.fail(failure, self._order.language, self._order.ticket)
@@ -41,9 +41,11 @@ class Answering(Job):
         has_nothing_to_score = request.action == "score" and not (request.has_numbers or ticket.files)
         if has_nothing_to_score and self.kind in ("mention", "shortcut"):
             reply = _with_note(reply, "slack.no_file_came")
+        elif reply.kind == "guide" and (has_nothing_to_score or request.action == "help"):
+            reply = _with_note(reply, "slack.how_to_send_a_file")
         self._outbox.answer(reply, ticket)
         is_news = not self._charts_sent or ticket.text != self._order.ticket.text
-        if answered.charts and is_news and self._outbox.delivered:
+        if answered.charts and is_news and not self._outbox.undelivered:
             return f"{reply.kind} charts={self._send_charts(answered)}"
         return reply.kind
 

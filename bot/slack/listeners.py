@@ -109,7 +109,7 @@ class Listeners:
 
         def redraw() -> None:
             form = advising_form(self._scorer, order, order.read(), state)
-            self._client.views_update(view_id=view["id"], hash=view.get("hash"), view=form)
+            self._client.views_update(view_id=view["id"], view=form)
 
         self._desk.accept(Redrawing("advice", redraw))
         ack()

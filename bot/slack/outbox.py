@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 2.0  # a quicker job shows no progress
 LONGEST_ALT_TEXT = 1_000
+UPLOAD_ATTEMPTS = 2  # the SDK retries each step of an upload except the one that sends the bytes
 
 
 class Outbox:
@@ -37,14 +38,14 @@ class Outbox:
         aside: Place | None = None,
         thread: tuple[str, str | None] | None = None,
     ) -> None:
-        self.user = user
-        self.delivered = False
+        self._user = user
+        self.undelivered = False
         self._client = client
         self._place = place
         self._aside = aside
         self._thread = thread
         self._shows_progress = False
-        self._answered = threading.Lock()  # taken once and never released
+        self._answered = False
         self._sending = threading.Lock()
 
     @contextmanager
@@ -78,39 +79,45 @@ class Outbox:
             for shown in pictures
         ]
         channel, thread_ts = self._thread or (None, None)
-        try:
-            self._client.files_upload_v2(
-                file_uploads=uploads,
-                channel=channel,
-                thread_ts=thread_ts,
-                channels=None if channel else self.user,  # only this argument takes a user's id
-                initial_comment=None if channel else escaped(caption),
-            )
-        except CALL_ERRORS as error:
-            return error_code(error)
-        return "sent"
+        for _ in range(UPLOAD_ATTEMPTS):
+            try:
+                self._client.files_upload_v2(
+                    file_uploads=uploads,
+                    channel=channel,
+                    thread_ts=thread_ts,
+                    channels=None if channel else self._user,  # only this argument takes a user's id
+                    initial_comment=None if channel else escaped(caption),
+                )
+            except CALL_ERRORS as error:
+                reason = error_code(error)
+                if not isinstance(error, OSError):
+                    break
+            else:
+                return "sent"
+        return reason
 
     def _finish(self, reply: Reply, ticket: Ticket, *, shareable: bool = False, retry: bool = False) -> None:
-        # A shutdown may answer for a job that is still running. Whoever comes second stays silent.
-        if not self._answered.acquire(blocking=False):
-            return
         with self._sending:
+            # A shutdown may answer for a job that is still running. Whoever comes second stays silent.
+            if self._answered:
+                return
             place = self._place
             if reply.kind == "refusal" and self._aside:
                 if not self._shows_progress:
                     place = self._aside
                 elif not retry:  # progress took the earlier answer's place, so offer the way back to it
                     ticket, retry = ticket.model_copy(update={"changes": {}}), True
-            self.delivered = place.show(message(reply, ticket, shareable=shareable and place.private, retry=retry))
-            if not self.delivered:
+            arrived = place.show(message(reply, ticket, shareable=shareable and place.private, retry=retry))
+            if not arrived:
                 self._thread = None
-                self.delivered = Conversation(self._client, self.user).show(message(reply, ticket, retry=retry))
+                arrived = Conversation(self._client, self._user).show(message(reply, ticket, retry=retry))
+            self._answered, self.undelivered = True, not arrived
 
     def _keep_posted(self, status: Callable[[], str], done: threading.Event) -> None:
         pause, updates, shown = QUIET_SECONDS, 0, ""
         while updates < self._place.progress_updates and not done.wait(pause):
             pause = self._place.progress_seconds
             with self._sending:
-                if not self._answered.locked() and (text := status()) != shown:
+                if not self._answered and (text := status()) != shown:
                     self._shows_progress |= self._place.show(status_message(text))
                     updates, shown = updates + 1, text

@@ -30,7 +30,7 @@ class Place(ABC):
 
     def show(self, message: Message) -> bool:
         """Whether the message arrived, as blocks or else as plain text."""
-        for payload in (message.payload, {"text": message.plain, "blocks": []}):
+        for payload in ({**message.payload, "mrkdwn": False}, {"text": message.plain, "blocks": []}):
             try:
                 self._send(payload)
             except CALL_ERRORS as error:
@@ -59,7 +59,7 @@ class Conversation(Place):
 
     def _send(self, payload: Mapping[str, Any]) -> None:
         if self._posted:
-            self._client.chat_update(**self._posted, **payload)
+            self._client.chat_update(**self._posted, **payload, parse="none")
             return
         response = self._client.chat_postMessage(
             channel=self._channel, thread_ts=self._thread_ts, **{**payload, **_NO_PREVIEWS}

@@ -39,7 +39,6 @@ class Commanding(Answering):
         if wants_form and (packed := self._order.settled(request).pack()):
             form = advising_form(self._scorer, self._order, request, FormState(origin=self._origin, ticket=packed))
             if _shown(lambda: self._client.views_open(trigger_id=self._trigger_id, view=form)) == "shown":
-                self._outbox.delivered = True
                 return "form"
         return super()._respond(request)
 
@@ -67,7 +66,6 @@ class Changing(Answering):
             self._view_id = self._client.views_open(trigger_id=self._trigger_id, view=waiting)["view"]["id"]
         except CALL_ERRORS:
             raise SlackFailure("form_not_opened") from None
-        self._outbox.delivered = True
         try:
             return self._fill(change_form(self._state, request, self._scorer.answer(self._order, request).reply))
         except InputError as error:

@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import waitress
@@ -22,8 +23,10 @@ def site(health: Callable[[], Mapping[str, object]], events: WSGIApplication | N
             start_response(status, [("Content-Type", "application/json")])
             return [json.dumps(state).encode()]
         if events:
-            return events(environ, start_response)
-        start_response("404 Not Found", [])
+            # Bolt parses a body before it checks the signature, and a body that does not parse is not Slack's.
+            with suppress(ValueError):
+                return events(environ, start_response)
+        start_response("401 Unauthorized" if events else "404 Not Found", [])
         return []
 
     return application

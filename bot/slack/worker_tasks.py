@@ -46,6 +46,7 @@ def prepare(warm_up: Callable[[], None], rows_read: ctypes.c_longlong) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     with suppress(OSError):  # when Linux runs out of memory, let it kill a worker and not the bot
         Path("/proc/self/oom_score_adj").write_text("1000")
+    os.nice(5)  # an acknowledgement comes before any file
     warm_up()
     # Libraries quote rows in their warnings and panics.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

@@ -2,10 +2,10 @@
 
 import multiprocessing
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import pebble
@@ -15,6 +15,8 @@ from bot.slack.failures import PassingFailure, SlackFailure
 from bot.slack.turns import Turns
 
 T = TypeVar("T")
+
+START_SECONDS = 60
 
 
 class Worker:
@@ -41,31 +43,42 @@ class Worker:
             try:
                 return self._run(seconds, task, arguments)
             except BrokenProcessPool:  # it died while idle, which is no fault of this task
+                self._renew()
                 return self._run(seconds, task, arguments)
-        except MemoryError:
-            raise SlackFailure("out_of_memory") from None
-        except (pebble.ProcessExpired, BrokenProcessPool):
+        except (TimeoutError, MemoryError, pebble.ProcessExpired, BrokenProcessPool) as error:
+            self._renew()  # a process that died may have held the pool's lock
+            if isinstance(error, TimeoutError):
+                raise
+            if isinstance(error, MemoryError):
+                raise SlackFailure("out_of_memory") from None
             raise PassingFailure("worker_died") from None
 
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
-            self._end_pool()
+            _end(self._pool)
 
     def _run(self, seconds: float, task: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        try:
+            future = self._pool.schedule(worker_tasks.guarded, (task, *arguments), timeout=seconds)
+        except RuntimeError:
+            raise BrokenProcessPool from None
+        # pebble never answers for a task that arrives as its pool breaks, or that no process ever takes.
+        give_up_at = time.monotonic() + seconds + START_SECONDS
+        while not wait([future], timeout=1).done:
+            if not self._pool.active:
+                raise BrokenProcessPool
+            if time.monotonic() > give_up_at:
+                raise TimeoutError
+        result: T = future.result()
+        return result
+
+    def _renew(self) -> None:
         with self._lock:
             if self._stopped:
                 raise PassingFailure("restarting")
-            if not self._pool.active:
-                self._end_pool()
-                self._pool = self._new_pool()
-            pool = self._pool
-            future = pool.schedule(worker_tasks.guarded, (task, *arguments), timeout=seconds)
-        while not wait([future], timeout=1).done:
-            if not pool.active:  # a pool that breaks just as a task arrives never answers for that task
-                raise BrokenProcessPool
-        result: T = future.result()
-        return result
+            _end(self._pool)
+            self._pool = self._new_pool()
 
     def _new_pool(self) -> pebble.ProcessPool:
         pool = pebble.ProcessPool(
@@ -77,10 +90,13 @@ class Worker:
         pool.schedule(int)  # a pool starts its process with its first task
         return pool
 
-    def _end_pool(self) -> None:
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        with suppress(OSError):
-            self._pool.join()
+
+def _end(pool: pebble.ProcessPool) -> None:
+    pool.stop()  # type: ignore[no-untyped-call]
+    # Joining kills the process first, but then waits for ever if it died half-way through sending a result.
+    joining = threading.Thread(target=pool.join, daemon=True)
+    joining.start()
+    joining.join(1)
 
 
 class Workers(Turns[Worker]):

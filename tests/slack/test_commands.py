@@ -37,6 +37,7 @@ def test_an_indonesian_request_gets_indonesian_buttons(person):
 def test_help_is_a_message_and_not_the_form(person):
     person.command("help")
     assert person.outcome == "guide"
+    assert "To send a file" in person.reply.words
     assert "Share to channel" not in person.reply.controls
 
 

@@ -1,11 +1,14 @@
 """Buttons and menus on a reply."""
 
 import json
+import threading
 
 import pytest
 
+from bot.render.blocks import Ticket
 from tests.slack.samples import COUNTS, MATRIX, matrix, predictions
 from tests.slack.stand_in import Person
+from tests.slack.stand_in.bot_process import wait_until
 from tests.slack.stand_in.rules import visible_text
 
 
@@ -127,6 +130,40 @@ POSTED_BY_VERSION_1 = [
 def test_controls_posted_by_version_1_still_work(person, action):
     person.command("help")
     person.act(person.reply, action)
+    assert matrix(person.reply) == MATRIX
+
+
+@pytest.mark.parametrize(
+    ("action_id", "text", "outcome"),
+    [
+        ("share:0", "41 23 12 305 lang=en", "shared"),
+        ("change:0", "41 23 12 305 lang=en", "shown"),
+        ("example:3", "explain recall lang=id", "guide"),
+        ("form:0", "lang=en", "form"),
+        ("home:1", "lang=id", "shown"),
+    ],
+)
+def test_the_other_buttons_of_version_1_still_work(person, action_id, text, outcome):
+    person.command("help")
+    person.act(person.reply, {"action_id": action_id, "value": '{"v":1,"text":"' + text + '"}'})
+    assert person.outcome == outcome
+
+
+@pytest.mark.parametrize("mode", ["http"])
+def test_a_slow_change_that_is_refused_leaves_a_way_back(person, bot, slack):
+    file = slack.add_file("mail.csv", predictions())
+    person.mention("spam", file)
+    finished, file.gate, person.patient = len(bot.outcomes), threading.Event(), False
+    person.act(
+        person.reply,
+        {"action_id": "show:0", "value": Ticket(files=(file.id,), text="spam", changes={"threshold": "0.5"}).pack()},
+    )
+    wait_until(lambda: "Downloading" in person.reply.words)
+    file.gate.set()
+    bot.wait_for_outcomes(finished + 1)
+    assert person.outcome.startswith("refusal")
+    person.patient = True
+    person.click(person.reply, "Try again")
     assert matrix(person.reply) == MATRIX
 
 

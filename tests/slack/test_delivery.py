@@ -1,5 +1,7 @@
 """Whatever Slack does, an accepted request gets one answer."""
 
+import sys
+
 import pytest
 
 from tests.slack.samples import COUNTS, MATRIX, matrix, predictions
@@ -73,11 +75,23 @@ def test_an_answer_that_cannot_be_delivered_anywhere_is_logged(person, slack):
     ("target", "fault"), [("files.getUploadURLExternal", "file_uploads_disabled"), ("upload", "500")]
 )
 def test_a_refused_chart_leaves_the_text_standing(person, slack, target, fault):
-    slack.faults[target] = [fault]
+    slack.faults[target] = [fault] * (2 if target == "upload" else 1)
     person.mention("spam", slack.add_file("mail.csv", predictions()))
     (text,) = person.in_channel
     assert matrix(text) == MATRIX
     assert "charts=sent" not in person.outcome
+
+
+def test_a_bug_gets_an_apology_and_a_traceback_that_quotes_nothing(slack):
+    broken = (
+        "import bot.render.blocks.layout as l, bot.cli; l.toolbar = lambda r, *_, **__: int(r.title); bot.cli.main()"
+    )
+    with BotProcess(slack, "http", (sys.executable, "-c", broken, "serve"), CONFUSION_WORKERS=1) as bot:
+        person = Person(bot)
+        person.command(f"{COUNTS} dropout")
+        assert "Sorry" in person.reply.words
+        assert "ValueError" in "".join(bot.log)
+        assert "dropout" not in "".join(bot.log)
 
 
 @pytest.mark.parametrize("mode", ["socket"])
@@ -118,3 +132,4 @@ def test_only_a_fresh_true_signature_gets_in(bot):
     assert bot.post(body).json() == {"challenge": "abc"}
     assert bot.post(body, secret="wrong").status_code == 401
     assert bot.post(body, age=600).status_code == 401
+    assert bot.post("{not json", secret="wrong").status_code == 401

@@ -7,10 +7,14 @@ from contextlib import ExitStack
 
 import pytest
 
+from bot.grammar import parse
+from bot.reading import Upload, Uploads
+from bot.settings import Preferences
 from bot.slack.failures import PassingFailure, SlackFailure
 from bot.slack.turns import Turns
-from bot.slack.worker_tasks import WorkerBug
+from bot.slack.worker_tasks import WorkerBug, score
 from bot.slack.workers import Worker
+from tests.slack.samples import predictions
 from tests.slack.stand_in.bot_process import wait_until
 
 
@@ -42,6 +46,14 @@ def test_a_bug_comes_back_without_the_row_that_it_quotes(worker):
         worker.run(60, int, "a private row")
     assert str(raised.value).endswith("ValueError")
     assert "private" not in str(raised.value)
+
+
+def test_the_rows_read_so_far_can_be_seen_from_outside(worker, tmp_path):
+    path = tmp_path / "upload"
+    path.write_bytes(predictions())
+    uploads = Uploads([Upload("mail.csv", path)], tmp_path, max_bytes=10**6)
+    worker.run(60, score, parse("spam", "en"), Preferences().use_cases(), uploads, False)
+    assert worker.rows_read == 381
 
 
 def queue_up(turns, users, served):

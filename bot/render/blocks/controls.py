@@ -12,7 +12,7 @@ MOST_OPTIONS = 100
 MOST_BUTTONS = 25
 BUTTONS_BEFORE_MENU = 6
 QUESTION_WEIGHT = 5_000
-MENU_ON_REPLY = "use"  # the other menus wait behind Change, to keep a reply short on a phone
+MENU_ON_REPLY = "use"  # unless it is alone, any other menu waits behind Change, to suit a phone
 
 
 class Action(StrEnum):
@@ -61,29 +61,31 @@ def question(ask: Ask, ticket: Ticket, words: Words) -> list[Block]:
         layouts.reverse()
     blocks = [paragraph(ask.text)] if ask.text else []
     row = next((layout for layout in layouts if layout and weight(layout) <= QUESTION_WEIGHT), None)
-    offered = len(row["elements"][0].get("options", row["elements"])) if row else 0
+    offered = []
     if row:
         blocks.append(row)
-    if left_out := ask.choices[offered:]:
+        offered = [answer["text"] for answer in row["elements"][0].get("options", row["elements"])]
+    if left_out := [choice for choice in ask.choices if label(choice.label) not in offered]:
         examples = "\n".join(map(as_typed, left_out[:BUTTONS_BEFORE_MENU]))
         blocks += [note(words("slack.type_other_answer" if row else "slack.type_answer")), code(examples)]
     return blocks
 
 
 def toolbar(reply: Reply, ticket: Ticket, words: Words, *, shareable: bool) -> list[Block]:
+    shown = [control for control in reply.controls if control.name == MENU_ON_REPLY or len(reply.controls) == 1]
+    menu_row = _menu_row(shown[0], ticket, number=0) if shown else None
     wanted = []
     if reply.kind != "question" and (reply.has_more or ticket.more):
         toggled = ticket.model_copy(update={"more": not ticket.more})
         wanted.append(("less" if ticket.more else "more", Action.SHOW, toggled))
-    if reply.controls or reply.takes_costs:
+    if len(reply.controls) > (1 if menu_row else 0) or reply.takes_costs:
         wanted.append(("change", Action.CHANGE, ticket))
     if shareable and reply.kind == "report":
         wanted.append(("share", Action.SHARE, ticket))
     buttons = [ticket_button(words(f"slack.buttons.{name}"), action, carried) for name, action, carried in wanted]
     if not all(buttons):
         return [note(words("slack.too_long_for_buttons"))]
-    use_cases = next((control for control in reply.controls if control.name == MENU_ON_REPLY), None)
-    row = (use_cases and _menu_row(use_cases, ticket, number=0)) or actions([])
+    row = menu_row or actions([])
     row["elements"] += buttons
     return [row] if row["elements"] else []
 

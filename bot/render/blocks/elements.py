@@ -56,7 +56,12 @@ def bulleted(lines: Sequence[Block]) -> Block:
 
 
 def code(text: str) -> Block:
-    return rich_text(line(span(text), kind="preformatted"))
+    """Not clipped, since half a table would pass for a whole one. A message's total weight bounds it."""
+    return rich_text(line({"type": "text", "text": text or " "}, kind="preformatted"))
+
+
+def divider() -> Block:
+    return {"type": "divider"}
 
 
 def button(text: str, action_id: str, value: str) -> Block:

@@ -1,22 +1,36 @@
 """A whole reply as one Slack message that stays within Slack's limits."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.grammar import spell
 from bot.render.blocks.controls import Action, question, ticket_button, toolbar
-from bot.render.blocks.elements import Block, actions, header, line, note, paragraph, rich_text, span, weight
-from bot.render.blocks.parts import MOST_ROWS, part_blocks
+from bot.render.blocks.elements import Block, actions, divider, header, line, note, paragraph, rich_text, span, weight
+from bot.render.blocks.parts import MOST_ROWS, GridStyle, part_blocks
 from bot.render.blocks.plain import escaped, fenced, notification
 from bot.render.blocks.ticket import Ticket
-from bot.reply import Ask, Grid, Reply
+from bot.reply import Ask, Bullets, Grid, Measures, Reply
 from bot.request import Request
 from bot.wording.catalogue import Words
 
 MOST_BLOCKS = 50
 MOST_WEIGHT = 10_000
-# Tried in order until the reply fits: the rows to keep of each list, and whether the first grid is a real table.
-SQUEEZES = ((MOST_ROWS, True), (30, True), (30, False), (20, False), (10, False), (5, False))
+
+
+@dataclass(frozen=True)
+class _Squeeze:
+    first_grid: GridStyle = "compact"
+    other_grids: GridStyle = "compact"
+    most_rows: int = MOST_ROWS
+
+
+# Tried in order until the reply fits. Looks give way before any row does.
+_SQUEEZES = (
+    _Squeeze("table", "readable"),
+    _Squeeze("table"),
+    *(_Squeeze(most_rows=rows) for rows in (MOST_ROWS, 60, 40, 30, 20, 10, 5)),
+)
 
 
 @dataclass(frozen=True)
@@ -60,8 +74,8 @@ def preview(reply: Reply, request: Request | None, *, everything: bool = False) 
 
 def _fitted(reply: Reply, ticket: Ticket, footer: list[Block], words: Words) -> list[Block]:
     title = [header(reply.title)] if reply.title else []
-    for most_rows, with_table in SQUEEZES:
-        groups = _groups(reply, ticket, words, most_rows, with_table)
+    for squeeze in _SQUEEZES:
+        groups = list(_groups(reply, ticket, words, squeeze))
         if _fits(blocks := [*title, *(block for group in groups for block in group), *footer]):
             return blocks
     footer = [note(words("slack.parts_cut")), *footer]
@@ -72,15 +86,19 @@ def _fitted(reply: Reply, ticket: Ticket, footer: list[Block], words: Words) -> 
     return [*kept, *footer]
 
 
-def _groups(reply: Reply, ticket: Ticket, words: Words, most_rows: int, with_table: bool) -> list[list[Block]]:
-    grids = (number for number, part in enumerate(reply.parts) if isinstance(part, Grid))
-    table = next(grids, None) if with_table else None
-    return [
-        question(part, ticket, words)
-        if isinstance(part, Ask)
-        else part_blocks(part, words, most_rows=most_rows, as_table=number == table)
-        for number, part in enumerate(reply.parts)
-    ]
+def _groups(reply: Reply, ticket: Ticket, words: Words, squeeze: _Squeeze) -> Iterator[list[Block]]:
+    """Each part's blocks."""
+    style, follows_list = squeeze.first_grid, False
+    for part in reply.parts:
+        if isinstance(part, Ask):
+            blocks = question(part, ticket, words)
+        else:
+            blocks = part_blocks(part, words, most_rows=squeeze.most_rows, style=style)
+        is_list = isinstance(part, Measures | Bullets | Grid) and any(block["type"] == "rich_text" for block in blocks)
+        yield [divider(), *blocks] if is_list and follows_list else blocks  # or two lists would read as one
+        follows_list = is_list
+        if isinstance(part, Grid):
+            style = squeeze.other_grids
 
 
 def _fits(blocks: list[Block]) -> bool:

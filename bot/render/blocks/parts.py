@@ -1,6 +1,7 @@
 """A reply's paragraphs, lists, tables and scores as blocks."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from rich.cells import cell_len
 
@@ -12,13 +13,17 @@ from bot.wording.catalogue import Words
 MOST_ROWS = 99
 MOST_COLUMNS = 20
 LONGEST_CELL = 150
+MOST_VALUES_IN_A_SENTENCE = 7
 PHONE_CHARACTERS = 36  # a wider code block wraps on a phone, and its columns are lost
 
 
+GridStyle = Literal["table", "readable", "compact"]
+
+
 def part_blocks(
-    part: Text | Bullets | Grid | Measures, words: Words, *, most_rows: int = MOST_ROWS, as_table: bool = False
+    part: Text | Bullets | Grid | Measures, words: Words, *, most_rows: int = MOST_ROWS, style: GridStyle = "readable"
 ) -> list[Block]:
-    """Only one grid in a message may be `as_table`, and none in a form or on the Home tab."""
+    """Only one grid in a message may be a table, and none in a form or on the Home tab."""
     if isinstance(part, Text):
         return [_text(part)]
     total = len(part.items if isinstance(part, Bullets) else part.rows)
@@ -30,8 +35,7 @@ def part_blocks(
         case Measures():
             blocks = [_measures(part.rows[:most_rows])]
         case Grid():
-            shown = _trimmed(part, most_rows)
-            blocks = [_table(shown) if as_table else _grid_as_text(shown)]
+            blocks = [_grid(_trimmed(part, most_rows), style)]
             if len(part.header) > MOST_COLUMNS:
                 blocks.append(note(words("slack.columns_cut", shown=MOST_COLUMNS, total=len(part.header))))
     if total > most_rows:
@@ -78,9 +82,12 @@ def _table(grid: Grid) -> Block:
     }
 
 
-def _grid_as_text(grid: Grid) -> Block:
+def _grid(grid: Grid, style: GridStyle) -> Block:
+    if style == "table":
+        return _table(grid)
     columns = aligned(grid)
-    if max(map(cell_len, columns.split("\n"))) <= PHONE_CHARACTERS:
+    fits_a_phone = max(map(cell_len, columns.split("\n"))) <= PHONE_CHARACTERS
+    if fits_a_phone or style == "compact" or len(grid.header) > MOST_VALUES_IN_A_SENTENCE + 1:
         return code(columns)
     return bulleted([_row_as_sentence(grid.header, row) for row in grid.rows])
 
