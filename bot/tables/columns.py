@@ -84,7 +84,7 @@ def _truth(free: list[Column], given: list[Column]) -> Column:
     outputs = given or [c for c in free if c.hint.role in (Role.PREDICTED, Role.SCORE)]
     predictions = [c for c in outputs if not c.has_fractions and (c.hint.role is not Role.SCORE or _holds_labels(c))]
     predictions = [c for c in predictions if c.could_be_labels or not c.is_numeric or c.hint.role is Role.PREDICTED]
-    by_role = {role: [c for c in free if c.hint.role is role and c.counts] for role in (Role.ACTUAL, Role.LABEL)}
+    by_role = {role: [c for c in free if c.hint.role is role] for role in (Role.ACTUAL, Role.LABEL)}
     for role, candidates in by_role.items():
         candidates = [c for c in candidates if c.could_be_labels or any(map(c.fits, predictions))]
         if role is Role.LABEL:
@@ -97,7 +97,9 @@ def _truth(free: list[Column], given: list[Column]) -> Column:
                 return _truth_beside([c for c in free if c is not cut and c not in outputs], [cut], ask_about=[cut])
         if candidates:
             return _one_of([c for c in candidates if any(map(c.fits, predictions))] or candidates)
-    if unusable := by_role[Role.ACTUAL] or [column for column in by_role[Role.LABEL] if column.is_numeric]:
+    if unusable := by_role[Role.ACTUAL] or [
+        column for column in by_role[Role.LABEL] if column.is_numeric or not column.counts
+    ]:
         return unusable[0]  # refused later, with the reason
     return _truth_beside([c for c in free if c not in outputs], predictions, scores=outputs)
 

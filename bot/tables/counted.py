@@ -12,7 +12,9 @@ from bot.tables.sheets import Row
 MOST_HEADER_ROWS = 4
 MOST_LABEL_COLUMNS = 3
 _AXIS_WORD = re.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(sorted(names.ACTUAL | names.PREDICTED))})(?![^\W\d_])")
-_COUNT = re.compile(r"\d{1,16}(?:[.,]0{1,2})?|[1-9]\d{0,2}(?:[,. ]\d{3}){1,5}", re.ASCII)
+# H2O and R's randomForest add columns of error rates. In lower case, "error" may be a class.
+_TOTAL = re.compile(r"(?i:_*(?:(?:grand|row|col\w*) )?(?:totals?|all|sum|jumlah)(?: \w+)?_*)|class\.error|Error|Rate")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,. ]\d{3}){1,5}", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -61,41 +63,45 @@ def _trimmed(top: list[Row]) -> list[Row]:
 def _labelled(grid: list[Row]) -> Found | None:
     """Class names down one column, and the same names along one row."""
     for at, header in enumerate(grid[:MOST_HEADER_ROWS]):
-        if any(len(set(row) - {""}) >= len(set(header) - {""}) for row in grid[:at]):
-            continue  # only titles and axis names stand above a matrix's header, so this is a row of data
-        for side in range(min(MOST_LABEL_COLUMNS, len(header) - 1)):
-            across = [i for i in range(side + 1, len(header)) if header[i] and not _is_total(header[i])]
-            body = [row for row in grid[at + 1 :] if any(row[i] for i in across) and sum(map(bool, row)) > 1]
-            rows = [row for row in body if not _is_total(row[side]) and not _is_total(row[0])]
-            if len(rows) < 2 or not across or not all(_is_number(row[i]) for row in rows for i in across):
-                continue
-            cells = [[row[i] for i in across] for row in rows]
-            down_axis, down = _split_axis([row[side] for row in rows])
-            across_axis, along = _split_axis([header[i] for i in across])
-            down_keys, along_keys = set(map(labels.key, down)), set(map(labels.key, along))
-            both_named = down_axis and across_axis and down_axis != across_axis
-            if len(across) < 2 and not both_named:
-                continue
-            odd = down_keys ^ along_keys
-            alike = not odd or (
-                len(odd) <= len(down_keys & along_keys) and _exceeds_one(cells) and len(down_keys) == len(down)
-            )
-            if not (both_named or alike) or "" in down_keys | along_keys or len(along_keys) < len(along):
-                continue
-            if labels.key(header[side]) in down_keys:
-                continue
-            if len(down_keys) < len(down):
-                if _exceeds_one(cells) and all(_COUNT.fullmatch(cell) for row in cells for cell in row):
-                    raise InputError("several_matrices")
-                continue
-            if header[side] and not both_named and not _exceeds_one(cells):
-                continue  # a truth column beside one probability for each class
-            first = grid.index(rows[0])
-            corner = [cell for cell in (*grid[first - 1][: side + 1], *rows[0][:side]) if cell][-1:]
-            above = [cell for row in grid[max(at - 1, 0) : at] for cell in row]
-            axis = down_axis or _opposite(across_axis) or _corner_axis(corner, above, own_row=first - 1 > at)
-            return Found(down, along, cells, axis)
+        # Only titles and axis names stand above a matrix's header.
+        if all(len(set(row) - {""}) < len(set(header) - {""}) for row in grid[:at]):
+            for side in range(min(MOST_LABEL_COLUMNS, len(header) - 1)):
+                if found := _with_corner_at(grid, at, side):
+                    return found
     return None
+
+
+def _with_corner_at(grid: list[Row], at: int, side: int) -> Found | None:
+    header = grid[at]
+    across = [i for i in range(side + 1, len(header)) if header[i] and not _is_total(header[i])]
+    if len(with_axis := [i for i in across if _AXIS_WORD.search(header[i])]) > 1:
+        across = with_axis
+    body = [row for row in grid[at + 1 :] if any(row[i] for i in across) and sum(map(bool, row)) > 1]
+    rows = [row for row in body if not _is_total(row[side]) and not _is_total(row[0])]
+    if len(rows) < 2:
+        return None
+    cells = [[row[i] for i in across] for row in rows]
+    down_axis, down = _split_axis([row[side] for row in rows])
+    across_axis, along = _split_axis([header[i] for i in across])
+    down_keys, along_keys = set(map(labels.key, down)), set(map(labels.key, along))
+    if "" in down_keys | along_keys or len(along_keys) < len(along) or labels.key(header[side]) in down_keys:
+        return None
+    if len(down_keys) < len(down):
+        if down_keys == along_keys and _are_counts(cells):
+            raise InputError("several_matrices")
+        return None
+    if not (down_axis and across_axis and down_axis != across_axis):
+        # A class that was never predicted may have no column, but most classes stand on both sides.
+        alike = len(across) > 1 and len(down_keys ^ along_keys) <= len(down_keys & along_keys)
+        # Under a name in the corner, fractions are each class's chance, beside a truth column.
+        is_table = (header[side] or down_keys != along_keys) and not _exceeds_one(cells)
+        if not alike or is_table or not all(_is_number(cell) for row in cells for cell in row):
+            return None
+    first = grid.index(rows[0])
+    corner = [cell for cell in (*grid[first - 1][: side + 1], *rows[0][:side]) if cell][-1:]
+    above = [cell for row in grid[max(at - 1, 0) : at] for cell in row]
+    axis = down_axis or _opposite(across_axis) or _corner_axis(corner, above, own_row=first - 1 > at)
+    return Found(down, along, cells, axis)
 
 
 def _unlabelled(grid: list[Row]) -> Found | None:
@@ -116,7 +122,7 @@ def _unlabelled(grid: list[Row]) -> Found | None:
         axis, classes = _split_axis([row.pop(0) for row in cells])
     elif len(grid) != len(grid[0]):
         return None
-    if not all(_COUNT.fullmatch(cell) for row in cells for cell in row) or not _exceeds_one(cells):
+    if not _are_counts(cells):
         return None
     if len(cells) > 2 and _ends_in_totals(cells):
         cells = [row[:-1] for row in cells[:-1]]
@@ -160,27 +166,33 @@ def _opposite(axis: str | None) -> str | None:
 
 
 def _is_total(cell: str) -> bool:
-    return (
-        re.fullmatch(
-            r"(?i)_*(?:(?:grand|row|col\w*) )?(?:totals?|all|sum|jumlah)(?: \w+)?_*|class\.error|Error|Rate", cell
-        )
-        is not None
-        and cell != "error"
-    )
+    return _TOTAL.fullmatch(cell) is not None
+
+
+def _whole(cell: str) -> int | None:
+    """Also as NumPy saves a count, 4.000000e+00, and as a spreadsheet shows one, 1,200."""
+    text = labels.bare(cell)
+    digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else "" if text.isalpha() else labels.key(text)
+    return int(digits) if labels.is_number(digits) and digits.isdecimal() else None
 
 
 def _is_number(cell: str) -> bool:
-    return bool(_COUNT.fullmatch(cell)) or labels.is_number(labels.key(cell.removesuffix("%")))
+    return _whole(cell) is not None or labels.is_number(labels.key(cell.removesuffix("%")))
+
+
+def _are_counts(cells: list[list[str]]) -> bool:
+    """Whole numbers, and not just the zeros and ones of labels."""
+    return all(_whole(cell) is not None for row in cells for cell in row) and _exceeds_one(cells)
 
 
 def _exceeds_one(cells: list[list[str]]) -> bool:
-    return any(_COUNT.fullmatch(cell) and _count(cell) > 1 for row in cells for cell in row)
+    return any((_whole(cell) or 0) > 1 for row in cells for cell in row)
 
 
 def _count(cell: str) -> int:
-    if not _COUNT.fullmatch(cell):
+    count = _whole(cell)
+    if count is None:
         raise InputError("matrix_not_counts", value=cell)
-    count = int(re.sub(r"[.,]0{1,2}$|\D", "", cell))
     if count > MAX_COUNT:
         raise InputError("count_too_large", most=MAX_COUNT)
     return count

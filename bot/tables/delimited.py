@@ -55,7 +55,7 @@ def _dialect(lines: list[str]) -> tuple[str, str | None]:
     head = head[: head.rfind("\n", 0, SNIFFED_CHARACTERS) + 1]
     # A separator is on most lines, and spaces separate only where nothing else does.
     usual = [each for each in SEPARATORS[:-1] if 2 * sum(each in line for line in head.splitlines()) > head.count("\n")]
-    found = Detector().detect(head, delimiters=usual or SEPARATORS)
+    found = Detector().detect(head.replace("\0", ""), delimiters=usual or SEPARATORS)
     separator = (found and found.delimiter) or next(iter(usual), ",")
     # Quotes that never open a field are inches or speech, not quoting.
     stray_quotes = '"' in head and not re.search(rf'(?m)(?:^|[{separator}]) *"', head)

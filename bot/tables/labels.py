@@ -8,10 +8,12 @@ from decimal import Decimal
 _WRAPPED = re.compile(
     r"""(?:tensor|array|np\.\w+)\((?P<call>[^,]*)(?:,\s*\w+=.*)?\)
     | \[(?P<list>[^],[]*|\[[^],[]*\])\] | \((?P<tuple>[^,]*),\) | b?'(?P<single>.*)' | =?"(?P<double>.*)"
+    | \*\*(?P<bold>.+)\*\* | (?P<sentence>[^.]*[^\W\d]{2})\.
     | (?:label_|__label__)(?P<indexed>\d+)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[-+]?(?:\d{1,30}[.,]?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?", re.ASCII)
+_INVISIBLE = str.maketrans("", "", "\0\u200b\ufeff")
 _BOOLEANS = {"true": "1", "false": "0"}
 _ALWAYS_MISSING = {"", "nan", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#null!", "#name?", "#num!"}
 _MISSING_AMONG_NUMBERS = {"none", "na", "n/a", "n.a.", "null", "nil", "?", "-", "--", "–", "—", ".", "missing", "\\n"}
@@ -19,8 +21,8 @@ LONGEST_WRAPPED = 200
 
 
 def bare(raw: str) -> str:
-    """A label without the quotes, brackets and calls that code prints around it."""
-    text = " ".join(unicodedata.normalize("NFKC", raw).replace("\u200b", "").replace("\ufeff", "").split())
+    """A label without the quotes, brackets and calls that code prints around it, or a language model's full stop."""
+    text = " ".join(unicodedata.normalize("NFKC", raw).translate(_INVISIBLE).split())
     while len(text) <= LONGEST_WRAPPED and (found := _WRAPPED.fullmatch(text)):
         text = found[found.lastgroup or 0].strip()
     return text

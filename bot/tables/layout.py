@@ -16,7 +16,7 @@ SAMPLE_ROWS = 1000  # from each end, since a file may be sorted by class
 SAMPLE_CELLS = 100_000
 LONGEST_PREAMBLE = 40
 LONGEST_FOOTER = 30
-_RULE = re.compile(r"[-+=:|_]{3,}")
+_RULE = re.compile(r"[-+=:|_`]{3,}")
 
 
 @dataclass(frozen=True)

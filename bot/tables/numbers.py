@@ -22,7 +22,9 @@ def parse(text: pl.Expr) -> pl.Expr:
 
     plain = number(text)
     tidied = respelt(pl.when(plain.is_null()).then(text))
-    unwrapped = respelt(pl.when(plain.is_null() & tidied.is_null()).then(text).str.extract(_INSIDE))
+    unwrapped = respelt(
+        pl.when(plain.is_null() & tidied.is_null()).then(text).str.normalize("NFKC").str.extract(_INSIDE)
+    )
     return pl.coalesce(plain, tidied, unwrapped)
 
 

@@ -90,7 +90,7 @@ class Column:
     def fits(self, other: "Column") -> bool:
         """Whether the two columns draw on the same labels."""
         shares = self.share_within(other), other.share_within(self)
-        one_class_each = {*self.counts, *other.counts} == {"0", "1"}
+        one_class_each = bool(self.counts and other.counts) and {*self.counts, *other.counts} == {"0", "1"}
         few_more = abs(len(self.counts) - len(other.counts)) <= max(2, min(len(self.counts), len(other.counts)))
         return min(shares) >= MOSTLY or (max(shares) >= MOSTLY and few_more) or one_class_each
 

@@ -1,5 +1,6 @@
 """One upload to one tally, with an account of how it was read."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -143,4 +144,6 @@ def _describe(found: Located, roles: Roles) -> None:
 def _cause(message: str) -> str:
     if "utf-8" in message.lower():
         return "mixed_encoding"
+    if re.search(r"(?i)json|ExpectedObject|at character|error parsing line", message):
+        return "broken_json"
     return "broken_quotes" if "CSV malformed" in message or "as dtype `str`" in message else "damaged_file"

@@ -19,7 +19,7 @@ def parquet(path: Path) -> Sheet:
 
 
 def looks_like_json(start: bytes) -> bool:
-    return re.match(rb'\s*(?:\[\s*)?\{\s*"', start) is not None
+    return re.match(rb'(?:(?:```|//|#).*\n)?\s*(?:\[\s*)?\{\s*"', start) is not None
 
 
 def json(path: Path) -> Sheet:

@@ -24,7 +24,7 @@ def as_utf8(path: Path, scratch: Path) -> Path:
         sample, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()
     start = str(match)
-    if match is None or "\0" in start or start.startswith("%PDF"):
+    if match is None or start.count("\0") > max(1, len(start) // 100) or start.startswith("%PDF"):
         raise InputError("binary_file")
     if not start.strip():
         raise InputError("empty_file")
@@ -49,7 +49,7 @@ def _sample(path: Path) -> bytes:
     sample = b""
     with path.open("rb") as file:
         while piece := file.read(PIECE):
-            if b"\0" in piece and not sample:  # two or four bytes a character, so a line feed is no place to stop
+            if not sample and piece.count(0) > len(piece) // 100:  # wide characters, so a line feed is no place to stop
                 return piece
             rest = file.readline(longest)
             piece += rest

@@ -28,7 +28,7 @@ def open_sheets(path: Path, max_bytes: int) -> dict[str, Callable[[], Sheet]]:
         if zipfile.is_zipfile(path):
             _check_unpacked_size(path, max_bytes)
         book = fastexcel.read_excel(path.read_bytes())
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
         raise InputError("not_a_workbook") from None
     return {name: partial(_load, partial(cells, name)) for name in book.sheet_names}
 

@@ -13,6 +13,7 @@ from tests.samples import COUNTS, counts, stop
         ",Actual Yes,Actual No\nPredicted Yes,4,2\nPredicted No,1,3\n",
         ";Prediksi Tidak DO;Prediksi DO\nAktual DO;1;4\nAktual Tidak DO;3;2\n",
         "actual,0,1\n0,3,2\n1,1,4\n",
+        ",Predicted 0,Predicted 1,Remark\nActual 0,3,2,ok\nActual 1,1,4,\n",
         "Actual \\ Predicted,0,1,Total\n0,3,2,5\n1,1,4,5\nTotal,4,6,10\n",
         "Predicted  0  1  All\nActual\n0  3  2  5\n1  1  4  5\nAll  4  6  10\n",
         "          Reference\nPrediction yes no\n       yes   4  2\n       no    1  3\n",
@@ -32,6 +33,7 @@ def test_named_axes_need_no_question(score, content):
     [
         "3,2\n1,4\n",
         "0,1\n3,2\n1,4\n",
+        "3.000000000000000000e+00 2.000000000000000000e+00\n1.000000000000000000e+00 4.000000000000000000e+00\n",
         ",0,1\n0,3,2\n1,1,4\n",
         "no,3,2\nyes,1,4\n",
         "3,2,5\n1,4,5\n4,6,10\n",

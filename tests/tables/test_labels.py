@@ -54,6 +54,7 @@ def test_classes_are_in_natural_order(score):
         ("0.0", "1.0"),
         ("'0'", "'1'"),
         ("False", "TRUE"),
+        ("False.", "**True**"),
         ("tensor(0)", "tensor(1.)"),
         ("[0]", "[1]"),
         ("np.int64(0)", "np.int64(1)"),

@@ -1,0 +1,97 @@
+"""Throw mangled text and tables at the bot for a while. Every outcome must be an answer, a question or a refusal.
+
+Run: python -m tests.fuzz [SECONDS] [SEED]
+"""
+
+import random
+import sys
+import tempfile
+import time
+import traceback
+import warnings
+from collections import Counter
+from pathlib import Path
+
+from bot.answer import answer
+from bot.errors import InputError
+from bot.grammar import options, parse, spell
+from bot.reading import Upload, Uploads
+from bot.render.as_json import answer_json, error_json
+from bot.render.blocks import preview
+from bot.wording.failures import failure_reply
+from bot.wording.pictures import charts_for
+from bot.wording.use_cases import UseCases
+from tests.samples import table
+from tests.tables.test_formats import SAME_AS_CLEAN
+
+HEADERS = "actual,label,y,target,pred,pred_b,prediction,score,prob_1,p0,prob_a,confidence,result,g,count,,0,1,a,Total".split(",")
+CELLS = [["0", "1"], ["0", "1", "2"], ["a", "b"], ["a", "b", "c", "??"], ["yes", "no"], ["spam", "ham"], ["0"], ["1"], ["5", "17", "300"]]
+ODD = ["", " ", "NA", "nan", "inf", "1e308", "-1e308", "0.5", "-3", '"', "1,5", "50%", "[0.2,0.8]", "(rest)", "٣", "²", "\0", "<!here>"]
+VALUES = [*HEADERS, *ODD, "2", "3", "best", "90%", "100%", "0%", "5:1", "a:b", "0:1,1:0", "id", "auc", "ap", "mcc", "lr+", "macro_f1"]
+WORDS = ["4 2 1 3", "0 0 0 1", "[[1,2],[3,4]]", "[[0,0,0],[0,0,0],[0,1,0]]", "vs", "tp=1", "fn 2", "spam", "dropout", "drug test", "not", "explain", "```", "\n"]
+USUAL = ["positive=1", "positive=a", "by=g", "threshold=best", "cost=3", "prevalence=2%", "top=2", "min-precision=90%", "lang=id", "drug test", "rows=actual", "actual=1", "score=2,3"]
+
+
+def some_table(dice):
+    if dice.random() < 0.3:
+        seed = dice.choice(list(SAME_AS_CLEAN.values()))
+        content = bytearray(seed if isinstance(seed, bytes) else seed.encode())
+        for _ in range(dice.randint(0, 4)):
+            at = dice.randrange(len(content) + 1)
+            content[at : at + dice.choice([0, 1, 1, 20])] = dice.choice([dice.choice(ODD).encode(), dice.randbytes(1), b"\n"])
+        return bytes(content)
+    rows, labels, oddness = dice.choice([1, 2, 3, 4, 12, 40]), dice.choice(CELLS), dice.choice([0, 0, 0.05, 0.3])
+
+    def column(name):
+        is_score = dice.random() < (0.85 if name.startswith(("pro", "p0", "sc", "conf")) else 0.1)
+        usual = [round(dice.random(), 1) for _ in range(5)] if is_score else labels if dice.random() < 0.8 else dice.choice(CELLS)
+        return [dice.choice(ODD if dice.random() < oddness else usual) for _ in range(rows)]
+
+    names = ["actual", "g"] * (dice.random() < 0.7) + dice.sample(HEADERS, dice.randint(1, 4))
+    return table({name: column(name) for name in names}, dice.choice(",,,;\t ")).encode()
+
+
+def some_text(dice, *, has_table):
+    pieces = [dice.choice(USUAL if has_table else WORDS + USUAL) for _ in range(dice.randint(0, 3))]
+    pieces += [f"{dice.choice(options.NAMES)}={dice.choice(VALUES)}" for _ in range(dice.choice([0, 0, 1, 2]))]
+    return " ".join(pieces + ([] if has_table else dice.sample(WORDS + ODD, dice.randint(0, 2))))
+
+
+def outcome(text, content, folder):
+    upload = folder / "upload"
+    upload.write_bytes(content or b"")
+    try:
+        request = parse(text, "en")
+        assert parse(spell(request), "en").typed == request.typed
+        found = answer(request, UseCases.load(), Uploads([Upload("f", upload)] if content else [], folder, 10**7), everything=len(text) % 2)
+    except InputError as error:
+        assert error_json(error, "id")
+        return failure_reply(error, "en").kind
+    assert answer_json(found) and preview(found.reply, request)
+    if found.voice:
+        charts_for(found.voice, every=True)
+    return "answer"
+
+
+def fuzz(seed, keep_going):
+    """The outcomes, and one input for each place that crashed."""
+    dice, outcomes, crashes = random.Random(seed), Counter(), {}
+    while keep_going(outcomes.total()):
+        content = some_table(dice) if dice.random() < 0.7 else None
+        text = some_text(dice, has_table=bool(content))
+        try:
+            with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="error", category=RuntimeWarning):
+                outcomes[outcome(text, content, Path(folder))] += 1
+        except Exception as crash:
+            outcomes["crash"] += 1
+            frames = [frame for frame in traceback.extract_tb(crash.__traceback__) if "site-packages" not in frame.filename]
+            crashes.setdefault(f"{Path(frames[-1].filename).name}:{frames[-1].lineno}", (repr(crash)[:200], text, content))
+    return outcomes, crashes
+
+
+if __name__ == "__main__":
+    seconds, seed = [*map(int, sys.argv[1:]), 60, 0][0], [*map(int, sys.argv[2:]), 0][0]
+    end = time.monotonic() + seconds
+    outcomes, crashes = fuzz(seed, lambda _: time.monotonic() < end)
+    print(dict(outcomes), *(f"{place} {found}" for place, found in crashes.items()), sep="\n")
+    sys.exit(bool(crashes))
