@@ -70,7 +70,7 @@ def answer(
 
 def warm_up() -> None:
     """Load now what a file will need, so that the first one does not wait for it."""
-    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.paired", "fastexcel"):
+    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.paired", "fastexcel", "clevercsv"):
         import_module(module)
 
 

@@ -8,12 +8,14 @@ from collections.abc import Sequence
 
 
 def main() -> int:
+    # Polars reads ahead by whole chunks, and at its default size short rows take three times the memory.
+    os.environ.setdefault("POLARS_CSV_CHUNK_SIZE", str(2**19))
+    # Idle BLAS threads would take a core from Polars.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if arguments[:1] in (["serve"], ["manifest"], ["doctor"]):
         return _slack(arguments)
-    # One short run makes no garbage worth collecting, and idle BLAS threads would take a core from Polars.
-    gc.disable()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # one short run makes no garbage worth collecting
     from bot.shell import run
 
     try:

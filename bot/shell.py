@@ -53,7 +53,7 @@ def run(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every terminal has every character
-    flags = argparse.Namespace(json="--json" in arguments, blocks=False)
+    flags = argparse.Namespace(json="--json" in arguments, blocks=False, all=False)
     request = Request(language_of(" ".join(arguments), "en"))
     try:
         flags, rest = _Flags().parse_known_args(arguments)
@@ -174,7 +174,7 @@ def _show(outcome: Answer | InputError, request: Request, flags: argparse.Namesp
     if flags.blocks:
         from bot.render.blocks import preview
 
-        print(json.dumps(preview(reply, request), indent=2))
+        print(json.dumps(preview(reply, request, everything=flags.all), indent=2))
     else:
         from bot.render.terminal import show
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from metrics.intervals import Ends, through_rates, log_ratio, proportion, weighted_sum, wilson
+from metrics.intervals import Ends, log_ratio, proportion, through_rates, weighted_sum, wilson
 from metrics.values import Cells, Estimate
 
 # What has to be missing for a fraction to lose its denominator, by the code of the reason.

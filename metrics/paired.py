@@ -1,6 +1,7 @@
 """Tests for two models that judged the same rows. Each returns the difference's interval and a p-value."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,7 @@ from metrics.values import Cells
 
 DRAWS = 20_000
 SEED = 0
+SORTS_AT_ONCE = 2
 
 Pairs = tuple[int, int, int, int]  # rows marked by both, by the first only, by the second only, by neither
 Test = tuple[Ends, float]
@@ -60,16 +62,30 @@ class SameRows:
         return flags, None, tally.row_is_positive
 
     @cached_property
-    def _placements(self) -> list[tuple[Floats, Floats]]:
-        is_positive = self.tally.row_is_positive
-        scores = (np.asarray(model.scores) for model in self.tally.models)
-        return [_placements(each[is_positive], each[~is_positive]) for each in scores]
+    def _auc_covariance(self) -> Floats:
+        """DeLong's covariance between every two models."""
+        is_positive, models = self.tally.row_is_positive, self.tally.models
+        positives = int(np.count_nonzero(is_positive))
+        sides = [np.zeros((len(models), rows)) for rows in (positives, len(is_positive) - positives)]
+
+        def place(i: int) -> None:
+            if (scores := models[i].scores) is not None:
+                _place(scores[is_positive], scores[~is_positive], sides[0][i], sides[1][i])
+
+        with ThreadPoolExecutor(SORTS_AT_ONCE) as pool:  # NumPy sorts without the GIL
+            list(pool.map(place, range(len(models))))
+        covariance = np.zeros((len(models),) * 2)
+        for side in sides:
+            side -= side.mean(axis=1, keepdims=True)
+            covariance += side @ side.T / (side.shape[1] * max(side.shape[1] - 1, 1))
+        return covariance
 
     def _delong(self, a: int, b: int) -> Test:
-        positives, negatives = (x - y for x, y in zip(self._placements[a], self._placements[b], strict=True))
-        variance = sum(float(side.var()) / max(len(side) - 1, 1) for side in (positives, negatives))
+        covariance, first, second = self._auc_covariance, self.reports[a], self.reports[b]
+        variance = max(float(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]), 0.0)
+        difference = (first.metrics["roc_auc"].value or 0.0) - (second.metrics["roc_auc"].value or 0.0)
         # A handful of rows can show no spread at all, which is not certainty.
-        return _normal(float(positives.mean()), variance, evidence=min(len(positives), len(negatives)))
+        return _normal(difference, variance, evidence=min(map(sum, first.matrix or ())))
 
     def _many_classes(self, a: int, b: int, key: str) -> Test | None:
         tally = self.tally
@@ -161,14 +177,13 @@ def _normal(difference: float, variance: float, *, evidence: int) -> Test:
     return (difference - Z * error, difference + Z * error), two_sided_p(difference / error)
 
 
-def _placements(positives: Floats, negatives: Floats) -> tuple[Floats, Floats]:
-    """For each row, the share of the other class that it is rightly ranked against, a tie counting half."""
+def _place(positives: Floats, negatives: Floats, of_positives: Floats, of_negatives: Floats) -> None:
+    """Fill in, for each row, the share of the other class that it is rightly ranked against, a tie counting half."""
     orders = np.argsort(positives), np.argsort(negatives)
-    positives, negatives = positives[orders[0]], negatives[orders[1]]
+    positives.sort()
+    negatives.sort()
     under, at_or_under = (np.searchsorted(negatives, positives, side=side) for side in ("left", "right"))
-    # Negative i is under a positive whose count of negatives passes i, so one running total serves them all.
-    passed = np.cumsum(np.bincount(np.concatenate((under, at_or_under)), minlength=len(negatives) + 1))[:-1]
-    of_positives, of_negatives = np.empty(len(positives)), np.empty(len(negatives))
     of_positives[orders[0]] = (under + at_or_under) / (2 * len(negatives))
-    of_negatives[orders[1]] = 1 - passed / (2 * len(positives))
-    return of_positives, of_negatives
+    # Between two neighbouring counts, every negative has the same number of positives below it.
+    passed = np.sort(np.concatenate(([0], under, at_or_under, [len(negatives)])), kind="stable")
+    of_negatives[orders[1]] = np.repeat(np.linspace(1, 0, 2 * len(positives) + 1), np.diff(passed))

@@ -24,12 +24,92 @@ from bot.wording.use_cases import UseCases
 from tests.samples import table
 from tests.tables.test_formats import SAME_AS_CLEAN
 
-HEADERS = "actual,label,y,target,pred,pred_b,prediction,score,prob_1,p0,prob_a,confidence,result,g,count,,0,1,a,Total".split(",")
-CELLS = [["0", "1"], ["0", "1", "2"], ["a", "b"], ["a", "b", "c", "??"], ["yes", "no"], ["spam", "ham"], ["0"], ["1"], ["5", "17", "300"]]
-ODD = ["", " ", "NA", "nan", "inf", "1e308", "-1e308", "0.5", "-3", '"', "1,5", "50%", "[0.2,0.8]", "(rest)", "٣", "²", "\0", "<!here>"]
-VALUES = [*HEADERS, *ODD, "2", "3", "best", "90%", "100%", "0%", "5:1", "a:b", "0:1,1:0", "id", "auc", "ap", "mcc", "lr+", "macro_f1"]
-WORDS = ["4 2 1 3", "0 0 0 1", "[[1,2],[3,4]]", "[[0,0,0],[0,0,0],[0,1,0]]", "vs", "tp=1", "fn 2", "spam", "dropout", "drug test", "not", "explain", "```", "\n"]
-USUAL = ["positive=1", "positive=a", "by=g", "threshold=best", "cost=3", "prevalence=2%", "top=2", "min-precision=90%", "lang=id", "drug test", "rows=actual", "actual=1", "score=2,3"]
+HEADERS = (
+    "actual,label,y,target,pred,pred_b,prediction,score,prob_1,p0,prob_a,confidence,result,g,count,,0,1,a,Total".split(
+        ","
+    )
+)
+CELLS = [
+    ["0", "1"],
+    ["0", "1", "2"],
+    ["a", "b"],
+    ["a", "b", "c", "??"],
+    ["yes", "no"],
+    ["spam", "ham"],
+    ["0"],
+    ["1"],
+    ["5", "17", "300"],
+]
+ODD = [
+    "",
+    " ",
+    "NA",
+    "nan",
+    "inf",
+    "1e308",
+    "-1e308",
+    "0.5",
+    "-3",
+    '"',
+    "1,5",
+    "50%",
+    "[0.2,0.8]",
+    "(rest)",
+    "٣",
+    "²",
+    "\0",
+    "<!here>",
+]
+VALUES = [
+    *HEADERS,
+    *ODD,
+    "2",
+    "3",
+    "best",
+    "90%",
+    "100%",
+    "0%",
+    "5:1",
+    "a:b",
+    "0:1,1:0",
+    "id",
+    "auc",
+    "ap",
+    "mcc",
+    "lr+",
+    "macro_f1",
+]
+WORDS = [
+    "4 2 1 3",
+    "0 0 0 1",
+    "[[1,2],[3,4]]",
+    "[[0,0,0],[0,0,0],[0,1,0]]",
+    "vs",
+    "tp=1",
+    "fn 2",
+    "spam",
+    "dropout",
+    "drug test",
+    "not",
+    "explain",
+    "```",
+    "\n",
+]
+USUAL = [
+    "positive=1",
+    "positive=a",
+    "by=g",
+    "threshold=best",
+    "cost=3",
+    "prevalence=2%",
+    "top=2",
+    "min-precision=90%",
+    "lang=id",
+    "drug test",
+    "rows=actual",
+    "actual=1",
+    "score=2,3",
+]
 
 
 def some_table(dice):
@@ -38,13 +118,21 @@ def some_table(dice):
         content = bytearray(seed if isinstance(seed, bytes) else seed.encode())
         for _ in range(dice.randint(0, 4)):
             at = dice.randrange(len(content) + 1)
-            content[at : at + dice.choice([0, 1, 1, 20])] = dice.choice([dice.choice(ODD).encode(), dice.randbytes(1), b"\n"])
+            content[at : at + dice.choice([0, 1, 1, 20])] = dice.choice(
+                [dice.choice(ODD).encode(), dice.randbytes(1), b"\n"]
+            )
         return bytes(content)
     rows, labels, oddness = dice.choice([1, 2, 3, 4, 12, 40]), dice.choice(CELLS), dice.choice([0, 0, 0.05, 0.3])
 
     def column(name):
         is_score = dice.random() < (0.85 if name.startswith(("pro", "p0", "sc", "conf")) else 0.1)
-        usual = [round(dice.random(), 1) for _ in range(5)] if is_score else labels if dice.random() < 0.8 else dice.choice(CELLS)
+        usual = (
+            [round(dice.random(), 1) for _ in range(5)]
+            if is_score
+            else labels
+            if dice.random() < 0.8
+            else dice.choice(CELLS)
+        )
         return [dice.choice(ODD if dice.random() < oddness else usual) for _ in range(rows)]
 
     names = ["actual", "g"] * (dice.random() < 0.7) + dice.sample(HEADERS, dice.randint(1, 4))
@@ -63,7 +151,12 @@ def outcome(text, content, folder):
     try:
         request = parse(text, "en")
         assert parse(spell(request), "en").typed == request.typed
-        found = answer(request, UseCases.load(), Uploads([Upload("f", upload)] if content else [], folder, 10**7), everything=len(text) % 2)
+        found = answer(
+            request,
+            UseCases.load(),
+            Uploads([Upload("f", upload)] if content else [], folder, 10**7),
+            everything=len(text) % 2,
+        )
     except InputError as error:
         assert error_json(error, "id")
         return failure_reply(error, "en").kind
@@ -80,12 +173,19 @@ def fuzz(seed, keep_going):
         content = some_table(dice) if dice.random() < 0.7 else None
         text = some_text(dice, has_table=bool(content))
         try:
-            with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="error", category=RuntimeWarning):
+            with (
+                tempfile.TemporaryDirectory() as folder,
+                warnings.catch_warnings(action="error", category=RuntimeWarning),
+            ):
                 outcomes[outcome(text, content, Path(folder))] += 1
         except Exception as crash:
             outcomes["crash"] += 1
-            frames = [frame for frame in traceback.extract_tb(crash.__traceback__) if "site-packages" not in frame.filename]
-            crashes.setdefault(f"{Path(frames[-1].filename).name}:{frames[-1].lineno}", (repr(crash)[:200], text, content))
+            frames = [
+                frame for frame in traceback.extract_tb(crash.__traceback__) if "site-packages" not in frame.filename
+            ]
+            crashes.setdefault(
+                f"{Path(frames[-1].filename).name}:{frames[-1].lineno}", (repr(crash)[:200], text, content)
+            )
     return outcomes, crashes
 
 

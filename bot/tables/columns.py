@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.errors import InputError, Question
+from bot.errors import InputError
 from bot.limits import MAX_MODELS
 from bot.request import Columns
 from bot.tables import names, score_columns
 from bot.tables.names import Role
-from bot.tables.profiles import Column, named
+from bot.tables.profiles import Column, named, which
 from bot.tables.score_columns import Scores
 
 ROWS_TO_RULE_OUT_LUCK = 30
+MOST_COLUMNS_PAIRED = 100
 LEAST_AGREEMENT = 0.2  # Cohen's kappa
 
 
@@ -109,7 +110,7 @@ def _one_of(candidates: list[Column]) -> Column:
     first = candidates[0]
     if all(first.copies(c) and (c.keys == first.keys or not c.fits(first)) for c in candidates):
         return max(candidates, key=lambda column: column.has_words)
-    raise Question("which_actual", option="actual", choices=[column.name for column in candidates])
+    raise which("which_actual", "actual", candidates)
 
 
 def _truth_beside(
@@ -126,14 +127,20 @@ def _truth_beside(
         # The same number of classes under other names may be the truth too.
         candidates = candidates or [c for c in usable if len(c.counts) == len(guess.counts) > 1]
     else:
-        candidates = [c for c in usable if len(c.counts) <= 3] if scores else usable
+        paired = [
+            c
+            for c in usable[:MOST_COLUMNS_PAIRED]
+            if any(c.fits(d) for d in usable[:MOST_COLUMNS_PAIRED] if d is not c)
+        ]
+        two_valued = sorted((c for c in usable if len(c.counts) <= 3), key=lambda c: (c.has_words, len(c.counts)))
+        candidates = two_valued if scores else paired or usable
         measured = scores or [c for c in others if c.has_fractions]
         if len(candidates) == len(usable) == 1 and len(measured) == 1 and not _is_cut_from(candidates[0], measured):
             return candidates[0]
         if not scores and len(candidates) + len(measured) < 2:
             candidates = []
     if choices := [*candidates, *ask_about]:
-        raise Question("which_actual", option="actual", choices=[column.name for column in choices])
+        raise which("which_actual", "actual", choices)
     raise InputError(
         "no_truth", known=[column.name for column in sorted({*others, *predictions, *scores}, key=lambda c: c.index)]
     )
@@ -200,9 +207,10 @@ def _unnamed_models(free: list[Column], actual: Column) -> tuple[list[Column], l
         return [], chances
     if renamed := [c for c in free if c.hint.role is Role.OUTPUT and c.could_be_labels and not fitting]:
         return renamed[:1], []
-    likely = fitting + chances or [c for c in free if c.has_fractions or len(c.counts) == len(actual.counts) > 1]
+    alike = [c for c in free if len(c.counts) == len(actual.counts) > 1]
+    likely = fitting + chances or [c for c in free if c.has_fractions and c not in alike] + alike
     if likely:
-        raise Question("which_predicted", option="predicted", choices=[column.name for column in likely])
+        raise which("which_predicted", "predicted", likely)
     raise InputError("no_prediction", actual=actual.name)
 
 

@@ -8,11 +8,11 @@ import polars as pl
 from bot.limits import MAX_CLASSES
 from bot.tables import numbers
 from bot.tables.columns import Roles
-from bot.tables.layout import Table, overflows
+from bot.tables.layout import Table
 from bot.tables.sheets import OVERFLOW, column_id
 
 SIZE = "size"
-BATCH_ROWS = 500_000
+BATCH_ROWS = 1_000_000
 MOST_SPELLINGS = 5 * MAX_CLASSES
 
 
@@ -42,22 +42,28 @@ def count(table: Table, roles: Roles, progress: Callable[[int], None] | None) ->
     labels = {column.index: column_id(column.index) for column in roles.label_columns}
     scored = [column.index for column in roles.score_columns]
     size = pl.len() if roles.weight is None else pl.col(column_id(roles.weight.index)).sum()
+    figures = scored + ([roles.weight.index] if roles.weight else [])
     rows = table.rows.select(
         *labels.values(),
-        *map(number, scored + ([roles.weight.index] if roles.weight else [])),
-        overflows(table).alias(OVERFLOW),
-    ).with_columns((~pl.col(column_id(i)).is_finite()).fill_null(value=True).alias(unreadable(i)) for i in scored)
-    faults = [OVERFLOW, *map(unreadable, scored)]
+        *map(number, figures),
+        pl.col(OVERFLOW) if OVERFLOW in schema else pl.lit(None, pl.String).alias(OVERFLOW),
+    )
+    faults = {
+        OVERFLOW: pl.col(OVERFLOW).str.strip_chars().ne("").fill_null(value=False),
+        **{unreadable(i): pl.col(column_id(i)).is_finite().not_().fill_null(value=True) for i in scored},
+    }
 
     parts, read = [], 0
     spellings: dict[int, set[str]] = {index: set() for index in labels}
     for batch in rows.collect_batches(chunk_size=BATCH_ROWS):
-        # Grouping by a flag costs as much as by a label, so only flags that occur take part.
-        keys = [*labels.values(), *(fault for fault in faults if batch[fault].any())]
+        # Grouping by a fault costs as much as by a label, so only those that occur take part.
+        occurring = [OVERFLOW] if batch[OVERFLOW].count() else []
+        occurring += [unreadable(i) for i in scored if not batch[column_id(i)].is_finite().all(ignore_nulls=False)]
+        keys = [*labels.values(), *(faults[name].alias(name) for name in occurring)]
         cells = batch.group_by(keys).agg(size.cast(pl.Int64).alias(SIZE), *map(column_id, scored))
         cells = cells.with_columns(
             pl.col(list(labels.values())).cast(pl.String).fill_null(""),
-            *(pl.lit(value=False).alias(fault) for fault in faults if fault not in keys),
+            *(pl.lit(value=False).alias(fault) for fault in faults if fault not in occurring),
         )
         parts.append(cells)
         sound = cells.filter(~pl.col(OVERFLOW))

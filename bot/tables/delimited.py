@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import Path
 
 import polars as pl
-from clevercsv import Detector
 
 from bot.errors import InputError
 from bot.limits import MAX_LINE_MB, MEGABYTE
@@ -55,11 +54,17 @@ def _dialect(lines: list[str]) -> tuple[str, str | None]:
     head = head[: head.rfind("\n", 0, SNIFFED_CHARACTERS) + 1]
     # A separator is on most lines, and spaces separate only where nothing else does.
     usual = [each for each in SEPARATORS[:-1] if 2 * sum(each in line for line in head.splitlines()) > head.count("\n")]
-    found = Detector().detect(head.replace("\0", ""), delimiters=usual or SEPARATORS)
-    separator = (found and found.delimiter) or next(iter(usual), ",")
+    separator = usual[0] if len(usual) == 1 else _most_table_like(head, usual or list(SEPARATORS))
     # Quotes that never open a field are inches or speech, not quoting.
     stray_quotes = '"' in head and not re.search(rf'(?m)(?:^|[{separator}]) *"', head)
     return separator, None if stray_quotes else '"'
+
+
+def _most_table_like(head: str, separators: list[str]) -> str:
+    from clevercsv import Detector  # its import takes as long as reading five million rows
+
+    found = Detector().detect(head.replace("\0", ""), delimiters=separators)
+    return (found and found.delimiter) or separators[0]
 
 
 def _parse(lines: Iterator[str], separator: str, quote: str | None) -> Iterator[tuple[Row, int]]:

@@ -10,7 +10,7 @@ from bot.errors import InputError
 from bot.reading import Reading
 from bot.tables import labels, names
 from bot.tables.names import Role
-from bot.tables.sheets import OVERFLOW, Row, Sheet, as_rows
+from bot.tables.sheets import Row, Sheet, as_rows
 
 SAMPLE_ROWS = 1000  # from each end, since a file may be sorted by class
 SAMPLE_CELLS = 100_000
@@ -49,13 +49,6 @@ def find_table(sheet: Sheet, reading: Reading) -> Table:
 def blank_rows(table: Table) -> int:
     cells = pl.all().cast(pl.String).str.strip_chars().fill_null("") == ""
     return int(table.rows.select(pl.all_horizontal(cells).sum()).collect().item())
-
-
-def overflows(table: Table) -> pl.Expr:
-    """Whether a line has more cells than the header, in which case its columns may have slipped."""
-    if OVERFLOW not in table.rows.collect_schema():
-        return pl.lit(value=False)
-    return pl.col(OVERFLOW).is_not_null() & (pl.col(OVERFLOW) != "") & (pl.col(OVERFLOW) != " ")
 
 
 def _header(top: list[Row], reading: Reading) -> tuple[list[str], int, int]:

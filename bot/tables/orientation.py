@@ -30,7 +30,9 @@ def towards_positive(
     """
     by_class = dict(zip(scores.classes, scores.columns, strict=True))
     column = by_class.get(positive) or scores.columns[0]
-    if not is_binary and positive not in by_class and (None not in by_class or not scores.named_by_user):
+    # Among many classes, a score beside the predictions is only confidence in whichever one was predicted.
+    is_usable = None in by_class and (scores.named_by_user or flagged is None)
+    if not (is_binary or positive in by_class or is_usable):
         if flagged is None:
             raise InputError("no_score_for_class", name=column.name)
         return None

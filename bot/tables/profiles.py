@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from bot.errors import InputError
+from bot.errors import InputError, Question
 from bot.tables import labels, names, numbers
 from bot.tables.layout import Table
 from bot.tables.names import Hint
@@ -125,6 +125,14 @@ def named(columns: list[Column], option: str, wanted: Sequence[str]) -> list[Col
             )
         found.append(column)
     return list(dict.fromkeys(found))
+
+
+def which(code: str, option: str, columns: Sequence[Column]) -> Question:
+    """Ask for one of these columns. Its commonest values say more than a name such as #2."""
+    samples = {
+        column.name: [value for value, _ in Counter(filter(None, column.values)).most_common(3)] for column in columns
+    }
+    return Question(code, option=option, choices=list(samples), samples=samples)
 
 
 def _find(columns: list[Column], name: str) -> Column | None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.errors import InputError, Question
+from bot.errors import InputError
 from bot.tables import labels, names, numbers, positives
 from bot.tables.names import Role
-from bot.tables.profiles import Column
+from bot.tables.profiles import Column, which
 from metrics.ranking import Ranking
 
 LEAST_AUC_WITH_OWN_LABELS = 0.9
@@ -36,7 +36,7 @@ def candidates(free: list[Column], actual: Column, *, has_labels: bool) -> list[
     if chances := [column for column in found if column.is_chance]:
         return chances
     if len(group(found, actual, None, named_by_user=False)) > 1 and not has_labels:
-        raise Question("which_score", option="score", choices=[column.name for column in found])
+        raise which("which_score", "score", found)
     return found
 
 

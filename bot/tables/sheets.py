@@ -10,7 +10,7 @@ from bot.limits import MAX_CLASSES, MAX_COLUMNS
 
 Row = Sequence[str]
 
-OVERFLOW = "overflow"  # what a line holds beyond the last column
+OVERFLOW = "overflow"  # what a line holds beyond the last column, which shows that its cells may have slipped
 TOP_ROWS = 60
 
 

@@ -6,6 +6,7 @@ from bot.wording.catalogue import Words, section
 from bot.wording.user_text import shorten
 
 LONGEST_CHOICE = 70
+LONGEST_SAMPLE = 9
 
 
 def failure_message(error: InputError, language: str) -> str:
@@ -25,13 +26,16 @@ def failure_example(error: InputError, language: str) -> str:
 def failure_reply(error: InputError, language: str) -> Reply:
     say, message = Words(language), failure_message(error, language)
     if isinstance(error, Question):
-        choices = [Choice(_label(say, error.option, value), {error.option: value}) for value in error.choices]
+        choices = [Choice(_label(say, error, value), {error.option: value}) for value in error.choices]
         return Reply("question", language, say("reply.question_title"), [Ask(message, choices)])
     parts = [Text(f"{message} {say('reply.for_example')}"), Text(failure_example(error, language), "code")]
     return Reply("refusal", language, say("reply.refusal_title"), parts)
 
 
-def _label(say: Words, option: str, value: str) -> str:
+def _label(say: Words, question: Question, value: str) -> str:
+    option, samples = question.option, question.values.get("samples")
+    if isinstance(samples, dict):
+        return f"{shorten(value)}: {', '.join(shorten(each, LONGEST_SAMPLE) for each in samples[value])}"
     if option == "rows":
         return say(f"reply.ask.rows_{value}")
     if option == "ignore":

@@ -81,7 +81,8 @@ def test_matrices(text):
 
 def test_options():
     request = parse(
-        "spam, actual=“True label” predicted=a,b,cost = $500:$100, *prevalence=0,5%* min_recall=90% metric=TPR lang=ID.",
+        "spam, actual=“True label” predicted=a,b,cost = $500:$100, "
+        "*prevalence=0,5%* min_recall=90% metric=TPR lang=ID.",
         "en",
     )
     assert (request.columns.actual, request.columns.predicted) == ("True label", ("a", "b"))

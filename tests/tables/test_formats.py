@@ -60,28 +60,37 @@ SAME_AS_CLEAN = {
     "header again": "\n".join([*LINES[:5], LINES[0], *LINES[5:]]),
     "index": table({"": range(10), **COLUMNS}),
     "R row names": LINES[0] + "\n" + "".join(f'"{i}",{line}\n' for i, line in enumerate(LINES[1:], 1)),
-    "printed frame": "   actual  predicted  score\n" + "".join(f"{i}    {line.replace(',', '      ')}\n" for i, line in enumerate(LINES[1:])),
+    "printed frame": "   actual  predicted  score\n"
+    + "".join(f"{i}    {line.replace(',', '      ')}\n" for i, line in enumerate(LINES[1:])),
     "trailing separators": LINES[0] + "\n" + "".join(line + ",\n" for line in LINES[1:]),
     "decimal commas": table(COLUMNS, ";").replace(".", ","),
     "one decimal comma": table(COLUMNS, ";").replace("0.15", "0,15"),
     "percent": table(COLUMNS | {"score": [f"{c:.1%}" for c in CHANCE]}),
     "markdown": "".join(f"| {line.replace(',', ' | ')} |\n" for line in [LINES[0], "---,---,---", *LINES[1:]]),
-    "spark show": "+---+---+\n" + "".join(f"|{line.replace(',', '|')}|\n" + "+---+---+\n" * (i in (0, 10)) for i, line in enumerate(LINES)) + "only showing top 10 rows\n",
+    "spark show": "+---+---+\n"
+    + "".join(f"|{line.replace(',', '|')}|\n" + "+---+---+\n" * (i in (0, 10)) for i, line in enumerate(LINES))
+    + "only showing top 10 rows\n",
     "text with separators": table({"text": ['"a, b; ""c""\nd"'] * 10, **COLUMNS}),
     "inches": table({"text": ['a 5" screen'] * 10, **COLUMNS}),
     "fenced": f"```csv\n{CLEAN}```\n",
     "a stray NUL": "title\n" + CLEAN.replace("1,1,0.9", "1\0,1,0.9"),
     "gzip": gzip.compress(CLEAN.encode()),
     "xlsx": workbook(Notes=[["Run on Monday"]], Results=[["Title"], [], *rows_of(COLUMNS), ["Total", 6]], Empty=[]),
-    "parquet": parquet(pl.DataFrame(COLUMNS, schema={"actual": pl.Boolean, "predicted": pl.Int8, "score": pl.Float32}, strict=False)),
+    "parquet": parquet(
+        pl.DataFrame(COLUMNS, schema={"actual": pl.Boolean, "predicted": pl.Int8, "score": pl.Float32}, strict=False)
+    ),
     "parquet lists": parquet(pl.DataFrame(COLUMNS | {"score": [[1 - c, c] for c in CHANCE]})),
     "json lines": "\n".join(map(json.dumps, RECORDS)),
-    "json lines of mixed types": "\n".join(map(json.dumps, RECORDS)).replace('"actual": 1', '"actual": true', 1).replace('"actual": 0', '"actual": "0"', 1),
-    "nested json lines": "\n".join(json.dumps({"gold": a, "prediction": {"label": p, "prob": s}}) for a, p, s in rows_of(COLUMNS)[1:]),
+    "json lines of mixed types": "\n".join(map(json.dumps, RECORDS))
+    .replace('"actual": 1', '"actual": true', 1)
+    .replace('"actual": 0', '"actual": "0"', 1),
+    "nested json lines": "\n".join(
+        json.dumps({"gold": a, "prediction": {"label": p, "prob": s}}) for a, p, s in rows_of(COLUMNS)[1:]
+    ),
     "json array": json.dumps(RECORDS, indent=2),
     "json columns": json.dumps(COLUMNS),
     "pandas json": json.dumps({name: dict(enumerate(column)) for name, column in COLUMNS.items()}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("variant", SAME_AS_CLEAN)

@@ -36,7 +36,7 @@ def test_languages_have_the_same_keys_and_placeholders(language, name):
 
 def test_every_error_has_words_and_every_refusal_an_example():
     refusals = set(re.findall(r'(?:InputError|UnfitGoalError)\(\s*"(\w+)"', SOURCE))
-    questions = set(re.findall(r'Question\(\s*"(\w+)"', SOURCE))
+    questions = set(re.findall(r'(?:Question|which)\(\s*"(\w+)"', SOURCE))
     assert refusals | questions <= set(section("en", "errors"))
     assert refusals <= set(section(".", "examples")["errors"])
     assert [code for code in section("en", "errors") if f'"{code}"' not in SOURCE] == []

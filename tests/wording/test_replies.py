@@ -25,7 +25,7 @@ SCORED = table({"actual": ACTUAL, "score": CHANCE.round(4), "region": np.where(N
         ("4 2 1 3 dropout", "if a missed dropout is 0.5 to 3 times as bad as a needless check-in"),
         (
             "90 1 10 899 spam",
-            "if a good message lost is 0.011 to 90 times as bad as a spam let through; above that, blocking nothing",
+            "unless a good message lost is over 90 times as bad as a spam let through; then blocking nothing",
         ),
         ("1 1 0 1 dropout", "catches 1 of 1 student who drops out"),
         ("4 2 1 3 lang=id", "72,7%"),

@@ -5,7 +5,7 @@ from bot.wording.sections.voice import Voice
 from bot.wording.user_text import shorten
 from metrics.report import ClassReport, ModelReport
 
-CLASSES_ON_A_SCREEN = 8
+CLASSES_ON_A_SCREEN = 10
 WIDEST_MATRIX = 19  # Slack's tables hold twenty columns
 LONGEST_COLUMN_NAME = 14
 

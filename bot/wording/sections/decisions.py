@@ -4,6 +4,8 @@ from bot.reply import Part, Text
 from bot.wording.sections.voice import Voice
 from metrics.report import BreakEven
 
+TOO_SMALL_TO_MENTION = 0.05  # nobody thinks that the worse mistake is a twentieth as bad
+
 
 def prevalence(voice: Voice) -> list[Part]:
     real, say = voice.model.at_prevalence, voice.say
@@ -57,6 +59,10 @@ def _break_even(voice: Voice, found: BreakEven) -> str:
         # Put the mistake that this use fears first, so that the reader thinks in multiples, not fractions.
         low, high = (1 / end if end else None for end in (high, low))
         names = ["false_alarm", "miss", "flag_none", "flag_all"]
+    if low and high and low < TOO_SMALL_TO_MENTION:
+        low = None
     phrases = dict(zip(("worse", "lesser", "above", "below"), map(say.phrase, names), strict=True))
     shape = "between" if low and high else "over" if low else "under" if high else "always"
+    if shape == "under" and high and say.numbers.rough(high) == "1":
+        shape = "under_one"
     return say(f"advice.break_even.{shape}", low=low, high=high, **phrases)

@@ -77,9 +77,7 @@ class Voice:
             return self.say("reply.undefined")
         if is_percentage(key):
             return self.say.numbers.pct(value, digits)
-        return (
-            self.say.numbers.plain(value) if key in ("cost", "lr_plus", "lr_minus") else self.say.numbers.fixed(value)
-        )
+        return self.say.numbers.plain(value) if key == "cost" or abs(value) >= 100 else self.say.numbers.fixed(value)
 
     def ends(self, key: str, found: Estimate) -> tuple[str, str]:
         # A narrow interval in whole percents would seem not to hold its own value.
