@@ -9,8 +9,7 @@ from statistics import NormalDist
 import numpy as np
 
 from metrics import Counts, Goal, evaluate
-from metrics.decisions import at_prevalence
-from metrics.definitions import METRICS
+from metrics.definitions import METRICS, NEED_BASE_RATE
 from metrics.many_classes import KEYS, Matrix
 from metrics.ranking import Ranking
 from metrics.tally import Tally
@@ -33,10 +32,9 @@ def four_cells():
             samples = [Cells(*draw) for draw in random.multinomial(rows, np.divide(truth, 2), REPEATS).tolist()]
             for key, metric in METRICS.items():
                 record(key, metric.of(truth), map(metric.estimate, samples))
-            moved = [at_prevalence(c, 0.01, counted=True) for c in samples if c.positives and c.negatives]
-            for key in ("precision", "npv"):
-                real = METRICS[key].of(truth.at_prevalence(0.01))
-                record(f"{key} at 1% prevalence", real, (each.metrics[key] for each in moved))
+            for moved in (METRICS[key].at(0.01) for key in NEED_BASE_RATE):
+                found = (moved.estimate(each) for each in samples if each.positives and each.negatives)
+                record(f"{moved.key} at 1% prevalence", moved.of(truth), found)
 
 
 def many_classes():

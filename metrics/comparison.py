@@ -1,19 +1,14 @@
 """Ranking models, and saying whether the differences between them are more than noise."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import combinations
 
 from metrics.decisions import cost_per_case
 from metrics.definitions import METRICS, Metric, direction
-from metrics.goal import Goal
 from metrics.intervals import ALPHA, Ends, Z, two_sided_p, weighted_sum
 from metrics.report import Comparison, ModelReport
 from metrics.values import Estimate
-
-# How far a model's balanced accuracy may trail a rival's before its lead counts as bought.
-BALANCE_GIVEN_UP = 0.125
-NEAR_CHANCE = 0.525
 
 PairedTest = Callable[[int, int, str, Metric | None], tuple[Ends, float] | None]
 
@@ -22,37 +17,30 @@ PairedTest = Callable[[int, int, str, Metric | None], tuple[Ends, float] | None]
 class Contest:
     models: list[ModelReport]
     key: str
-    goal: Goal
+    cost: tuple[float, float] | None = None
+    prevalence: float | None = None
 
     @property
     def metric(self) -> Metric | None:
-        if self.key == "cost" and self.goal.cost:
-            return cost_per_case(self.goal.cost, self.goal.prevalence)
-        return METRICS.get(self.key)
+        """None for a metric that does not come from the four counts."""
+        found = cost_per_case(self.cost) if self.key == "cost" and self.cost else METRICS.get(self.key)
+        return found and found.at(self.prevalence)
 
     def estimate(self, model: ModelReport) -> Estimate:
-        if self.key == "cost" and self.metric and model.counts:
-            return self.metric.estimate(model.counts.cells)
-        return model.metrics.get(self.key, Estimate())
+        if model.counts and (self.key == "cost" or self.prevalence) and (metric := self.metric):
+            return metric.estimate(model.counts.cells)
+        return model.in_use(self.key)
 
     def merit(self, model: ModelReport) -> float:
         value = self.estimate(model).value
         return float("-inf") if value is None else value * direction(self.key)
 
-    def gave_up_for(self, model: ModelReport) -> ModelReport | None:
-        """The sounder rival that `model` outscores only by giving up the other kind of mistake."""
-        if self.key not in METRICS or (balance := _balance(model)) is None:
-            return None
-        margin = BALANCE_GIVEN_UP if balance > NEAR_CHANCE else NEAR_CHANCE - 0.5
-        rivals = [m for m in self.models if self.merit(m) < self.merit(model) and (_balance(m) or 0) > balance + margin]
-        return max(rivals, key=self.merit, default=None)
-
-    def ranking(self) -> list[str]:
-        ranked = sorted(self.models, key=lambda m: (self.gave_up_for(m) is not None, -self.merit(m)))
+    def ranking(self, set_aside: Collection[str]) -> list[str]:
+        ranked = sorted(self.models, key=lambda model: (model.name in set_aside, -self.merit(model)))
         return [model.name for model in ranked]
 
-    def comparisons(self, paired: PairedTest) -> list[Comparison]:
-        """Every pair, with Holm's correction over all of them."""
+    def comparisons(self, paired: PairedTest, set_aside: Collection[str] = ()) -> list[Comparison]:
+        """Every pair, with Holm's correction over all of them. A model that is set aside cannot win."""
         pairs = list(combinations(range(len(self.models)), 2))
         found = [self._compare(a, b, paired) for a, b in pairs]
         tested = sorted((each.p, i) for i, each in enumerate(found) if each.p is not None)
@@ -60,7 +48,7 @@ class Contest:
         for rank, (p, i) in enumerate(tested):
             adjusted = max(adjusted, min(1.0, p * (len(tested) - rank)))
             ahead = max((self.models[side] for side in pairs[i]), key=self.merit)
-            wins = adjusted < ALPHA and found[i].difference and not self.gave_up_for(ahead)
+            wins = adjusted < ALPHA and found[i].difference and ahead.name not in set_aside
             found[i] = found[i].model_copy(update={"p_adjusted": adjusted, "winner": ahead.name if wins else None})
         return found
 
@@ -74,10 +62,6 @@ class Contest:
         (low, high), p = on_same_rows or _unpaired(first, second)
         ends = {"low": min(low, difference), "high": max(high, difference)}
         return pair.model_copy(update={"paired": bool(on_same_rows), "difference": difference, "p": p, **ends})
-
-
-def _balance(model: ModelReport) -> float | None:
-    return model.metrics.get("balanced_accuracy", Estimate()).value
 
 
 def _unpaired(first: Estimate, second: Estimate) -> tuple[Ends, float]:

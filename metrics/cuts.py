@@ -6,12 +6,11 @@ from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 
-from metrics.decisions import cost_per_case
-from metrics.definitions import METRICS, Metric, estimates_at
-from metrics.goal import USUAL_TARGETS, Cut, Goal, UnfitGoalError
+from metrics.decisions import cost_per_case, expected, population
+from metrics.definitions import METRICS, Metric, estimates
+from metrics.goal import USUAL_TARGETS, Goal, UnfitGoalError
 from metrics.ranking import Ranking
 from metrics.report import OperatingPoint, Threshold
-from metrics.tally import Floats
 from metrics.values import Cells, Counts
 
 FOLDS = 5
@@ -35,7 +34,7 @@ class Rule:
         closeness, merit, _, threshold = best
         if self.objective.key == "cost" and not self.targets:
             nobody = math.nextafter(ranking.span[1], math.inf)
-            if -self.objective.of(ranking.cells_at(nobody)) > merit:
+            if -self.objective.at(self.prevalence).of(ranking.cells_at(nobody)) > merit:
                 return nobody, True
         return threshold, closeness == 0
 
@@ -59,6 +58,8 @@ class Rule:
 def choose(ranking: Ranking, goal: Goal) -> Threshold:
     cut = goal.cut
     if isinstance(cut.threshold, float):
+        if cut.threshold > 1 and ranking.are_probabilities:
+            raise UnfitGoalError("cut_above_chances")
         return Threshold(value=cut.threshold, rounded=cut.threshold, rule="given")
     if cut.top is not None:
         value = _top(ranking, cut.top)
@@ -77,30 +78,41 @@ def choose(ranking: Ranking, goal: Goal) -> Threshold:
         rule="targets" if cut.targets else "cost" if goal.cost else "best",
         maximised=rule.objective.key,
         reached=reached,
-        held_out=estimates_at(held_out, goal.prevalence) if held_out else None,
+        held_out=estimates(held_out, prevalence=goal.prevalence) if held_out else None,
+        held_out_counts=Counts.of(held_out) if held_out else None,
     )
 
 
 def operating_points(ranking: Ranking, goal: Goal) -> list[OperatingPoint]:
     """A few different cuts to choose from, as targets on the lead metric and then on recall."""
-    points: dict[float, OperatingPoint] = {}
+    found: dict[float, tuple[str, float]] = {}
     for key in dict.fromkeys([goal.lead if goal.lead in USUAL_TARGETS else "recall", "recall"]):
         for target in USUAL_TARGETS[key]:
-            wanted = Goal(cut=Cut.model_validate({f"min_{key}": target}))
-            value, reached = Rule(_objective(wanted), {key: target}, goal.prevalence).choose(ranking)
-            if reached and value not in points:
-                counts, threshold = Counts.of(ranking.cells_at(value)), _shortest(ranking, value)
-                points[value] = OperatingPoint(metric=key, target=target, threshold=threshold, counts=counts)
-        if len(points) >= POINTS_OFFERED - 1:
+            value, reached = Rule(_left_free([key]), {key: target}, goal.prevalence).choose(ranking)
+            if reached:
+                found.setdefault(value, (key, target))
+        if len(found) >= POINTS_OFFERED - 1:
             break
-    return sorted(list(points.values())[:POINTS_OFFERED], key=lambda point: -point.threshold)
+    cells = {value: ranking.cells_at(value) for value in sorted(list(found)[:POINTS_OFFERED], reverse=True)}
+    counts = {value: Counts.of(each) for value, each in cells.items()}
+    if prevalence := goal.prevalence:
+        cases = max(population(each, prevalence) for each in cells.values())
+        counts = {value: expected(each, prevalence, cases) for value, each in cells.items()}
+    return [
+        OperatingPoint(metric=found[value][0], target=found[value][1], threshold=_shortest(ranking, value), counts=each)
+        for value, each in counts.items()
+    ]
+
+
+def _left_free(targets: list[str]) -> Metric:
+    return METRICS["specificity" if targets == ["recall"] else "recall"]
 
 
 def _objective(goal: Goal) -> Metric:
     if goal.cost:
-        return cost_per_case(goal.cost, None)  # the rule applies the base rate
+        return cost_per_case(goal.cost)
     if goal.cut.targets:
-        return METRICS["specificity" if list(goal.cut.targets) == ["recall"] else "recall"]
+        return _left_free(list(goal.cut.targets))
     if goal.lead in METRICS and not METRICS[goal.lead].one_sided:
         return METRICS[goal.lead]
     # Recall alone is best with everyone flagged, so a one-sided lead gives way to both error rates.
@@ -138,12 +150,9 @@ def _deal(rows: int, random: np.random.Generator) -> np.typing.NDArray[np.int8]:
 
 def _shortest(ranking: Ranking, threshold: float) -> float:
     """The number with the fewest digits that flags the same rows."""
-    lower: Floats = np.array(
-        [side[i - 1] for side in (ranking.positives, ranking.negatives) if (i := np.searchsorted(side, threshold))]
-    )
-    if not len(lower):
-        return threshold
+    sides = ranking.positives, ranking.negatives
+    next_lower = max((side[i - 1] for side in sides if (i := np.searchsorted(side, threshold))), default=-math.inf)
     if threshold > ranking.span[1]:
         return max(math.floor(threshold) + 1.0, threshold)
     rounded = (float(Context(digits, ROUND_FLOOR).create_decimal(repr(threshold))) for digits in range(2, 18))
-    return next(value for value in rounded if value > lower.max())
+    return next(value for value in rounded if value > next_lower)

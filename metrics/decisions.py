@@ -2,10 +2,10 @@
 
 import math
 
-from metrics.definitions import BOTH_CLASSES, METRICS, Metric
-from metrics.intervals import Ends, Spread, proportion, ratio_low, weighted_sum
+from metrics.definitions import NEED_BASE_RATE, Metric, estimates
+from metrics.intervals import Ends, proportion, weighted_sum
 from metrics.report import AtPrevalence, BreakEven, Costs
-from metrics.values import Cells, Counts, Estimate
+from metrics.values import Cells, Counts
 
 ROUND_POPULATION = 10_000
 
@@ -19,60 +19,67 @@ def break_even(cells: Cells) -> BreakEven:
     )
 
 
-def costs(cells: Cells, cost: tuple[float, float], cases: int) -> Costs:
-    miss, false_alarm = (price * (cases / cells.total) for price in cost)
-    nobody, everyone = miss * cells.positives, false_alarm * cells.negatives
-    model = miss * cells.fn + false_alarm * cells.fp
-    # On a tie the simpler policy wins, since it needs no model.
-    beats_both = model < min(nobody, everyone) * (1 - 1e-12)
-    cheapest = "model" if beats_both else "flag_nobody" if nobody <= everyone else "flag_everyone"
-    return Costs(cases=cases, model=model, flag_everyone=everyone, flag_nobody=nobody, cheapest=cheapest)
+def costs(cells: Cells, cost: tuple[float, float], prevalence: float | None, held_out: Cells | None = None) -> Costs:
+    """Totals over the sample, or over a round number of cases at the real base rate."""
+    cases = cells.total if prevalence is None else population(cells, prevalence)
+
+    def total(policy: Cells) -> float:
+        real = policy.at_prevalence(prevalence)
+        return float((cost[0] * real.fn + cost[1] * real.fp) * (cases / real.total))
+
+    everyone = total(Cells(tp=cells.positives, fp=cells.negatives, fn=0, tn=0))
+    nobody = total(Cells(tp=0, fp=0, fn=cells.positives, tn=cells.negatives))
+    # A tuned cut is judged on rows that did not choose it. On a tie the simpler policy wins, as it needs no model.
+    beats_both = max(total(cells), total(held_out or cells)) < min(nobody, everyone) * (1 - 1e-12)
+    return Costs(
+        cases=cases,
+        model=total(cells),
+        held_out=total(held_out) if held_out else None,
+        flag_everyone=everyone,
+        flag_nobody=nobody,
+        cheapest="model" if beats_both else "flag_nobody" if nobody <= everyone else "flag_everyone",
+    )
 
 
-def cost_per_case(cost: tuple[float, float], prevalence: float | None) -> Metric:
+def cost_per_case(cost: tuple[float, float]) -> Metric:
     """The average cost as a metric, so that cuts and models can be ranked on it like on any other."""
     miss, false_alarm = cost
 
-    def fraction(cells: Cells) -> tuple[float, float]:
-        if prevalence is None:
-            return miss * cells.fn + false_alarm * cells.fp, cells.total
-        misses = prevalence * miss * cells.fn * cells.negatives
-        return misses + (1 - prevalence) * false_alarm * cells.fp * cells.positives, cells.positives * cells.negatives
-
     def interval(cells: Cells) -> Ends:
-        share = cells.positives / cells.total if prevalence is None else prevalence
-        terms = [(miss * share, cells.fn, cells.positives), (false_alarm * (1 - share), cells.fp, cells.negatives)]
-        return weighted_sum((weight, proportion(errors, rows)) for weight, errors, rows in terms if rows)
+        terms = [(miss, cells.fn, cells.positives), (false_alarm, cells.fp, cells.negatives)]
+        return weighted_sum(
+            (price * rows / cells.total, proportion(errors, rows)) for price, errors, rows in terms if rows
+        )
 
-    return Metric("cost", fraction, BOTH_CLASSES, interval, higher_is_better=False, is_percentage=False)
+    return Metric(
+        "cost",
+        lambda cells: (miss * cells.fn + false_alarm * cells.fp, cells.total),
+        (),
+        interval,
+        higher_is_better=False,
+        is_percentage=False,
+        span=(0.0, math.inf),
+    )
 
 
-def population(prevalence: float) -> int:
-    """A round number of cases that holds at least ten of each class."""
-    return max(ROUND_POPULATION, int(10 ** math.ceil(math.log10(10 / min(prevalence, 1 - prevalence)) - 1e-9)))
+def population(cells: Cells, prevalence: float) -> int:
+    """A round number of cases, large enough that nothing which happens rounds to nobody."""
+    real = cells.at_prevalence(prevalence)
+    rarest = min(cell for cell in real if cell) / real.total
+    return max(ROUND_POPULATION, int(10 ** math.ceil(-math.log10(rarest) - 1e-6)))
+
+
+def expected(cells: Cells, prevalence: float, cases: int) -> Counts:
+    positives = round(cases * prevalence)
+    negatives = cases - positives
+    tp = min(round(cases * prevalence * cells.tp / cells.positives), positives)
+    fp = min(round(negatives * cells.fp / cells.negatives), negatives)
+    return Counts(tp=tp, fp=fp, fn=positives - tp, tn=negatives - fp)
 
 
 def at_prevalence(cells: Cells, prevalence: float, *, counted: bool) -> AtPrevalence:
-    """Precision and NPV by Bayes' rule, carrying the doubt in both error rates. Both classes must occur."""
-    real = cells.at_prevalence(prevalence)
-    sides = {
-        "precision": (prevalence, proportion(cells.tp, cells.positives), proportion(cells.fp, cells.negatives)),
-        "npv": (1 - prevalence, proportion(cells.tn, cells.negatives), proportion(cells.fn, cells.positives)),
-    }
-    found = {}
-    for key, side in sides.items():
-        found[key] = point = METRICS[key].estimate(real, counted=False)
-        if counted and point.value is not None:
-            found[key] = Estimate.within(point.value, _posterior(*side))
-
-    cases = population(prevalence)
-    positives = round(cases * prevalence)
-    tp = round(positives * cells.tp / cells.positives)
-    fp = round((cases - positives) * cells.fp / cells.negatives)
-    expected = Counts(tp=tp, fp=fp, fn=positives - tp, tn=cases - positives - fp)
-    return AtPrevalence(prevalence=prevalence, metrics=found, counts=expected)
-
-
-def _posterior(prior: float, right: Spread, wrong: Spread) -> Ends:
-    worst = prior * ratio_low(right, wrong)
-    return worst / (worst + 1 - prior), prior / (prior + (1 - prior) * ratio_low(wrong, right))
+    return AtPrevalence(
+        prevalence=prevalence,
+        metrics=estimates(cells, NEED_BASE_RATE, prevalence=prevalence, counted=counted),
+        counts=expected(cells, prevalence, population(cells, prevalence)),
+    )

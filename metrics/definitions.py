@@ -1,7 +1,8 @@
 """Every two-class metric, defined once: its fraction, its interval and why it can be undefined."""
 
+import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from metrics.intervals import Ends, log_ratio, proportion, through_rates, weighted_sum, wilson
@@ -29,6 +30,20 @@ class Metric:
     is_percentage: bool = True
     needs_base_rate: bool = True
     one_sided: bool = False  # it looks at one kind of mistake, so an extreme cut can game it
+    span: Ends = (0.0, 1.0)
+    prevalence: float | None = None
+
+    def at(self, prevalence: float | None) -> "Metric":
+        """The same metric where positives are this common, by Bayes' rule. Both classes must occur."""
+        if prevalence is None or not self.needs_base_rate:
+            return self
+        moved: Metric = replace(
+            self,
+            prevalence=prevalence,
+            fraction=lambda cells: self.fraction(cells.at_prevalence(prevalence)),
+            interval=lambda cells: through_rates(moved.of, cells, share_is_known=True),
+        )
+        return moved
 
     def of(self, cells: Cells) -> Any:
         numerator, denominator = self.fraction(cells)
@@ -41,8 +56,8 @@ class Metric:
             return Estimate(reason=next(code for code in self.undefined_when if ABSENT[code](cells)))
         if not counted:
             return Estimate(value=numerator / denominator)
-        ends = self.interval(cells) if self.interval else wilson(numerator, denominator)
-        return Estimate.within(numerator / denominator, ends)
+        low, high = self.interval(cells) if self.interval else wilson(numerator, denominator)
+        return Estimate.within(numerator / denominator, (max(low, self.span[0]), min(high, self.span[1])))
 
 
 def _f1_interval(c: Cells) -> Ends:
@@ -90,6 +105,7 @@ _DEFINITIONS = (
         lambda c: (_agreement(c), (c.positives * c.negatives * c.flagged * c.cleared) ** 0.5),
         (*BOTH_CLASSES, "nothing_flagged", "everything_flagged"),
         lambda c: through_rates(METRICS["mcc"].of, c),
+        span=(-1.0, 1.0),
         is_percentage=False,
     ),
     Metric(
@@ -97,6 +113,7 @@ _DEFINITIONS = (
         lambda c: (2 * _agreement(c), c.flagged * c.negatives + c.positives * c.cleared),
         BOTH_CLASSES,
         lambda c: through_rates(METRICS["kappa"].of, c),
+        span=(-1.0, 1.0),
         is_percentage=False,
     ),
     Metric(
@@ -104,6 +121,7 @@ _DEFINITIONS = (
         lambda c: (c.tp * c.negatives, c.fp * c.positives),
         (*BOTH_CLASSES, "no_false_alarms"),
         lambda c: log_ratio(c.tp, c.positives, c.fp, c.negatives),
+        span=(0.0, math.inf),
         is_percentage=False,
         needs_base_rate=False,
         one_sided=True,
@@ -113,6 +131,7 @@ _DEFINITIONS = (
         lambda c: (c.fn * c.negatives, c.tn * c.positives),
         (*BOTH_CLASSES, "no_true_negatives"),
         lambda c: log_ratio(c.fn, c.positives, c.tn, c.negatives),
+        span=(0.0, math.inf),
         higher_is_better=False,
         is_percentage=False,
         needs_base_rate=False,
@@ -120,6 +139,7 @@ _DEFINITIONS = (
     ),
 )
 METRICS: dict[str, Metric] = {metric.key: metric for metric in _DEFINITIONS}
+NEED_BASE_RATE = tuple(key for key, metric in METRICS.items() if metric.needs_base_rate)
 SCORE_METRICS = ("roc_auc", "average_precision", "brier", "log_loss")
 AVERAGED_METRICS = (
     "macro_precision",
@@ -133,19 +153,10 @@ ALL_KEYS = (*METRICS, *SCORE_METRICS, *AVERAGED_METRICS)
 RANKABLE = (*METRICS, "roc_auc", "average_precision", *AVERAGED_METRICS)  # those with an interval, so they can lead
 
 
-def estimates(cells: Cells, keys: Iterable[str] = METRICS) -> dict[str, Estimate]:
-    return {key: METRICS[key].estimate(cells) for key in keys}
-
-
-def estimates_at(cells: Cells, prevalence: float | None, *, counted: bool = True) -> dict[str, Estimate]:
-    """With a base rate, the metrics that depend on one are moved to it, and lose their intervals."""
-    real = cells.at_prevalence(prevalence)
-    return {
-        key: metric.estimate(real, counted=False)
-        if prevalence and metric.needs_base_rate
-        else metric.estimate(cells, counted=counted)
-        for key, metric in METRICS.items()
-    }
+def estimates(
+    cells: Cells, keys: Iterable[str] = METRICS, *, prevalence: float | None = None, counted: bool = True
+) -> dict[str, Estimate]:
+    return {key: METRICS[key].at(prevalence).estimate(cells, counted=counted) for key in keys}
 
 
 def direction(key: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from metrics import findings, lead, two_class
+from metrics import findings, hollow_wins, lead, two_class
 from metrics.comparison import Contest, PairedTest
 from metrics.definitions import Metric
 from metrics.goal import Goal, UnfitGoalError
@@ -31,18 +31,19 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
 
     chosen = lead.choose(models, goal)
     found = [each for model in models for each in findings.find(findings.Subject(model, goal, chosen))]
-    contest = Contest(models, lead.contested(models, goal, chosen), goal)
+    contest = Contest(models, lead.contested(models, goal, chosen), goal.cost, goal.prevalence)
     comparisons: list[Comparison] = []
+    set_aside: set[str] = set()
     if len(models) > 1:
         paired = _paired_tests(list(sources.values()), by_source)
-        comparisons = contest.comparisons(paired)
-        if contest.key != "roc_auc" and all("roc_auc" in model.metrics for model in models):
-            comparisons += Contest(models, "roc_auc", goal).comparisons(paired)
-        found += [
-            findings.finding("gives_up_partner", model, {"metric": contest.key, "rival": rival.name})
-            for model in models
-            if (rival := contest.gave_up_for(model))
-        ]
+        also_auc = contest.key != "roc_auc" and all("roc_auc" in model.metrics for model in models)
+        on_auc = Contest(models, "roc_auc").comparisons(paired) if also_auc else []
+        hollow = list(hollow_wins.find(contest, chosen.partner, on_auc))
+        found += hollow
+        set_aside = {each.model for each in hollow} | {
+            m.name for m in models if m.threshold and not m.threshold.reached
+        }
+        comparisons = contest.comparisons(paired, set_aside) + on_auc
 
     advice = Advice(
         use_case=goal.use_case,
@@ -50,7 +51,8 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
         partner=chosen.partner,
         basis=chosen.basis,
         compared_on=contest.key if comparisons else None,
-        ranking=contest.ranking(),
+        ranking=contest.ranking(set_aside),
+        set_aside=sorted(set_aside),
         findings=sorted(found, key=lambda each: -each.severity),
     )
     rows = Rows(used=sum(reports[0].rows for reports in by_source))

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from metrics import decisions
 from metrics.definitions import METRICS, is_percentage
 from metrics.goal import Goal
 from metrics.intervals import wilson
@@ -20,6 +19,8 @@ CODES = (
     "flags_everything",
     "flags_nothing",
     "gives_up_partner",
+    "lucky_cut",
+    "unlike_samples",
     "target_unreachable",
     "no_better_than_chance",
     "group_gap",
@@ -39,7 +40,7 @@ FEWEST_ROWS = 30
 GOOD = 0.8
 POOR = 0.5
 LARGE_MAJORITY = 0.65
-MOST_OF_THE_ERRORS = 0.75  # of those that always guessing the commonest class would make
+BARELY_AHEAD = 0.02
 NEARLY_ALL = 0.99
 NEARLY_PERFECT = 0.9995
 EXAMPLE_PREVALENCE = 0.01
@@ -64,11 +65,6 @@ class Subject:
 
     def metric(self, key: str | None) -> Estimate:
         return self.model.metrics.get(key or "", Estimate())
-
-    def in_use(self, key: str | None) -> float | None:
-        """A metric's value at the real base rate, where that is known and makes a difference."""
-        real = self.model.at_prevalence
-        return real.metrics[key].value if real and key in real.metrics else self.metric(key).value
 
 
 def finding(code: str, model: ModelReport, values: dict[str, Any]) -> Finding:
@@ -99,24 +95,21 @@ def _extremes(s: Subject) -> Found:
 
 
 def _against_chance(s: Subject) -> Found:
-    """Scores are judged by AUC and labels by balanced accuracy: a coin gets 0.5 on both."""
-    if s.cells is None:
-        kappa = s.metric("kappa")
-        if kappa.value is not None and len(s.class_sizes) > 1 and _is_chance(kappa, 0.0):
-            yield "no_better_than_chance", {"metric": "kappa", "value": kappa.value}
-        return
-    judged = {key: found for key in ("roc_auc", "balanced_accuracy") if (found := s.metric(key)).value is not None}
-    for key, found in judged.items():
-        assert found.value is not None
-        # Labels cut from sound scores can only look reversed by accident.
-        if key == "balanced_accuracy" and s.model.threshold:
-            break
-        if found.value <= 0.25 or (found.value < 0.45 and (found.high or found.value) < 0.5):
-            yield "looks_reversed", {"metric": key, "value": found.value}
-            return
-    if judged and all(_is_chance(found, 0.5) for found in judged.values()):
-        key = next(iter(judged))
-        yield "no_better_than_chance", {"metric": key, "value": judged[key].value}
+    """Scores are judged by AUC, two-class labels by balanced accuracy, and more classes by kappa."""
+    chance_of = {"kappa": 0.0} if s.cells is None else {"roc_auc": 0.5, "balanced_accuracy": 0.5}
+    if s.model.threshold:
+        del chance_of["balanced_accuracy"]  # labels cut from sound scores can fail only through the cut
+    failures: dict[str, dict[str, Any]] = {}  # scores and labels usually fail together, which needs saying once
+    for key, chance in chance_of.items():
+        found = s.metric(key)
+        if found.value is None or len(s.class_sizes) == 1:
+            continue
+        high = found.value if found.high is None else found.high
+        if found.value <= chance - 0.25 or (found.value < chance - 0.05 and high < chance):
+            failures.setdefault("looks_reversed", {"metric": key, "value": found.value})
+        elif _is_chance(found, chance):
+            failures.setdefault("no_better_than_chance", {"metric": key, "value": found.value})
+    yield from failures.items()
 
 
 def _is_chance(found: Estimate, chance: float) -> bool:
@@ -179,19 +172,18 @@ def _more_rows(found: Estimate, rows: int) -> int:
 
 
 def _accuracy_misleads(s: Subject) -> Found:
-    accuracy, prevalence = s.metric("accuracy").value, s.goal.prevalence or 0.0
-    sizes: list[float] = [sum(row) for row in s.model.matrix or ([prevalence], [1 - prevalence])]
-    baseline = max(sizes) / sum(sizes)
-    if accuracy is None or accuracy < POOR or not LARGE_MAJORITY <= baseline < 1:
+    accuracy, prevalence = s.model.in_use("accuracy").value, s.goal.prevalence
+    sizes: list[float] = [prevalence, 1 - prevalence] if prevalence else [sum(row) for row in s.model.matrix or ()]
+    if accuracy is None or accuracy < POOR or not LARGE_MAJORITY <= (baseline := max(sizes) / sum(sizes)) < 1:
         return
-    if 1 - accuracy >= MOST_OF_THE_ERRORS * (1 - baseline):
+    if accuracy <= baseline + BARELY_AHEAD and 1 - accuracy >= (1 - baseline) / 2:
         yield "accuracy_misleads", {"accuracy": accuracy, "baseline": baseline, "largest": sizes.index(max(sizes))}
 
 
 def _lead_and_partner(s: Subject) -> Found:
     if s.lead.basis != "stated" or s.lead.key not in ("recall", "precision", "specificity"):
         return
-    lead, partner = s.in_use(s.lead.key), s.in_use(s.lead.partner)
+    lead, partner = s.model.in_use(s.lead.key).value, s.model.in_use(s.lead.partner).value
     if lead is None:
         return
     if lead < GOOD and not (s.goal.cut.is_set or s.goal.cost):
@@ -206,19 +198,18 @@ def _confirm_positives(s: Subject) -> Found:
     if c.positives and c.negatives and c.flagged:
         sample = c.positives / c.total if s.model.counts else None
         lower = min(EXAMPLE_PREVALENCE, 10.0 ** math.floor(math.log10((sample or 1) / 2)))
-        precision = decisions.at_prevalence(c, lower, counted=sample is not None).metrics["precision"]
+        precision = METRICS["precision"].at(lower).estimate(c, counted=sample is not None)
         yield (
             "confirm_positives",
-            {"sample": sample, "prevalence": lower, "value": precision.value, "low": precision.low},
+            {"sample": sample, "prevalence": lower, **precision.model_dump(exclude={"reason"})},
         )
 
 
 def _cut_and_scores(s: Subject) -> Found:
     if s.model.threshold and not s.model.threshold.reached:
         targets = s.goal.cut.targets
-        key = min(targets, key=lambda key: (s.in_use(key) or 0.0) - targets[key])
-        yield "target_unreachable", {"metric": key, "target": targets[key], "value": s.in_use(key) or 0.0}
-    if s.model.calibration and s.model.calibration.verdict == "off":
+        yield "target_unreachable", {"targets": targets, "reached": {key: s.model.in_use(key).value for key in targets}}
+    if s.model.calibration and s.model.calibration.verdict == "off" and s.goal.prevalence is None:
         worst = s.model.calibration.worst
         yield "miscalibrated", {"said": worst.said, "happened": worst.happened.value}
 
@@ -245,11 +236,11 @@ _RULES: tuple[Callable[[Subject], Found], ...] = (
 )
 
 # A finding is dropped when another one already accounts for it.
-_BROKEN = {"looks_reversed", "flags_everything", "flags_nothing", "no_better_than_chance"}
+BROKEN = {"looks_reversed", "flags_everything", "flags_nothing", "no_better_than_chance"}
 _EXPLAINED_BY = {
-    "lead_weak": _BROKEN | {"too_few_rows"},
-    "partner_poor": _BROKEN,
+    "lead_weak": BROKEN | {"too_few_rows"},
+    "partner_poor": BROKEN,
     "no_better_than_chance": {"flags_everything", "flags_nothing"},
-    "confirm_positives": _BROKEN,
+    "confirm_positives": BROKEN,
     "miscalibrated": {"looks_reversed"},
 }

@@ -37,7 +37,9 @@ def _two_class(tally: Tally, model: Model, goal: Goal) -> ModelReport:
     tp, positives = int((flagged * tally.is_positive).sum()), int((tally.size * tally.is_positive).sum())
     fp, negatives = int(flagged.sum()) - tp, int(tally.size.sum()) - positives
     counts = Counts.of(Cells(tp=tp, fp=fp, fn=positives - tp, tn=negatives - fp))
-    found = two_class.from_counts(model.name, counts, goal, tally.classes)
+    found = two_class.from_counts(
+        model.name, counts, goal, tally.classes, threshold.held_out_counts if threshold else None
+    )
 
     added: dict[str, object] = {"threshold": threshold}
     if tally.group is not None:

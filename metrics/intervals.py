@@ -35,15 +35,6 @@ def weighted_sum(terms: Iterable[tuple[float, Spread]]) -> Ends:
     return total - math.sqrt(below), total + math.sqrt(above)
 
 
-def ratio_low(top: Spread, bottom: Spread) -> float:
-    """The low end for a ratio of independent proportions (MOVER). It stays finite when the bottom is 0."""
-    (a, a_low, _), (b, _, b_high) = top, bottom
-    if a == 0:
-        return 0.0
-    reach = a_low * (2 * a - a_low)
-    return reach / (a * b + math.sqrt(max((a * b) ** 2 - reach * b_high * (2 * b - b_high), 0.0)))
-
-
 def log_ratio(hits: float, total: float, other_hits: float, other_total: float) -> Ends:
     """The log method for a ratio of proportions. Half a case is added where an empty cell would break it."""
     if hits in (0, total) or other_hits in (0, other_total):
@@ -53,30 +44,28 @@ def log_ratio(hits: float, total: float, other_hits: float, other_total: float) 
     return ratio / factor, ratio * factor
 
 
-def through_rates(formula: Callable[[Cells], float], cells: Cells) -> Ends:
-    """For a score from -1 to 1: square-and-add its moves to the Wilson ends of prevalence, recall and specificity."""
+def through_rates(formula: Callable[[Cells], float], cells: Cells, *, share_is_known: bool = False) -> Ends:
+    """Square-and-add how far a score moves at the Wilson ends of recall, specificity and the share of positives."""
     if not (cells.positives and cells.negatives):
         return -1.0, 1.0
     rates = [
-        proportion(cells.positives, cells.total),
         proportion(cells.tp, cells.positives),
         proportion(cells.tn, cells.negatives),
+        proportion(cells.positives, cells.total),
     ]
     value = formula(cells)
 
     def shift(moved: int, end: int) -> float:
-        share, recall, specificity = (rate[end if i == moved else 0] for i, rate in enumerate(rates))
+        recall, specificity, share = (rate[end if i == moved else 0] for i, rate in enumerate(rates))
         rest = 1 - share
         try:
-            return (
-                formula(Cells(share * recall, rest * (1 - specificity), share * (1 - recall), rest * specificity))
-                - value
-            )
+            there = formula(Cells(share * recall, rest * (1 - specificity), share * (1 - recall), rest * specificity))
         except ZeroDivisionError:  # with counts near the limit, a rate can round to exactly 1
             return 0.0
+        return there - value
 
-    shifts = [(0.0, shift(i, 1), shift(i, 2)) for i in range(len(rates))]
-    return max(value - math.hypot(*map(min, shifts)), -1.0), min(value + math.hypot(*map(max, shifts)), 1.0)
+    shifts = [(0.0, shift(i, 1), shift(i, 2)) for i in range(len(rates) - share_is_known)]
+    return value - math.hypot(*map(min, shifts)), value + math.hypot(*map(max, shifts))
 
 
 def two_sided_p(z: float) -> float:

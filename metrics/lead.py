@@ -59,7 +59,7 @@ def choose(models: list[ModelReport], goal: Goal) -> Lead:
             return Lead("balanced_accuracy", None, "rates_only")
         tables = [rates.cells.at_prevalence(goal.prevalence)]
     else:
-        tables = [model.counts.cells for model in models if model.counts]
+        tables = [model.counts.cells.at_prevalence(goal.prevalence) for model in models if model.counts]
     if not all(cells.positives and cells.negatives for cells in tables):
         return Lead("accuracy", None, "one_class")
     if any(min(cells.positives, cells.negatives) < RARE_SHARE * cells.total for cells in tables):

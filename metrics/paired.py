@@ -38,11 +38,12 @@ class SameRows:
             return None
         flags, size, is_positive = self._flags
         positives, negatives = (_pairs(flags[a], flags[b], side, size) for side in (is_positive, ~is_positive))
-        if not any(positives[1:3] + negatives[1:3]) and key not in _ROWS_CONCERNED:
-            return (0.0, 0.0), 1.0
-        if key in _ROWS_CONCERNED:
+        if key in _ROWS_CONCERNED and metric.prevalence is None:
             return mcnemar(_ROWS_CONCERNED[key](positives, negatives))
+        if not any(positives[1:3] + negatives[1:3]):
+            return (0.0, 0.0), 1.0
         ends, p = _joint_draws(metric, positives, negatives)
+        # Two precisions are equal at one base rate exactly when they are at any other, so one test serves.
         if key == "precision":
             return ends, kosinski(positives, negatives)[1]
         return ends, kosinski(_unmarked(negatives), _unmarked(positives))[1] if key == "npv" else p

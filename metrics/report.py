@@ -22,6 +22,7 @@ class Costs(Frozen):
 
     cases: int
     model: float
+    held_out: float | None = None  # the model again, on rows that did not choose its cut
     flag_everyone: float
     flag_nobody: float
     cheapest: Literal["model", "flag_everyone", "flag_nobody"]
@@ -39,14 +40,15 @@ class Threshold(Frozen):
     rule: Literal["default", "given", "top", "targets", "cost", "best"]
     maximised: str | None = None
     reached: bool = True
-    held_out: Metrics | None = None
+    held_out: Metrics | None = None  # at the real base rate, if one was given
+    held_out_counts: Counts | None = None
 
 
 class OperatingPoint(Frozen):
     metric: str
     target: float
     threshold: float
-    counts: Counts
+    counts: Counts  # in the sample, or expected at the real base rate if one was given
 
 
 class CalibrationBin(Frozen):
@@ -107,6 +109,11 @@ class ModelReport(Frozen):
     groups: list[GroupReport] | None = None
     curve: Curve | None = Field(default=None, exclude=True)
 
+    def in_use(self, key: str | None) -> Estimate:
+        """A metric at the real base rate if that is known, else in the sample. Empty if there is no such metric."""
+        real = self.at_prevalence.metrics if self.at_prevalence else {}
+        return real.get(key or "") or self.metrics.get(key or "") or Estimate()
+
     @property
     def rows(self) -> int:
         return sum(map(sum, self.matrix or ()))
@@ -140,6 +147,7 @@ class Advice(Frozen):
     basis: str  # the code of the reason why this metric leads
     compared_on: str | None = None
     ranking: list[str]
+    set_aside: list[str]  # models that cannot win, whatever their score; a finding says why
     findings: list[Finding]
 
 

@@ -11,10 +11,10 @@ from metrics import Counts
 
 ORDER = ("tp", "fp", "fn", "tn")
 _NAMES = {
-    "tp": r"true[ _-]?pos(?:itives?)?|positif benar|benar positif",
-    "fp": r"false[ _-]?pos(?:itives?)?|positif (?:palsu|salah)|salah positif",
-    "fn": r"false[ _-]?neg(?:atives?)?|negatif (?:palsu|salah)|salah negatif",
-    "tn": r"true[ _-]?neg(?:atives?)?|negatif benar|benar negatif",
+    "tp": r"true[ _-]?pos(?:itives?)?|positif benar|benar positif|caught|terdeteksi",
+    "fp": r"false[ _-]?pos(?:itives?)?|positif (?:palsu|salah)|salah positif|false alarms?|alarm palsu",
+    "fn": r"false[ _-]?neg(?:atives?)?|negatif (?:palsu|salah)|salah negatif|missed|misses|terlewat",
+    "tn": r"true[ _-]?neg(?:atives?)?|negatif benar|benar negatif|cleared",
 }
 COUNT_NAME = r"(?<![^\W\d])(?:" + "|".join(f"{key}s?|{long}" for key, long in _NAMES.items()) + r")(?![^\W\d])"
 
@@ -84,9 +84,13 @@ def _one_side(text: str) -> Found:
     if pairs:
         results.append(_named([(_key(name[0]), number[0]) for name, number in pairs]))
     elif not results and len(bare := _unjoined(loose)) == len(ORDER):
+        # In "found 45 of 50 and cleared 940 of 950" the order is not TP FP FN TN.
+        between = (token[0].lower() for token in tokens if numbers[0].end() <= token.start() < numbers[-1].start())
+        if any(word[0].isalpha() and word not in ("and", "dan") for word in between):
+            raise InputError("counts_in_prose")
         results.append(_named(list(zip(ORDER, bare, strict=True))))
         loose = ()
-    words = re.sub(r"[=`\"\s]+", " ", _TOKEN.sub(lambda t: t["word"] or ("," if t["number"] else " "), text))
+    words = re.sub(r"[=`\"\s]+", " ", _TOKEN.sub(lambda t: "," if t["number"] or t.span() in used else t[0], text))
     return Found(tuple(results), loose, re.sub(r"(?: ?[,:;])+", ",", words).strip(" ,"))
 
 

@@ -54,7 +54,7 @@ def take(text: str) -> tuple[str, dict[str, str]]:
         if not value:
             raise InputError("option_empty", name=name)
         if options.setdefault(name, value) != value:
-            raise InputError("option_twice", name=name)
+            raise InputError("rates_twice" if name in ("sensitivity", "specificity") else "option_twice", name=name)
         return " , "
 
     return _OPTION.sub(keep, text), options

@@ -2,7 +2,7 @@
 
 from bot.reply import Bullets, Grid, Part, Reply, Text
 from bot.wording.catalogue import Words
-from bot.wording.metric_names import metric_key
+from bot.wording.metric_names import metric_key, term_key
 from bot.wording.sections import controls
 from bot.wording.use_cases import BY_MISTAKE, UseCase, UseCases, words_for
 
@@ -20,7 +20,10 @@ def help_reply(language: str, use_cases: UseCases) -> Reply:
 
 
 def explain_reply(language: str, name: str) -> Reply:
-    say, key = Words(language), metric_key(name)
+    say = Words(language)
+    if term := term_key(name):
+        return _guide(say, say(f"guide.terms.{term}.name"), [Text(say(f"guide.terms.{term}.text"))])
+    key = metric_key(name)
     points = [say(f"guide.{part}", text=say(f"explain.{key}.{part}")) for part in ("example", "trust", "misleads")]
     formula = say(f"explain.{key}.formula")
     parts: list[Part] = [Text(say(f"explain.{key}.question")), Text(formula, "code"), Bullets(points)]

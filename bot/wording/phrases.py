@@ -32,7 +32,7 @@ class Phrases:
     def keys_in(self, text: str) -> list[str]:
         """The keys of the phrases that the text affirms. At each place the longest phrase wins."""
         found = []
-        for clause in re.split(r"[,;.!?]|\b(?:but|tapi|tetapi|melainkan)\b", text.lower()):
+        for clause in re.split(r"[,;.!?]|\b(?:(?<!thing )but|tapi|tetapi|melainkan)\b", text.lower()):
             words = [self._spelt_right(word) for word in tokens(clause)]
             start = after_last = 0
             while start < len(words):

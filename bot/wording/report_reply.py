@@ -18,6 +18,8 @@ def report_reply(voice: Voice, readings: Mapping[str, Reading], recognition: Rec
         title = voice.title("reply.compare.title", count=len(report.models), metric=metric)
         parts = _several(voice)
         small_print.append(comparison.method(voice))
+        if voice.request.prevalence:
+            small_print.append(say("reply.compare.at_rate", prevalence=voice.request.prevalence))
     else:
         title = voice.title("reply.title", metric=voice.called(report.advice.lead))
         parts = _single(voice)

@@ -107,7 +107,9 @@ class UseCases:
         found = [each for each in found if not any(f" {' '.join(tokens(p))} " in said for p in each.not_when)]
         gist = telling_words(text)
         found = found or [
-            each for each in self.by_key.values() if gist and gist in map(telling_words, (each.key, *each.alone))
+            each
+            for each in self.by_key.values()
+            if text in each.alone or (gist and gist in map(telling_words, (each.key, *each.alone)))
         ]
         if len(found) == 1:
             return Recognition(found[0])

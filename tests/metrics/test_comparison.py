@@ -91,3 +91,39 @@ def test_more_than_two_classes(lead, wrong, winner):
     predicted = {"good": actual, "poor": np.where(np.arange(300) < wrong, (actual + 1) % 3, actual)}
     (found,) = evaluate(Tally.from_rows(actual, predicted=predicted), Goal(lead=lead)).comparisons
     assert (found.paired, found.winner) == (True, winner)
+
+
+def hollow(report):
+    return [(each.code, each.model) for each in report.advice.findings if "rival" in each.values]
+
+
+def test_models_are_compared_at_the_real_base_rate():
+    tables = {"a": Counts(tp=800, fp=200, fn=200, tn=800), "b": Counts(tp=90, fp=100, fn=10, tn=1900)}
+    (found,) = evaluate(tables, Goal(lead="precision", prevalence=0.01)).comparisons
+    assert (found.winner, found.difference) == ("b", approx(0.008 / 0.206 - 0.009 / 0.0585))
+
+
+@pytest.mark.parametrize("goal", [Goal(lead="precision"), Goal(cost=(5, 1))])
+def test_the_same_model_on_unlike_samples_does_not_win(goal):
+    report = evaluate({"a": Counts(tp=800, fp=200, fn=200, tn=800), "b": Counts(tp=80, fp=380, fn=20, tn=1520)}, goal)
+    assert (report.comparisons[0].winner, hollow(report)[0][0]) == (None, "unlike_samples")
+
+
+def test_a_few_more_catches_for_a_flood_of_false_alarms_is_called_out():
+    tables = {"a": Counts(tp=990, fp=90, fn=10, tn=9910), "b": Counts(tp=1000, fp=2400, fn=0, tn=7600)}
+    assert hollow(evaluate(tables, Goal(lead="recall"))) == [("gives_up_partner", "b")]
+
+
+def test_worse_scores_do_not_win_through_the_default_cut():
+    actual, chance = scored_rows(3000)
+    noisy = (chance + 0.15 + np.random.default_rng(1).normal(size=3000) / 5).clip(0, 1)
+    tally = Tally.from_rows(actual, scores={"noisy": noisy, "sharp": chance}, positive=1)
+    report = evaluate(tally, Goal(lead="recall"))
+    assert (report.advice.ranking[0], hollow(report)) == ("sharp", [("lucky_cut", "noisy")])
+
+
+def test_a_model_that_misses_the_target_does_not_win():
+    actual, chance = scored_rows(3000)
+    scores = {"coarse": chance.round() * 0.8 + 0.1, "fine": chance}
+    report = evaluate(Tally.from_rows(actual, scores=scores, positive=1), Goal(cut=Cut(min_specificity=0.95)))
+    assert (report.advice.ranking, report.comparisons[0].winner) == (["fine", "coarse"], None)

@@ -127,3 +127,9 @@ def test_operating_points_are_what_their_cuts_give(lead):
         found = model(*rows, threshold=point.threshold)
         assert found.counts == point.counts
         assert found.metrics[point.metric].value >= point.target
+
+
+def test_a_cut_that_pays_only_on_its_own_rows_is_not_called_cheapest():
+    costs = model(*scored_rows(300), cost=(1000, 1)).costs
+    assert costs.model < costs.flag_everyone < costs.held_out
+    assert costs.cheapest == "flag_everyone"

@@ -125,8 +125,13 @@ def test_break_even_is_exactly_where_the_model_is_cheapest(cells, ratio):
 
 def test_costs():
     assert dict(model(4, 2, 1, 3, cost=(500, 100)).costs) == {
-        "cases": 10, "model": 700, "flag_everyone": 500, "flag_nobody": 2500, "cheapest": "flag_everyone",
-    }  # fmt: skip
+        "cases": 10,
+        "model": 700,
+        "held_out": None,
+        "flag_everyone": 500,
+        "flag_nobody": 2500,
+        "cheapest": "flag_everyone",
+    }
 
 
 def test_costs_and_break_even_follow_the_real_base_rate():

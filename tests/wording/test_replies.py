@@ -35,9 +35,9 @@ SCORED = table({"actual": ACTUAL, "score": CHANCE.round(4), "region": np.where(N
         ("4 2 1 3 dropout cost=5", "is 7 with the model, 5 for contacting everyone and 25 for contacting nobody"),
         (
             "sensitivity=99% specificity=99% prevalence=1% drug test",
-            "of 10,000 people expect 198 flagged, with 99 clean people among them",
+            "flags about 198 of 10,000 people, including 99 clean people",
         ),
-        ("99 1 1 99 drug test", "At a rate of 1%, expect 50% of flags to be right"),
+        ("99 1 1 99 drug test", "At a rate of 1%, 50% of flags would be right"),
         ("99 1 1 99 cancer screening", "Confirm every positive"),
         ("9999999 1 1 9999999", ">99.99%"),
         ("[[3, 2], [1, 4]]", "Read as TP 4, FP 2, FN 1, TN 3."),
@@ -46,11 +46,24 @@ SCORED = table({"actual": ACTUAL, "score": CHANCE.round(4), "region": np.where(N
         ("[[5,1,0],[2,6,1],[0,3,4]] positive=2", "Read as TP 4, FP 1, FN 3, TN 14."),
         ("4 2 1 3 vs 5 3 0 2 dropout", "Cannot tell yet."),
         ("400 200 100 300 vs 480 230 20 270 dropout", "“B” is better on recall"),
-        ("80 20 20 380 vs 100 400 0 0 dropout", "“A” is the sounder choice"),
+        ("80 20 20 380 vs 100 400 0 0 dropout", "no clear winner on recall. “A” is listed first"),
         ("in 2024, tp=4 fp=2 fn=1 tn=3", "Did not use “2024”"),
         ("explain sensitivity", "TP / (TP + FN)"),
         ("jelaskan presisi", "Saat model menandai sesuatu"),
         ("what is LR-?", "all-clear"),
+        (
+            "90 30 10 870 drug test prevalence=1%",
+            "pays off if a missed drug user is 3.7 to 957 times as bad as a clean person accused",
+        ),
+        ("90 10 10 90 prevalence=1%", "One class is rare"),
+        ("4 2 1 3 dropout cost=3", "The model saves nothing"),
+        (
+            "sensitivity=99% specificity=99.5% prevalence=0.1% screening",
+            "of 100,000 people, including 500 healthy people, and misses 1 sick person",
+        ),
+        ("[[1,30,2],[2,1,30],[30,2,1]]", "Check whether the labels are swapped"),
+        ("explain the cut", "flags those at or above the cut"),
+        ("what is a false positive?", "FP: a false alarm"),
         ("bantuan", "Beri saya empat angka"),
     ],
 )
@@ -64,13 +77,23 @@ def test_says(said, text, sentence):
         ("dropout", r"To catch 90% of students who drop out you would contact [\d,]+ students, \d+ of them by mistake"),
         ("dropout min-recall=90%", r"On rows that did not help choose it, such a cut gives recall \d"),
         ("top=100", r"100 cases, the most that fit in 100"),
-        ("min-recall=99% min-precision=99%", r"No cut gives 99% \w+ with what you asked. The closest gives \d+%"),
+        ("min-recall=99% min-precision=99%", r"No cut gives recall 99%, precision 99%. The closest gives recall \d"),
         ("by=region", r"No gap between groups"),
         ("", r"guessing gets 0.30.*The scores can be read as chances"),
     ],
 )
 def test_says_of_scores(said, write, text, pattern):
     assert re.search(pattern, said(write(SCORED), text))
+
+
+def test_a_model_that_is_not_to_be_used_is_not_also_said_to_pay_off(said):
+    assert "pays off" not in said("5 45 45 905")
+
+
+def test_a_gap_in_a_model_that_does_not_rank_first_is_still_said(said, write):
+    columns = {"actual": ACTUAL, "pred_a": ACTUAL, "pred_b": ACTUAL * NORTH, "north": NORTH}
+    reply = said(write(table(columns)), "dropout by=north")
+    assert "pred_b: Misses fall harder" in reply and "No gap" not in reply
 
 
 def test_a_gap_is_said_in_a_sentence(said, write):

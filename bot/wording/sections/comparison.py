@@ -2,7 +2,7 @@
 
 from bot.reply import Grid, Text
 from bot.wording.sections.voice import Voice
-from metrics import Estimate, Goal
+from metrics import Estimate
 from metrics.comparison import Contest
 from metrics.definitions import direction, is_percentage
 from metrics.intervals import ALPHA
@@ -15,14 +15,12 @@ def key_of(voice: Voice) -> str:
 
 def estimate(voice: Voice, model: ModelReport) -> Estimate:
     """A model's result on whatever the models are ranked by."""
-    goal = Goal(cost=voice.request.cost, prevalence=voice.request.prevalence)
-    return Contest(voice.report.models, key_of(voice), goal).estimate(model)
+    return Contest(voice.report.models, key_of(voice), voice.request.cost, voice.request.prevalence).estimate(model)
 
 
 def verdict(voice: Voice) -> Text:
     say, key, (first, *others) = voice.say, key_of(voice), voice.report.ranked
-    gamed = {each.model for each in voice.report.advice.findings if each.code == "gives_up_partner"}
-    rivals = [model for model in others if model.name not in gamed]
+    rivals = [model for model in others if model.name not in voice.report.advice.set_aside]
     names = {"first": first.name, "metric": voice.called(key)}
     if not rivals:
         return Text(f"{say('reply.compare.sounder', **names)} {_why(voice)}")
@@ -55,7 +53,7 @@ def table(voice: Voice) -> Grid:
     columns = {
         say("reply.column.model"): [voice.label(model.name) for model in models],
         voice.name(key): [voice.with_interval(key, estimate(voice, model)) for model in models],
-        **{voice.name(k): [voice.number(k, model.metrics[k].value) for model in models] for k in keys},
+        **{voice.name(k): [voice.number(k, model.in_use(k).value) for model in models] for k in keys},
     }
     if len(models) > 2:
         leads = [_lead_over(voice, model) for model in models[1:]]

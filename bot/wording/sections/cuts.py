@@ -4,6 +4,8 @@ from bot.reply import Bullets, Part, Text
 from bot.wording.sections.voice import Voice
 from metrics.report import ModelReport
 
+SHORTFALL_THAT_MATTERS = 0.02
+
 
 def cut_in_use(voice: Voice, model: ModelReport) -> str | None:
     cut, say = model.threshold, voice.say
@@ -11,7 +13,7 @@ def cut_in_use(voice: Voice, model: ModelReport) -> str | None:
         return None
     metric = cut.maximised and voice.called(cut.maximised)
     sentence = say(
-        f"advice.cut.{cut.rule}",
+        f"advice.cut.{cut.rule if cut.reached else 'missed_targets'}",
         cut=cut.rounded,
         flagged=model.counts.cells.flagged,
         top=voice.request.cut.top,
@@ -22,25 +24,31 @@ def cut_in_use(voice: Voice, model: ModelReport) -> str | None:
     if cut.held_out is None:
         return f"{sentence} {say('advice.cut.not_held_out')}"
     keys = dict.fromkeys([*voice.request.cut.targets, voice.report.advice.lead, "recall", "precision"])
-    figures = [
-        f"{voice.called(key)} {voice.number(key, cut.held_out[key].value)}" for key in keys if key in cut.held_out
-    ]
-    return f"{sentence} {say('advice.cut.held_out', figures=figures)}"
+    held_out = {key: cut.held_out[key].value for key in keys if key in cut.held_out}
+    sentences = [sentence, say("advice.cut.held_out", figures=voice.figures(held_out))]
+    shortfalls = (target - (held_out[key] or 0) for key, target in voice.request.cut.targets.items())
+    if cut.reached and max(shortfalls, default=0) > SHORTFALL_THAT_MATTERS:
+        sentences.append(say("advice.cut.held_out_short"))
+    return " ".join(sentences)
 
 
 def other_cuts(voice: Voice) -> list[Part]:
+    points, say, auc = voice.model.operating_points, voice.say, voice.model.in_use("roc_auc")
+    if not points or (voice.is_broken and (auc.low or 0) <= 0.5):
+        return []
     items = [
-        voice.say(
+        say(
             "advice.cut.point",
             recall=cells.tp / cells.positives,
             flagged=cells.flagged,
             fp=cells.fp,
             cut=point.threshold,
         )
-        for point in voice.model.operating_points or ()
+        for point in points
         if (cells := point.counts.cells)
     ]
-    return [Text(voice.say("advice.cut.options")), Bullets(items)] if items else []
+    heading = "advice.cut.options_at_rate" if voice.model.at_prevalence else "advice.cut.options"
+    return [Text(say(heading, cases=points[0].counts.cells.total)), Bullets(items)]
 
 
 def calibration(voice: Voice) -> list[Part]:

@@ -8,15 +8,21 @@ from metrics import Estimate
 from metrics.report import Finding
 
 SHOWN_AT_MOST = 3
+# Other findings are shown only for the model that ranks first.
+ABOUT_ANY_MODEL = ("gives_up_partner", "lucky_cut", "unlike_samples", "target_unreachable", "group_gap")
 
 
 def section(voice: Voice) -> list[Part]:
-    """The most serious findings about the leading model, and about any model that would seem to beat it."""
     found = voice.report.advice.findings
     if not voice.everything:
-        found = [each for each in found if each.model == voice.model.name or each.code == "gives_up_partner"]
-        found = found[:SHOWN_AT_MOST]
+        found = [each for each in found if _is_worth_a_place(voice, each)][:SHOWN_AT_MOST]
     return [Bullets([about(voice, each.model, text(voice, each)) for each in found])] if found else []
+
+
+def _is_worth_a_place(voice: Voice, finding: Finding) -> bool:
+    if finding.code == "accuracy_misleads" and voice.report.advice.compared_on not in (None, "accuracy"):
+        return False
+    return finding.model == voice.model.name or finding.code in ABOUT_ANY_MODEL
 
 
 def about(voice: Voice, model: str, sentence: str) -> str:
@@ -41,6 +47,10 @@ def text(voice: Voice, finding: Finding) -> str:
     elif code == "accuracy_misleads":
         model = next(each for each in voice.report.models if each.name == finding.model)
         values["label"] = (model.classes if model.per_class else voice.sides())[numbers["largest"]]
+        code += "_at_rate" if model.at_prevalence else ""
+    elif code == "target_unreachable":
+        values["reached"] = voice.figures(numbers["reached"])
+        values["targets"] = [f"{voice.called(k)} {say.numbers.rate(v)}" for k, v in numbers["targets"].items()]
     elif code == "partner_poor":
         values["lead"] = voice.called(numbers["lead"])
     elif code == "group_gap":

@@ -54,4 +54,5 @@ def section(voice: Voice) -> list[Part]:
     parts: list[Part] = [Grid(header, rows)]
     if small_print:
         parts.append(Text(small_print, "note"))
-    return parts if gaps(voice) or len(groups) < 2 else [*parts, Text(say("reply.groups.no_gap"))]
+    any_gap = any(each.code == "group_gap" for each in voice.report.advice.findings)
+    return parts if any_gap or len(groups) < 2 else [*parts, Text(say("reply.groups.no_gap"))]

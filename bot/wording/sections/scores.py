@@ -20,8 +20,10 @@ def verdict(voice: Voice) -> str:
     if lead.value is None:
         return say("reply.verdict.undefined", name=voice.name(key), because=voice.because(lead))
     if key == "precision" and model.at_prevalence:
-        return say("reply.verdict.real_precision", value=model.at_prevalence.metrics[key].value)
-    if _is_counted(model, key):
+        held_out = model.threshold.held_out if model.threshold else None
+        real = held_out[key] if held_out and held_out[key].value is not None else model.in_use(key)
+        return say("reply.verdict.real_precision", value=real.value)
+    if _is_counted(model, key) and not (model.at_prevalence and METRICS[key].needs_base_rate):
         return say("reply.verdict.share", meaning=_meaning(voice, model, key), value=lead.value)
     return say("reply.verdict.both", tp=cells.tp, positives=cells.positives, fp=cells.fp)
 

@@ -16,9 +16,10 @@ def sentences(voice: Voice, readings: Mapping[str, Reading], *, everything: bool
             found.append(say("reading.pasted" if reading.is_pasted else "reading.file", name=name, rows=reading.used))
         if reading.actual:
             found.append(say("reading.actual", name=reading.actual))
-        found += [
-            say(f"reading.{key}", names=names) for key in ("predicted", "scores") if (names := getattr(reading, key))
-        ]
+        recut = [model.name for model in models if model.threshold]  # their labels gave way to a cut of their scores
+        labels = [column for column in reading.predicted if not any(name.endswith(column) for name in recut)]
+        columns = {"predicted": labels, "scores": reading.scores}
+        found += [say(f"reading.{key}", names=names) for key, names in columns.items() if names]
         unlisted = [] if everything else [note for note in reading.notes if note.code == "merged"][MERGES_LISTED:]
         skipped = set(map(id, unlisted))
         found += [say(f"reading.{note.code}", **note.values) for note in reading.notes if id(note) not in skipped]

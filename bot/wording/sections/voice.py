@@ -1,5 +1,6 @@
 """What every section needs: the report, the request, and words in the right language and nouns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from bot.wording.use_cases import UseCase, words_for
 from bot.wording.user_text import shorten
 from metrics import Estimate, Report
 from metrics.definitions import is_percentage
+from metrics.findings import BROKEN
 from metrics.report import GroupReport, ModelReport
 from metrics.two_class import CLASSES
 
@@ -47,6 +49,14 @@ class Voice:
             return [words(f"reply.{kind}_{form}", label=label) for form in ("case", "cases")]
 
         return words.with_nouns(dict(zip(CLASSES, map(noun, self.model.classes), strict=True)))
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether a finding says not to use the model as it stands, which other advice must not contradict."""
+        return any(each.code in BROKEN and each.model == self.model.name for each in self.report.advice.findings)
+
+    def figures(self, values: Mapping[str, float | None]) -> list[str]:
+        return [f"{self.called(key)} {self.number(key, value)}" for key, value in values.items()]
 
     def label(self, name: str) -> str:
         special = {REST: "reply.rest", BLANK: "reply.blank"}
@@ -103,5 +113,7 @@ class Voice:
     def why_it_leads(self) -> str:
         advice = self.report.advice
         if self.use_case and not self.request.metric and advice.basis == "stated":
-            return self.say.phrase("reason")
+            if self.model.per_class and self.has_nouns:
+                return self.say("reply.basis.no_class_fits")
+            return self.say("reply.basis.priced") if self.request.cost else self.say.phrase("reason")
         return self.say(f"reply.basis.{advice.basis}", metric=self.called(advice.lead))
