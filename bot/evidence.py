@@ -16,7 +16,7 @@ from metrics import Counts, Rates
 if TYPE_CHECKING:
     from metrics.evaluation import Evidence
 
-_FOR_FILES = ("actual", "predicted", "score", "by", "sheet", "rename", "ignore")
+_FOR_FILES = ("actual", "predicted", "score", "by", "count", "sheet", "rename", "ignore")
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ class Columns:
     predicted: tuple[str, ...] = ()
     score: tuple[str, ...] = ()
     by: str | None = None
+    count: str | None = None
     sheet: str | None = None
     positive: str | None = None
     rename: tuple[str, ...] = ()

@@ -94,6 +94,8 @@ def _is_file(argument: str) -> bool:
 
 def _as_typed(argument: str) -> str:
     """The shell has taken the quotes off `actual="true label"`, so they go back on."""
+    if "\n" in argument:  # a table, whose first and last lines must stay its own
+        return f"\n{argument}\n"
     name, _, value = argument.partition("=")
     is_one_option = options.proper_name(name) in options.FREE_TEXT and value and value[0] not in "\"'"
     if is_one_option and not any(

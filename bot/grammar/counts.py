@@ -22,6 +22,7 @@ COUNT_NAME = r"(?<![^\W\d])(?:" + "|".join(f"{key}s?|{long}" for key, long in _N
 _NUMBER = r"-?\.?\d(?:[\d.,/'_\u202f-]*\d)?(?:%|\w*)"
 _TOKEN = re.compile(rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|(?P<word>[^\W\d][\w'-]*)", re.IGNORECASE)
 _MATRIX = re.compile(r"(?:\b(?:np\.)?(?:array|tensor)\()?\[\s*(\[[^\]\[]*\](?:[\s,]*\[[^\]\[]*\])*)[\s,]*\]")
+_MATLAB_MATRIX = re.compile(r"\[\s*\d+(?:[ ,]+\d+)+\s*;[\d\s,;]+\]")
 _VERSUS = re.compile(r"\b(?:vs|versus|lawan)\b\.?", re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,'_\u202f ])\d{3}(?:\1\d{3})*")
 _SPACED_THOUSANDS = re.compile(rf"({COUNT_NAME}\s*[=:]?\s*)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE)
@@ -69,6 +70,9 @@ def whole(text: str) -> int:
 
 
 def _one_side(text: str) -> Found:
+    text = _MATLAB_MATRIX.sub(lambda found: f"[{found[0].replace(';', '] [')}]", text)
+    if re.search(r"array\(\[\s*\d", text):  # scikit-learn's ravel() gives TN FP FN TP, the reverse of our order
+        raise InputError("counts_in_prose")
     results: list[Counts | Square] = [_matrix(found[1]) for found in _MATRIX.finditer(text)]
     text = _MATRIX.sub(" ", text)
     if re.search(r"\[\s*\[", text):

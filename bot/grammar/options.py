@@ -7,7 +7,7 @@ from bot.grammar.counts import COUNT_NAME, ORDER
 from bot.grammar.pasting import QUOTED
 from bot.wording.near_misses import closest
 
-FREE_TEXT = ("use", "actual", "predicted", "score", "sheet", "positive", "rename", "ignore", "by", "metric")
+FREE_TEXT = ("use", "actual", "predicted", "score", "sheet", "positive", "rename", "ignore", "by", "count", "metric")
 NUMERIC = ("cost", "prevalence", "sensitivity", "specificity", "threshold", "top")
 TARGETS = ("min-recall", "min-precision", "min-specificity")
 NAMES = ("lang", "rows", *FREE_TEXT, *NUMERIC, *TARGETS)

@@ -89,6 +89,7 @@ def _columns(given: Mapping[str, str]) -> Columns:
         predicted=listed("predicted"),
         score=listed("score"),
         by=given.get("by"),
+        count=given.get("count"),
         sheet=given.get("sheet"),
         positive=given.get("positive"),
         rename=listed("rename"),

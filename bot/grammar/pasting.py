@@ -43,7 +43,7 @@ def take_table(text: str) -> tuple[str, str | None]:
         for has_it, run in groupby(range(len(lines)), key=lambda i: separator in lines[i].strip(" ,;")):
             rows = list(run)
             table = "\n".join(lines[rows[0] : rows[-1] + 1])
-            if has_it and len(rows) >= _FEWEST_UNFENCED_LINES and _is_table(table):
+            if has_it and len(rows) >= (2 if separator == "\t" else _FEWEST_UNFENCED_LINES) and _is_table(table):
                 return "\n".join(lines[: rows[0]] + lines[rows[-1] + 1 :]), table
     return text, None
 

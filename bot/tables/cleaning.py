@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from bot.errors import InputError, Question
+from bot.errors import InputError
 from bot.limits import MAX_CLASSES
 from bot.reading import Reading
 from bot.request import Columns
-from bot.tables import labels
+from bot.tables import labels, vocabularies
 from bot.tables.counting import SIZE
 from bot.tables.sheets import OVERFLOW
 
 MOST_RAGGED = 0.1
+RARE_ENOUGH_TO_BE_A_SLIP = 0.005
 ROWS_TO_SPOT_IDENTIFIERS = 20
 
 
@@ -35,12 +36,12 @@ def clean(
         if ragged > max(1, MOST_RAGGED * total):
             raise InputError("ragged_rows", rows=ragged)
         reading.leave_out("ragged_rows", ragged)
+    is_a_name = [pl.col(column).str.strip_chars().is_in(list(names.values())) for column in names]
     cells, repeats = split_off(
-        cells,
-        pl.all_horizontal(pl.col(c).str.strip_chars() == n for c, n in names.items())
-        if predicted
-        else pl.lit(value=False),
+        cells, pl.all_horizontal(pl.col(c).str.strip_chars() == name for c, name in names.items())
     )
+    if predicted and rows_in(cells.filter(*is_a_name, pl.col(actual) != pl.col(predicted[0]))):
+        raise InputError("columns_swap")
     if repeats:
         reading.note("header_repeats", lines=repeats)
 
@@ -52,6 +53,8 @@ def clean(
             missing = (missing | labels.missing_among([*key_of.values(), *keys[actual].values()])) - set(
                 keys[actual].values()
             )
+        else:
+            missing |= _words_among_numbers(written[column], key_of)
         key_of.update({raw: "" for raw, key in key_of.items() if key in missing})
     spelling = merge_spellings(written, keys, reading)
     _rename(keys, spelling, names, asked.rename, reading)
@@ -66,11 +69,13 @@ def clean(
     if cells.is_empty():
         raise InputError("no_usable_rows")
 
-    truth = sizes(cells, actual)
+    if "..." in spelling:
+        raise InputError("printout_cut_short")
     for column, name in names.items():
         _check_classes(cells, actual, column, name)
     for column in predicted:
-        _check_overlap(truth, sizes(cells, column), spelling, names[actual], names[column], renamed=bool(asked.rename))
+        together = cells.group_by(actual, column).agg(pl.col(SIZE).sum())
+        vocabularies.check(together, spelling, names[actual], names[column], renamed=bool(asked.rename))
     return Cleaned(cells, spelling)
 
 
@@ -105,6 +110,13 @@ def merge_spellings(
         others = sorted(raw for raw in forms[key] if raw != spelling[key])
         reading.note("merged", forms=others, label=spelling[key], cells=sum(forms[key][raw] for raw in others))
     return spelling
+
+
+def _words_among_numbers(written: Mapping[str, int], key_of: Mapping[str, str]) -> set[str]:
+    """A stray word in a truth column of numbers, such as a subtotal's, is no class."""
+    words = [raw for raw, key in key_of.items() if not (labels.is_number(key) or labels.could_be_missing(key))]
+    is_rare = sum(written[raw] for raw in words) <= RARE_ENOUGH_TO_BE_A_SLIP * sum(written.values())
+    return {key_of[raw] for raw in words} if is_rare else set()
 
 
 def _rename(
@@ -158,51 +170,3 @@ def _check_classes(cells: pl.DataFrame, actual: str, column: str, name: str) -> 
                 raise InputError("regression", name=name)
             if len(values) > 0.8 * rows:
                 raise InputError("identifiers", name=name)
-
-
-def _check_overlap(
-    truth: Mapping[str, int],
-    guesses: Mapping[str, int],
-    spelling: Mapping[str, str],
-    actual: str,
-    predicted: str,
-    *,
-    renamed: bool,
-) -> None:
-    """Labels in two vocabularies would score as all wrong, so ask how they pair up."""
-    unguessed, strange = (
-        sorted(a.keys() - b.keys(), key=labels.natural_order) for a, b in ((truth, guesses), (guesses, truth))
-    )
-    if not (unguessed and strange) or {*truth, *guesses} == {"0", "1"}:
-        return
-    shared = truth.keys() & guesses.keys()
-    in_order = [sorted(side, key=labels.natural_order) for side in (guesses, truth)]
-    counted_from_one = (
-        len(truth) == len(guesses)
-        and all(k.isdecimal() for k in (*truth, *guesses))
-        and len({int(a) - int(b) for a, b in zip(*in_order, strict=True)}) == 1
-    )
-    if shared and (renamed or not (len(truth) == len(guesses) == 2 or counted_from_one)):
-        return
-
-    def written(sources: Sequence[str], targets: Sequence[str]) -> str:
-        return ",".join(f"{spelling[a]}:{spelling[b]}" for a, b in zip(sources, targets, strict=False))
-
-    if counted_from_one and shared:
-        choices = [written(*in_order)]
-    elif all(map(labels.is_number, unguessed)) and not shared:  # keep the words, which say more than digits
-        choices = [written(unguessed, strange), written(unguessed, strange[::-1])]
-    else:
-        choices = [written(strange, unguessed), written(strange, unguessed[::-1])]
-    choices = list(dict.fromkeys(choices[: 2 if len(strange) <= 2 else 1])) + (
-        [written(strange[:1], strange)] if shared else []
-    )
-    raise Question(
-        "which_pairs",
-        option="rename",
-        choices=choices,
-        actual=actual,
-        predicted=predicted,
-        truth=[spelling[key] for key in in_order[1]],
-        guesses=[spelling[key] for key in in_order[0]],
-    )

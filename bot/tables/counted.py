@@ -1,6 +1,7 @@
 """A sheet that holds a matrix already counted, with or without class names, axis names and totals."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.errors import InputError, Question
@@ -12,9 +13,8 @@ from bot.tables.sheets import Row
 MOST_HEADER_ROWS = 4
 MOST_LABEL_COLUMNS = 3
 _AXIS_WORD = re.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(sorted(names.ACTUAL | names.PREDICTED))})(?![^\W\d_])")
-# H2O and R's randomForest add columns of error rates. In lower case, "error" may be a class.
-_TOTAL = re.compile(r"(?i:_*(?:(?:grand|row|col\w*) )?(?:totals?|all|sum|jumlah)(?: \w+)?_*)|class\.error|Error|Rate")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,. ]\d{3}){1,5}", re.ASCII)
+_TOTAL = re.compile(r"(?i)_*(?:(?:grand|row|col\w*) )?(?:totals?|sum|jumlah)(?: \w+)?_*")
+_NONE = ("", "-", "–", ".")
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Found:
 def read(top: list[Row], rows_are: str | None, reading: Reading) -> list[tuple[str, str, int]] | None:
     """Each cell as (actual, predicted, rows), or None if this is no matrix."""
     grid = _trimmed(top)
-    found = _labelled(grid) or _unlabelled(grid)
+    found = _four_counts(grid) or _labelled(grid) or _unlabelled(grid)
     if found is None:
         return None
     counts = [[_count(cell) for cell in row] for row in found.cells]
@@ -49,7 +49,9 @@ def read(top: list[Row], rows_are: str | None, reading: Reading) -> list[tuple[s
 
 
 def _trimmed(top: list[Row]) -> list[Row]:
-    rows = [row for row in top if any(cell.strip("-+=:|") for cell in row)]
+    rows = [row for row in top if any(cell.strip("-+=:|`") for cell in row)]
+    if rows and rows[0][0].startswith("[["):  # as NumPy prints it
+        rows = [[bare for cell in row if (bare := cell.strip("[], "))] for row in rows]
     width = max(map(len, rows), default=0)
     # A header one cell short has left out the corner.
     rows = [
@@ -60,25 +62,38 @@ def _trimmed(top: list[Row]) -> list[Row]:
     return [[row[i] for i in used] for row in rows]
 
 
+def _four_counts(grid: list[Row]) -> Found | None:
+    """TP, FP, FN and TN by name, along a row or down a column."""
+    for lines in (grid, list(zip(*grid, strict=True))):
+        named = dict(zip(map(str.lower, lines[0]), lines[1], strict=True)) if lines[1:] else {}
+        if {"tp", "fp", "fn", "tn"} <= named.keys() and _are_counts([[named[key] for key in ("tp", "fp", "fn", "tn")]]):
+            if len(lines) > 2:
+                raise InputError("several_matrices")
+            return Found(["1", "0"], ["1", "0"], [[named["tp"], named["fn"]], [named["fp"], named["tn"]]], "actual")
+    return None
+
+
 def _labelled(grid: list[Row]) -> Found | None:
     """Class names down one column, and the same names along one row."""
     for at, header in enumerate(grid[:MOST_HEADER_ROWS]):
-        # Only titles and axis names stand above a matrix's header.
-        if all(len(set(row) - {""}) < len(set(header) - {""}) for row in grid[:at]):
-            for side in range(min(MOST_LABEL_COLUMNS, len(header) - 1)):
-                if found := _with_corner_at(grid, at, side):
-                    return found
+        for side in range(min(MOST_LABEL_COLUMNS, len(header) - 1)):
+            # Below the first line, a row that starts with a value is data.
+            could_be_header = at == 0 or all(not cell or _AXIS_WORD.search(cell) for cell in header[: side + 1])
+            if could_be_header and (found := _with_corner_at(grid, at, side)):
+                return found
     return None
 
 
 def _with_corner_at(grid: list[Row], at: int, side: int) -> Found | None:
     header = grid[at]
-    across = [i for i in range(side + 1, len(header)) if header[i] and not _is_total(header[i])]
+    across = [i for i in range(side + 1, len(header)) if header[i] and not _TOTAL.fullmatch(header[i])]
     if len(with_axis := [i for i in across if _AXIS_WORD.search(header[i])]) > 1:
         across = with_axis
-    body = [row for row in grid[at + 1 :] if any(row[i] for i in across) and sum(map(bool, row)) > 1]
-    rows = [row for row in body if not _is_total(row[side]) and not _is_total(row[0])]
-    if len(rows) < 2:
+    rows = [
+        row for row in grid[at + 1 :] if row[side] and any(row[i] for i in across) and not _TOTAL.fullmatch(row[side])
+    ]
+    rows, across = _without_margins(rows, across, header, side)
+    if len(rows) < 2 or not across:
         return None
     cells = [[row[i] for i in across] for row in rows]
     down_axis, down = _split_axis([row[side] for row in rows])
@@ -87,7 +102,7 @@ def _with_corner_at(grid: list[Row], at: int, side: int) -> Found | None:
     if "" in down_keys | along_keys or len(along_keys) < len(along) or labels.key(header[side]) in down_keys:
         return None
     if len(down_keys) < len(down):
-        if down_keys == along_keys and _are_counts(cells):
+        if along_keys <= down_keys and len(down_keys - along_keys) <= 1 < len(across) and _are_counts(cells):
             raise InputError("several_matrices")
         return None
     if not (down_axis and across_axis and down_axis != across_axis):
@@ -95,13 +110,37 @@ def _with_corner_at(grid: list[Row], at: int, side: int) -> Found | None:
         alike = len(across) > 1 and len(down_keys ^ along_keys) <= len(down_keys & along_keys)
         # Under a name in the corner, fractions are each class's chance, beside a truth column.
         is_table = (header[side] or down_keys != along_keys) and not _exceeds_one(cells)
-        if not alike or is_table or not all(_is_number(cell) for row in cells for cell in row):
+        if not alike or is_table or not all(_is_number(cell) or cell in _NONE for row in cells for cell in row):
             return None
     first = grid.index(rows[0])
-    corner = [cell for cell in (*grid[first - 1][: side + 1], *rows[0][:side]) if cell][-1:]
-    above = [cell for row in grid[max(at - 1, 0) : at] for cell in row]
+    beside = [cell for row in grid[max(at - 1, 0) : first] for cell in row[: side + 1]] + list(rows[0][:side])
+    corner = next((cell for cell in reversed(beside) if cell), "")
+    above = [cell for row in grid[max(at - 1, 0) : at] for cell in row[side + 1 :] if cell] or [
+        cell for row in grid[max(at - 1, 0) : at] for cell in row if cell != corner
+    ]
     axis = down_axis or _opposite(across_axis) or _corner_axis(corner, above, own_row=first - 1 > at)
-    return Found(down, along, cells, axis)
+    return Found(down, along, [["0" if cell in _NONE else cell for cell in row] for row in cells], axis)
+
+
+def _without_margins(rows: list[Row], across: list[int], header: Row, side: int) -> tuple[list[Row], list[int]]:
+    """Sums and rates are known by their values, whatever they are called."""
+
+    def class_of(cell: str) -> str:
+        return labels.key(_without_axis(cell) or cell)
+
+    down, along = {class_of(row[side]) for row in rows}, {class_of(header[i]) for i in across}
+    shared = [i for i in across if class_of(header[i]) in down]
+    if len(shared) > 1:
+        rows = [
+            row for row in rows if class_of(row[side]) in along or all(labels.whole(row[i]) is not None for i in shared)
+        ]
+        across = [i for i in across if i in shared or all(labels.whole(row[i]) is not None for row in rows)]
+    if len(rows) > 2 and _ends_in_sum([[row[i] for row in rows] for i in across]):
+        rows = rows[:-1]
+    is_a_class = across and class_of(header[across[-1]]) in {class_of(row[side]) for row in rows}
+    if len(across) > 2 and not is_a_class and _ends_in_sum([[row[i] for i in across] for row in rows]):
+        across = across[:-1]
+    return rows, across
 
 
 def _unlabelled(grid: list[Row]) -> Found | None:
@@ -124,15 +163,15 @@ def _unlabelled(grid: list[Row]) -> Found | None:
         return None
     if not _are_counts(cells):
         return None
-    if len(cells) > 2 and _ends_in_totals(cells):
+    if len(cells) > 2 and _ends_in_sum([*cells, *zip(*cells, strict=True)]):
         cells = [row[:-1] for row in cells[:-1]]
     classes = (classes or [str(i) for i in range(len(cells))])[: len(cells)]
     return Found(classes, classes, cells, axis) if len(set(filter(None, classes))) == len(cells) else None
 
 
-def _ends_in_totals(cells: list[list[str]]) -> bool:
-    counts = [[_count(cell) for cell in row] for row in cells]
-    return all(sum(line[:-1]) == line[-1] for line in (*counts, *zip(*counts, strict=True)))
+def _ends_in_sum(lines: Iterable[Row]) -> bool:
+    counts = ([labels.whole(cell) for cell in line] for line in lines)
+    return all(sum(count or 0 for count in line[:-1]) == line[-1] for line in counts)
 
 
 def _split_axis(cells: Row) -> tuple[str | None, list[str]]:
@@ -140,9 +179,11 @@ def _split_axis(cells: Row) -> tuple[str | None, list[str]]:
     words = [_AXIS_WORD.search(cell) for cell in cells]
     if not all(words) or len({word[0].lower() for word in words if word}) > 1:
         return None, list(cells)
-    return _axis_of(cells[0]), [
-        _AXIS_WORD.sub("", cell, count=1).strip(" _:=()-" if " -" not in cell else " _:=()") for cell in cells
-    ]
+    return _axis_of(cells[0]), list(map(_without_axis, cells))
+
+
+def _without_axis(cell: str) -> str:
+    return _AXIS_WORD.sub("", cell, count=1).strip(" _:=()." if " -" in cell else " _:=().-")
 
 
 def _axis_of(text: str) -> str | None:
@@ -150,13 +191,14 @@ def _axis_of(text: str) -> str | None:
     return word and ("actual" if word[0].lower() in names.ACTUAL else "predicted")
 
 
-def _corner_axis(corner: list[str], above: list[str], *, own_row: bool) -> str | None:
-    def named(cells: list[str]) -> str | None:
-        return next((_axis_of(cell) for cell in cells if _axis_of(cell) and len(labels.words(cell)) <= 2), None)
-
-    down, across = _axis_of(corner[0]) if corner else None, named(above)
+def _corner_axis(corner: str, above: list[str], *, own_row: bool) -> str | None:
+    for part in re.split(r"[/\\]|(?<=[↓→)])\s", corner):
+        if (axis := _axis_of(part)) and (marker := re.search(r"(?i)(↓|\brows?\b|baris)|→|\bcol|kolom", part)):
+            return axis if marker[1] else _opposite(axis)
+    down = None if corner.endswith(":") else _axis_of(corner)
+    across = next((_axis_of(cell) for cell in above if _axis_of(cell) and len(labels.words(cell)) <= 2), None)
     # People also write a lone "Predicted" in the corner for the columns, so that needs a second sign.
-    if down == "predicted" and not (own_row or across == "actual" or len(_AXIS_WORD.findall(corner[0])) > 1):
+    if down == "predicted" and not (own_row or across == "actual" or len(_AXIS_WORD.findall(corner)) > 1):
         return None
     return down or _opposite(across)
 
@@ -165,32 +207,21 @@ def _opposite(axis: str | None) -> str | None:
     return axis and ("actual" if axis == "predicted" else "predicted")
 
 
-def _is_total(cell: str) -> bool:
-    return _TOTAL.fullmatch(cell) is not None
-
-
-def _whole(cell: str) -> int | None:
-    """Also as NumPy saves a count, 4.000000e+00, and as a spreadsheet shows one, 1,200."""
-    text = labels.bare(cell)
-    digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else "" if text.isalpha() else labels.key(text)
-    return int(digits) if labels.is_number(digits) and digits.isdecimal() else None
-
-
 def _is_number(cell: str) -> bool:
-    return _whole(cell) is not None or labels.is_number(labels.key(cell.removesuffix("%")))
+    return labels.whole(cell) is not None or labels.is_number(labels.key(cell.removesuffix("%")))
 
 
 def _are_counts(cells: list[list[str]]) -> bool:
     """Whole numbers, and not just the zeros and ones of labels."""
-    return all(_whole(cell) is not None for row in cells for cell in row) and _exceeds_one(cells)
+    return all(labels.whole(cell) is not None for row in cells for cell in row) and _exceeds_one(cells)
 
 
 def _exceeds_one(cells: list[list[str]]) -> bool:
-    return any((_whole(cell) or 0) > 1 for row in cells for cell in row)
+    return any((labels.whole(cell) or 0) > 1 for row in cells for cell in row)
 
 
 def _count(cell: str) -> int:
-    count = _whole(cell)
+    count = labels.whole(cell)
     if count is None:
         raise InputError("matrix_not_counts", value=cell)
     if count > MAX_COUNT:

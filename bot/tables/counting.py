@@ -9,6 +9,7 @@ from bot.limits import MAX_CLASSES
 from bot.tables import numbers
 from bot.tables.columns import Roles
 from bot.tables.layout import Table
+from bot.tables.profiles import Column
 from bot.tables.sheets import OVERFLOW, column_id
 
 SIZE = "size"
@@ -32,17 +33,19 @@ def unreadable(index: int) -> str:
 def count(table: Table, roles: Roles, progress: Callable[[int], None] | None) -> Counted:
     schema = table.rows.collect_schema()
 
-    def number(index: int) -> pl.Expr:
-        values = pl.col(column_id(index))
-        is_numeric = schema[column_id(index)].is_numeric()
-        return (values.cast(pl.Float64) if is_numeric else numbers.parse(values.cast(pl.String))).alias(
-            column_id(index)
-        )
+    def number(column: Column) -> pl.Expr:
+        values = pl.col(column_id(column.index))
+        if schema[column_id(column.index)].is_numeric():
+            return values.cast(pl.Float64)
+        text = values.cast(pl.String)
+        if column is roles.weight:  # in a count, a separator before three digits groups thousands
+            text = text.str.replace_all(r"[,. ](\d{3})\b", "$1")
+        return numbers.parse(text, logit_pairs=column.holds_logit_pairs).alias(column_id(column.index))
 
     labels = {column.index: column_id(column.index) for column in roles.label_columns}
     scored = [column.index for column in roles.score_columns]
     size = pl.len() if roles.weight is None else pl.col(column_id(roles.weight.index)).sum()
-    figures = scored + ([roles.weight.index] if roles.weight else [])
+    figures = [*roles.score_columns, *filter(None, [roles.weight])]
     rows = table.rows.select(
         *labels.values(),
         *map(number, figures),

@@ -13,6 +13,7 @@ _WRAPPED = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[-+]?(?:\d{1,30}[.,]?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?", re.ASCII)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,. ]\d{3}){1,5}", re.ASCII)
 _INVISIBLE = str.maketrans("", "", "\0\u200b\ufeff")
 _BOOLEANS = {"true": "1", "false": "0"}
 _ALWAYS_MISSING = {"", "nan", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#null!", "#name?", "#num!"}
@@ -41,6 +42,13 @@ def is_number(label_key: str) -> bool:
     return _NUMBER.fullmatch(label_key) is not None
 
 
+def whole(raw: str) -> int | None:
+    """A count, also as NumPy saves one, 4.000000e+00, and as a spreadsheet shows one, 1,200."""
+    text = bare(raw)
+    digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else "" if text.isalpha() else key(text)
+    return int(digits) if is_number(digits) and digits.isdecimal() else None
+
+
 def is_fraction(label_key: str) -> bool:
     return is_number(label_key) and "." in label_key
 
@@ -61,6 +69,8 @@ def words(text: str) -> list[str]:
     """Lower-case words and numbers, split at punctuation and at the humps of camelCase."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", text[:LONGEST_WRAPPED]))
     text = re.sub(r"(?<!\w)\+ve\b", "positive", re.sub(r"(?<!\w)-ve\b", "negative", text))
+    # The signs tell a class such as <=50K from >50K.
+    text = re.sub(r"[<>]=?|[≤≥]", lambda sign: " below " if sign[0][0] in "<≤" else " above ", text)
     return re.findall(r"(?<![^\W_])-\d+|\d+(?:\.0+(?!\d))?|[^\W\d_]+", text.casefold())
 
 

@@ -1,22 +1,22 @@
 """Where the table sits in a sheet: under a title, above a footer, with or without a header."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 
 import polars as pl
 
 from bot.errors import InputError
 from bot.reading import Reading
 from bot.tables import labels, names
+from bot.tables.margins import LONGEST_FOOTER, Margins, is_rule
 from bot.tables.names import Role
 from bot.tables.sheets import Row, Sheet, as_rows
 
 SAMPLE_ROWS = 1000  # from each end, since a file may be sorted by class
 SAMPLE_CELLS = 100_000
 LONGEST_PREAMBLE = 40
-LONGEST_FOOTER = 30
-_RULE = re.compile(r"[-+=:|_`]{3,}")
+_ID_NAMES = ("id", "no", "inst", "index", "row")
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,21 @@ def find_table(sheet: Sheet, reading: Reading) -> Table:
     each_end = max(min(SAMPLE_ROWS, SAMPLE_CELLS // width), 2 * LONGEST_FOOTER)
     ends = [rows.head(each_end), rows.slice(max(total - each_end, each_end), each_end)]
     sample = as_rows(pl.concat(end.collect() for end in ends))
-    if not sheet.has_header and (footer := _footer_length(sample)):
-        reading.note("footer_skipped", lines=sum(map(any, sample[-footer:])))
-        rows, sample = rows.head(total - footer), sample[:-footer]
+    if sample and not sheet.has_header:
+        margins = Margins(sample)
+        above, below = margins.rows_above() if header else 0, margins.rows_below()
+        if header and len(set(header[1:]) - {""} | {header[0]}) < len(header) and margins.continues_header():
+            spanning = accumulate(header, _spanned)
+            header, above = (
+                [f"{name} {under}".strip() for name, under in zip(spanning, sample[0], strict=False)],
+                above or 1,
+            )
+        elif above:
+            reading.note("under_header_skipped", lines=above)
+        if below:
+            reading.note("footer_skipped", lines=sum(map(any, sample[-below:])))
+        if above or below:
+            rows, sample = rows.slice(above, max(total - above - below, 0)), sample[above : len(sample) - below]
     sample = [row[:width] for row in sample if any(row) and not (header and list(row[:width]) == header)]
     if not sample:
         raise InputError("no_rows")
@@ -53,10 +65,10 @@ def blank_rows(table: Table) -> int:
 
 def _header(top: list[Row], reading: Reading) -> tuple[list[str], int, int]:
     """The header's cells, the rows to skip before the data, and the table's width."""
-    candidates = [i for i, row in enumerate(top) if _filled(row) >= 2 and not _is_rule(row)][:LONGEST_PREAMBLE]
+    candidates = [i for i, row in enumerate(top) if _filled(row) >= 2 and not is_rule(row)][:LONGEST_PREAMBLE]
     if not candidates:
         raise InputError("one_column")
-    rows_holding = Counter(cell for row in {tuple(row) for row in top} for cell in set(row))
+    rows_holding = Counter(cell for row in set(map(frozenset, top)) for cell in row)
     roles = {i: _roles(top[i], rows_holding) for i in candidates}
 
     def is_data(i: int) -> bool:
@@ -79,19 +91,26 @@ def _header(top: list[Row], reading: Reading) -> tuple[list[str], int, int]:
     at = max(above, key=lambda i: (len(roles[i]), _filled(top[i]), i if roles[i] else -i), default=None)
 
     start = (first_data or 0) if at is None else at
-    if skipped := sum(1 for row in top[:start] if any(row) and not _is_rule(row) and not row[0].startswith("sep=")):
+    if skipped := sum(1 for row in top[:start] if any(row) and not is_rule(row) and not row[0].startswith("sep=")):
         reading.note("title_skipped", lines=skipped)
     skip = start if at is None else at + 1
-    skip += skip < len(top) and _is_rule(top[skip])
+    skip += skip < len(top) and is_rule(top[skip])
     body = [row for row in top[skip:] if _filled(row) >= 2]
     width = Counter(map(len, body)).most_common(1)[0][0] if body else len(top[start])
     if at is None:
         reading.note("no_header")
         return [], skip, width
     header = list(top[at])
-    if width == len(header) + 1 and _has_row_names(body):  # R leaves the row names out of the header
-        header.insert(0, "")
+    if header[0] == "#" and width == len(header) - 1:  # NumPy writes its header as a comment
+        header.pop(0)
+    elif width == len(header) + 1 and names.squash(header[0]) not in _ID_NAMES and _has_row_names(body):
+        header.insert(0, "")  # R leaves the row names out of the header
     return header, skip, len(header)
+
+
+def _spanned(left: str, name: str) -> str:
+    """A merged cell leaves blanks to its right."""
+    return name or left
 
 
 def _has_row_names(body: list[Row]) -> bool:
@@ -113,50 +132,8 @@ def _roles(row: Row, rows_holding: Counter[str]) -> set[Role]:
     return {hint.role for hint in hints if len(hint.words) <= 5} & {Role.ACTUAL, Role.PREDICTED, Role.SCORE, Role.LABEL}
 
 
-def _footer_length(sample: list[Row]) -> int:
-    """Trailing lines that hold none of the labels above them, and that start as a total or a remark does."""
-    columns = [Counter(filter(None, column)) for column in zip(*sample, strict=True)]
-    closed = {
-        i: {labels.key(value) for value, count in counts.items() if count > 1}
-        for i, counts in enumerate(columns)
-        if counts and 2 * sum(count for count in counts.values() if count > 1) > counts.total()
-    }
-
-    def is_summary(row: Row) -> bool:
-        at = next(i for i, cell in enumerate(row) if cell)
-        return columns[at][row[at]] == 1 and row.count(row[at]) == 1 and names.is_summary(row[at]) and not is_prose(at)
-
-    def is_prose(column: int) -> bool:
-        return column not in closed and 2 * sum(" " in value for value in columns[column]) > len(columns[column])
-
-    def is_foreign(row: Row) -> bool:
-        return not any(row) or is_summary(row) or not any(labels.key(row[i]) in known for i, known in closed.items())
-
-    def opens_footer(at: int) -> bool:
-        row = sample[at]
-        cells = {i: cell for i, cell in enumerate(row) if cell}
-        if all(labels.could_be_missing(labels.key(cell)) for cell in cells.values()):
-            return False
-        if is_summary(row) or _is_rule(row) or (len(cells) == 1 and " " in row[0] and not is_prose(0)):
-            return True
-        after_only_gap = at > 0 and not any(sample[at - 1]) and all(map(any, sample[: max(at - 3, 0)]))
-        sums = [labels.key(cells[i]) for i, known in closed.items() if i in cells and known == {"0", "1"}]
-        are_figures = all(labels.is_number(key) and key not in ("-1", "2") for key in sums)
-        is_sum = len(sample) >= 10 and are_figures and (len(sums) > 1 or any(map(str.isdecimal, sums)))
-        return is_sum or (after_only_gap and bool(closed) and len(set(cells.values())) == len(cells))
-
-    start = len(sample)
-    while start > max(1, len(sample) - LONGEST_FOOTER) and is_foreign(sample[start - 1]):
-        start -= 1
-    return next((len(sample) - at for at in range(start, len(sample)) if opens_footer(at)), 0)
-
-
 def _filled(row: Row) -> int:
     return sum(map(bool, row))
-
-
-def _is_rule(row: Row) -> bool:
-    return any(row) and all(_RULE.fullmatch(cell) for cell in row if cell)
 
 
 def _distinct(header: list[str]) -> list[str]:

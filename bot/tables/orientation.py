@@ -37,7 +37,11 @@ def towards_positive(
             raise InputError("no_score_for_class", name=column.name)
         return None
     values = _values(cells, column.index)
-    is_chance = bool(values.min() >= 0 and values.max() <= 1)
+    lowest, highest = values.min(), values.max()
+    if lowest >= 0 and 1 < highest <= 100 and column.hint.says(names.CHANCE | names.CONFIDENCE):
+        reading.note("score_is_percent", name=column.name)
+        values, highest = np.round(values / 100, 15), 1
+    is_chance = bool(lowest >= 0 and highest <= 1)
 
     if positive in by_class:
         if len(by_class) == 2 and is_binary and column.hint.says(frozenset({"logit", "logits"})):

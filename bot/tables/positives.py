@@ -19,7 +19,7 @@ _PAIRS = [
     ("benar", "salah"),
     ("spam", "ham"),
 ]
-_NEGATIONS = ("not", "no", "non", "tidak", "tak", "bukan", "tdk")
+NEGATIONS = ("not", "no", "non", "tidak", "tak", "bukan", "tdk")
 # What a use case hopes for, and so never what it looks for.
 _ALL_IS_WELL = frozenset(
     "ham normal legit legitimate genuine honest clean healthy benign good ok pass passed safe valid original human"
@@ -55,7 +55,7 @@ def choose(
         if len(fine) == 1 and len(classes) == 2:
             return next(key for key in classes if key not in fine), "use_case"
         said = set(labels.words(column))
-        if said & _ALL_IS_WELL - {"asli", "original", "human"} and said.isdisjoint(_NEGATIONS):
+        if said & _ALL_IS_WELL - {"asli", "original", "human"} and said.isdisjoint(NEGATIONS):
             raise question  # in a column called "graduated", 1 is not the dropout
     if usual is None:
         raise question
@@ -73,7 +73,7 @@ def by_convention(classes: Mapping[str, str]) -> str | None:
             return key if only[0] in POSITIVE_WORDS else "yes" if only[0] == "no" else "positive"
         return None
     for (key, own), (_, other) in (tuple(words.items()), tuple(words.items())[::-1]):
-        if "".join(other) in {"none", "tidakada"} | {negation + "".join(own) for negation in _NEGATIONS}:
+        if "".join(other) in {"none", "tidakada"} | {negation + "".join(own) for negation in NEGATIONS}:
             return key
         only_own, only_other = set(own) - set(other), set(other) - set(own)
         if set() < only_own <= set(POSITIVE_WORDS) and set() < only_other <= set(NEGATIVE_WORDS):

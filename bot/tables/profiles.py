@@ -13,6 +13,7 @@ from bot.tables import labels, names, numbers
 from bot.tables.layout import Table
 from bot.tables.names import Hint
 from bot.wording.near_misses import closest
+from metrics.ranking import Ranking
 from metrics.tally import Floats
 
 FEW_VALUES = 20
@@ -46,7 +47,13 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         """Each sampled row as a score, NaN where it is none."""
-        return pl.select(numbers.parse(pl.lit(pl.Series(self.values, dtype=pl.String)))).to_series().to_numpy()
+        return (
+            pl.select(
+                numbers.parse(pl.lit(pl.Series(self.values, dtype=pl.String)), logit_pairs=self.holds_logit_pairs)
+            )
+            .to_series()
+            .to_numpy()
+        )
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -82,6 +89,26 @@ class Column:
         return any(
             not labels.is_number(key) and key not in ("yes", "no", "y", "n", "ya", "tidak") for key in self.counts
         )
+
+    @property
+    def holds_labels(self) -> bool:
+        """Whether a column that is called a score is really a decision."""
+        return not self.has_fractions and (set(self.counts) <= {"0", "1"} or not self.is_numeric)
+
+    @property
+    def is_numbering(self) -> bool:
+        return self.is_numeric and len(self.values) > 2 and bool((self.numbers[1:] == self.numbers[:-1] + 1).all())
+
+    @cached_property
+    def holds_logit_pairs(self) -> bool:
+        return numbers.are_logit_pairs(self.values)
+
+    def auc_for(self, classes: "Column", key: str | None = None) -> float | None:
+        """How well these numbers rank one class of another column, by default its commonest."""
+        known = np.isfinite(self.numbers) & np.array([each is not None for each in classes.keys])
+        key = key or next((each for each, _ in classes.counts.most_common(1)), None)
+        is_class = np.array([each == key for each in classes.keys])
+        return Ranking.of(self.numbers[known], is_class[known]).metrics()["roc_auc"].value
 
     def share_within(self, other: "Column") -> float:
         """The share of rows whose label also occurs in the other column."""

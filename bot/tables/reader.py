@@ -55,7 +55,7 @@ def read(
         raise InputError(_cause(str(problem))) from None
     tally = tallying.build(cleaned, roles, asked.positive, likely_positives, found.reading)
     if found.table:
-        _describe(found, roles)
+        _describe(found, roles, asked)
     else:
         found.reading.predicted.clear()
     return tally, found.reading
@@ -91,12 +91,14 @@ def _best_sheet(sheets: dict[str, Callable[[], Sheet]], asked: Columns) -> Locat
 
 def _locate(sheet: Sheet, asked: Columns) -> Located:
     reading = Reading()
-    names_columns = asked.actual or asked.predicted or asked.score or asked.by
+    names_columns = asked.actual or asked.predicted or asked.score or asked.by or asked.count
     if sheet.is_whole and not names_columns and (cells := counted.read(sheet.top, asked.rows, reading)):
         matrix = pl.DataFrame(cells, schema=[column_id(0), column_id(1), counting.SIZE], orient="row")
         roles = Roles(Column(0, "actual", ()), [ModelColumns(Column(1, "predicted", ()))])
         return Located(reading, roles, matrix=matrix)
     table = layout.find_table(sheet, reading)
+    if {"precision", "recall"} <= {name.lower() for name in table.names}:
+        raise InputError("already_scored")
     found = profiles.profile(table)
     return Located(reading, columns.choose(found, asked), table, found)
 
@@ -125,11 +127,15 @@ def _plan(roles: Roles) -> list[list[int]]:
     return [[column.index for column in part] for part in (roles.label_columns, roles.score_columns)]
 
 
-def _describe(found: Located, roles: Roles) -> None:
+def _describe(found: Located, roles: Roles, asked: Columns) -> None:
     reading = found.reading
     reading.actual = roles.actual.name
     if roles.weight:
         reading.note("weighted", name=roles.weight.name)
+    if roles.by and not asked.by:
+        reading.note("by_model", name=roles.by.name)
+    if roles.passed_over:
+        reading.note("not_used", names=[column.name for column in roles.passed_over])
     used = {column.index for column in (*roles.label_columns, *roles.score_columns)}
     nearby = [c for c in found.columns if c.index in used or len(found.columns) <= ALTERNATIVES_WEIGHED]
     classes = len(roles.actual.counts)

@@ -28,12 +28,26 @@ def json(path: Path) -> Sheet:
         # As text, so that 1, "1" and true may share a column, however far down the odd one sits.
         return _sheet(pl.scan_ndjson(path, schema=_as_text(keys)))
     frame = pl.read_json(path, infer_schema_length=None)
-    lists = [name for name, dtype in frame.schema.items() if isinstance(dtype, pl.List)]
-    if frame.height == 1 and lists:  # {"actual": [...], "predicted": [...]}, or {"results": [{...}]}
-        frame = frame.select(lists).explode(lists)
-    elif frame.height == 1 and all(isinstance(dtype, pl.Struct) for dtype in frame.dtypes):  # pandas' to_json()
-        frame = pl.DataFrame({name: list(by_row.values()) for name, by_row in frame.row(0, named=True).items()})
-    return _sheet(frame.lazy())
+    return _sheet((_from_one_object(frame) if frame.height == 1 else frame).lazy())
+
+
+def _from_one_object(frame: pl.DataFrame) -> pl.DataFrame:
+    """The layouts in which one JSON object holds a whole table, among them those of pandas' to_json()."""
+    lengths = {column.name: column.list.len().item() for column in frame if isinstance(column.dtype, pl.List)}
+    if {"columns", "data"} <= lengths.keys():
+        header = frame["columns"].item().cast(pl.String)
+        cells = (pl.first().list.get(i, null_on_oob=True).alias(name) for i, name in enumerate(header))
+        return frame["data"].item().to_frame().select(cells)  # type: ignore[no-any-return]
+    if lengths:
+        longest = [name for name, length in lengths.items() if length == max(lengths.values())]
+        return frame.select(longest).explode(longest)
+    if all(isinstance(dtype, pl.Struct) for dtype in frame.dtypes):
+        inner = frame.row(0, named=True)
+        by_row = all(map(str.isdecimal, inner))
+        return pl.DataFrame(
+            list(inner.values()) if by_row else {name: list(each.values()) for name, each in inner.items()}
+        )
+    return frame
 
 
 def _has_record_lines(path: Path) -> bool:
@@ -51,6 +65,7 @@ def _as_text(schema: Mapping[str, object]) -> dict[str, pl.DataType]:
     return {
         name: pl.Struct(_as_text(dtype.to_schema())) if isinstance(dtype, pl.Struct) else pl.String()
         for name, dtype in schema.items()
+        if not (isinstance(dtype, pl.List) and dtype.inner.is_nested())
     }
 
 

@@ -1,7 +1,8 @@
 """Which columns hold scores, which class each one is about, and which predictions it belongs to."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from bot.errors import InputError
 from bot.tables import labels, names, numbers, positives
 from bot.tables.names import Role
 from bot.tables.profiles import Column, which
-from metrics.ranking import Ranking
 
 LEAST_AUC_WITH_OWN_LABELS = 0.9
 
@@ -27,17 +27,39 @@ class Scores:
 def candidates(free: list[Column], actual: Column, *, has_labels: bool) -> list[Column]:
     def is_candidate(column: Column) -> bool:
         if column.hint.role in (Role.SCORE, Role.PREDICTED):
-            return column.is_numeric and (column.has_fractions or len(column.counts) > 2)
-        bare_class = labels.key(column.name) in classes or (column.hint.role is Role.OUTPUT and not has_labels)
-        return bare_class and column.is_chance and column.has_fractions
+            # On its own, credit_score is as likely a feature as a model's output.
+            is_output = has_labels or column.is_chance or column.hint.is_plain or column.hint.says(names.PREDICTED)
+            return column.is_numeric and is_output and (column.has_fractions or len(column.counts) > 2)
+        return column in chances and (names.squash(column.name) in classes or beside_a_model)
 
     classes = _classes(actual, None)
-    found = [column for column in free if is_candidate(column)]
-    if chances := [column for column in found if column.is_chance]:
-        return chances
+    chances = [column for column in free if column.is_chance and column.has_fractions]
+    only_models = all(column in chances or column.is_numbering or not column.is_numeric for column in free)
+    models = [column for column in chances if column.hint.role is Role.OUTPUT and not has_labels]
+    beside_a_model = bool(models) and only_models
+    found = [column for column in free if column in models or is_candidate(column)]
+    if found_chances := [column for column in found if column.is_chance]:
+        return found_chances
     if len(group(found, actual, None, named_by_user=False)) > 1 and not has_labels:
         raise which("which_score", "score", found)
     return found
+
+
+def check_without_labels(scored: list[Column], free: list[Column], actual: Column) -> None:
+    """Some scores mean nothing without the predictions beside them."""
+    fitting = [column for column in free if column.hint.role is Role.PREDICTED and column.fits(actual)]
+    for column in scored:
+        is_confidence = column.hint.says(names.CONFIDENCE | names.PREDICTED) and not column.hint.rest
+        if (
+            fitting
+            and is_confidence
+            and np.nanmin(column.numbers, initial=np.inf) >= 0.5
+            and not column.hint.says(names.CHANCE)
+        ):
+            raise which("which_predicted", "predicted", fitting)
+    classes = _classes(actual, None)
+    if len(scored) == 2 and _add_up_to_one(scored) and not any(_class_in_name(column, classes)[0] for column in scored):
+        raise which("which_chance", "score", scored)
 
 
 def group(columns: list[Column], actual: Column, positive: str | None, *, named_by_user: bool) -> list[Scores]:
@@ -51,41 +73,65 @@ def group(columns: list[Column], actual: Column, positive: str | None, *, named_
 
     found = []
     for stem, members in by_stem.items():
-        of_classes = [(column, key) for column, key in members if key]
-        if not _are_one_model(of_classes, len(actual.counts), [column for column, key in members if not key]):
-            of_classes = []
-        if of_classes:
-            kept = [pair for pair in of_classes if len(of_classes) <= 2 or pair[1] == labels.key(positive or "")]
-            class_of = dict(kept or of_classes[:1])
+        class_of = {column: key for column, key in members if key}
+        if not _are_one_model(class_of, stem, actual, [column for column, key in members if not key]):
+            class_of = {}
+        others = [column for column, _ in members if not class_of or (named_by_user and column not in class_of)]
+        found += [Scores((column,), (None,), column.hint.rest, named_by_user) for column in others]
+        if len(class_of) > 2:  # of many classes, only the positive one's column is worth reading
+            wanted = [pair for pair in class_of.items() if pair[1] == labels.key(positive or "")]
+            class_of = dict(wanted or list(class_of.items())[:1])
+        if class_of:
             found.append(Scores(tuple(class_of), tuple(class_of.values()), stem, named_by_user))
-        for column, _ in members:
-            if not of_classes or (named_by_user and column not in dict(of_classes)):
-                found.append(Scores((column,), (None,), column.hint.rest, named_by_user))
     return sorted(found, key=lambda scores: columns.index(scores.columns[0]))
 
 
 def pair_up(predicted: list[Column], scores: list[Scores], actual: Column) -> list[tuple[Column | None, Scores | None]]:
-    """Each model's labels with its scores. A guessed score must bear out the labels, or it is just a feature."""
+    """Each model's labels with its scores. A score must bear out the labels, or it is a feature or another model."""
     unpaired = list(scores)
     pairs: list[tuple[Column | None, Scores | None]] = []
     for column in predicted:
-        if len(predicted) == len(scores) == 1 and scores[0].named_by_user:
-            matches = scores
-        else:
-            same_name = [each for each in unpaired if each.stem == column.hint.rest]
-            matches = same_name or [each for each in unpaired if len(predicted) == 1 or each.named_by_user]
-            matches = [each for each in matches if (each.named_by_user and same_name) or _bears_out(each, column)]
+        same_name = [each for each in unpaired if each.stem == column.hint.rest]
+        matches = same_name or [each for each in unpaired if len(predicted) == 1 or each.named_by_user]
+        matches = [each for each in matches if _belongs_to(each, column, actual)]
+        if len(column.counts) == 2 == len(matches) and _add_up_to_one(both := [each.columns[0] for each in matches]):
+            # Chances for two classes under other names: the predictions show which is which.
+            first, second = sorted(column.counts, key=lambda key: -(both[0].auc_for(column, key) or 0))
+            unpaired = [each for each in unpaired if each not in matches]
+            matches = [replace(matches[0], columns=tuple(both), classes=(first, second))]
         pairs.append((column, matches[0] if matches else None))
         unpaired = [each for each in unpaired if each not in matches[:1]]
 
     def stands_alone(each: Scores) -> bool:
         says_chance = each.columns[0].hint.says(names.CHANCE | names.PREDICTED) and each.columns[0].is_chance
-        other_model = any(word in names.OUTPUT for word in each.stem) or (
-            bool(each.stem) and any(c.hint.rest for c in predicted)
+        names_a_model = not names.OUTPUT.isdisjoint(each.stem) or bool(
+            each.stem and any(c.hint.rest for c in predicted)
         )
-        return each.named_by_user or not predicted or (says_chance and other_model and len(actual.counts) == 2)
+        return each.named_by_user or not predicted or (says_chance and names_a_model and len(actual.counts) == 2)
 
     return pairs + [(None, each) for each in unpaired if stands_alone(each)]
+
+
+def bears_out(scores: Scores, predicted: Column) -> bool:
+    """Whether the predictions could have been cut from these scores."""
+    auc = scores.columns[0].auc_for(predicted, scores.classes[0])
+    return auc is None or max(auc, 1 - auc) >= LEAST_AUC_WITH_OWN_LABELS
+
+
+def _belongs_to(scores: Scores, predicted: Column, actual: Column) -> bool:
+    column = scores.columns[0]
+    names_another = set(scores.stem) - {*predicted.hint.words, *actual.hint.words}
+    if scores.named_by_user and not (names_another and predicted.hint.rest):
+        return True
+    is_share = column.is_chance or column.hint.says(names.CONFIDENCE | names.CHANCE)
+    if is_share and not names_another and column.hint.role is not Role.OTHER:
+        return True
+    return bears_out(scores, predicted) and (column.is_chance or len(predicted.counts) > 1)
+
+
+def _add_up_to_one(columns: Sequence[Column]) -> bool:
+    off_one = np.abs(sum(column.numbers for column in columns) - 1)
+    return all(column.is_chance for column in columns) and not (off_one > 0.02).mean() > 0.1
 
 
 def _classes(actual: Column, positive: str | None) -> dict[str, str]:
@@ -99,7 +145,9 @@ def _classes(actual: Column, positive: str | None) -> dict[str, str]:
         other = next(key for key in spelt if key != usual)
         found = dict.fromkeys(positives.POSITIVE_WORDS, usual) | dict.fromkeys(positives.NEGATIVE_WORDS, other)
         if "0" in spelt:
+            target = actual.hint.target
             found |= {"true": "1", "false": "0"}
+            found |= {target: "1"} | {negation + target: "0" for negation in positives.NEGATIONS} if target else {}
     for key, value in spelt.items():
         found |= {
             names.squash(positives.without_index(labels.bare(value))): key,
@@ -122,30 +170,15 @@ def _class_in_name(column: Column, classes: dict[str, str]) -> tuple[str | None,
     return None, tuple(words)
 
 
-def _are_one_model(of_classes: list[tuple[Column, str]], class_count: int, siblings: list[Column]) -> bool:
-    """prob_1 beside prob_2 may be two classes or two models. The chances of all the classes add up to 1."""
-    if len({key for _, key in of_classes}) < len(of_classes):
+def _are_one_model(class_of: dict[Column, str], stem: tuple[str, ...], actual: Column, siblings: list[Column]) -> bool:
+    """Whether these names really mention classes: prob_1 and prob_2 may be two models, and seed0 is no class."""
+    keys = list(class_of.values())
+    are_digits = all(map(str.isdecimal, keys))
+    if len(set(keys)) < len(keys):
         return False
-    if all(key.isdecimal() for _, key in of_classes) and any(w.isdecimal() for c in siblings for w in c.hint.words):
-        return class_count > 2
-    if len(of_classes) == 2 == class_count and all(column.is_chance for column, _ in of_classes):
-        off_one = np.abs(sum(column.numbers for column, _ in of_classes) - 1)
-        return not (off_one > 0.02).mean() > 0.1 or not all(key.isdecimal() for _, key in of_classes)
-    return True
-
-
-def _bears_out(scores: Scores, predicted: Column) -> bool:
-    column = scores.columns[0]
-    if any(scores.classes) and column.is_chance:
-        return True
-    known = np.isfinite(column.numbers) & np.array([key is not None for key in predicted.keys])
-    values = column.numbers[known]
-    if not len(values):
-        return False
-    if column.is_chance and (
-        values.min() >= 0.5 or column.hint.says(names.CONFIDENCE | names.CHANCE | names.PREDICTED)
-    ):
-        return True
-    commonest = predicted.counts.most_common(1)[0][0]
-    auc = Ranking.of(values, np.array([key == commonest for key in predicted.keys])[known]).metrics()["roc_auc"].value
-    return column.is_chance if auc is None else max(auc, 1 - auc) >= LEAST_AUC_WITH_OWN_LABELS
+    if are_digits and any(word.isdecimal() for column in siblings for word in column.hint.words):
+        return len(actual.counts) > 2
+    if len(keys) == 2 == len(actual.counts) and are_digits and all(column.is_chance for column in class_of):
+        return _add_up_to_one(list(class_of))
+    is_lone_negative = keys in (["0"], *([word] for word in positives.NEGATIVE_WORDS))
+    return not is_lone_negative or stem in ((), actual.hint.rest)

@@ -13,6 +13,7 @@ from bot.tables.cleaning import Cleaned, merge_spellings, rows_in, sizes, split_
 from bot.tables.columns import ModelColumns, Roles
 from bot.tables.counting import SIZE, unreadable
 from bot.tables.orientation import towards_positive
+from bot.tables.score_columns import bears_out
 from bot.tables.sheets import column_id
 from metrics.tally import POSITIVE, Ints, Model, Tally
 
@@ -73,6 +74,14 @@ def build(cleaned: Cleaned, roles: Roles, asked: str | None, likely: Sequence[st
                 cells, model.scores, chosen[0], flagged, reading, is_binary=is_binary, is_usual=is_usual
             )
             reading.scores += [scored[1]] if scored else []
+            is_converted = bool(reading.notes) and reading.notes[-1].code == "score_is_confidence"
+            if (
+                scored
+                and model.predicted
+                and is_binary
+                and not (is_converted or bears_out(model.scores, model.predicted))
+            ):
+                reading.note("not_a_cut", name=model.predicted.name, score=scored[1])
         name = model.predicted.name if model.predicted else reading.scores[-1]
         built.append(Model(name, predicted, scored[0] if scored else None))
     group, group_names = _groups(cells, column_id(roles.by.index), roles.by.name, reading) if roles.by else (None, [])

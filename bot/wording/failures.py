@@ -38,6 +38,8 @@ def _label(say: Words, question: Question, value: str) -> str:
         return f"{shorten(value)}: {', '.join(shorten(each, LONGEST_SAMPLE) for each in samples[value])}"
     if option == "rows":
         return say(f"reply.ask.rows_{value}")
+    if option == "count":
+        return say("reply.ask.count_yes" if value == question.choices[0] else "reply.ask.count_no")
     if option == "ignore":
         return say("reply.ask.ignore", label=shorten(value))
     if option == "rename":

@@ -71,6 +71,7 @@ def test_thousands(text):
     "text",
     [
         "[[3, 2], [1, 4]]",
+        "[3 2; 1 4]",
         "[[3 2]\n [1 4]]",
         "array([[3., 2.],\n [1., 4.]])",
         "```[[3 2]\n [1 4]]```",
@@ -119,6 +120,7 @@ def test_changes_replace_and_remove_options():
         ("4 2 1 1000000000000001", "count_too_large"),
         ("it found 45 of 50 users and cleared 940 of 950", "counts_in_prose"),
         ("80 terdeteksi, 20 terlewat, 30 alarm palsu, 870 lolos", "counts_missing"),
+        ("array([3, 2, 1, 4])", "counts_in_prose"),
         ("0 0 0 0", "all_zero"),
         ("tp=4 tp=2 fn=1 tn=3", "count_twice"),
         ("tp=4 fp=2 fn=1", "counts_missing"),

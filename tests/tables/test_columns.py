@@ -227,3 +227,93 @@ def test_one_class_of_many_uses_its_own_score(score):
     rows = "truth,pred,a,b,c\na,a,.7,.2,.1\nb,b,.1,.6,.3\nc,b,.1,.5,.4\nc,c,.2,.1,.7\na,a,.8,.1,.1\nb,b,.2,.7,.1\n"
     reply = score(rows, "positive=c")
     assert (counts(reply), value(reply, "roc_auc"), reply["reading"]["scores"]) == ((1, 0, 1, 4), 1, ["c"])
+
+
+FEATURE = [0, 0, 1, 1, 0, 1, 1, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"gold_member": FEATURE, "label": ACTUAL, "prediction": PREDICTED},
+        {"has_real_estate": FEATURE, "target": ACTUAL, "prediction": PREDICTED},
+        {"label": ACTUAL, "pred": PREDICTED, "true_positive": [a * p for a, p in zip(ACTUAL, PREDICTED, strict=True)]},
+        {"EstimatedSalary": range(19_000, 49_000, 3000), "Purchased": ACTUAL, "y_pred": PREDICTED},
+        {"class": named(FEATURE, "First", "Third"), "survived": ACTUAL, "pred": PREDICTED},
+        {"actual_on_time": ACTUAL, "predicted_on_time": PREDICTED},
+        {"has_error": ACTUAL, "predicted_error": PREDICTED},
+        {"target": ACTUAL, "output": PREDICTED, "score": [int(a == p) for a, p in zip(ACTUAL, PREDICTED, strict=True)]},
+        {"label": ACTUAL, "pred": PREDICTED, "attendance_score": [0.6, 0.7, 0.9, 0.55, 0.8, 0.75, 0.6, 0.9, 0.65, 0.7]},
+        {"label": ACTUAL, "pred": PREDICTED, "rain_probability": [0.6, 0.1, 0.9, 0.5, 0.2, 0.7, 0.3, 0.9, 0.6, 0.2]},
+    ],
+    ids=lambda columns: ",".join(columns),
+)
+def test_a_feature_with_a_telling_name_is_not_taken_for_a_role(score, columns):
+    reply = score(table(columns))
+    assert (counts(reply), len(reply["models"]), reply["reading"]["scores"]) == (COUNTS, 1, [])
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"label": ACTUAL, "pred": PREDICTED, "prob_ham": opposite(CHANCE), "prob_spam": CHANCE},
+        {"no_show": ACTUAL, "no_show_prob": CHANCE},
+        {"label": ACTUAL, "efficientnet_b0_prob": CHANCE},
+        {"is_spam": ACTUAL, "prob_not_spam": opposite(CHANCE)},
+        {"label": ACTUAL, "pred": PREDICTED, "confidence": [round(100 * each) for each in CONFIDENCE]},
+        {"label": ACTUAL, "logits": [f'"[{shift},{shift + chance:.2f}]"' for shift, chance in enumerate(CHANCE)]},
+        {"Churn": TRUTH, "Churn_No_scores": opposite(CHANCE), "Churn_Yes_scores": CHANCE},
+    ],
+    ids=lambda columns: ",".join(columns),
+)
+def test_awkward_score_names(score, columns):
+    reply = score(table(columns))
+    assert (value(reply, "roc_auc"), len(reply["models"])) == (approx(AUC), 1)
+
+
+def test_classes_that_differ_only_in_signs_find_their_scores(score):
+    reply = score(
+        table({"class": named(ACTUAL, "<=50K", ">50K"), "<=50K": opposite(CHANCE), ">50K": CHANCE}), "positive=>50K"
+    )
+    assert (counts(reply), len(reply["models"])) == (COUNTS, 1)
+
+
+def test_scores_that_cannot_be_placed_are_asked_about(score):
+    assert stop(score(table({"y": ACTUAL, "prob_benign": opposite(CHANCE), "prob_malignant": CHANCE}))) == "score?"
+    assert (
+        stop(score(table({"y": ACTUAL, "pred": PREDICTED, "confidence": CONFIDENCE}), "score=confidence"))
+        == "predicted?"
+    )
+    assert stop(score(table({"target": ACTUAL, "credit_score": range(600, 700, 10)}))) == "predicted?"
+
+
+def test_no_model_is_dropped_in_silence(score):
+    reply = score(table({"Actual": ACTUAL, "SVM": PREDICTED, "AdaBoost": [*ACTUAL[:-1], 1]}))
+    assert [model["name"] for model in reply["models"]] == ["SVM", "AdaBoost"]
+    assert "Not used: “baseline”" in notes(score(table({"y": ACTUAL, "y_pred": PREDICTED, "baseline": FEATURE})))
+
+
+def test_labels_and_scores_of_two_models_stay_apart(score):
+    reply = score(
+        table({"y": ACTUAL, "pred_rule": FEATURE, "prob_net": CHANCE}), "predicted=pred_rule", "score=prob_net"
+    )
+    assert [model["name"] for model in reply["models"]] == ["pred_rule", "prob_net"]
+
+
+def test_models_stacked_in_one_column_become_groups(score):
+    reply = score(table({"model": ["lr"] * 10 + ["rf"] * 10, "y_true": ACTUAL * 2, "y_pred": PREDICTED + ACTUAL}))
+    assert [group["metrics"]["accuracy"]["value"] for group in reply["models"][0]["groups"]] == [0.7, 1]
+
+
+def test_each_target_is_scored_against_its_own_prediction(score):
+    columns = {"toxic_true": ACTUAL, "toxic_pred": PREDICTED, "insult_true": FEATURE, "insult_pred": FEATURE}
+    assert score(table(columns), "actual=toxic_true")["reading"]["predicted"] == ["toxic_pred"]
+
+
+def test_actual_beside_expected_can_be_the_prediction(score):
+    assert counts(score(table({"expected": ACTUAL, "actual": PREDICTED}), "actual=expected")) == COUNTS
+
+
+def test_a_many_class_label_beside_its_score_is_the_prediction(score):
+    reply = score("species,Label,Score\na,a,.9\nb,b,.8\nc,b,.45\nc,c,.7\na,a,.6\nb,b,.9\n")
+    assert (reply["reading"]["actual"], value(reply, "accuracy")) == ("species", approx(5 / 6))

@@ -20,6 +20,14 @@ from tests.samples import COUNTS, counts, stop
         ",,Predicted,\n,,no,yes\nActual,no,3,2\n,yes,1,4\n",
         "Confusion matrix\n\n,Predicted 0,Predicted 1\nActual 0,3.0,2.0\nActual 1,1.0,4.0\n",
         "Predicted 0,Predicted 1\n3,2\n1,4\n",
+        "Aktual,Ya,Tidak,Jml\nYa,4,1,5\nTidak,2,3,5\nJml,6,4,10\n",
+        "actual,no,yes,support,recall\nno,3,2,5,0.6\nyes,1,4,5,0.8\n",
+        "Aktual,Prediksi,\n,Positif,Negatif\nPositif,4,1\nNegatif,2,3\n",
+        "Predicted (columns) / Actual (rows),Yes,No\nYes,4,1\nNo,2,3\n",
+        "Actual →,Yes,No\nYes,4,2\nNo,1,3\n",
+        ",true No,true Yes,class precision\npred. No,3,1,75%\npred. Yes,2,4,67%\nclass recall,60%,80%,\n",
+        "model,TN,FP,FN,TP\nforest,3,2,1,4\n",
+        "Aktual,Prediksi,Jumlah,Keterangan\n1,1,4,TP\n0,1,2,FP\n1,0,1,FN\n0,0,3,TN\n",
         "actual,predicted,count\n1,1,4\n0,1,2\n1,0,1\n0,0,3\n",
         '"","Prediction","Reference","Freq"\n"1","no","no",3\n"2","yes","no",2\n"3","no","yes",1\n"4","yes","yes",4\n',
     ],
@@ -32,6 +40,7 @@ def test_named_axes_need_no_question(score, content):
     "content",
     [
         "3,2\n1,4\n",
+        "[[3 2]\n [1 4]]\n",
         "0,1\n3,2\n1,4\n",
         "3.000000000000000000e+00 2.000000000000000000e+00\n1.000000000000000000e+00 4.000000000000000000e+00\n",
         ",0,1\n0,3,2\n1,1,4\n",
@@ -68,5 +77,23 @@ def test_a_few_rows_are_not_a_matrix(score, content):
     assert reply["rows"]["used"] == content.count("\n") - 1
 
 
-def test_a_feature_called_count_is_no_weight(score):
-    assert score("id,actual,predicted,count\n1,1,1,4\n2,0,1,2\n3,1,0,1\n4,0,0,3\n")["rows"]["used"] == 4
+@pytest.mark.parametrize("header", ["id,actual,predicted,count", ",actual,predicted,0"])
+def test_a_column_that_may_be_counts_is_asked_about(score, header):
+    content = header + "\n1,1,1,4\n2,0,1,2\n3,1,0,1\n4,0,0,3\n"
+    assert [score(content, f"count={choice}")["rows"]["used"] for choice in score(content)["question"]["choices"]] == [
+        10,
+        4,
+    ]
+
+
+def test_a_class_called_all_is_no_total(score):
+    assert score("actual,ALL,AML,CLL\nALL,20,2,1\nAML,3,15,2\nCLL,1,1,10\n")["rows"]["used"] == 55
+
+
+def test_counts_with_thousands(score):
+    assert counts(score("aktual;prediksi;jumlah\n1;1;1.200\n0;1;2\n1;0;1\n0;0;3.000.000\n")) == (1200, 2, 1, 3_000_000)
+
+
+def test_two_pasted_spreadsheet_rows_are_a_matrix(ask):
+    assert stop(ask("3\t2\n1\t4")) == "rows?"
+    assert counts(ask("3\t2\n1\t4", "rows=actual")) == COUNTS

@@ -74,6 +74,13 @@ SAME_AS_CLEAN = {
     "inches": table({"text": ['a 5" screen'] * 10, **COLUMNS}),
     "fenced": f"```csv\n{CLEAN}```\n",
     "a stray NUL": "title\n" + CLEAN.replace("1,1,0.9", "1\0,1,0.9"),
+    "numpy header": "# " + table(COLUMNS, " "),
+    "type rows": CLEAN.replace("\n", "\ndiscrete,discrete,continuous\nclass,meta,meta\n", 1),
+    "two header rows": "Actual,Model,\n,prediction,score\n" + CLEAN.partition("\n")[2],
+    "tallies below": CLEAN + "TP,4,\nFP,2,\n",
+    "json split": json.dumps({"columns": list(COLUMNS), "index": list(range(10)), "data": rows_of(COLUMNS)[1:]}),
+    "json by index": json.dumps(dict(enumerate(RECORDS))),
+    "json with other lists": json.dumps({"classes": [0, 1], **COLUMNS}),
     "gzip": gzip.compress(CLEAN.encode()),
     "xlsx": workbook(Notes=[["Run on Monday"]], Results=[["Title"], [], *rows_of(COLUMNS), ["Total", 6]], Empty=[]),
     "parquet": parquet(
@@ -164,6 +171,9 @@ def test_a_rare_class_in_the_last_row_is_no_footer(score):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary_file"),
         (b"PK\x03\x04broken", "not_a_workbook"),
         (SAME_AS_CLEAN["xlsx"][:60] + SAME_AS_CLEAN["xlsx"][80:], "not_a_workbook"),
+        (b"actual predicted\n1 1\n0 0\n... ...\n1 0\n0 0\n", "printout_cut_short"),
+        (b"actual,predicted\n1,1\n0,0\npredicted,actual\n1,0\n0,0\n", "columns_swap"),
+        (b",precision,recall,support\n0,0.9,0.8,55\n1,0.7,0.6,45\n", "already_scored"),
         (b"PAR1broken", "damaged_file"),
         (gzip.compress(CLEAN.encode())[:-12], "damaged_file"),
         (b'{"actual": 1, "predicted": 1}\n{"actual": 0, "pred', "broken_json"),
@@ -215,3 +225,20 @@ def test_words_that_are_also_column_names_stay_labels(score):
 def test_utf8_is_never_taken_for_a_code_page(score, names):
     names = [f"x{name}" for name in names]
     assert set(score(table({"actual": names * 2, "predicted": names * 2}))["models"][0]["classes"]) == set(names)
+
+
+@pytest.mark.parametrize("last", ["all good,1,0", "count.py,1,0", "source code,1,0"])
+def test_a_last_row_that_only_sounds_like_a_summary_is_data(score, last):
+    assert score(f"text,label,pred\nhi,1,1\nok,0,0\nbad,1,1\nfine,0,0\n{last}\n")["rows"]["used"] == 5
+
+
+def test_a_matrix_below_the_table_is_not_data(score):
+    rows = table({"id": range(10), "actual": named(ACTUAL, "No", "Yes"), "predicted": named(PREDICTED, "No", "Yes")})
+    assert counts(score(rows + "\n,No,Yes\nNo,3,2\nYes,1,4\n")) == COUNTS
+
+
+def test_a_subtotal_among_numbers_is_left_out(score):
+    assert score("actual,predicted\n" + "1,1\n0,0\n" * 200 + "Total,200\n" + "1,1\n" * 9)["rows"] == {
+        "used": 409,
+        "left_out": 1,
+    }

@@ -168,3 +168,9 @@ def test_a_gap_in_a_guessed_score_costs_the_labels_no_rows(score):
 
 def test_one_against_the_rest(score):
     assert counts(score(pairs("a,a,b,b,c,c", "a,b,b,c,c,a"), "positive=a")) == (1, 1, 1, 3)
+
+
+def test_the_pairings_offered_include_the_right_one(score):
+    assert "-1:1,1:0" in score(table({"actual": ACTUAL, "predicted": named(PREDICTED, 1, -1)}))["question"]["choices"]
+    assert score(pairs("0,0,1,1,2,2", "c,c,a,a,b,a"))["question"]["choices"][0] == "0:c,1:a,2:b"
+    assert stop(score(pairs("bad,good,neutral,neutral", "bad,good,netral,netral"))) == "rename?"
