@@ -9,7 +9,7 @@ from bot.wording.use_cases import BY_MISTAKE, UseCase, UseCases, words_for
 
 def help_reply(language: str, use_cases: UseCases) -> Reply:
     say = Words(language)
-    names = ", ".join(name.lower() for key, name in use_cases.menu(language) if key not in BY_MISTAKE)
+    names = ", ".join(name[0].lower() + name[1:] for key, name in use_cases.menu(language) if key not in BY_MISTAKE)
     parts: list[Part] = [
         Text(f"{say('guide.help.intro')} {say('guide.help.files')}"),
         Grid([say("guide.help.type"), say("guide.help.for")], say.entry("guide.help.rows"), numeric=False),

@@ -91,7 +91,7 @@ class Voice:
 
     def ends(self, key: str, found: Estimate) -> tuple[str, str]:
         # A narrow interval in whole percents would seem not to hold its own value.
-        digits = 0 if found.width >= 0.05 else 1
+        digits = 0 if found.width >= 0.05 else 1 if found.width >= 0.002 else 2
         return self.number(key, found.low, digits), self.number(key, found.high, digits)
 
     def interval(self, key: str, found: Estimate) -> str:
