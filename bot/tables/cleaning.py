@@ -115,7 +115,8 @@ def merge_spellings(
 def _words_among_numbers(written: Mapping[str, int], key_of: Mapping[str, str]) -> set[str]:
     """A stray word in a truth column of numbers, such as a subtotal's, is no class."""
     words = [raw for raw, key in key_of.items() if not (labels.is_number(key) or labels.could_be_missing(key))]
-    is_rare = sum(written[raw] for raw in words) <= RARE_ENOUGH_TO_BE_A_SLIP * sum(written.values())
+    figures = sum(written[raw] for raw, key in key_of.items() if labels.is_number(key))
+    is_rare = sum(written[raw] for raw in words) <= RARE_ENOUGH_TO_BE_A_SLIP * figures
     return {key_of[raw] for raw in words} if is_rare else set()
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
 from bot.request import Columns
-from bot.tables import names, predictions, score_columns, truth, weights
+from bot.tables import labels, names, predictions, score_columns, truth, weights
 from bot.tables.names import Role
 from bot.tables.profiles import Column, named
 from bot.tables.score_columns import Scores
@@ -47,6 +47,8 @@ def choose(columns: list[Column], asked: Columns) -> Roles:
     given, given_scores = named(columns, "predicted", asked.predicted), named(columns, "score", asked.score)
     free = [column for column in columns if column not in (by, *given, *given_scores)]
     actual = named(columns, "actual", [asked.actual])[0] if asked.actual else truth.find(free, given + given_scores)
+    if asked.positive and not asked.actual:
+        actual = truth.twin_with(labels.key(asked.positive), actual, free)
     if actual in given + given_scores:
         raise InputError("same_column", name=actual.name)
     if by in (actual, *given, *given_scores):
@@ -74,23 +76,21 @@ def choose(columns: list[Column], asked: Columns) -> Roles:
     if is_named:
         return Roles(actual, models, by, weight)
     by = by or _model_names([column for column in free if column not in used])
-    passed_over = [
-        c for c in predictions.look_like_models(free, actual) if c not in used and not any(map(c.copies, predicted))
-    ]
+    passed_over = predictions.look_like_models([column for column in free if column is not by], actual, used)
     return Roles(actual, sorted(models, key=lambda model: model.columns[0].index), by, weight, passed_over)
 
 
 def _as_named(given: list[Column], given_scores: list[Column], actual: Column) -> tuple[list[Column], list[Column]]:
     """The values decide whether a column is labels or scores, whichever option named it."""
-    labels = [column for column in given if not predictions.holds_scores(column, actual)]
-    labels += [column for column in given_scores if column.holds_labels]
-    return labels, [column for column in given + given_scores if column not in labels]
+    decided = [column for column in given if not predictions.holds_scores(column, actual)]
+    decided += [column for column in given_scores if column.holds_labels]
+    return decided, [column for column in given + given_scores if column not in decided]
 
 
 def _guessed(free: list[Column], actual: Column) -> tuple[list[Column], list[Column]]:
-    labels = predictions.by_name(free, actual)
-    scored = score_columns.candidates([c for c in free if c not in labels], actual, has_labels=bool(labels))
-    return (labels, scored) if labels or scored else predictions.without_names(free, actual)
+    decided = predictions.by_name(free, actual)
+    scored = score_columns.candidates([c for c in free if c not in decided], actual, has_labels=bool(decided))
+    return (decided, scored) if decided or scored else predictions.without_names(free, actual)
 
 
 def _model_names(free: list[Column]) -> Column | None:

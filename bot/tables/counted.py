@@ -65,12 +65,17 @@ def _trimmed(top: list[Row]) -> list[Row]:
 def _four_counts(grid: list[Row]) -> Found | None:
     """TP, FP, FN and TN by name, along a row or down a column."""
     for lines in (grid, list(zip(*grid, strict=True))):
-        named = dict(zip(map(str.lower, lines[0]), lines[1], strict=True)) if lines[1:] else {}
+        named = dict(zip(map(_initials, lines[0]), lines[1], strict=True)) if lines[1:] else {}
         if {"tp", "fp", "fn", "tn"} <= named.keys() and _are_counts([[named[key] for key in ("tp", "fp", "fn", "tn")]]):
             if len(lines) > 2:
                 raise InputError("several_matrices")
             return Found(["1", "0"], ["1", "0"], [[named["tp"], named["fn"]], [named["fp"], named["tn"]]], "actual")
     return None
+
+
+def _initials(cell: str) -> str:
+    found = re.match(r"(?i)(t)(?:rue)?[ _-]?([pn])(?:os|eg|s?$)|(f)(?:alse)?[ _-]?([pn])(?:os|eg|s?$)", cell)
+    return "".join(found.groups("")).lower() if found else cell
 
 
 def _labelled(grid: list[Row]) -> Found | None:

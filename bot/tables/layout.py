@@ -38,7 +38,7 @@ def find_table(sheet: Sheet, reading: Reading) -> Table:
     ends = [rows.head(each_end), rows.slice(max(total - each_end, each_end), each_end)]
     sample = as_rows(pl.concat(end.collect() for end in ends))
     if sample and not sheet.has_header:
-        margins = Margins(sample)
+        margins = Margins(sample, is_whole=len(sample) == total)
         above, below = margins.rows_above() if header else 0, margins.rows_below()
         if header and len(set(header[1:]) - {""} | {header[0]}) < len(header) and margins.continues_header():
             spanning = accumulate(header, _spanned)
@@ -84,11 +84,13 @@ def _header(top: list[Row], reading: Reading) -> tuple[list[str], int, int]:
     above = [i for i in candidates if first_data is None or i < first_data]
     # A line of notes can look like data, so a clear header just below one still counts.
     above += [
-        i for i in candidates[len(above) : len(above) + 5] if len(roles[i]) >= 2 and not any(roles[j] for j in above)
+        i
+        for i in candidates[len(above) : len(above) + 5]
+        if _names_both_sides(roles[i]) and not any(roles[j] for j in above)
     ]
     if first_data is not None:
         above = [i for i in above if roles[i] or _filled(top[i]) >= _filled(top[first_data]) - 1]
-    at = max(above, key=lambda i: (len(roles[i]), _filled(top[i]), i if roles[i] else -i), default=None)
+    at = max(above, key=lambda i: (_names_both_sides(roles[i]), bool(roles[i]), _filled(top[i]), -i), default=None)
 
     start = (first_data or 0) if at is None else at
     if skipped := sum(1 for row in top[:start] if any(row) and not is_rule(row) and not row[0].startswith("sep=")):
@@ -106,6 +108,10 @@ def _header(top: list[Row], reading: Reading) -> tuple[list[str], int, int]:
     elif width == len(header) + 1 and names.squash(header[0]) not in _ID_NAMES and _has_row_names(body):
         header.insert(0, "")  # R leaves the row names out of the header
     return header, skip, len(header)
+
+
+def _names_both_sides(roles: set[Role]) -> bool:
+    return bool(roles & {Role.ACTUAL, Role.LABEL} and roles & {Role.PREDICTED, Role.SCORE})
 
 
 def _spanned(left: str, name: str) -> str:

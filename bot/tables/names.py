@@ -46,7 +46,7 @@ _DERIVED = _set(
     "correct incorrect correctness match matches wrong error errors diff difference residual accuracy benar salah"
     " selisih sesuai time timestamp date latency ms version waktu tanggal"
 )
-_FILLER = LABEL | _set("value values nilai hasil of the ground raw for function data test")
+_FILLER = LABEL | _set("value values nilai hasil of the ground raw for function data test idx encoded")
 _COUNT = _set("count counts n freq frequency size total num number rows cases of 1 jumlah jml banyak frekuensi data")
 TOTAL = _set("total totals subtotal sum jumlah accuracy akurasi")
 SUMMARY = _set(
@@ -74,7 +74,7 @@ class Hint:
     @property
     def is_plain(self) -> bool:
         """Whether the name says nothing but its role, as expected_output does and gold_member does not."""
-        return all(word in OUTPUT or word == "correct" or word.isdecimal() for word in self.rest)
+        return all(word in OUTPUT or word in ("correct", "benar") or word.isdecimal() for word in self.rest)
 
     def says(self, vocabulary: frozenset[str]) -> bool:
         return not vocabulary.isdisjoint(self.words)
@@ -87,7 +87,7 @@ def hint(name: str) -> Hint:
 
 def _role(name: str, words: tuple[str, ...]) -> Role:
     said = set(words)
-    if words[:1] == ("correct",) and said & (LABEL | {"answer"}):
+    if len(words) == 2 and said & {"correct", "benar"} and said & (LABEL | {"answer", "jawaban"}):
         return Role.ACTUAL
     if words[:1] == ("true",) and said & {"positive", "negative"}:
         return Role.DERIVED

@@ -52,7 +52,7 @@ def towards_positive(
     if None in by_class and flagged is not None and is_chance and _is_confidence(values, flagged, column.hint):
         reading.note("score_is_confidence", name=column.name)
         return np.where(flagged, values, _complement(values)), column.name
-    falls = flagged is not None and not is_usual and _all_below(values, flagged)
+    falls = flagged is not None and not (is_usual and column.hint.is_plain) and _all_below(values, flagged)
     if None not in by_class or falls:
         reading.note("score_is_other_class", name=column.name)
         return _complement(values) if is_chance else -values, column.name

@@ -1,5 +1,7 @@
 """Which columns hold a model's predicted labels."""
 
+from collections.abc import Sequence
+
 from bot.errors import InputError
 from bot.tables.names import Role
 from bot.tables.profiles import Column, which
@@ -9,7 +11,7 @@ from bot.tables.truth import LEAST_AGREEMENT
 def holds_scores(column: Column, actual: Column) -> bool:
     if not column.is_numeric or (actual.has_fractions and column.fits(actual)):
         return False
-    has_more_grades = len(actual.counts) <= 2 and len(column.counts) > 4 and column.share_within(actual) < 0.8
+    has_more_grades = len(actual.counts) == 2 and len(column.counts) > 4 and column.share_within(actual) < 0.5
     return column.has_fractions or has_more_grades
 
 
@@ -23,10 +25,12 @@ def by_name(free: list[Column], actual: Column) -> list[Column]:
         fitting = [c for c in named if c.fits(actual) or (c.could_be_labels and c.share_within(actual) >= 0.5)]
         # Another model in other words must lead to a question. A mere twin in other words adds nothing.
         unlike = [c for c in named if c not in fitting and len(c.counts) == len(actual.counts)]
+        unlike = [c for c in unlike if not any(c.copies(_ticks(actual, each.keys)) for each in fitting)]
         return fitting + [c for c in unlike if not any(map(c.copies, fitting))] if fitting else named[:1]
 
     fitting = _fitting(free, actual)
-    if outputs := [column for column in fitting if column.hint.role is Role.OUTPUT]:
+    chances = [column for column in free if column.hint.role is Role.SCORE and column.has_fractions]
+    if outputs := [c for c in fitting if c.hint.role is Role.OUTPUT and not _is_tick(c, actual, chances)]:
         # Beside one model that is known by name, the others are models too, unless the table also holds features.
         rivals = [
             c
@@ -66,12 +70,13 @@ def without_names(free: list[Column], actual: Column) -> tuple[list[Column], lis
     raise InputError("no_prediction", actual=actual.name)
 
 
-def look_like_models(free: list[Column], actual: Column) -> list[Column]:
-    """For telling the user what was passed over."""
-    labels = [
-        c for c in _fitting(free, actual) if c.hint.role in (Role.OUTPUT, Role.PREDICTED) and not c.copies(actual)
-    ]
-    scores = [c for c in free if c.hint.role in (Role.SCORE, Role.PREDICTED) and holds_scores(c, actual)]
+def look_like_models(free: list[Column], actual: Column, chosen: list[Column]) -> list[Column]:
+    """For telling the user what was passed over. Beside a model that only its name gave away, any look-alike counts."""
+    is_unsure = all(column.hint.role not in (Role.PREDICTED, Role.SCORE) for column in chosen)
+    roles = {Role.OUTPUT, Role.PREDICTED, Role.SCORE} | ({Role.OTHER} if is_unsure else set())
+    others = [column for column in free if column.hint.role in roles and column not in chosen]
+    labels = [column for column in _fitting(others, actual) if not any(map(column.copies, chosen))]
+    scores = [c for c in others if holds_scores(c, actual) and (c.is_chance or c.hint.role is Role.SCORE)]
     return labels + (scores if len(actual.counts) == 2 else [])
 
 
@@ -80,10 +85,11 @@ def _fitting(free: list[Column], actual: Column) -> list[Column]:
 
 
 def _is_tick(column: Column, actual: Column, outputs: list[Column]) -> bool:
-    """Whether a column of 0 and 1 only says if another one was right."""
-    ticks = (
-        ["1" if a == b else "0" for a, b in zip(actual.keys, other.keys, strict=True)]
-        for other in outputs
-        if other is not column
-    )
-    return any(tick == column.keys for tick in ticks)
+    """Whether a column of 0 and 1 only says if other labels, or scores cut at 0.5, were right."""
+    others = (other for other in outputs if other is not column)
+    guesses = ([str(int(x >= 0.5)) for x in other.numbers] if other.has_fractions else other.keys for other in others)
+    return any(column.keys == _ticks(actual, each).keys for each in guesses)
+
+
+def _ticks(actual: Column, guesses: Sequence[str | None]) -> Column:
+    return Column(-1, "", [str(int(a == b)) for a, b in zip(actual.keys, guesses, strict=True)])

@@ -57,8 +57,8 @@ def check_without_labels(scored: list[Column], free: list[Column], actual: Colum
             and not column.hint.says(names.CHANCE)
         ):
             raise which("which_predicted", "predicted", fitting)
-    classes = _classes(actual, None)
-    if len(scored) == 2 and _add_up_to_one(scored) and not any(_class_in_name(column, classes)[0] for column in scored):
+    are_two_sides = len(scored) == 2 == len(actual.counts) and _add_up_to_one(scored)
+    if are_two_sides and len(group(scored, actual, None, named_by_user=False)) == 2:
         raise which("which_chance", "score", scored)
 
 
@@ -94,6 +94,7 @@ def pair_up(predicted: list[Column], scores: list[Scores], actual: Column) -> li
         same_name = [each for each in unpaired if each.stem == column.hint.rest]
         matches = same_name or [each for each in unpaired if len(predicted) == 1 or each.named_by_user]
         matches = [each for each in matches if _belongs_to(each, column, actual)]
+        matches = [each for each in matches if bears_out(each, column)] or matches
         if len(column.counts) == 2 == len(matches) and _add_up_to_one(both := [each.columns[0] for each in matches]):
             # Chances for two classes under other names: the predictions show which is which.
             first, second = sorted(column.counts, key=lambda key: -(both[0].auc_for(column, key) or 0))
@@ -177,7 +178,8 @@ def _are_one_model(class_of: dict[Column, str], stem: tuple[str, ...], actual: C
     if len(set(keys)) < len(keys):
         return False
     if are_digits and any(word.isdecimal() for column in siblings for word in column.hint.words):
-        return len(actual.counts) > 2
+        counts_from_zero = any("0" in column.hint.words for column in siblings)
+        return len(actual.counts) > 2 and not counts_from_zero
     if len(keys) == 2 == len(actual.counts) and are_digits and all(column.is_chance for column in class_of):
         return _add_up_to_one(list(class_of))
     is_lone_negative = keys in (["0"], *([word] for word in positives.NEGATIVE_WORDS))

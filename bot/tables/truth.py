@@ -12,6 +12,7 @@ from bot.tables.profiles import Column, which
 LEAST_AGREEMENT = 0.2  # Cohen's kappa, or twice the AUC above chance
 CLEARLY_CLOSER = 0.3
 ROWS_TO_RULE_OUT_LUCK = 30
+NO_REAL_MARGIN = 0.05
 MOST_COLUMNS_PAIRED = 100
 
 # How far a name can be trusted to mean the truth.
@@ -27,6 +28,12 @@ def find(free: list[Column], given: list[Column]) -> Column:
     if not predictions and (label := _models_own_label(others, scores)):
         return _choose([column for column in others if column is not label], [label], [], last_resort=label)
     return _choose(others, predictions, scores)
+
+
+def twin_with(label_key: str, actual: Column, free: list[Column]) -> Column:
+    """Of a truth that is there both as names and as numbers, the one in which the user named a class."""
+    twins = (c for c in free if c.hint.role in (Role.ACTUAL, Role.LABEL) and c.copies(actual))
+    return next((column for column in (actual, *twins) if label_key in column.counts), actual)
 
 
 def _could_be_predictions(column: Column) -> bool:
@@ -53,7 +60,11 @@ def _choose(
     others = [column for column in others if trust[column] or column.hint.role is not Role.DERIVED]
     named = [column for column in others if trust[column] and (column.could_be_labels or fits(column))]
     if not named and (
-        unusable := [c for c in others if trust[c] == SURE or (trust[c] == USUAL and (c.is_numeric or not c.counts))]
+        unusable := [
+            c
+            for c in others
+            if trust[c] == SURE or (trust[c] == USUAL and (predictions or c.is_numeric or not c.counts))
+        ]
     ):
         return unusable[0]  # refused later, with the reason
     best = max((trust[column] for column in named), default=UNNAMED)
@@ -138,16 +149,23 @@ def _models_own_label(others: list[Column], scores: list[Column]) -> Column | No
 
 
 def _is_cut_from(column: Column, score: Column) -> bool:
-    """Whether a column is a score cut at 0.5, or the class that a confidence is about."""
+    """Whether a column is the class that a confidence is about, or a score cut cleanly between close rows."""
     if len(column.values) < ROWS_TO_RULE_OUT_LUCK or not (score.is_chance and score.has_fractions):
         return False
-    sides = {pair for pair in zip(column.keys, score.numbers > 0.5, strict=True) if pair[0] is not None}
-    return bool(np.nanmin(score.numbers) >= 0.5) or len(sides) == len(column.counts) == 2
+    if np.nanmin(score.numbers) >= 0.5:
+        return True
+    if len(column.counts) != 2 or score.auc_for(column) not in (0, 1):
+        return False
+    sides = [score.numbers[[each == key for each in column.keys]] for key in column.counts]
+    return bool(max(map(np.nanmin, sides)) - min(map(np.nanmax, sides)) < NO_REAL_MARGIN)
 
 
 def _beside_one_score(usable: list[Column], scores: list[Column]) -> Column | None:
-    is_clear = len(usable) == len(scores) == 1 and len(usable[0].counts) <= 3
-    return usable[0] if is_clear and not _is_cut_from(usable[0], scores[0]) else None
+    """The only column that could be the truth, if the score follows it without having made it."""
+    if not (len(usable) == len(scores) == 1 and len(usable[0].counts) <= 3) or _is_cut_from(usable[0], scores[0]):
+        return None
+    auc = scores[0].auc_for(usable[0])
+    return usable[0] if auc is not None and abs(2 * auc - 1) >= 2 * LEAST_AGREEMENT else None
 
 
 def _plausible(

@@ -18,7 +18,8 @@ def check(together: pl.DataFrame, spelling: Mapping[str, str], actual: str, pred
     if not (unguessed and strange) or {*truth, *guesses} == {"0", "1"} or (shared and renamed):
         return
     stray_rows, rows = int(together.filter(pl.nth(1).is_in(strange))[:, 2].sum()), int(together[:, 2].sum())
-    if not shared and rows == len(truth) and all(map(labels.is_number, guesses)) and max(map(float, guesses)) > rows:
+    words_against_figures = all(map(labels.is_number, guesses)) and not any(map(labels.is_number, truth))
+    if words_against_figures and rows == len(truth) and max(map(float, guesses)) > rows:
         raise InputError("unread_matrix")
     same_size = len(truth) == len(guesses)
     are_codes = same_size and all(key.isdecimal() for key in (*truth, *guesses))

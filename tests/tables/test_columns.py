@@ -317,3 +317,44 @@ def test_actual_beside_expected_can_be_the_prediction(score):
 def test_a_many_class_label_beside_its_score_is_the_prediction(score):
     reply = score("species,Label,Score\na,a,.9\nb,b,.8\nc,b,.45\nc,c,.7\na,a,.6\nb,b,.9\n")
     assert (reply["reading"]["actual"], value(reply, "accuracy")) == ("species", approx(5 / 6))
+
+
+def test_extra_predicted_classes_are_not_scores(score):
+    assert value(score("y_true,y_pred\n" + "0,0\n1,1\n" * 30 + "1,2\n1,3\n1,4\n" * 6), "accuracy") == approx(60 / 78)
+
+
+def test_an_unnamed_column_is_the_truth_only_if_the_score_follows_it(score):
+    _, chance = scored_rows(200)
+    for column in (chance >= 0.3, [0, 1] * 100):
+        assert stop(score(table({"flag": list(map(int, column)), "probability": chance}))) == "actual?"
+
+
+def test_chances_numbered_from_zero_are_not_matched_to_classes_from_one(score):
+    columns = {"y_true": named(ACTUAL, 1, 2), "prob_0": opposite(CHANCE), "prob_1": CHANCE}
+    assert stop(score(table(columns), "positive=2")) == "score?"
+    assert value(score(table(columns | {"y_pred": named(PREDICTED, 1, 2)}), "positive=2"), "roc_auc") == approx(AUC)
+
+
+RIGHT = [int(a == p) for a, p in zip(ACTUAL, PREDICTED, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"y_true": ACTUAL, "prob": CHANCE, "result": RIGHT},
+        {"y_true": ACTUAL, "y_pred": PREDICTED, "prob": CHANCE, "Prediction_Result": named(RIGHT, "Wrong", "Correct")},
+        {"y_true": ACTUAL, "y_pred": PREDICTED, "score": CHANCE[3:] + CHANCE[:3], "probability": CHANCE},
+        {"label_benar": ACTUAL, "label_prediksi": PREDICTED, "prob_benign": opposite(CHANCE)},
+    ],
+    ids=lambda columns: ",".join(columns),
+)
+def test_look_alikes_beside_the_model(score, columns):
+    reply = score(table(columns))
+    assert (counts(reply), value(reply, "roc_auc"), len(reply["models"])) == (COUNTS, approx(AUC), 1)
+
+
+@pytest.mark.parametrize("positive", ["1", "cat"])
+def test_either_twin_of_the_truth_can_name_the_positive_class(score, positive):
+    columns = {"True_Label": ACTUAL, "Predicted_Label": PREDICTED}
+    columns |= {"True_Name": named(ACTUAL, "dog", "cat"), "Predicted_Name": named(PREDICTED, "dog", "cat")}
+    assert counts(score(table(columns), f"positive={positive}")) == COUNTS

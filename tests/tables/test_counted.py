@@ -26,6 +26,7 @@ from tests.samples import COUNTS, counts, stop
         "Predicted (columns) / Actual (rows),Yes,No\nYes,4,1\nNo,2,3\n",
         "Actual →,Yes,No\nYes,4,2\nNo,1,3\n",
         ",true No,true Yes,class precision\npred. No,3,1,75%\npred. Yes,2,4,67%\nclass recall,60%,80%,\n",
+        "Metric,Value\nTrue Positives,4\nFalse Positives,2\nFalse Negatives,1\nTrue Negatives,3\n",
         "model,TN,FP,FN,TP\nforest,3,2,1,4\n",
         "Aktual,Prediksi,Jumlah,Keterangan\n1,1,4,TP\n0,1,2,FP\n1,0,1,FN\n0,0,3,TN\n",
         "actual,predicted,count\n1,1,4\n0,1,2\n1,0,1\n0,0,3\n",

@@ -242,3 +242,43 @@ def test_a_subtotal_among_numbers_is_left_out(score):
         "used": 409,
         "left_out": 1,
     }
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "0,0\n" * 9 + "1,1\n",
+        "1,1\n" + "0,0\n" * 20,
+        "1,0\n" + "0,1\n" * 9,
+        "0,0.1\n" * 20 + "1,0.9\n",
+        "1,0.9\n" + "0,0.1\n" * 20,
+        "20,20\n" * 2999 + "10,10\n",
+        "0,0\n" * 5 + "1,1\n" * 5 + "2,2\n3,3\n4,4\n",
+        "fox,wolf\n" + "cat,cat\ndog,dog\n" * 5,
+        "ok,ok\n" * 5 + "warning,warning\n" * 3 + "error,warning\n",
+        "cat,cat\ndog,dog\n" * 5 + "total,cat\n",
+        "real,target\na,a\na,a\nb,b\nb,b\n",
+        "None,None\n" * 3000 + "Fraud,Fraud\n" * 6,
+    ],
+    ids=range(12),
+)
+def test_a_rare_row_at_either_end_is_data(score, rows):
+    assert score("y_true,y_pred\n" + rows, f"positive={rows.partition(',')[0]}")["rows"] == {
+        "used": rows.count("\n"),
+        "left_out": 0,
+    }
+
+
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    classes=st.sampled_from(
+        [["0", "1"], ["0", "1", "2", "3"], ["a", "b", "error", "average"], ["real", "fake", "target"]]
+    ),
+    runs=st.lists(
+        st.tuples(st.integers(0, 3), st.integers(0, 3), st.sampled_from([1, 1, 2, 12])), min_size=1, max_size=6
+    ),
+)
+def test_no_data_row_goes_uncounted(score, classes, runs):
+    rows = [(classes[a % len(classes)], classes[p % len(classes)]) for a, p, times in runs for _ in range(times)]
+    reply = score("y_true,y_pred\n" + "".join(f"{a},{p}\n" for a, p in rows), f"positive={rows[0][0]}")
+    assert "question" in reply or reply["rows"] == {"used": len(rows), "left_out": 0}
