@@ -35,7 +35,8 @@ def key(raw: str) -> str:
     if _NUMBER.fullmatch(text):
         number = Decimal(text.replace(",", "."))
         return f"{number.normalize():f}" if number else "0"
-    return _BOOLEANS.get(text) or re.sub(r"[ _]", "", text)
+    joined = re.sub(r"[ _]", "", text)
+    return _BOOLEANS.get(text) or (text if _NUMBER.fullmatch(joined) else joined)  # 1_2 is not twelve
 
 
 def is_number(label_key: str) -> bool:

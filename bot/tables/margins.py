@@ -53,8 +53,10 @@ class Margins:
             cells = [cell for cell in row if cell]
             if not self._is_foreign(row) or any(map(_is_figure, cells)):
                 break
-            are_types = len(set(cells)) > 1 and all(map(_COLUMN_TYPE.fullmatch, cells))
-            if are_types or (self._has_other_kind(row) and not any(map(_is_missing, cells))):
+            are_types = all(map(_COLUMN_TYPE.fullmatch, cells))
+            are_units = self._has_other_kind(row) and not any(map(_is_missing, cells))
+            is_one_class = len(cells) > len(set(cells)) == 1  # such as K,K among grades
+            if (are_types or are_units) and not is_one_class:
                 found = at + 1
         return found
 
@@ -81,7 +83,7 @@ class Margins:
         if not rest:
             return (" " in row[0] and not self._is_prose(0)) or names.is_summary(first)
         closed = [row[i] for i in self._closed if row[i]]
-        if names.is_summary(first) and (first.endswith(":") or not closed):
+        if names.is_summary(first) and (first.endswith(":") or (self._closed and not closed)):
             return True
         # A class such as 3 may stand among words, and then both the truth and the prediction say it.
         is_lone = len(set(closed)) == len(closed)
@@ -100,7 +102,8 @@ class Margins:
             and row.count(first) == 1
         )
         has_figures = any(_is_figure(row[i]) and labels.key(row[i]) not in self._known for i in self._closed)
-        return is_named and (has_figures or self._has_other_kind(row) or self._holds_sums(at, least=1))
+        has_gap = not all(row[i] for i in self._closed)
+        return is_named and (has_gap or has_figures or self._has_other_kind(row) or self._holds_sums(at, least=1))
 
     def _holds_sums(self, at: int, *, least: int) -> bool:
         """Whether the closed columns' figures are their sums. A sample's sum can only fall short of the file's."""

@@ -81,6 +81,7 @@ SAME_AS_CLEAN = {
     "json split": json.dumps({"columns": list(COLUMNS), "index": list(range(10)), "data": rows_of(COLUMNS)[1:]}),
     "json by index": json.dumps(dict(enumerate(RECORDS))),
     "json with other lists": json.dumps({"classes": [0, 1], **COLUMNS}),
+    "total of scores": table({"": named(ACTUAL, "a", "b"), **COLUMNS}) + "Total,,,5.05\n",
     "gzip": gzip.compress(CLEAN.encode()),
     "xlsx": workbook(Notes=[["Run on Monday"]], Results=[["Title"], [], *rows_of(COLUMNS), ["Total", 6]], Empty=[]),
     "parquet": parquet(
@@ -258,9 +259,10 @@ def test_a_subtotal_among_numbers_is_left_out(score):
         "ok,ok\n" * 5 + "warning,warning\n" * 3 + "error,warning\n",
         "cat,cat\ndog,dog\n" * 5 + "total,cat\n",
         "real,target\na,a\na,a\nb,b\nb,b\n",
+        "ok,ok\nerror,error\n",
         "None,None\n" * 3000 + "Fraud,Fraud\n" * 6,
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_rare_row_at_either_end_is_data(score, rows):
     assert score("y_true,y_pred\n" + rows, f"positive={rows.partition(',')[0]}")["rows"] == {

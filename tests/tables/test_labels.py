@@ -174,3 +174,7 @@ def test_the_pairings_offered_include_the_right_one(score):
     assert "-1:1,1:0" in score(table({"actual": ACTUAL, "predicted": named(PREDICTED, 1, -1)}))["question"]["choices"]
     assert score(pairs("0,0,1,1,2,2", "c,c,a,a,b,a"))["question"]["choices"][0] == "0:c,1:a,2:b"
     assert stop(score(pairs("bad,good,neutral,neutral", "bad,good,netral,netral"))) == "rename?"
+
+
+def test_spaced_digits_are_not_one_number(score):
+    assert len(score(pairs("1_2,12,3", "1_2,12,3"))["models"][0]["classes"]) == 3
