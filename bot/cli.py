@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 
 def main() -> int:
-    # Polars reads ahead by whole chunks, and at its default size short rows take three times the memory.
-    os.environ.setdefault("POLARS_CSV_CHUNK_SIZE", str(2**19))
+    # Polars reads ahead by whole chunks, and at its default size short rows take twice the memory.
+    os.environ.setdefault("POLARS_CSV_CHUNK_SIZE", str(2**20))
     # Idle BLAS threads would take a core from Polars.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]

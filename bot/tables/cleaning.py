@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import polars as pl
 
 from bot.errors import InputError
-from bot.limits import MAX_CLASSES
+from bot.limits import MAX_CLASSES, MAX_COUNT
 from bot.reading import Reading
 from bot.request import Columns
 from bot.tables import labels, vocabularies
 from bot.tables.counting import SIZE
 from bot.tables.sheets import OVERFLOW
 
+MOST_ROWS = 2**62  # totals are added in 64 bits
 MOST_RAGGED = 0.1
 RARE_ENOUGH_TO_BE_A_SLIP = 0.005
 ROWS_TO_SPOT_IDENTIFIERS = 20
@@ -30,6 +31,8 @@ def clean(
 ) -> Cleaned:
     """`names` maps the label columns of `cells` to their headers, the truth first."""
     actual, *predicted = names
+    if cells[SIZE].cast(pl.Float64).sum() > MOST_ROWS:
+        raise InputError("count_too_large", most=MAX_COUNT)
     if OVERFLOW in cells.columns:
         total = rows_in(cells)
         cells, ragged = split_off(cells, pl.col(OVERFLOW))

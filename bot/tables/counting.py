@@ -13,7 +13,7 @@ from bot.tables.profiles import Column
 from bot.tables.sheets import OVERFLOW, column_id
 
 SIZE = "size"
-BATCH_ROWS = 1_000_000
+BATCH_ROWS = 300_000
 MOST_SPELLINGS = 5 * MAX_CLASSES
 
 

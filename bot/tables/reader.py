@@ -64,9 +64,8 @@ def read(
 def _best_sheet(sheets: dict[str, Callable[[], Sheet]], asked: Columns) -> Located:
     candidates = list(sheets)
     if asked.sheet and "" not in sheets:
-        by_name = [name for name in sheets if name == asked.sheet] or [
-            n for n in sheets if names.squash(n) == names.squash(asked.sheet)
-        ]
+        alike = [name for name in sheets if names.squash(name) == names.squash(asked.sheet)]
+        by_name = [asked.sheet] if asked.sheet in sheets else alike
         candidates = by_name or [name for i, name in enumerate(sheets, 1) if str(i) == asked.sheet]
         if not candidates:
             raise Question("no_such_sheet", option="sheet", choices=list(sheets), value=asked.sheet)
@@ -97,9 +96,10 @@ def _locate(sheet: Sheet, asked: Columns) -> Located:
         roles = Roles(Column(0, "actual", ()), [ModelColumns(Column(1, "predicted", ()))])
         return Located(reading, roles, matrix=matrix)
     table = layout.find_table(sheet, reading)
-    if {"precision", "recall"} <= {name.lower() for name in table.names}:
-        raise InputError("already_scored")
     found = profiles.profile(table)
+    has_predictions = names_columns or any(column.hint.role is names.Role.PREDICTED for column in found)
+    if not has_predictions and {"precision", "recall"} <= {name.lower() for name in table.names}:
+        raise InputError("already_scored")
     return Located(reading, columns.choose(found, asked), table, found)
 
 

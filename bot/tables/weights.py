@@ -1,6 +1,6 @@
 """Tables of counts, in which each line stands for many rows."""
 
-from bot.errors import Question
+from bot.errors import InputError, Question
 from bot.tables import labels, names
 from bot.tables.profiles import Column, named
 
@@ -11,7 +11,7 @@ MOST_LINES_TO_ASK = 200
 def find(columns: list[Column], used: list[Column], asked: str | None) -> Column | None:
     """The column of counts. A feature can have the same name and look, so doubt leads to a question."""
     if asked:
-        return None if asked.lower() == NONE else named(columns, "count", [asked])[0]
+        return None if asked.lower() == NONE else _checked(named(columns, "count", [asked])[0])
     rest = [column for column in columns if column not in used and not column.name.startswith("#")]
     lines = list(zip(*(column.keys for column in used), strict=True))
     each_once = len(set(lines)) == len(lines)
@@ -25,6 +25,13 @@ def find(columns: list[Column], used: list[Column], asked: str | None) -> Column
     if doubtful := (by_name if could_be_grouped else []) or unnamed:
         raise Question("which_count", option="count", choices=[doubtful[0].name, NONE], name=doubtful[0].name)
     return None
+
+
+def _checked(column: Column) -> Column:
+    for value in column.values:
+        if labels.whole(value) is None:
+            raise InputError("count_not_whole", value=value)
+    return column
 
 
 def _holds_counts(column: Column) -> bool:

@@ -98,3 +98,8 @@ def test_counts_with_thousands(score):
 def test_two_pasted_spreadsheet_rows_are_a_matrix(ask):
     assert stop(ask("3\t2\n1\t4")) == "rows?"
     assert counts(ask("3\t2\n1\t4", "rows=actual")) == COUNTS
+
+
+def test_counts_that_are_not_whole_or_would_overflow_are_refused(score):
+    assert stop(score("actual,predicted,w\n1,1,2.5\n0,0,-1\n", "count=w")) == "count_not_whole"
+    assert stop(score((",".join([str(10**15)] * 100) + "\n") * 100, "rows=actual")) == "count_too_large"
