@@ -24,6 +24,10 @@ def find(free: list[Column], given: list[Column]) -> Column:
     outputs = given or [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE)]
     others = [column for column in free if column not in outputs]
     predictions = [column for column in outputs if _could_be_predictions(column)]
+    # Words under a name such as score_text are bands of a score, unless another column has the same words.
+    predictions = [
+        c for c in predictions if given or c.hint.role is not Role.SCORE or c.is_numeric or any(map(c.fits, others))
+    ]
     scores = [column for column in outputs if column not in predictions and column.is_numeric]
     if not predictions and (label := _models_own_label(others, scores)):
         return _choose([column for column in others if column is not label], [label], [], last_resort=label)
@@ -162,6 +166,7 @@ def _is_cut_from(column: Column, score: Column) -> bool:
 
 def _beside_one_score(usable: list[Column], scores: list[Column]) -> Column | None:
     """The only column that could be the truth, if the score follows it without having made it."""
+    usable = [column for column in usable if not column.has_words] or usable  # a yes or no, among descriptions
     if not (len(usable) == len(scores) == 1 and len(usable[0].counts) <= 3) or _is_cut_from(usable[0], scores[0]):
         return None
     auc = scores[0].auc_for(usable[0])

@@ -358,3 +358,13 @@ def test_either_twin_of_the_truth_can_name_the_positive_class(score, positive):
     columns = {"True_Label": ACTUAL, "Predicted_Label": PREDICTED}
     columns |= {"True_Name": named(ACTUAL, "dog", "cat"), "Predicted_Name": named(PREDICTED, "dog", "cat")}
     assert counts(score(table(columns), f"positive={positive}")) == COUNTS
+
+
+def test_the_one_outcome_among_descriptions_is_the_truth(score):
+    bands = ["High" if chance > 0.7 else "Medium" if chance > 0.25 else "Low" for chance in CHANCE]
+    columns = {
+        "decile": [round(10 * chance) for chance in CHANCE],
+        "score_text": bands,
+        "sex": named(FEATURE, "F", "M"),
+    }
+    assert score(table(columns | {"reoffended": ACTUAL}))["reading"]["actual"] == "reoffended"
