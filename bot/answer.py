@@ -16,7 +16,7 @@ from bot.wording.pictures import charts_for
 from bot.wording.report_reply import report_reply
 from bot.wording.sections.voice import Voice
 from bot.wording.use_cases import Recognition, UseCase, UseCases
-from metrics import Goal, Report, evaluate
+from metrics import Goal, evaluate
 from metrics.goal import UnfitGoalError
 from metrics.report import Rows
 
@@ -27,10 +27,6 @@ class Answer:
     use_case: UseCase | None = None
     voice: Voice | None = None
     readings: Mapping[str, Reading] = field(default_factory=dict)
-
-    @property
-    def report(self) -> Report | None:
-        return self.voice.report if self.voice else None
 
     @property
     def charts(self) -> list[Chart]:

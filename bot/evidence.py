@@ -12,6 +12,7 @@ from bot.request import Request, Square
 from bot.wording.catalogue import Words
 from bot.wording.use_cases import UseCase
 from metrics import Counts, Rates
+from metrics.values import Cells
 
 if TYPE_CHECKING:
     from metrics.evaluation import Evidence
@@ -86,5 +87,5 @@ def _matrix(square: Square, request: Request, reading: Reading) -> "Evidence":
     if len(rows) > 2:
         reading.note("one_against_rest", label=reading.positive, others=len(rows) - 1)
     at = int(reading.positive)
-    tp, actual, flagged = rows[at][at], sum(rows[at]), sum(row[at] for row in rows)
-    return Counts(tp=tp, fp=flagged - tp, fn=actual - tp, tn=sum(map(sum, rows)) - actual - flagged + tp)
+    flagged, total = sum(row[at] for row in rows), sum(map(sum, rows))
+    return Counts.of(Cells.from_margins(tp=rows[at][at], positives=sum(rows[at]), flagged=flagged, total=total))

@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bot.errors import InputError
+from bot.limits import MEGABYTE
+
 # Class and group names that the reader makes up, which replies translate.
 REST = "(rest)"
 BLANK = "(blank)"
@@ -21,6 +24,9 @@ class Uploads:
     scratch: Path  # the only place for temporary files, so that whoever owns it can clear up after a killed job
     max_bytes: int
     progress: Callable[[int], None] | None = None  # told the rows read so far
+
+    def too_large(self) -> InputError:
+        return InputError("file_too_large", most=self.max_bytes / MEGABYTE)
 
 
 @dataclass(frozen=True)

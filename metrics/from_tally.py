@@ -35,8 +35,7 @@ def _two_class(tally: Tally, model: Model, goal: Goal) -> ModelReport:
         flagged = tally.size * (model.predicted == POSITIVE)
 
     tp, positives = int((flagged * tally.is_positive).sum()), int((tally.size * tally.is_positive).sum())
-    fp, negatives = int(flagged.sum()) - tp, int(tally.size.sum()) - positives
-    counts = Counts.of(Cells(tp=tp, fp=fp, fn=positives - tp, tn=negatives - fp))
+    counts = Counts.of(Cells.from_margins(tp=tp, positives=positives, flagged=flagged.sum(), total=tally.size.sum()))
     found = two_class.from_counts(
         model.name, counts, goal, tally.classes, threshold.held_out_counts if threshold else None
     )

@@ -100,7 +100,7 @@ def report(name: str, tally: Tally, predicted: Ints) -> ModelReport:
     per_class = []
     for label, tp, actual, flagged in zip(tally.classes, *(m.tolist() for m in matrix.margins), strict=True):
         if actual:
-            cells = Cells(tp=tp, fp=flagged - tp, fn=actual - tp, tn=total - actual - flagged + tp)
+            cells = Cells.from_margins(tp=tp, positives=actual, flagged=flagged, total=total)
             per_class.append(ClassReport(name=label, rows=actual, metrics=estimates(cells, PER_CLASS)))
     errors = matrix.size * (matrix.actual != matrix.predicted)
     confusions = [

@@ -38,6 +38,10 @@ class Cells(NamedTuple):
     fn: Any
     tn: Any
 
+    @classmethod
+    def from_margins(cls, *, tp: Any, positives: Any, flagged: Any, total: Any) -> Self:
+        return cls(tp=tp, fp=flagged - tp, fn=positives - tp, tn=total - positives - flagged + tp)
+
     @property
     def positives(self) -> Any:
         return self.tp + self.fn

@@ -17,7 +17,6 @@ from bot.wording.numbers import Numbers
 from bot.wording.user_text import shorten
 
 WIDTH_INCHES = 5.4
-LONGEST_ALT = 1000
 LONGEST_TICK = 20
 MOST_CLASSES_WITH_COUNTS = 10
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7")  # Okabe and Ito's, for colour-blind readers
@@ -62,7 +61,7 @@ def draw(chart: Chart) -> Picture:
         png = BytesIO()
         figure.savefig(png, format="png", pil_kwargs={"compress_level": 2})
     alt = " ".join([chart.alt, *(f"{number} = {label}." for label, number in stand_ins.items())])
-    return Picture(f"{chart.name}.png", chart.title, alt[:LONGEST_ALT], png.getvalue())
+    return Picture(f"{chart.name}.png", chart.title, alt, png.getvalue())
 
 
 def _heat_map(figure: Figure, axes: Axes, chart: HeatMap, write: Write, numbers: Numbers) -> None:

@@ -16,20 +16,16 @@ from bot.tables.sheets import Sheet
 def open_sheets(path: Path, uploads: Uploads) -> dict[str, Callable[[], Sheet]]:
     """A loader for each sheet, by name. A format without sheets has one, with no name."""
     if path.stat().st_size > uploads.max_bytes:
-        raise too_large(uploads)
+        raise uploads.too_large()
     if _start(path).startswith(b"\x1f\x8b"):
         path = _unpack(path, uploads)
     start = _start(path)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return workbook.open_sheets(path, uploads.max_bytes)
+        return workbook.open_sheets(path, uploads)
     if start.startswith(b"PAR1"):
         return {"": partial(records.parquet, path)}
     path = text.as_utf8(path, uploads.scratch)
     return {"": partial(records.json if records.looks_like_json(_start(path)) else delimited.load, path)}
-
-
-def too_large(uploads: Uploads) -> InputError:
-    return InputError("file_too_large", most=uploads.max_bytes / MEGABYTE)
 
 
 def _start(path: Path) -> bytes:
@@ -43,7 +39,7 @@ def _unpack(path: Path, uploads: Uploads) -> Path:
         with gzip.open(path) as source, unpacked.open("wb") as target:
             while piece := source.read(MEGABYTE):
                 if target.tell() + len(piece) > uploads.max_bytes:
-                    raise too_large(uploads)
+                    raise uploads.too_large()
                 target.write(piece)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError("damaged_file") from None

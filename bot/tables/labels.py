@@ -62,6 +62,13 @@ def missing_among(keys: Iterable[str]) -> set[str]:
     return keys - others if among_numbers else keys & _ALWAYS_MISSING
 
 
+def keys_in(column: Iterable[str]) -> dict[str, str]:
+    """Each spelling's key, which is empty for a value that is missing in this column."""
+    key_of = {raw: key(raw) for raw in set(column)}
+    missing = missing_among(key_of.values())
+    return {raw: "" if found in missing else found for raw, found in key_of.items()}
+
+
 def could_be_missing(label_key: str) -> bool:
     return label_key in _ALWAYS_MISSING or label_key in _MISSING_AMONG_NUMBERS
 

@@ -3,6 +3,8 @@
 Only names and the model's own predictions decide this, never the truth: scores that run against it stay reversed.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
@@ -14,6 +16,12 @@ from bot.tables.sheets import column_id
 from metrics.tally import Bools, Floats
 
 
+class Oriented(NamedTuple):
+    values: Floats
+    name: str
+    was_confidence: bool = False
+
+
 def towards_positive(
     cells: pl.DataFrame,
     scores: Scores,
@@ -23,7 +31,7 @@ def towards_positive(
     *,
     is_binary: bool,
     is_usual: bool,
-) -> tuple[Floats, str] | None:
+) -> Oriented | None:
     """The scores and their column's name, or None where they say nothing about this class.
 
     `flagged` is the model's own prediction for each row. `is_usual` says that convention makes this class positive.
@@ -47,16 +55,16 @@ def towards_positive(
         if len(by_class) == 2 and is_binary and column.hint.says(frozenset({"logit", "logits"})):
             other = next(each for each in scores.columns if each is not column)
             reading.note("score_is_difference", name=column.name, other=other.name)
-            return values - _values(cells, other.index), column.name
-        return values, column.name
+            return Oriented(values - _values(cells, other.index), column.name)
+        return Oriented(values, column.name)
     if None in by_class and flagged is not None and is_chance and _is_confidence(values, flagged, column.hint):
         reading.note("score_is_confidence", name=column.name)
-        return np.where(flagged, values, _complement(values)), column.name
+        return Oriented(np.where(flagged, values, _complement(values)), column.name, was_confidence=True)
     falls = flagged is not None and not (is_usual and column.hint.is_plain) and _all_below(values, flagged)
     if None not in by_class or falls:
         reading.note("score_is_other_class", name=column.name)
-        return _complement(values) if is_chance else -values, column.name
-    return values, column.name
+        return Oriented(_complement(values) if is_chance else -values, column.name)
+    return Oriented(values, column.name)
 
 
 def _values(cells: pl.DataFrame, index: int) -> Floats:

@@ -35,7 +35,7 @@ def choose(
 
     `classes` maps keys to spellings. `likely` holds the use case's positive labels, and is None without a use case.
     """
-    question = Question("which_positive", option="positive", choices=sorted(classes.values(), key=labels.natural_order))
+    question = which(classes)
     if asked is not None:
         wanted = labels.key(asked)
         found = [wanted] if wanted in classes else [key for key, label in classes.items() if _plain(label) == wanted]
@@ -60,6 +60,10 @@ def choose(
     if usual is None:
         raise question
     return usual, "convention"
+
+
+def which(classes: Mapping[str, str]) -> Question:
+    return Question("which_positive", option="positive", choices=sorted(classes.values(), key=labels.natural_order))
 
 
 def by_convention(classes: Mapping[str, str]) -> str | None:

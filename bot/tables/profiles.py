@@ -34,9 +34,8 @@ class Column:
     @cached_property
     def keys(self) -> list[str | None]:
         """Each sampled row's class, or None."""
-        key_of = {value: labels.key(value) for value in set(self.values)}
-        missing = labels.missing_among(key_of.values())
-        return [None if key_of[value] in missing else key_of[value] for value in self.values]
+        key_of = labels.keys_in(self.values)
+        return [key_of[value] or None for value in self.values]
 
     @cached_property
     def counts(self) -> Counter[str]:

@@ -73,17 +73,16 @@ def build(cleaned: Cleaned, roles: Roles, asked: str | None, likely: Sequence[st
             scored = towards_positive(
                 cells, model.scores, chosen[0], flagged, reading, is_binary=is_binary, is_usual=is_usual
             )
-            reading.scores += [scored[1]] if scored else []
-            is_converted = bool(reading.notes) and reading.notes[-1].code == "score_is_confidence"
-            if (
-                scored
-                and model.predicted
-                and is_binary
-                and not (is_converted or bears_out(model.scores, model.predicted))
-            ):
-                reading.note("not_a_cut", name=model.predicted.name, score=scored[1])
+            if scored:
+                reading.scores.append(scored.name)
+                if (
+                    model.predicted
+                    and is_binary
+                    and not (scored.was_confidence or bears_out(model.scores, model.predicted))
+                ):
+                    reading.note("not_a_cut", name=model.predicted.name, score=scored.name)
         name = model.predicted.name if model.predicted else reading.scores[-1]
-        built.append(Model(name, predicted, scored[0] if scored else None))
+        built.append(Model(name, predicted, scored.values if scored else None))
     group, group_names = _groups(cells, column_id(roles.by.index), roles.by.name, reading) if roles.by else (None, [])
     return Tally(names, chosen is not None, truth_codes, size, built, group, group_names)
 
@@ -118,7 +117,7 @@ def _positive(
     if chosen is None and not only_labels:
         if len(odd := classes.keys() - {"0", "1"}) == 1 and min(odd) != "2":
             raise Question("which_ignored", option="ignore", choices=[classes[min(odd)]], name=roles.actual.name)
-        raise Question("which_positive", option="positive", choices=sorted(classes.values(), key=labels.natural_order))
+        raise positives.which(classes)
     return chosen
 
 
@@ -128,9 +127,7 @@ def _codes(cells: pl.DataFrame, column: str, code: Mapping[str, int]) -> Ints:
 
 def _groups(cells: pl.DataFrame, column: str, name: str, reading: Reading) -> tuple[Ints, list[str]]:
     written = sizes(cells, column)
-    key_of = {raw: labels.key(raw) for raw in written}
-    missing = labels.missing_among(key_of.values())
-    key_of = {raw: "" if key in missing else key for raw, key in key_of.items()}
+    key_of = labels.keys_in(written)
     if len(keys := sorted(set(key_of.values()))) > MAX_GROUPS:
         raise InputError("too_many_groups", name=name, most=MAX_GROUPS)
     # Noted as a count alone, since the name of a small group must not appear.

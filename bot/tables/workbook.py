@@ -11,11 +11,12 @@ from typing import Literal
 import polars as pl
 
 from bot.errors import InputError
-from bot.limits import MAX_COLUMNS, MAX_SHEET_CELLS, MEGABYTE
+from bot.limits import MAX_COLUMNS, MAX_SHEET_CELLS
+from bot.reading import Uploads
 from bot.tables.sheets import Sheet, as_rows, column_id, top_length
 
 
-def open_sheets(path: Path, max_bytes: int) -> dict[str, Callable[[], Sheet]]:
+def open_sheets(path: Path, uploads: Uploads) -> dict[str, Callable[[], Sheet]]:
     import fastexcel
 
     def cells(name: str, dtype: "fastexcel.DType") -> pl.DataFrame:
@@ -26,7 +27,7 @@ def open_sheets(path: Path, max_bytes: int) -> dict[str, Callable[[], Sheet]]:
 
     try:
         if zipfile.is_zipfile(path):
-            _check_unpacked_size(path, max_bytes)
+            _check_unpacked_size(path, uploads)
         book = fastexcel.read_excel(path.read_bytes())
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
         raise InputError("not_a_workbook") from None
@@ -47,10 +48,10 @@ def _load(cells: Callable[[Literal["string", "float"]], pl.DataFrame]) -> Sheet:
     return Sheet(as_rows(frame.head(wanted)), frame.height < wanted, lambda skip, _: frame.lazy().slice(skip))
 
 
-def _check_unpacked_size(path: Path, max_bytes: int) -> None:
+def _check_unpacked_size(path: Path, uploads: Uploads) -> None:
     with zipfile.ZipFile(path) as archive:
-        if sum(part.file_size for part in archive.infolist()) > max_bytes:
-            raise InputError("file_too_large", most=max_bytes / MEGABYTE)
+        if sum(part.file_size for part in archive.infolist()) > uploads.max_bytes:
+            raise uploads.too_large()
         for part in archive.namelist():
             with archive.open(part) as xml:
                 corner = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"', xml.read(4096))
