@@ -72,7 +72,8 @@ def choose(columns: list[Column], asked: Columns) -> Roles:
     if len(models) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
     used = [column for model in models for column in model.columns]
-    weight = None if any(model.scores for model in models) else weights.find(columns, [actual, *used], asked.count)
+    scores_used = [column for model in models if model.scores for column in model.scores.columns]
+    weight = weights.find(columns, [actual, *used], scores_used, asked.count)
     if is_named:
         return Roles(actual, models, by, weight)
     by = by or _model_names([column for column in free if column not in used])

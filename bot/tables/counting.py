@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from bot.limits import MAX_CLASSES
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES, MAX_COUNTED_SCORES
 from bot.tables import numbers
 from bot.tables.columns import Roles
 from bot.tables.layout import Table
@@ -44,13 +45,17 @@ def count(table: Table, roles: Roles, progress: Callable[[int], None] | None) ->
 
     labels = {column.index: column_id(column.index) for column in roles.label_columns}
     scored = [column.index for column in roles.score_columns]
-    size = pl.len() if roles.weight is None else pl.col(column_id(roles.weight.index)).sum()
     figures = [*roles.score_columns, *filter(None, [roles.weight])]
     rows = table.rows.select(
         *labels.values(),
         *map(number, figures),
         pl.col(OVERFLOW) if OVERFLOW in schema else pl.lit(None, pl.String).alias(OVERFLOW),
     )
+    size = pl.len()
+    if roles.weight and scored:
+        rows = _one_line_a_case(rows, pl.col(column_id(roles.weight.index)))
+    elif roles.weight:
+        size = pl.col(column_id(roles.weight.index)).sum()
     faults = {
         OVERFLOW: pl.col(OVERFLOW).str.strip_chars().ne("").fill_null(value=False),
         **{unreadable(i): pl.col(column_id(i)).is_finite().not_().fill_null(value=True) for i in scored},
@@ -78,3 +83,13 @@ def count(table: Table, roles: Roles, progress: Callable[[int], None] | None) ->
         if progress:
             progress(read)
     return Counted(pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0), spellings)
+
+
+def _one_line_a_case(rows: pl.LazyFrame, count: pl.Expr) -> pl.LazyFrame:
+    """Scores are ranked case by case, so a line that stands for many is repeated."""
+    total = rows.select(count.sum()).collect().item()
+    if total > MAX_COUNTED_SCORES:
+        raise InputError("too_many_counted_scores", most=MAX_COUNTED_SCORES)
+    if not total:
+        raise InputError("all_zero")
+    return rows.filter(count > 0).with_columns(case=pl.int_ranges(count.cast(pl.Int64))).explode("case").drop("case")

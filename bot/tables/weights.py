@@ -8,16 +8,19 @@ NONE = "none"
 MOST_LINES_TO_ASK = 200
 
 
-def find(columns: list[Column], used: list[Column], asked: str | None) -> Column | None:
+def find(columns: list[Column], used: list[Column], scores: list[Column], asked: str | None) -> Column | None:
     """The column of counts. A feature can have the same name and look, so doubt leads to a question."""
     if asked:
         return None if asked.lower() == NONE else _checked(named(columns, "count", [asked])[0])
+    if any(len(set(column.values)) == len(column.values) for column in scores):
+        return None  # in a table of counts by score, scores recur, once for each class
     rest = [column for column in columns if column not in used and not column.name.startswith("#")]
     lines = list(zip(*(column.keys for column in used), strict=True))
     each_once = len(set(lines)) == len(lines)
     whole_numbers = [column for column in rest if _holds_counts(column)]
     by_name = [column for column in whole_numbers if names.is_count(column.name)]
-    if by_name and each_once and not any(column.is_numbering for column in rest):
+    # With scores, most lines differ anyway, so that is no sign of counts.
+    if by_name and each_once and not scores and not any(column.is_numbering for column in rest):
         return by_name[0]
     is_full_cross = each_once and len(lines) == len(used[0].counts) ** 2 > 1
     unnamed = [column for column in whole_numbers if is_full_cross and len(rest) == 1 and not column.is_numbering]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.samples import COUNTS, counts, stop
+from tests.samples import COUNTS, counts, stop, table, value
 
 
 @pytest.mark.parametrize(
@@ -103,3 +103,22 @@ def test_two_pasted_spreadsheet_rows_are_a_matrix(ask):
 def test_counts_that_are_not_whole_or_would_overflow_are_refused(score):
     assert stop(score("actual,predicted,w\n1,1,2.5\n0,0,-1\n", "count=w")) == "count_not_whole"
     assert stop(score((",".join([str(10**15)] * 100) + "\n") * 100, "rows=actual")) == "count_too_large"
+
+
+def test_counts_by_score_are_asked_about_and_give_procs_wfns_figures(score):
+    cases = {"actual": [0] * 6 + [1] * 5, "score": [1, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5]}
+    content = table(cases | {"count": [37, 20, 3, 8, 4, 0, 2, 12, 1, 8, 18]})
+    assert stop(score(content)) == "count?"
+    reply = score(content, "count=count")
+    assert (reply["rows"]["used"], value(reply, "roc_auc")) == (113, pytest.approx(0.8236788618))
+
+
+def test_counts_by_score_have_a_limit(score):
+    assert (
+        stop(score("actual,score,count\n0,.2,9000000\n1,.2,5\n0,.8,7\n1,.8,9000000\n", "count=count"))
+        == "too_many_counted_scores"
+    )
+
+
+def test_a_size_beside_each_rows_own_score_is_a_feature(score):
+    assert score("actual,score,size\n1,.9,4\n0,.6,2\n1,.4,7\n0,.1,3\n")["rows"]["used"] == 4
