@@ -1,5 +1,7 @@
 """Throw mangled text and tables at the bot for a while. Every outcome must be an answer, a question or a refusal.
 
+As a program, it also tries texts at the length limit, and reports those that are slow to parse or to read as a table.
+
 Run: python -m tests.fuzz [SECONDS] [SEED]
 """
 
@@ -10,6 +12,7 @@ import time
 import traceback
 import warnings
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from bot.answer import answer
@@ -21,9 +24,11 @@ from bot.render.blocks import preview
 from bot.wording.failures import failure_reply
 from bot.wording.pictures import charts_for
 from bot.wording.use_cases import UseCases
+from tests.long_texts import long_text
 from tests.samples import table
 from tests.tables.test_formats import SAME_AS_CLEAN
 
+SLOW_SECONDS = {"text": 0.2, "table": 1.0}  # of processor time; a table is also scored and worded
 HEADERS = (
     "actual,label,y,target,pred,pred_b,prediction,score,prob_1,p0,prob_a,confidence,result,g,count,,0,1,a,Total".split(
         ","
@@ -189,9 +194,23 @@ def fuzz(seed, keep_going):
     return outcomes, crashes
 
 
+def slow_inputs(seed, keep_going):
+    dice = random.Random(seed)
+    while keep_going():
+        text = long_text(dice)
+        with tempfile.TemporaryDirectory() as folder:
+            for kind, limit in SLOW_SECONDS.items():
+                start = time.process_time()
+                with suppress(InputError):
+                    parse(text, "en") if kind == "text" else outcome("", text.encode(), Path(folder))
+                if (spent := time.process_time() - start) > limit:
+                    yield f"slow {kind}, {spent:.2f} s: {text[:60]!r} … {text[-20:]!r}"
+
+
 if __name__ == "__main__":
     seconds, seed = [*map(int, sys.argv[1:]), 60, 0][0], [*map(int, sys.argv[2:]), 0][0]
     end = time.monotonic() + seconds
-    outcomes, crashes = fuzz(seed, lambda _: time.monotonic() < end)
-    print(dict(outcomes), *(f"{place} {found}" for place, found in crashes.items()), sep="\n")
-    sys.exit(bool(crashes))
+    outcomes, crashes = fuzz(seed, lambda _: time.monotonic() < end - seconds / 3)
+    slow = list(slow_inputs(seed, lambda: time.monotonic() < end))
+    print(dict(outcomes), *(f"{place} {found}" for place, found in crashes.items()), *slow, sep="\n")
+    sys.exit(bool(crashes or slow))

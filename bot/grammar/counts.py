@@ -1,6 +1,7 @@
 """Counts in text: four in a row, four by name, or a matrix in brackets."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
 
@@ -16,19 +17,23 @@ _NAMES = {
     "fn": r"false[ _-]?neg(?:atives?)?|negatif (?:palsu|salah)|salah negatif|missed|misses|terlewat",
     "tn": r"true[ _-]?neg(?:atives?)?|negatif benar|benar negatif|cleared",
 }
-COUNT_NAME = r"(?<![^\W\d])(?:" + "|".join(f"{key}s?|{long}" for key, long in _NAMES.items()) + r")(?![^\W\d])"
+_ANY_NAME = "|".join(f"{key}s?|{long}" for key, long in _NAMES.items())
+# Looking for two letters first spares most places in a text the trial of every name.
+COUNT_NAME = rf"(?=[a-z][a-z])(?<![^\W\d])(?:{_ANY_NAME})(?![^\W\d])"
 
 # Anything that starts like a number is taken whole, so that 10k and 1e3 are refused, not read as 10 and 1.
 _NUMBER = r"-?\.?\d(?:[\d.,/'_\u202f-]*\d)?(?:%|\w*)"
 _TOKEN = re.compile(rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|(?P<word>[^\W\d][\w'-]*)", re.IGNORECASE)
-_MATRIX = re.compile(r"(?:\b(?:np\.)?(?:array|tensor)\()?\[\s*(\[[^\]\[]*\](?:[\s,]*\[[^\]\[]*\])*)[\s,]*\]")
-_MATLAB_MATRIX = re.compile(r"\[\s*\d+(?:[ ,]+\d+)+\s*;[\d\s,;]+\]")
+_MATRIX = re.compile(r"(?:\b(?:np\.)?(?:array|tensor)\()?\[\s*+(\[[^\]\[]*+\](?:[\s,]*+\[[^\]\[]*+\])*+)[\s,]*+\]")
+_MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?:[ ,]++\d++)++\s*+;[\d\s,;]++\]")
 _VERSUS = re.compile(r"\b(?:vs|versus|lawan)\b\.?", re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,'_\u202f ])\d{3}(?:\1\d{3})*")
-_SPACED_THOUSANDS = re.compile(rf"({COUNT_NAME}\s*[=:]?\s*)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE)
-_NAMES_IN_A_ROW = re.compile(rf"(?:{COUNT_NAME}\W*){{4}}", re.IGNORECASE)
-_AFTER_NAME = re.compile(r"""[\s"')]*(?:[=:-]|is|are|was|were|of|adalah|sebanyak|ada)?\s*""", re.IGNORECASE)
-_BEFORE_NAME = re.compile(r"[ \t(]*(?:are|were)?[ \t]*", re.IGNORECASE)
+_SPACED_THOUSANDS = re.compile(
+    rf"({COUNT_NAME}\s*+[=:]?\s*+)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE
+)
+_NAMES_IN_A_ROW = re.compile(rf"(?:{COUNT_NAME}\W*+){{4}}", re.IGNORECASE)
+_AFTER_NAME = re.compile(r"""[\s"')]*+(?:[=:-]|is|are|was|were|of|adalah|sebanyak|ada)?\s*""", re.IGNORECASE)
+_BEFORE_NAME = re.compile(r"[ \t(]*+(?:are|were)?[ \t]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,9 @@ class Found:
 
 
 def find(text: str) -> Found:
-    sides = [_one_side(side) for side in _VERSUS.split(text)]
+    if len(texts := _VERSUS.split(text)) > MAX_MODELS:
+        raise InputError("too_many_models", most=MAX_MODELS)
+    sides = list(map(_one_side, texts))
     results = tuple(result for side in sides for result in side.results)
     if len(results) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
@@ -108,14 +115,16 @@ def _pair_up(text: str, names: list[Token], numbers: list[Token]) -> list[tuple[
     after = [
         (name, number)
         for name in names
-        if (number := next((n for n in numbers if n.start() >= name.end()), None))
-        and _AFTER_NAME.fullmatch(text, name.end(), number.start())
+        for at in [bisect_left(numbers, name.end(), key=Token.start)]
+        for number in numbers[at : at + 1]
+        if _AFTER_NAME.fullmatch(text, name.end(), number.start())
     ]
     before = [
         (name, number)
         for name in names
-        if (number := next((n for n in reversed(numbers) if n.end() <= name.start()), None))
-        and _BEFORE_NAME.fullmatch(text, number.end(), name.start())
+        for at in [bisect_right(numbers, name.start(), key=Token.end)]
+        for number in numbers[:at][-1:]
+        if _BEFORE_NAME.fullmatch(text, number.end(), name.start())
     ]
     if len(after) == len(before) >= len(ORDER) and not any(text[a.end() : b.start()].strip() for a, b in after):
         raise InputError("counts_ambiguous")

@@ -11,7 +11,7 @@ from bot.wording.language import language_code
 from bot.wording.metric_names import lead_metric
 from metrics import Counts, Rates
 
-_HELP = re.compile(r"\W*(?:help|bantuan|tolong|\?)\W*", re.IGNORECASE)
+_HELP = re.compile(r"\W*+(?:help|bantuan|tolong)\W*+|[^\w?]*+\?\W*+", re.IGNORECASE)
 _EXPLAIN = re.compile(r"[\s,]*(?:explain|jelaskan|what is|what's|apa itu)\b(.*)", re.IGNORECASE | re.DOTALL)
 _WITHOUT_EQUALS = re.compile(
     r"\b(cost|biaya|threshold|ambang|prevalence|prevalensi|min[-_]\w+)(?::\s*|\s+)[\d.,]+%?(?!\s*\d|[\d.,])"
@@ -49,7 +49,7 @@ def parse(text: str, language: str, changes: Mapping[str, str] | None = None) ->
     return Request(
         language,
         words=found.words[:LONGEST_WORDS],
-        use=given.get("use"),
+        use=given.get("use", "")[:LONGEST_WORDS] or None,
         typed=(rates,) if rates else found.results,
         loose_numbers=found.loose_numbers,
         pasted=pasted,

@@ -16,9 +16,11 @@ _PLAIN = str.maketrans(
         "\u2009": "\u202f",  # thin spaces group thousands
     }
 )
-QUOTED = r'"(?:[^"\\\n]|\\.){0,500}"'
+# Neither a quotation nor a style is searched past the next place where one could open, which keeps the search linear.
+QUOTED = r'(?<!\\)"(?:[^"\\\n]|\\.){0,500}+"'
 _STYLED = re.compile(
-    rf"(?<=[=,]){QUOTED}|`|(?<![^\W_])(?P<mark>\*\*|[*_~])(?P<inner>[^\s*_~].{{0,200}}?)(?P=mark)(?![^\W_])"
+    rf"(?<=[=,]){QUOTED}|`|(?<![^\W_])(?P<mark>\*\*|[*_~])"
+    r"(?P<inner>[^\s*_~](?:(?![\W_](?P=mark)[^\W_]).){0,200}?)(?P=mark)(?![^\W_])"
 )
 _FENCED = re.compile(r"```(.*?)(?:```|\Z)", re.DOTALL)
 _TYPED_COUNTS = re.compile(rf"\[\s*\[|{COUNT_NAME}\W{{0,3}}\d", re.IGNORECASE)
@@ -55,5 +57,6 @@ def _holds_typed_counts(text: str) -> bool:
 
 
 def _is_table(text: str) -> bool:
-    one_number_a_line = re.fullmatch(r"(\s*\d{1,3}(,\d{3})+\s*){3,5}", text)
+    pieces = text.split()
+    one_number_a_line = 3 <= len(pieces) <= 5 and all(re.fullmatch(r"\d{1,3}(,\d{3})++", each) for each in pieces)
     return not (_holds_typed_counts(text) or one_number_a_line or "=" in text.partition("\n")[0])
