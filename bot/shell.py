@@ -86,7 +86,7 @@ def _is_file(argument: str) -> bool:
     """A bare word or number is text, even if a file happens to be called `spam` or `4`."""
     if argument == "-" or _FILE_NAME.fullmatch(argument):
         return True
-    if argument.isdecimal() or len(argument) > 255 or options.proper_name(argument.partition("=")[0]):
+    if argument.isdecimal() or len(argument) > 255 or options.proper_name(argument):
         return False
     path = Path(argument)
     return path.is_file() and (not argument.isalpha() or argument.lower() not in Preferences().use_cases().by_key)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.samples import COUNTS, counts, stop
+from tests.tables.test_formats import SAME_AS_CLEAN
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -92,3 +93,15 @@ def test_several_files_are_compared_as_separate_samples(ask, write):
 
 def test_files_with_different_positive_classes_are_not_compared(ask):
     assert stop(ask("examples/dropout.csv", "examples/spam.csv")) == "unlike_results"
+
+
+@pytest.mark.parametrize("variant", ["json lines", "json array", "parquet", "crlf", "separator ' '", "xlsx"])
+@pytest.mark.parametrize("name", ["run[1]", "run?", "run*"])
+def test_a_path_is_never_a_pattern(ask, write, variant, name):
+    write('{"actual": 1, "predicted": 0}\n{"actual": 0, "predicted": 0}\n', "run1")
+    assert counts(ask(write(SAME_AS_CLEAN[variant], name))) == COUNTS
+
+
+def test_a_file_named_like_an_option_is_a_file(ask, write, monkeypatch):
+    monkeypatch.chdir(write(SAME_AS_CLEAN["crlf"], "score=high.csv").parent)
+    assert counts(ask("score=high.csv", "spam")) == COUNTS

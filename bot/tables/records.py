@@ -23,11 +23,12 @@ def looks_like_json(start: bytes) -> bool:
 
 
 def json(path: Path) -> Sheet:
+    # An open file, since these two readers take a path such as run[1].json for a pattern.
     if _has_record_lines(path):
-        keys = pl.scan_ndjson(path, infer_schema_length=RECORDS_SEARCHED_FOR_KEYS).collect_schema()
+        keys = pl.scan_ndjson(path.open("rb"), infer_schema_length=RECORDS_SEARCHED_FOR_KEYS).collect_schema()
         # As text, so that 1, "1" and true may share a column, however far down the odd one sits.
-        return _sheet(pl.scan_ndjson(path, schema=_as_text(keys)))
-    frame = pl.read_json(path, infer_schema_length=None)
+        return _sheet(pl.scan_ndjson(path.open("rb"), schema=_as_text(keys)))
+    frame = pl.read_json(path.open("rb"), infer_schema_length=None)
     return _sheet((_from_one_object(frame) if frame.height == 1 else frame).lazy())
 
 
