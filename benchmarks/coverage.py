@@ -9,9 +9,9 @@ from statistics import NormalDist
 import numpy as np
 
 from metrics import Counts, Goal, evaluate
-from metrics.definitions import METRICS, NEED_BASE_RATE
-from metrics.many_classes import KEYS, Matrix
-from metrics.ranking import Ranking
+from metrics.measures.definitions import METRICS, NEED_BASE_RATE
+from metrics.measures.many_classes import KEYS, Matrix
+from metrics.measures.ranking import Ranking
 from metrics.tally import Tally
 from metrics.values import Cells
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from importlib import import_module
 
 from bot import evidence
-from bot.chart import Chart
 from bot.errors import InputError, Question
-from bot.grammar.counts import not_four
 from bot.reading import Reading, Uploads
-from bot.reply import Reply
-from bot.request import Request
-from bot.wording import guides
-from bot.wording.pictures import charts_for
-from bot.wording.report_reply import report_reply
-from bot.wording.sections.voice import Voice
-from bot.wording.use_cases import Recognition, UseCase, UseCases
+from bot.reply import guides
+from bot.reply.chart import Chart
+from bot.reply.parts import Reply
+from bot.reply.pictures import charts_for
+from bot.reply.report_reply import report_reply
+from bot.reply.report_words import ReportWords
+from bot.request.counts import not_four
+from bot.request.request import Request
+from bot.request.use_cases import Recognition, UseCase, UseCases
 from metrics import Goal, evaluate
 from metrics.goal import UnfitGoalError
 from metrics.report import Rows
@@ -25,12 +25,12 @@ from metrics.report import Rows
 class Answer:
     reply: Reply
     use_case: UseCase | None = None
-    voice: Voice | None = None
+    wording: ReportWords | None = None
     readings: Mapping[str, Reading] = field(default_factory=dict)
 
     @property
     def charts(self) -> list[Chart]:
-        return charts_for(self.voice) if self.voice else []
+        return charts_for(self.wording) if self.wording else []
 
 
 def answer(
@@ -58,15 +58,15 @@ def answer(
     except UnfitGoalError as unfit:
         raise InputError(unfit.code) from None
     rows = Rows(used=report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
-    voice = Voice(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
+    wording = ReportWords(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
     return Answer(
-        report_reply(voice, found.readings, recognition, use_cases), recognition.use_case, voice, found.readings
+        report_reply(wording, found.readings, recognition, use_cases), recognition.use_case, wording, found.readings
     )
 
 
 def warm_up() -> None:
     """Load now what a file will need, so that the first one does not wait for it."""
-    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.paired", "fastexcel", "clevercsv"):
+    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.paired", "fastexcel", "clevercsv"):
         import_module(module)
 
 

@@ -1,4 +1,4 @@
-"""The one error type for bad input. Its words live in each language's errors.toml."""
+"""The one error type for bad input. Its words live in each language's errors folder."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from bot.errors import InputError, Question
 from bot.limits import MAX_MODELS
 from bot.reading import Reading, Uploads
-from bot.request import Request, Square
+from bot.request.request import Request, Square
+from bot.request.use_cases import UseCase
 from bot.wording.catalogue import Words
-from bot.wording.use_cases import UseCase
 from metrics import Counts, Rates
 from metrics.values import Cells
 
@@ -43,7 +43,10 @@ def typed(request: Request) -> Gathered:
 
 
 def tables(request: Request, uploads: Uploads, use_case: UseCase | None) -> Gathered:
-    from bot.tables import labels, reader  # Polars, which typed numbers do without
+    from bot.tables import (
+        labels,
+        reader,  # Polars, which typed numbers do without
+    )
 
     sources: dict[str, Path | str] = {}
     for number, upload in enumerate(uploads.files, 1):

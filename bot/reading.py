@@ -31,7 +31,7 @@ class Uploads:
 
 @dataclass(frozen=True)
 class Note:
-    """One thing that was assumed, merged or left out. Its words live in each language's reading.toml."""
+    """One thing that was assumed, merged or left out. Its words live in each language's reading folder."""
 
     code: str
     values: Mapping[str, object] = field(default_factory=dict)

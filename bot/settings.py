@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from bot.errors import InputError
 from bot.limits import MAX_FILE_MB, MEGABYTE
+from bot.request.use_cases import UseCases
 from bot.wording.catalogue import LANGUAGES
-from bot.wording.use_cases import UseCases
 
 
 class Preferences(BaseModel):

@@ -14,16 +14,17 @@ from typing import BinaryIO, NoReturn
 
 from bot.answer import Answer, answer
 from bot.errors import InputError, Question
-from bot.grammar import options, parse
 from bot.limits import MEGABYTE
 from bot.reading import Upload, Uploads
-from bot.reply import Reply
-from bot.request import Request
+from bot.reply.failures import failure_reply
+from bot.reply.parts import Reply
+from bot.reply.pictures import charts_for
+from bot.request import options
+from bot.request.language import language_of
+from bot.request.parser import parse
+from bot.request.request import Request
 from bot.settings import Preferences
 from bot.wording.catalogue import Words
-from bot.wording.failures import failure_reply
-from bot.wording.language import language_of
-from bot.wording.pictures import charts_for
 
 ANSWERED, FAILED, REFUSED, ASKED = 0, 1, 2, 3
 USAGE = """confusion 4 2 1 3 dropout
@@ -159,7 +160,7 @@ def _write_charts(found: Answer, folder: Path) -> None:
 
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for picture in map(draw, charts_for(found.voice, every=True) if found.voice else ()):
+        for picture in map(draw, charts_for(found.wording, every=True) if found.wording else ()):
             (folder / picture.filename).write_bytes(picture.png)
             print(Words(found.reply.language)("reply.wrote", path=str(folder / picture.filename)), file=sys.stderr)
     except OSError:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from metrics import findings, hollow_wins, lead, two_class
-from metrics.comparison import Contest, PairedTest
-from metrics.definitions import Metric
+from metrics.advice import findings, hollow_wins, lead
 from metrics.goal import Goal, UnfitGoalError
-from metrics.intervals import Ends
+from metrics.inference.comparison import Contest, PairedTest
+from metrics.inference.intervals import Ends
+from metrics.measures import two_class
+from metrics.measures.definitions import Metric
 from metrics.report import Advice, Comparison, ModelReport, Report, Rows
 from metrics.values import Counts, Rates
 
@@ -81,7 +82,7 @@ def _paired_tests(sources: "list[Evidence]", by_source: list[list[ModelReport]])
     tests = {}
     for index, (source, reports) in enumerate(zip(sources, by_source, strict=True)):
         if len(reports) > 1 and not isinstance(source, Counts | Rates):
-            from metrics.paired import SameRows  # SciPy, which one model does without
+            from metrics.inference.paired import SameRows  # SciPy, which one model does without
 
             tests[index] = SameRows(source, reports)
 

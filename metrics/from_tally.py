@@ -1,8 +1,9 @@
 """A tally to a report for each of its models."""
 
-from metrics import cuts, groups, many_classes, probabilities, two_class
+from metrics.analyses import cuts, groups
 from metrics.goal import Goal, UnfitGoalError
-from metrics.ranking import Ranking
+from metrics.measures import many_classes, probabilities, two_class
+from metrics.measures.ranking import Ranking
 from metrics.report import ModelReport
 from metrics.tally import POSITIVE, Model, Tally
 from metrics.values import Cells, Counts

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
-from metrics.definitions import RANKABLE
+from metrics.measures.definitions import RANKABLE
 from metrics.values import Frozen, Share
 
 USUAL_TARGETS = {

@@ -17,13 +17,14 @@ from pathlib import Path
 
 from bot.answer import answer
 from bot.errors import InputError
-from bot.grammar import options, parse, spell
 from bot.reading import Upload, Uploads
 from bot.render.as_json import answer_json, error_json
 from bot.render.blocks import preview
-from bot.wording.failures import failure_reply
-from bot.wording.pictures import charts_for
-from bot.wording.use_cases import UseCases
+from bot.reply.failures import failure_reply
+from bot.reply.pictures import charts_for
+from bot.request import options
+from bot.request.parser import parse, spell
+from bot.request.use_cases import UseCases
 from tests.long_texts import long_text
 from tests.samples import table
 from tests.tables.test_formats import SAME_AS_CLEAN
@@ -166,8 +167,8 @@ def outcome(text, content, folder):
         assert error_json(error, "id")
         return failure_reply(error, "en").kind
     assert answer_json(found) and preview(found.reply, request)
-    if found.voice:
-        charts_for(found.voice, every=True)
+    if found.wording:
+        charts_for(found.wording, every=True)
     return "answer"
 
 

@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 from bot.answer import Answer
 from bot.errors import InputError, Question
-from bot.wording.failures import failure_example, failure_message
-from bot.wording.sections import findings, sources
-from bot.wording.sections.voice import Voice
+from bot.reply.failures import failure_example, failure_message
+from bot.reply.report_words import ReportWords
+from bot.reply.sections import findings, sources
 from metrics import Report
 from metrics.values import Frozen
 
@@ -25,18 +25,18 @@ class WordedReport(Report):
 
 
 def answer_json(answer: Answer) -> str:
-    if answer.voice is None:
+    if answer.wording is None:
         return _guide_json(answer)
-    voice, report = answer.voice, answer.voice.report
+    wording, report = answer.wording, answer.wording.report
     readings = list(answer.readings.values())
     reading = ReadingSummary(
         actual=readings[0].actual if readings else None,
         predicted=[name for each in readings for name in each.predicted],
         scores=[name for each in readings for name in each.scores],
         positive=readings[0].positive if readings else None,
-        notes=sources.sentences(voice, answer.readings, everything=True),
+        notes=sources.sentences(wording, answer.readings, everything=True),
     )
-    worded = WordedReport(**{**dict(report), "advice": _worded_advice(voice), "reading": reading})
+    worded = WordedReport(**{**dict(report), "advice": _worded_advice(wording), "reading": reading})
     # Every character beyond ASCII is escaped, so that a label cannot drive the terminal that shows this.
     return worded.model_dump_json(indent=2, ensure_ascii=True)
 
@@ -51,9 +51,9 @@ def error_json(error: InputError, language: str) -> str:
     return json.dumps({"error": {"code": error.code, "message": message, "example": example}}, indent=2)
 
 
-def _worded_advice(voice: Voice) -> object:
-    advice = voice.report.advice
-    worded = [each.model_copy(update={"text": findings.text(voice, each)}) for each in advice.findings]
+def _worded_advice(wording: ReportWords) -> object:
+    advice = wording.report.advice
+    worded = [each.model_copy(update={"text": findings.text(wording, each)}) for each in advice.findings]
     return advice.model_copy(update={"findings": worded})
 
 

@@ -12,7 +12,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from bot.chart import Chart, HeatMap, Lines, Points
+from bot.reply.chart import Chart, HeatMap, Lines, Points
 from bot.wording.numbers import Numbers
 from bot.wording.user_text import shorten
 

@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text as Plain
 
-from bot.reply import Ask, Bullets, Grid, Measures, Part, Reply, Text
+from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
 from bot.wording.catalogue import Words
 from bot.wording.user_text import printable
 

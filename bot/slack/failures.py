@@ -1,9 +1,9 @@
 """What can go wrong only in Slack, and the reply for anything that went wrong."""
 
 from bot.errors import InputError
-from bot.reply import Ask, Reply, Text
+from bot.reply.failures import failure_reply
+from bot.reply.parts import Ask, Reply, Text
 from bot.wording.catalogue import Words
-from bot.wording.failures import failure_reply
 
 
 class SlackFailure(InputError):

@@ -10,13 +10,13 @@ from bot.render.blocks.controls import menu
 from bot.render.blocks.elements import Block, divider, label, note, paragraph, plain_text
 from bot.render.blocks.parts import part_blocks
 from bot.render.blocks.ticket import unpack_changes
-from bot.reply import Ask, Choice, Control, Reply, Text
-from bot.request import Request
+from bot.reply.parts import Ask, Choice, Control, Reply, Text
+from bot.request.request import Request
+from bot.request.use_cases import UseCases
 from bot.slack.files import SlackFile
 from bot.slack.incoming import Payload
 from bot.slack.origin import Origin
 from bot.wording.catalogue import Words
-from bot.wording.use_cases import UseCases
 
 START_FORM = "start"
 CHANGE_FORM = "change"

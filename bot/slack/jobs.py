@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from bot.errors import InputError
 from bot.render.blocks import shared_message
-from bot.reply import Reply, Text
-from bot.request import Request
+from bot.reply.parts import Reply, Text
+from bot.request.request import Request
 from bot.slack.desk import Job
 from bot.slack.failures import SlackFailure
 from bot.slack.outbox import Outbox

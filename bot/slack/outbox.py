@@ -10,7 +10,7 @@ from slack_sdk import WebClient
 from bot.errors import InputError
 from bot.render.blocks import Ticket, message, status_message
 from bot.render.blocks.plain import escaped
-from bot.reply import Reply
+from bot.reply.parts import Reply
 from bot.slack.api import CALL_ERRORS, error_code
 from bot.slack.failures import PassingFailure, reply_to_failure
 from bot.slack.places import Conversation, Place

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 from slack_sdk import WebClient
 
 from bot.answer import answer, warm_up
-from bot.chart import Chart
-from bot.grammar import parse, spell
 from bot.limits import MEGABYTE
 from bot.reading import Upload, Uploads
 from bot.render.blocks import Ticket
-from bot.request import Request
+from bot.reply.chart import Chart
+from bot.request.language import language_of
+from bot.request.parser import parse, spell
+from bot.request.request import Request
 from bot.slack import worker_tasks
 from bot.slack.download import Downloader
 from bot.slack.failures import SlackFailure
@@ -25,7 +26,6 @@ from bot.slack.settings import Settings
 from bot.slack.worker_tasks import Scored
 from bot.slack.workers import Worker, Workers
 from bot.wording.catalogue import Words
-from bot.wording.language import language_of
 
 if TYPE_CHECKING:
     from bot.render.charts import Picture

@@ -7,7 +7,7 @@ from slack_sdk import WebClient
 
 from bot.errors import InputError
 from bot.render.blocks.elements import Block, paragraph
-from bot.request import Request
+from bot.request.request import Request
 from bot.slack.api import CALL_ERRORS, error_code
 from bot.slack.desk import Job
 from bot.slack.failures import SlackFailure, reply_to_failure

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from bot.answer import answer
-from bot.chart import Chart
 from bot.errors import InputError
 from bot.reading import Uploads
-from bot.reply import Reply
-from bot.request import Request
+from bot.reply.chart import Chart
+from bot.reply.parts import Reply
+from bot.request.request import Request
+from bot.request.use_cases import UseCases
 from bot.slack.logs import trace
-from bot.wording.use_cases import UseCases
 
 if TYPE_CHECKING:
     from bot.render.charts import Picture

@@ -9,10 +9,10 @@ import polars as pl
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES, MAX_COUNT
 from bot.reading import Reading
-from bot.request import Columns
+from bot.request.request import Columns
 from bot.tables import labels, vocabularies
 from bot.tables.counting import SIZE
-from bot.tables.sheets import OVERFLOW
+from bot.tables.formats.sheets import OVERFLOW
 
 MOST_ROWS = 2**62  # totals are added in 64 bits
 MOST_RAGGED = 0.1

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
-from bot.request import Columns
+from bot.request.request import Columns
 from bot.tables import labels, names, predictions, score_columns, truth, weights
 from bot.tables.names import Role
 from bot.tables.profiles import Column, named

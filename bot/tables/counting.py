@@ -9,9 +9,9 @@ from bot.errors import InputError
 from bot.limits import MAX_CLASSES, MAX_COUNTED_SCORES
 from bot.tables import numbers
 from bot.tables.columns import Roles
-from bot.tables.layout import Table
+from bot.tables.formats.sheets import OVERFLOW, column_id
+from bot.tables.layout.table import Table
 from bot.tables.profiles import Column
-from bot.tables.sheets import OVERFLOW, column_id
 
 SIZE = "size"
 BATCH_ROWS = 300_000

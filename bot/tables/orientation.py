@@ -11,8 +11,8 @@ import polars as pl
 from bot.errors import InputError
 from bot.reading import Reading
 from bot.tables import names
+from bot.tables.formats.sheets import column_id
 from bot.tables.score_columns import Scores
-from bot.tables.sheets import column_id
 from metrics.tally import Bools, Floats
 
 

@@ -10,10 +10,10 @@ import polars as pl
 
 from bot.errors import InputError, Question
 from bot.tables import labels, names, numbers
-from bot.tables.layout import Table
+from bot.tables.layout.table import Table
 from bot.tables.names import Hint
 from bot.wording.near_misses import closest
-from metrics.ranking import Ranking
+from metrics.measures.ranking import Ranking
 from metrics.tally import Floats
 
 FEW_VALUES = 20

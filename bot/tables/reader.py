@@ -10,12 +10,15 @@ import polars as pl
 from bot.errors import InputError, Question
 from bot.limits import MAX_CLASSES, MAX_GROUPS
 from bot.reading import Reading, Uploads
-from bot.request import Columns
-from bot.tables import cleaning, columns, counted, counting, files, layout, names, profiles, tallying, text
+from bot.request.request import Columns
+from bot.tables import cleaning, columns, counting, names, profiles, tallying
 from bot.tables.columns import ModelColumns, Roles
-from bot.tables.layout import Table
+from bot.tables.formats import files, text
+from bot.tables.formats.sheets import Sheet, column_id
+from bot.tables.layout import matrices as counted
+from bot.tables.layout import table as layout
+from bot.tables.layout.table import Table
 from bot.tables.profiles import Column
-from bot.tables.sheets import Sheet, column_id
 from metrics.tally import Tally
 
 ALTERNATIVES_WEIGHED = 50
@@ -95,7 +98,8 @@ def _locate(sheet: Sheet, asked: Columns) -> Located:
         matrix = pl.DataFrame(cells, schema=[column_id(0), column_id(1), counting.SIZE], orient="row")
         roles = Roles(Column(0, "actual", ()), [ModelColumns(Column(1, "predicted", ()))])
         return Located(reading, roles, matrix=matrix)
-    table = layout.find_table(sheet, reading)
+    table = layout.find_table(sheet)
+    reading.notes += table.notes
     found = profiles.profile(table)
     has_predictions = names_columns or any(column.hint.role is names.Role.PREDICTED for column in found)
     if not has_predictions and {"precision", "recall"} <= {name.lower() for name in table.names}:

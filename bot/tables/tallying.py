@@ -12,9 +12,9 @@ from bot.tables import labels, positives
 from bot.tables.cleaning import Cleaned, merge_spellings, rows_in, sizes, split_off
 from bot.tables.columns import ModelColumns, Roles
 from bot.tables.counting import SIZE, unreadable
+from bot.tables.formats.sheets import column_id
 from bot.tables.orientation import towards_positive
 from bot.tables.score_columns import bears_out
-from bot.tables.sheets import column_id
 from metrics.tally import POSITIVE, Ints, Model, Tally
 
 

@@ -1,1 +1,1 @@
-"""Reports and errors put into words, from the catalogues in this folder."""
+"""The catalogues of sentences, and how each language writes numbers. Requests and replies both draw on them."""

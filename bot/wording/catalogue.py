@@ -1,6 +1,6 @@
 """Whole sentences by key, in one language, with numbers and plurals filled in.
 
-The key `errors.empty_file` is the entry `empty_file` in `<language>/errors.toml`.
+The key `errors.empty_file` is the entry `empty_file` in `<language>/errors.toml`, or in a file of `<language>/errors/`.
 A placeholder's format says what it is: `{n}`, `{rate:pct}`, `{name:quoted}`, or a noun to count, `{n:row}`.
 """
 
@@ -24,7 +24,9 @@ Nouns = Mapping[str, Sequence[str]]
 
 @cache
 def section(language: str, name: str) -> dict[str, Any]:
-    return tomllib.loads((FOLDER / language / f"{name}.toml").read_text(encoding="utf-8"))
+    place = FOLDER / language / name
+    files = sorted(place.glob("*.toml")) if place.is_dir() else [place.with_suffix(".toml")]
+    return tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
 
 
 @cache

@@ -5,7 +5,7 @@ from scipy.stats import norm
 from statsmodels.stats.multitest import multipletests
 
 from metrics import Counts, Cut, Goal, evaluate
-from metrics.paired import kosinski, mcnemar
+from metrics.inference.paired import kosinski, mcnemar
 from metrics.tally import Tally
 from tests.samples import scored_rows
 

@@ -6,7 +6,7 @@ from pytest import approx
 from scipy.stats import fisher_exact
 
 from metrics import evaluate
-from metrics.groups import fisher_p
+from metrics.analyses.groups import fisher_p
 from metrics.tally import Tally
 
 

@@ -6,7 +6,7 @@ from pytest import approx
 from sklearn import metrics as sk
 
 from metrics import evaluate
-from metrics.many_classes import KEYS, Matrix
+from metrics.measures.many_classes import KEYS, Matrix
 from metrics.tally import Tally
 
 

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn import metrics as sk
 
-from metrics import Cut, Goal, cuts, evaluate
-from metrics.ranking import Ranking
+from metrics import Cut, Goal, evaluate
+from metrics.analyses import cuts
+from metrics.measures.ranking import Ranking
 from metrics.tally import Tally
 from metrics.values import Cells
 from tests.samples import scored_rows

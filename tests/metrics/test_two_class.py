@@ -11,8 +11,8 @@ from sklearn import metrics as sk
 from statsmodels.stats.proportion import proportion_confint
 
 from metrics import Counts, Goal, Rates, evaluate
-from metrics.definitions import METRICS, estimates
-from metrics.intervals import wilson
+from metrics.inference.intervals import wilson
+from metrics.measures.definitions import METRICS, estimates
 from metrics.values import Cells
 
 count = st.one_of(st.integers(0, 4), st.integers(0, 500), st.integers(0, 10**15))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bot.render.blocks import Ticket, message, shared_message
 from bot.render.blocks.ticket import unpack_changes
-from bot.reply import Ask, Bullets, Choice, Control, Grid, Measure, Measures, Reply, Text
+from bot.reply.parts import Ask, Bullets, Choice, Control, Grid, Measure, Measures, Reply, Text
 from tests.slack.stand_in.rules import message_problems, nodes, visible_text
 
 TICKET = Ticket(text="spam lang=en", files=("F012345678",))

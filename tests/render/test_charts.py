@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from bot.answer import answer
-from bot.grammar import parse
 from bot.reading import Upload, Uploads
 from bot.render.charts import draw
-from bot.wording.use_cases import UseCases
+from bot.request.parser import parse
+from bot.request.use_cases import UseCases
 from tests.samples import scored_rows, table
 
 pytestmark = pytest.mark.filterwarnings("error")  # matplotlib only warns of a missing glyph or a collapsed layout

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from bot.grammar import parse
 from bot.reading import Upload, Uploads
+from bot.request.parser import parse
 from bot.settings import Preferences
 from bot.slack.failures import PassingFailure, SlackFailure
 from bot.slack.turns import Turns

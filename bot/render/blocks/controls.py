@@ -5,7 +5,7 @@ from enum import StrEnum
 from bot.render.blocks.elements import Block, actions, button, code, label, note, paragraph, weight
 from bot.render.blocks.plain import as_typed
 from bot.render.blocks.ticket import BLOCK_ID_ROOM, Ticket, pack_changes
-from bot.reply import Ask, Control, Reply
+from bot.reply.parts import Ask, Control, Reply
 from bot.wording.catalogue import Words
 
 MOST_OPTIONS = 100

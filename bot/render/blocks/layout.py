@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.grammar import spell
 from bot.render.blocks.controls import Action, question, ticket_button, toolbar
 from bot.render.blocks.elements import Block, actions, divider, header, line, note, paragraph, rich_text, span, weight
 from bot.render.blocks.parts import MOST_ROWS, GridStyle, part_blocks
 from bot.render.blocks.plain import escaped, fenced, notification
 from bot.render.blocks.ticket import Ticket
-from bot.reply import Ask, Bullets, Grid, Measures, Reply
-from bot.request import Request
+from bot.reply.parts import Ask, Bullets, Grid, Measures, Reply
+from bot.request.parser import spell
+from bot.request.request import Request
 from bot.wording.catalogue import Words
 
 MOST_BLOCKS = 50

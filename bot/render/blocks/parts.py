@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from bot.render.blocks.elements import Block, bulleted, clip, code, line, note, paragraph, rich_text, span
 from bot.render.blocks.plain import aligned
-from bot.reply import Bullets, Grid, Measure, Measures, Text
+from bot.reply.parts import Bullets, Grid, Measure, Measures, Text
 from bot.wording.catalogue import Words
 
 MOST_ROWS = 99

@@ -4,9 +4,9 @@ import html
 
 from rich.cells import cell_len
 
-from bot.grammar.options import write
 from bot.render.blocks.elements import clip
-from bot.reply import Ask, Bullets, Choice, Grid, Measures, Part, Reply, Text
+from bot.reply.parts import Ask, Bullets, Choice, Grid, Measures, Part, Reply, Text
+from bot.request.options import write
 
 LONGEST_MESSAGE = 4_000  # chat.update refuses more
 LONGEST_NOTIFICATION = 300

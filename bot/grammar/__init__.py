@@ -1,5 +1,0 @@
-"""Text to a Request and back. One grammar serves the slash command, mentions, direct messages and the terminal."""
-
-from bot.grammar.parser import parse, spell
-
-__all__ = ["parse", "spell"]

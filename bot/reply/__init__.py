@@ -1,0 +1,1 @@
+"""A report or an error as a Reply: plain text in parts, which `bot.render` lays out."""

@@ -1,0 +1,56 @@
+"""Replies that need no numbers: help, one metric explained, and a use case's advice."""
+
+from bot.reply.parts import Bullets, Grid, Part, Reply, Text
+from bot.reply.sections import controls
+from bot.request.metric_names import metric_key, term_key
+from bot.request.use_cases import BY_MISTAKE, UseCase, UseCases, words_for
+from bot.wording.catalogue import Words
+
+
+def help_reply(language: str, use_cases: UseCases) -> Reply:
+    say = Words(language)
+    names = ", ".join(name[0].lower() + name[1:] for key, name in use_cases.menu(language) if key not in BY_MISTAKE)
+    parts: list[Part] = [
+        Text(f"{say('guide.help.intro')} {say('guide.help.files')}"),
+        Grid([say("guide.help.type"), say("guide.help.for")], say.entry("guide.help.rows"), numeric=False),
+        Text(say("guide.help.uses", names=names)),
+        Text(say("guide.cells"), "note"),
+    ]
+    return _guide(say, say("guide.help.title"), parts)
+
+
+def explain_reply(language: str, name: str) -> Reply:
+    say = Words(language)
+    if term := term_key(name):
+        return _guide(say, say(f"guide.terms.{term}.name"), [Text(say(f"guide.terms.{term}.text"))])
+    key = metric_key(name)
+    points = [say(f"guide.{part}", text=say(f"explain.{key}.{part}")) for part in ("example", "trust", "misleads")]
+    formula = say(f"explain.{key}.formula")
+    parts: list[Part] = [Text(say(f"explain.{key}.question")), Text(formula, "code"), Bullets(points)]
+    if "FP" in formula or "TP" in formula:
+        parts.append(Text(say("guide.cells"), "note"))
+    return _guide(say, say(f"metrics.{key}.name"), parts)
+
+
+def use_case_reply(language: str, use_case: UseCase) -> Reply:
+    say = words_for(use_case, language)
+    if use_case.lead is None:
+        return _guide(say, say.phrase("name"), [Text(say("guide.either")), Text(say("guide.send"))])
+    lead = say(f"metrics.{use_case.lead}.called")
+    advice = [say("guide.use_case", lead=lead, gloss=say(f"metrics.{use_case.lead}.gloss"))]
+    if partner := use_case.partner:
+        advice.append(
+            say(
+                "guide.partner",
+                lead=lead,
+                partner=say(f"metrics.{partner}.called"),
+                gloss=say(f"metrics.{partner}.gloss"),
+            )
+        )
+    if use_case.confirm_positives:
+        advice.append(say("advice.prevalence.confirm"))
+    return _guide(say, say("reply.title_for_use", metric=lead), [Text(" ".join(advice)), Text(say("guide.send"))])
+
+
+def _guide(say: Words, title: str, parts: list[Part]) -> Reply:
+    return Reply("guide", say.language, title, parts, [controls.language(say)])

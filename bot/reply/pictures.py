@@ -1,0 +1,159 @@
+"""Which few charts fit a report, and what they say."""
+
+from collections.abc import Mapping
+from heapq import nlargest
+from typing import Any
+
+from bot.reply.chart import Chart, HeatMap, Line, Lines, Points
+from bot.reply.report_words import ReportWords
+from bot.reply.sections import comparison, groups, scores
+from metrics import Estimate
+from metrics.measures.definitions import METRICS, is_percentage
+from metrics.report import ModelReport
+from metrics.values import Cells
+
+MOST_CHARTS = 4
+MOST_LABELS = 20
+MOST_CURVES = 4
+
+
+def charts_for(wording: ReportWords, *, every: bool = False) -> list[Chart]:
+    """The charts that the request is most about come first, and without `every` only those."""
+    model, found = wording.model, list[Chart | None]()
+    if wording.report.comparisons:
+        by_model = {wording.label(each.name): comparison.estimate(wording, each) for each in wording.report.ranked}
+        found.append(_points(wording, "model", comparison.key_of(wording), by_model))
+    if model.groups:
+        shown = groups.largest(wording, MOST_LABELS)
+        for key in [gap.values["metric"] for gap in groups.gaps(wording)] or groups.compared_on(wording)[:1]:
+            found.append(_points(wording, "group", key, {wording.group(each): each.metrics[key] for each in shown}))
+    if model.matrix and (every or not wording.report.comparisons):
+        found.append(_heat_map(wording))
+    if model.curve:
+        about_the_cut = (
+            [_thresholds(wording)]
+            if every or (model.threshold and model.threshold.maximised) or model.operating_points
+            else []
+        )
+        is_off = model.calibration and model.calibration.verdict == "off"
+        found += [*about_the_cut, _curves(wording, "roc"), _curves(wording, "precision_recall")]
+        found += [_calibration(wording)] if every or is_off else []
+    return [chart for chart in found if chart][: None if every else MOST_CHARTS]
+
+
+def _named(wording: ReportWords, name: str, **alt: object) -> dict[str, Any]:
+    say = wording.say
+    return {
+        "name": name,
+        "language": say.language,
+        "title": say(f"charts.{name}"),
+        "alt": say(f"charts.{name}_alt", **alt),
+    }
+
+
+def _heat_map(wording: ReportWords) -> HeatMap:
+    model, say = wording.model, wording.say
+    matrix = model.matrix or []
+    totals = list(map(sum, matrix))
+    named = _named(wording, "matrix", hits=scores.hits(model), total=model.rows)
+    shown = list(range(len(matrix)))
+    if len(shown) > MOST_LABELS:
+        # Whole pairs, since a class alone would not show what it is mistaken for.
+        worst = nlargest(MOST_LABELS, shown, key=lambda i: totals[i] - matrix[i][i])
+        pairs = [(i, max(shown, key=lambda j: matrix[i][j] * (i != j))) for i in worst]
+        shown = sorted(list(dict.fromkeys(i for pair in pairs for i in pair))[:MOST_LABELS])
+        named["title"] = say("charts.matrix_part", shown=len(shown), classes=len(matrix))
+    return HeatMap(
+        **named,
+        x_label=say("charts.predicted"),
+        y_label=say("charts.actual"),
+        classes=wording.sides() if model.counts else [wording.label(model.classes[i]) for i in shown],
+        counts=[[matrix[i][j] for j in shown] for i in shown],
+        row_totals=[totals[i] for i in shown],
+        shade_label=say("charts.shade"),
+    )
+
+
+def _points(wording: ReportWords, of: str, key: str, by_label: Mapping[str, Estimate]) -> Points | None:
+    say = wording.say
+    defined = {label: found for label, found in by_label.items() if found.value is not None}
+    if not defined:
+        return None
+    title = say(f"charts.by_{of}", name=wording.name(key))
+    return Points(
+        name=f"{of}s_{key}",
+        language=say.language,
+        title=title,
+        alt=say(
+            "charts.points_alt", title=title, values=[f"{n} {wording.number(key, e.value)}" for n, e in defined.items()]
+        ),
+        x_label=say("charts.points_axis", name=wording.name(key)),
+        labels=list(defined),
+        values=[(each.value or 0.0, each.low or 0.0, each.high or 0.0) for each in defined.values()],
+        are_shares=is_percentage(key),
+    )
+
+
+def _along(model: ModelReport, key: str) -> list[float]:
+    """A metric at each point of the model's curve."""
+    assert model.curve and model.counts
+    whole = model.counts.cells
+    return [
+        METRICS[key].of(Cells(tp=tp, fp=fp, fn=whole.positives - tp, tn=whole.negatives - fp))
+        for tp, fp in zip(model.curve.tp, model.curve.fp, strict=True)
+    ]
+
+
+def _curves(wording: ReportWords, name: str) -> Lines:
+    say, is_roc = wording.say, name == "roc"
+    x, y, summary = ("fpr", "recall", "roc_auc") if is_roc else ("recall", "precision", "average_precision")
+    models = [model for model in wording.report.ranked if model.curve][:MOST_CURVES]
+    values = [
+        f"{wording.label(model.name)} {wording.number(summary, model.metrics[summary].value)}" for model in models
+    ]
+    origin = [0.0] if is_roc else []
+    in_use = [(m.metrics[x].value or 0.0, value) for m in models if (value := m.metrics[y].value) is not None]
+    lowest_cut = _along(models[0], y)[0]  # with everyone flagged, precision is the share of positives
+    return Lines(
+        **_named(wording, name, values=values),
+        x_label=wording.name(x),
+        y_label=wording.name(y),
+        lines=[Line(wording.label(m.name), _along(m, x) + origin, _along(m, y) + origin) for m in models],
+        baseline=Line(say("charts.guessing"), (0, 1), (0, 1) if is_roc else (lowest_cut, lowest_cut)),
+        marks=Line(say("charts.in_use"), [a for a, _ in in_use], [b for _, b in in_use]),
+    )
+
+
+def _thresholds(wording: ReportWords) -> Lines:
+    model, say = wording.model, wording.say
+    assert model.curve
+    cut = model.threshold.value if model.threshold else None
+    return Lines(
+        **_named(wording, "thresholds"),
+        x_label=say("charts.cut"),
+        lines=[
+            Line(wording.name(key), model.curve.thresholds, _along(model, key))
+            for key in ("recall", "precision", "specificity")
+        ],
+        baseline=None if cut is None else Line(say("charts.in_use"), (cut, cut), (0, 1)),
+        x_is_share=False,
+    )
+
+
+def _calibration(wording: ReportWords) -> Lines | None:
+    found, say = wording.model.calibration, wording.say
+    if found is None:
+        return None
+    return Lines(
+        **_named(wording, "calibration", said=found.worst.said, happened=found.worst.happened.value),
+        x_label=say("charts.said"),
+        y_label=say("charts.happened"),
+        lines=[
+            Line(
+                say("charts.model"),
+                [each.said for each in found.bins],
+                [each.happened.value or 0.0 for each in found.bins],
+            )
+        ],
+        baseline=Line(say("charts.perfect"), (0, 1), (0, 1)),
+    )

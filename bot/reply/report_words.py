@@ -1,0 +1,119 @@
+"""What every section needs: the report, the request, and words in the right language and nouns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.reading import BLANK, REST
+from bot.request.request import Request
+from bot.request.use_cases import UseCase, words_for
+from bot.wording.catalogue import Words
+from bot.wording.user_text import shorten
+from metrics import Estimate, Report
+from metrics.advice.findings import BROKEN
+from metrics.measures.definitions import is_percentage
+from metrics.measures.two_class import CLASSES
+from metrics.report import GroupReport, ModelReport
+
+LONGEST_LABEL = 28
+
+
+@dataclass(frozen=True)
+class ReportWords:
+    report: Report
+    request: Request
+    use_case: UseCase | None
+    everything: bool = False
+
+    @cached_property
+    def model(self) -> ModelReport:
+        """The model that the reply is about: the only one, or the first in rank."""
+        return self.report.ranked[0]
+
+    @property
+    def has_labels(self) -> bool:
+        return tuple(self.model.classes) != CLASSES
+
+    @property
+    def has_nouns(self) -> bool:
+        return bool(self.use_case and self.use_case.said_in(self.request.language).positive)
+
+    @cached_property
+    def say(self) -> Words:
+        words = words_for(self.use_case, self.request.language)
+        if self.has_nouns or not (self.has_labels and self.model.counts) or self.model.classes[0] in ("1", "True"):
+            return words
+
+        def noun(label: str) -> list[str]:
+            kind = "other" if label == REST else "labelled"
+            return [words(f"reply.{kind}_{form}", label=label) for form in ("case", "cases")]
+
+        return words.with_nouns(dict(zip(CLASSES, map(noun, self.model.classes), strict=True)))
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether a finding says not to use the model as it stands, which other advice must not contradict."""
+        return any(each.code in BROKEN and each.model == self.model.name for each in self.report.advice.findings)
+
+    def figures(self, values: Mapping[str, float | None]) -> list[str]:
+        return [f"{self.called(key)} {self.number(key, value)}" for key, value in values.items()]
+
+    def label(self, name: str) -> str:
+        special = {REST: "reply.rest", BLANK: "reply.blank"}
+        return self.say(special[name]) if name in special else shorten(name, LONGEST_LABEL)
+
+    def group(self, group: GroupReport) -> str:
+        return self.say("reply.pooled", count=group.pooled) if group.pooled else self.label(group.name)
+
+    def sides(self) -> list[str]:
+        """The positive and the negative class, in the use case's words and the file's."""
+        general = [self.say.phrase("positive_row"), self.say.phrase("negative_row")]
+        if not self.has_labels:
+            return general
+        own = [self.label(name) for name in self.model.classes]
+        if not self.has_nouns and self.model.classes[0] != "1":
+            return own
+        return [a if a.lower() == b.lower() else f"{a} ({b})" for a, b in zip(general, own, strict=True)]
+
+    def name(self, key: str) -> str:
+        return self.say(f"metrics.{key}.name")
+
+    def called(self, key: str) -> str:
+        """A metric's name as it stands inside a sentence."""
+        return self.say(f"metrics.{key}.called")
+
+    def number(self, key: str, value: float | None, digits: int = 1) -> str:
+        if value is None:
+            return self.say("reply.undefined")
+        if is_percentage(key):
+            return self.say.numbers.pct(value, digits)
+        return self.say.numbers.plain(value) if key == "cost" or abs(value) >= 100 else self.say.numbers.fixed(value)
+
+    def ends(self, key: str, found: Estimate) -> tuple[str, str]:
+        # A narrow interval in whole percents would seem not to hold its own value.
+        digits = 0 if found.width >= 0.05 else 1 if found.width >= 0.002 else 2
+        return self.number(key, found.low, digits), self.number(key, found.high, digits)
+
+    def interval(self, key: str, found: Estimate) -> str:
+        if found.low is None:
+            return ""
+        low, high = self.ends(key, found)
+        return self.say("reply.range", low=low, high=high) if found.low < 0 else f"{low.removesuffix('%')}–{high}"
+
+    def with_interval(self, key: str, found: Estimate) -> str:
+        value, interval = self.number(key, found.value), self.interval(key, found)
+        return f"{value} ({interval})" if interval else value
+
+    def because(self, found: Estimate) -> str:
+        return self.say(f"reply.because.{found.reason}")
+
+    def title(self, key: str, **values: object) -> str:
+        return self.say(f"{key}_for_use" if self.use_case else key, **values)
+
+    def why_it_leads(self) -> str:
+        advice = self.report.advice
+        if self.use_case and not self.request.metric and advice.basis == "stated":
+            if self.model.per_class and self.has_nouns:
+                return self.say("reply.basis.no_class_fits")
+            return self.say("reply.basis.priced") if self.request.cost else self.say.phrase("reason")
+        return self.say(f"reply.basis.{advice.basis}", metric=self.called(advice.lead))

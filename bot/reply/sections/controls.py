@@ -1,0 +1,83 @@
+"""The menus and buttons that change a request with a click."""
+
+from collections.abc import Iterable, Mapping
+
+from bot.reading import Reading
+from bot.reply.parts import Ask, Choice, Control
+from bot.reply.report_words import ReportWords
+from bot.request.use_cases import BY_MISTAKE, Recognition, UseCases
+from bot.wording.catalogue import LANGUAGES, Words, section
+from bot.wording.user_text import shorten
+from metrics.goal import USUAL_TARGETS
+
+MOST_CHOICES = 99
+NO_CUT = dict.fromkeys(("threshold", "top", "min-recall", "min-precision", "min-specificity"), "")
+# A choice that changes what the labels are also drops the options that named the old ones.
+_UNDOES = {
+    "actual": ("positive", "rename", "ignore"),
+    "predicted": ("score", "rename"),
+    "sheet": ("actual", "predicted", "score", "positive", "rename", "ignore"),
+}
+
+
+def ask_use(say: Words, recognition: Recognition, use_cases: UseCases) -> Ask:
+    offered = recognition.rivals or [use_cases.by_key[key] for key in BY_MISTAKE]
+    question = "rivals" if recognition.rivals else "mistake"
+    choices = [Choice(each.said_in(say.language).name, {"use": each.key}) for each in offered]
+    return Ask(say(f"reply.ask.{question}"), choices)
+
+
+def language(say: Words) -> Control:
+    choices = [Choice(section(code, "language")["name"], {"lang": code}) for code in LANGUAGES]
+    return Control("lang", say("reply.control.lang"), choices, LANGUAGES.index(say.language))
+
+
+def for_report(wording: ReportWords, readings: Mapping[str, Reading], use_cases: UseCases) -> list[Control]:
+    say, menu = wording.say, use_cases.menu(wording.request.language)
+    chosen = next((i for i, (key, _) in enumerate(menu) if wording.use_case and key == wording.use_case.key), None)
+    controls = [Control("use", say("reply.control.use"), [Choice(name, {"use": key}) for key, name in menu], chosen)]
+    if reading := next(iter(readings.values()), None):
+        current: dict[str, Iterable[str | None]] = {
+            "positive": [reading.positive],
+            "actual": [reading.actual],
+            "predicted": reading.predicted or reading.scores,
+        }
+        for option, values in reading.alternatives.items():
+            if len(values) > 1:
+                controls.append(_alternatives(wording, option, values[:MOST_CHOICES], current.get(option, ())))
+    if wording.model.curve:
+        controls.append(_cuts(wording))
+    return [*controls, language(say)]
+
+
+def _alternatives(wording: ReportWords, option: str, values: list[str], current: Iterable[str | None]) -> Control:
+    say, undone = wording.say, dict.fromkeys(_UNDOES.get(option, ()), "")
+    choices = [
+        Choice(say(f"reply.ask.rows_{value}") if option == "rows" else shorten(value), undone | {option: value})
+        for value in values
+    ]
+    if option in wording.request.options:
+        choices.append(Choice(say("reply.control.automatic"), undone | {option: ""}))
+    in_use = [values.index(value) for value in current if value in values]
+    return Control(option, say(f"reply.control.{option}"), choices, in_use[0] if len(in_use) == 1 else None)
+
+
+def _cuts(wording: ReportWords) -> Control:
+    say = wording.say
+    choices = [
+        Choice(say("reply.control.automatic"), NO_CUT),
+        Choice(say("reply.control.best"), NO_CUT | {"threshold": "best"}),
+    ]
+    for key in dict.fromkeys(
+        key for key in (wording.report.advice.lead, "recall", "precision") if key in USUAL_TARGETS
+    ):
+        choices += [
+            Choice(
+                say("reply.control.target", metric=wording.name(key), target=target),
+                NO_CUT | {f"min-{key}": str(target)},
+            )
+            for target in USUAL_TARGETS[key]
+        ]
+    now = NO_CUT | {name: value for name, value in wording.request.options.items() if name in NO_CUT}
+    chosen = next((i for i, choice in enumerate(choices) if choice.changes == now), None)
+    return Control("threshold", say("reply.control.threshold"), choices, chosen if now != NO_CUT else None)

@@ -1,0 +1,66 @@
+"""One model's verdict, matrix and scores."""
+
+from bot.reply.parts import Grid, Measure, Measures, Part
+from bot.reply.report_words import ReportWords
+from metrics.measures.definitions import METRICS
+from metrics.report import ModelReport
+
+FIRST_SCREEN = ("accuracy", "precision", "recall", "specificity", "f1", "roc_auc", "average_precision")
+FIRST_SCREEN_OF_CLASSES = ("accuracy", "macro_precision", "macro_recall", "macro_f1", "weighted_f1", "mcc", "kappa")
+
+
+def verdict(wording: ReportWords) -> str:
+    model, say, key = wording.model, wording.say, wording.report.advice.lead
+    if model.rates:
+        return say("reply.verdict.rates", **dict(model.rates))
+    if model.counts is None:
+        accuracy, classes = model.metrics["accuracy"].value, len(model.per_class or ())
+        return say("reply.verdict.classes", hits=hits(model), total=model.rows, value=accuracy, classes=classes)
+    lead, cells = model.metrics[key], model.counts.cells
+    if lead.value is None:
+        return say("reply.verdict.undefined", name=wording.name(key), because=wording.because(lead))
+    if key == "precision" and model.at_prevalence:
+        held_out = model.threshold.held_out if model.threshold else None
+        real = held_out[key] if held_out and held_out[key].value is not None else model.in_use(key)
+        return say("reply.verdict.real_precision", value=real.value)
+    if _is_counted(model, key) and not (model.at_prevalence and METRICS[key].needs_base_rate):
+        return say("reply.verdict.share", meaning=_meaning(wording, model, key), value=lead.value)
+    return say("reply.verdict.both", tp=cells.tp, positives=cells.positives, fp=cells.fp)
+
+
+def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
+    if model.counts is None:
+        return []
+    say, (positive, negative) = wording.say, wording.sides()
+    cell = {key: say(f"reply.matrix.{key}", count=count) for key, count in model.counts}
+    header = [say("reply.matrix.actual"), say("reply.matrix.flagged"), say("reply.matrix.cleared")]
+    return [Grid(header, [[positive, cell["tp"], cell["fn"]], [negative, cell["fp"], cell["tn"]]], numeric=False)]
+
+
+def measures(wording: ReportWords, model: ModelReport) -> Measures:
+    advice = wording.report.advice
+    usual = FIRST_SCREEN_OF_CLASSES if model.per_class else FIRST_SCREEN
+    wanted = [advice.lead, advice.partner, *usual, *(model.metrics if wording.everything else ())]
+    rows = []
+    for key in dict.fromkeys(key for key in wanted if key and key in model.metrics):
+        found = model.metrics[key]
+        meaning = wording.because(found) if found.value is None else _meaning(wording, model, key)
+        value, interval = wording.number(key, found.value), wording.interval(key, found)
+        rows.append(Measure(wording.name(key), value, interval, meaning, leads=key == advice.lead))
+    return Measures(rows)
+
+
+def hits(model: ModelReport) -> int:
+    return sum(row[i] for i, row in enumerate(model.matrix or ()))
+
+
+def _is_counted(model: ModelReport, key: str) -> bool:
+    return model.matrix is not None and key in METRICS and METRICS[key].interval is None
+
+
+def _meaning(wording: ReportWords, model: ModelReport, key: str) -> str:
+    if _is_counted(model, key):
+        right, total = METRICS[key].fraction(model.counts.cells) if model.counts else (hits(model), model.rows)
+        return wording.say(f"metrics.{key}.meaning", hits=right, total=total)
+    baseline = model.counts.cells.positives / model.rows if model.counts else None
+    return wording.say(f"metrics.{key}.gloss", baseline=baseline)

@@ -1,0 +1,179 @@
+"""Counts in text: four in a row, four by name, or a matrix in brackets."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from dataclasses import dataclass
+
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES, MAX_COUNT, MAX_MODELS
+from bot.request.request import Square
+from metrics import Counts
+
+ORDER = ("tp", "fp", "fn", "tn")
+_NAMES = {
+    "tp": r"true[ _-]?pos(?:itives?)?|positif benar|benar positif|caught|terdeteksi",
+    "fp": r"false[ _-]?pos(?:itives?)?|positif (?:palsu|salah)|salah positif|false alarms?|alarm palsu",
+    "fn": r"false[ _-]?neg(?:atives?)?|negatif (?:palsu|salah)|salah negatif|missed|misses|terlewat",
+    "tn": r"true[ _-]?neg(?:atives?)?|negatif benar|benar negatif|cleared",
+}
+_ANY_NAME = "|".join(f"{key}s?|{long}" for key, long in _NAMES.items())
+# Looking for two letters first spares most places in a text the trial of every name.
+COUNT_NAME = rf"(?=[a-z][a-z])(?<![^\W\d])(?:{_ANY_NAME})(?![^\W\d])"
+
+# Anything that starts like a number is taken whole, so that 10k and 1e3 are refused, not read as 10 and 1.
+_NUMBER = r"-?\.?\d(?:[\d.,/'_\u202f-]*\d)?(?:%|\w*)"
+_TOKEN = re.compile(rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|(?P<word>[^\W\d][\w'-]*)", re.IGNORECASE)
+_MATRIX = re.compile(r"(?:\b(?:np\.)?(?:array|tensor)\()?\[\s*+(\[[^\]\[]*+\](?:[\s,]*+\[[^\]\[]*+\])*+)[\s,]*+\]")
+_MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?:[ ,]++\d++)++\s*+;[\d\s,;]++\]")
+_VERSUS = re.compile(r"\b(?:vs|versus|lawan)\b\.?", re.IGNORECASE)
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'_\u202f ])\d{3}(?:\1\d{3})*")
+_SPACED_THOUSANDS = re.compile(
+    rf"({COUNT_NAME}\s*+[=:]?\s*+)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE
+)
+_NAMES_IN_A_ROW = re.compile(rf"(?:{COUNT_NAME}\W*+){{4}}", re.IGNORECASE)
+_AFTER_NAME = re.compile(r"""[\s"')]*+(?:[=:-]|is|are|was|were|of|adalah|sebanyak|ada)?\s*""", re.IGNORECASE)
+_BEFORE_NAME = re.compile(r"[ \t(]*+(?:are|were)?[ \t]*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Found:
+    results: tuple[Counts | Square, ...]
+    loose_numbers: tuple[str, ...]
+    words: str
+
+
+def find(text: str) -> Found:
+    if len(texts := _VERSUS.split(text)) > MAX_MODELS:
+        raise InputError("too_many_models", most=MAX_MODELS)
+    sides = list(map(_one_side, texts))
+    results = tuple(result for side in sides for result in side.results)
+    if len(results) > MAX_MODELS:
+        raise InputError("too_many_models", most=MAX_MODELS)
+    if results and (short := next((side for side in sides if side.loose_numbers and not side.results), None)):
+        raise not_four(short.loose_numbers)
+    loose = tuple(number for side in sides for number in side.loose_numbers)
+    return Found(results, loose, " ".join(side.words for side in sides if side.words))
+
+
+def is_named(text: str) -> bool:
+    return re.search(COUNT_NAME, text, re.IGNORECASE) is not None
+
+
+def not_four(numbers: tuple[str, ...]) -> InputError:
+    return InputError("not_four_counts", found=len(numbers), numbers=numbers)
+
+
+def whole(text: str) -> int:
+    """A count, with or without thousands separators."""
+    if text.startswith("-"):
+        raise InputError("negative_count", value=text)
+    digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else re.sub(r"\.0{0,2}$", "", text)
+    if not digits.isdecimal():
+        raise InputError("count_not_whole", value=text)
+    if len(digits) > len(str(MAX_COUNT)) or int(digits) > MAX_COUNT:
+        raise InputError("count_too_large", most=MAX_COUNT)
+    return int(digits)
+
+
+def _one_side(text: str) -> Found:
+    text = _MATLAB_MATRIX.sub(lambda found: f"[{found[0].replace(';', '] [')}]", text)
+    if re.search(r"array\(\[\s*\d", text):  # scikit-learn's ravel() gives TN FP FN TP, the reverse of our order
+        raise InputError("counts_in_prose")
+    results: list[Counts | Square] = [_matrix(found[1]) for found in _MATRIX.finditer(text)]
+    text = _MATRIX.sub(" ", text)
+    if re.search(r"\[\s*\[", text):
+        raise InputError("matrix_not_square")
+    if not _NAMES_IN_A_ROW.search(text):
+        text = _SPACED_THOUSANDS.sub(lambda found: found[1] + found[2].replace(" ", ""), text)
+    tokens = list(_TOKEN.finditer(text))
+    names = [token for token in tokens if token["name"]]
+    numbers = [token for token in tokens if token["number"]]
+    pairs = _pair_up(text, names, numbers)
+    used = {token.span() for pair in pairs for token in pair}
+    loose = tuple(token[0] for token in numbers if token.span() not in used)
+    if pairs:
+        results.append(_named([(_key(name[0]), number[0]) for name, number in pairs]))
+    elif not results and len(bare := _unjoined(loose)) == len(ORDER):
+        # In "found 45 of 50 and cleared 940 of 950" the order is not TP FP FN TN.
+        between = (token[0].lower() for token in tokens if numbers[0].end() <= token.start() < numbers[-1].start())
+        if any(word[0].isalpha() and word not in ("and", "dan") for word in between):
+            raise InputError("counts_in_prose")
+        results.append(_named(list(zip(ORDER, bare, strict=True))))
+        loose = ()
+    words = re.sub(r"[=`\"\s]+", " ", _TOKEN.sub(lambda t: "," if t["number"] or t.span() in used else t[0], text))
+    return Found(tuple(results), loose, re.sub(r"(?: ?[,:;])+", ",", words).strip(" ,"))
+
+
+Token = re.Match[str]
+
+
+def _pair_up(text: str, names: list[Token], numbers: list[Token]) -> list[tuple[Token, Token]]:
+    """Each name with its number: `tp=4`, `4 TP`, or all the names and then all the numbers."""
+    if len(names) > len(ORDER) * MAX_MODELS:
+        raise InputError("count_twice", name=Counter(_key(name[0]) for name in names).most_common(1)[0][0].upper())
+    after = [
+        (name, number)
+        for name in names
+        for at in [bisect_left(numbers, name.end(), key=Token.start)]
+        for number in numbers[at : at + 1]
+        if _AFTER_NAME.fullmatch(text, name.end(), number.start())
+    ]
+    before = [
+        (name, number)
+        for name in names
+        for at in [bisect_right(numbers, name.start(), key=Token.end)]
+        for number in numbers[:at][-1:]
+        if _BEFORE_NAME.fullmatch(text, number.end(), name.start())
+    ]
+    if len(after) == len(before) >= len(ORDER) and not any(text[a.end() : b.start()].strip() for a, b in after):
+        raise InputError("counts_ambiguous")
+    pairs = max(after, before, key=len)
+    if len(names) == len(numbers) == len(ORDER) and len(pairs) <= 1:
+        in_two_runs = names[-1].end() <= numbers[0].start() or numbers[-1].end() <= names[0].start()
+        if in_two_runs:
+            return list(zip(names, numbers, strict=True))
+    marked = any(re.match(r"\s*[=:]", text[name.end() :]) for name in names)
+    if len(pairs) <= 1 and len(names) <= 2 and len(numbers) == len(ORDER) and not marked:
+        return []  # as in "4 2 1 3 false positives matter most"
+    if len(names) >= len(ORDER) - 1 and not pairs:
+        raise InputError("counts_ambiguous")
+    return pairs
+
+
+def _key(name: str) -> str:
+    return next(key for key, long in _NAMES.items() if re.fullmatch(f"{key}s?|{long}", name, re.IGNORECASE))
+
+
+def _named(pairs: list[tuple[str, str]]) -> Counts:
+    given = Counter(key for key, _ in pairs)
+    if twice := [key for key in ORDER if given[key] > 1]:
+        raise InputError("count_twice", name=twice[0].upper())
+    counts = {key: whole(text) for key, text in pairs}
+    if missing := [key.upper() for key in ORDER if key not in counts]:
+        raise InputError("counts_missing", names=missing)
+    if not any(counts.values()):
+        raise InputError("all_zero")
+    return Counts(**counts)
+
+
+def _unjoined(numbers: tuple[str, ...]) -> list[str]:
+    """`4,2,1,3` and `4/2/1/3` are four counts, unless there already are four."""
+    if len(numbers) == 1:
+        return re.split(r"(?<=\d)[,/-]", numbers[0])
+    return list(numbers)
+
+
+def _matrix(inside: str) -> Square:
+    rows = [re.findall(r"[^\s,]+", row) for row in re.findall(r"\[([^\]]*)\]", inside)]
+    if len(rows) > MAX_CLASSES:
+        raise InputError("matrix_too_large", most=MAX_CLASSES)
+    if len(rows) < 2 or any(len(row) != len(rows) for row in rows):
+        raise InputError("matrix_not_square")
+    # Inside brackets a dot is Python's decimal point, so 1.000 is a rate, not a thousand.
+    if fraction := next((cell for row in rows for cell in row if re.search(r"\.\d*[1-9]", cell)), None):
+        raise InputError("count_not_whole", value=fraction)
+    square = tuple(tuple(whole(re.sub(r"\.0*$", "", cell)) for cell in row) for row in rows)
+    if not any(map(any, square)):
+        raise InputError("all_zero")
+    return square

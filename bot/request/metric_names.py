@@ -1,0 +1,45 @@
+"""A metric by any of its common names, in any language."""
+
+import re
+from functools import cache
+
+from bot.errors import InputError
+from bot.wording.catalogue import LANGUAGES, section
+from bot.wording.near_misses import closest
+from metrics.measures.definitions import ALL_KEYS, RANKABLE
+
+
+def metric_key(name: str) -> str:
+    known = _keys_by_name()
+    if key := known.get(_squash(name)) or known.get(_squash(re.sub(r"(?i)\b(?:the|an?|score|skor|nilai)\b", "", name))):
+        return key
+    near = closest(_squash(name), known)
+    raise InputError("unknown_metric", value=name, closest=known[near] if near else "recall")
+
+
+def term_key(name: str) -> str | None:
+    """One of the other words that replies use, such as the cut."""
+    said = _squash(re.sub(r"(?i)^(?:the|an?) |s$", "", name))
+    terms = (item for language in LANGUAGES for item in section(language, "guide")["terms"].items())
+    return next((key for key, term in terms if said in (_squash(a.removesuffix("s")) for a in term["aliases"])), None)
+
+
+def lead_metric(name: str) -> str:
+    key = metric_key(name)
+    if key not in RANKABLE:
+        raise InputError("metric_cannot_lead", value=name)
+    return key
+
+
+def _squash(name: str) -> str:
+    return re.sub(r"[\W_]", "", re.sub(r"-\s*$", "minus", name.lower().replace("+", "plus")))
+
+
+@cache
+def _keys_by_name() -> dict[str, str]:
+    return {
+        _squash(name): key
+        for key in ALL_KEYS
+        for language in LANGUAGES
+        for name in (key, section(language, "metrics")[key]["name"], *section(language, "explain")[key]["aliases"])
+    }

@@ -1,0 +1,98 @@
+"""Putting the pieces of the grammar together."""
+
+import re
+from collections.abc import Mapping
+
+from bot.errors import InputError
+from bot.limits import MAX_TEXT_CHARACTERS
+from bot.request import counts, options, pasting, quantities
+from bot.request.language import language_code
+from bot.request.metric_names import lead_metric
+from bot.request.request import Columns, Request
+from metrics import Counts, Rates
+
+_HELP = re.compile(r"\W*+(?:help|bantuan|tolong)\W*+|[^\w?]*+\?\W*+", re.IGNORECASE)
+_EXPLAIN = re.compile(r"[\s,]*(?:explain|jelaskan|what is|what's|apa itu)\b(.*)", re.IGNORECASE | re.DOTALL)
+_WITHOUT_EQUALS = re.compile(
+    r"\b(cost|biaya|threshold|ambang|prevalence|prevalensi|min[-_]\w+)(?::\s*|\s+)[\d.,]+%?(?!\s*\d|[\d.,])"
+    r"|\b(actual|predicted|positive|by|lang|sheet|ignore):\S",
+    re.IGNORECASE,
+)
+_AXES = {"actual": "actual", "aktual": "actual", "predicted": "predicted", "prediksi": "predicted"}
+LONGEST_WORDS = 500
+
+
+def parse(text: str, language: str, changes: Mapping[str, str] | None = None) -> Request:
+    """`changes` overrides the options in the text, and an empty value removes one."""
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InputError("text_too_long", most=MAX_TEXT_CHARACTERS)
+    text, pasted = pasting.take_table(text)
+    text, typed_options = options.take(pasting.plain(text))
+    given = {name: value for name, value in {**typed_options, **(changes or {})}.items() if value}
+    if "lang" in given:
+        language = language_code(given["lang"])
+
+    if (
+        (spaced := _WITHOUT_EQUALS.search(text))
+        and (name := options.proper_name(spaced[1] or spaced[2]))
+        and not counts.is_named(text)
+    ):
+        raise InputError("option_without_equals", name=name)
+    if _HELP.fullmatch(text):
+        return Request(language, "help")
+    found = counts.find(text)
+    rates = quantities.rates(given)
+    if (asked := _EXPLAIN.fullmatch(text)) and not (found.results or rates or pasted):
+        return Request(language, "explain", words=" ".join(asked[1].split()).strip(" ,?.")[:LONGEST_WORDS])
+    if rates and found.results:
+        raise InputError("counts_and_rates")
+    return Request(
+        language,
+        words=found.words[:LONGEST_WORDS],
+        use=given.get("use", "")[:LONGEST_WORDS] or None,
+        typed=(rates,) if rates else found.results,
+        loose_numbers=found.loose_numbers,
+        pasted=pasted,
+        columns=_columns(given),
+        cut=quantities.cut(given),
+        cost=quantities.cost(given["cost"]) if "cost" in given else None,
+        prevalence=quantities.prevalence(given["prevalence"]) if "prevalence" in given else None,
+        metric=lead_metric(given["metric"]) if "metric" in given else None,
+        options=given,
+    )
+
+
+def spell(request: Request) -> str:
+    """A short text that parses back to the same request."""
+    typed = [
+        " ".join(f"{key}={getattr(each, key)}" for key in counts.ORDER)
+        if isinstance(each, Counts)
+        else str([list(row) for row in each])
+        for each in request.typed
+        if not isinstance(each, Rates)
+    ]
+    written = [options.write(name, value) for name, value in {**request.options, "lang": request.language}.items()]
+    action = "" if request.action == "score" else request.action
+    table = f"```\n{request.pasted}\n```" if request.pasted else ""
+    parts = [action, request.words, " vs ".join(typed), *written, *request.loose_numbers, table]
+    return " ".join(part for part in parts if part)
+
+
+def _columns(given: Mapping[str, str]) -> Columns:
+    def listed(name: str) -> tuple[str, ...]:
+        return tuple(part.strip() for part in given.get(name, "").split(",") if part.strip())
+
+    if "rows" in given and given["rows"].lower() not in _AXES:
+        raise InputError("bad_rows", value=given["rows"])
+    return Columns(
+        actual=given.get("actual"),
+        predicted=listed("predicted"),
+        score=listed("score"),
+        by=given.get("by"),
+        count=given.get("count"),
+        sheet=given.get("sheet"),
+        positive=given.get("positive"),
+        rename=listed("rename"),
+        ignore=listed("ignore"),
+        rows=_AXES.get(given.get("rows", "").lower()),
+    )

@@ -1,0 +1,142 @@
+"""The use cases: loading them, and recognising one in a request."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
+
+from bot.errors import InputError
+from bot.request.phrases import Phrases, telling_words, tokens
+from bot.request.request import Request
+from bot.wording.catalogue import FOLDER, LANGUAGES, Words
+from metrics.values import Frozen
+
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+Noun = Annotated[list[Phrase], Field(min_length=1, max_length=2)]  # singular, then plural where it differs
+TwoClassMetric = Literal["recall", "precision", "specificity", "npv", "accuracy", "balanced_accuracy", "f1", "mcc"]
+
+# The answers to "which mistake is worse?", which are use cases with no nouns of their own.
+BY_MISTAKE = ("misses_worse", "false_alarms_worse", "equal_mistakes")
+
+
+class UseCaseWords(Frozen):
+    """One language's words. A noun or phrase that is left out keeps the catalogue's general one."""
+
+    name: Phrase
+    reason: Sentence
+    aliases: list[Phrase] = Field(default_factory=list)
+    case: Noun | None = None
+    positive: Noun | None = None
+    negative: Noun | None = None
+    positive_row: Phrase | None = None
+    negative_row: Phrase | None = None
+    flag: Phrase | None = None
+    miss: Phrase | None = None
+    false_alarm: Phrase | None = None
+    flag_all: Phrase | None = None
+    flag_none: Phrase | None = None
+
+
+class UseCase(Frozen):
+    key: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+    lead: TwoClassMetric | None = None
+    partner: TwoClassMetric | None = None
+    positive_labels: list[Phrase] = Field(default_factory=list)
+    alone: list[Phrase] = Field(default_factory=list)  # like the key, these count only if nothing else is said
+    not_when: list[Phrase] = Field(default_factory=list)  # phrases that show an alias is meant in another sense
+    confirm_positives: bool = False
+    words: dict[str, UseCaseWords] = Field(min_length=1)
+
+    @field_validator("words")
+    @classmethod
+    def _known_languages(cls, words: dict[str, UseCaseWords]) -> dict[str, UseCaseWords]:
+        if unknown := set(words) - set(LANGUAGES):
+            raise ValueError(f"unknown language {min(unknown)}; use {', '.join(LANGUAGES)}")
+        return words
+
+    @model_validator(mode="after")
+    def _has_lead(self) -> Self:
+        if self.lead is None and self.key not in BY_MISTAKE:
+            raise ValueError("lead is required")
+        return self
+
+    def said_in(self, language: str) -> UseCaseWords:
+        """Without words of its own in a language, only the name and reason are borrowed from another."""
+        other = next(iter(self.words.values()))
+        return self.words.get(language) or UseCaseWords(name=other.name, reason=other.reason)
+
+
+def words_for(use_case: UseCase | None, language: str) -> Words:
+    own = vars(use_case.said_in(language)) if use_case else {}
+    nouns = {name: forms for name, forms in own.items() if isinstance(forms, list) and name != "aliases"}
+    return Words(language, nouns, {name: phrase for name, phrase in own.items() if isinstance(phrase, str)})
+
+
+@dataclass(frozen=True)
+class Recognition:
+    use_case: UseCase | None = None
+    rivals: tuple[UseCase, ...] = ()  # several were named
+    unknown: bool = False  # something was said, and it names none
+
+
+@dataclass(frozen=True)
+class UseCases:
+    by_key: Mapping[str, UseCase]
+
+    @staticmethod
+    @cache
+    def load(team_file: Path | None = None) -> "UseCases":
+        """The built-in ones, and a team's own, which replace those of the same key."""
+        return UseCases(_read(FOLDER / "use_cases.toml") | (_read(team_file) if team_file else {}))
+
+    def menu(self, language: str) -> list[tuple[str, str]]:
+        ordered = sorted(self.by_key.values(), key=lambda each: each.key in BY_MISTAKE)
+        return [(each.key, each.said_in(language).name) for each in ordered]
+
+    def recognise(self, request: Request) -> Recognition:
+        if request.use and (named := self.by_key.get(request.use.lower())):
+            return Recognition(named)
+        text = request.use or request.words
+        said = f" {' '.join(tokens(text))} "
+        found = [self.by_key[key] for key in self._phrases.keys_in(text)]
+        found = [each for each in found if not any(f" {' '.join(tokens(p))} " in said for p in each.not_when)]
+        gist = telling_words(text)
+        found = found or [
+            each
+            for each in self.by_key.values()
+            if text in each.alone or (gist and gist in map(telling_words, (each.key, *each.alone)))
+        ]
+        if len(found) == 1:
+            return Recognition(found[0])
+        return Recognition(rivals=tuple(found), unknown=bool(gist) and not found)
+
+    @cached_property
+    def _phrases(self) -> Phrases:
+        return Phrases(
+            (alias, each.key)
+            for each in self.by_key.values()
+            for words in each.words.values()
+            for alias in (words.name, *words.aliases)
+        )
+
+
+def _read(path: Path) -> dict[str, UseCase]:
+    try:
+        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as problem:
+        cause = problem.strerror if isinstance(problem, OSError) else str(problem)
+        raise InputError("bad_use_cases", file=path.name, problem=cause) from None
+    found = {}
+    for key, entry in entries.items():
+        try:
+            found[key] = UseCase.model_validate({**entry, "key": key} if isinstance(entry, dict) else entry)
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
+            place = ".".join(map(str, (key, *first["loc"])))
+            raise InputError("bad_use_cases", file=path.name, problem=f"{place}: {first['msg']}") from None
+    return found

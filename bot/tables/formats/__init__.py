@@ -1,0 +1,1 @@
+"""An upload to sheets of cells, whatever its format."""

@@ -1,0 +1,1 @@
+"""Which metric leads, and what the reader should know."""

@@ -1,0 +1,60 @@
+"""Leads that should not count as wins. A model that has one is ranked last, with a finding that says why."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from metrics.advice.findings import finding
+from metrics.inference.comparison import Contest
+from metrics.inference.intervals import wilson
+from metrics.measures.definitions import METRICS
+from metrics.report import Comparison, Finding, ModelReport
+
+BALANCE_GIVEN_UP = 0.125
+PARTNER_GIVEN_UP = 0.3
+NEAR_CHANCE = 0.525
+
+
+def find(contest: Contest, partner: str | None, on_auc: list[Comparison]) -> Iterator[Finding]:
+    better_scores = {(each.winner, each.b if each.winner == each.a else each.a) for each in on_auc}
+    merits = {model.name: contest.merit(model) for model in contest.models}
+    for model in contest.models:
+        behind = [other for other in contest.models if merits[other.name] < merits[model.name]]
+        for rival in sorted(behind, key=lambda other: -merits[other.name]):
+            if contest.key in METRICS and _gives_up(model, rival, partner):
+                code = "gives_up_partner"
+            elif (rival.name, model.name) in better_scores and all(map(_has_default_cut, (model, rival))):
+                code = "lucky_cut"
+            elif _owed_to_sample(contest, model, rival):
+                code = "unlike_samples"
+            else:
+                continue
+            yield finding(code, model, {"metric": contest.key, "rival": rival.name})
+            break
+
+
+def _gives_up(model: ModelReport, rival: ModelReport, partner: str | None) -> bool:
+    def shortfall(key: str | None) -> float:
+        own, other = model.in_use(key).value, rival.in_use(key).value
+        return 0.0 if own is None or other is None else other - own
+
+    balance = shortfall("balanced_accuracy")
+    is_chance = (model.in_use("balanced_accuracy").value or 0.0) <= NEAR_CHANCE
+    margin = NEAR_CHANCE - 0.5 if is_chance else BALANCE_GIVEN_UP
+    return balance > margin or (balance > 0 and shortfall(partner) > PARTNER_GIVEN_UP)
+
+
+def _has_default_cut(model: ModelReport) -> bool:
+    return model.threshold is not None and model.threshold.rule == "default"
+
+
+def _owed_to_sample(contest: Contest, model: ModelReport, rival: ModelReport) -> bool:
+    """Whether the samples differ in their share of positives, and most of the lead goes once that is evened out."""
+    if contest.prevalence or not (model.counts and rival.counts and contest.metric and contest.metric.needs_base_rate):
+        return False
+    own, other = model.counts.cells, rival.counts.cells
+    if not all(cells.positives and cells.negatives for cells in (own, other)):
+        return False
+    (_, lower_top), (higher_bottom, _) = sorted(wilson(cells.positives, cells.total) for cells in (own, other))
+    evened = replace(contest, prevalence=(own.positives + other.positives) / (own.total + other.total))
+    left = evened.merit(model) - evened.merit(rival)
+    return lower_top < higher_bottom and left < (contest.merit(model) - contest.merit(rival)) / 2

@@ -1,0 +1,92 @@
+"""Which metric leads, which stands beside it, and why."""
+
+from typing import NamedTuple
+
+from metrics.goal import Goal, UnfitGoalError
+from metrics.measures.definitions import METRICS, SCORE_METRICS
+from metrics.report import ModelReport
+from metrics.values import Cells
+
+RARE_SHARE = 0.2
+LOPSIDED_RATIO = 2
+SLIGHT_SHARE = 0.01
+
+_USUAL_PARTNER = {
+    "recall": "precision",
+    "fnr": "precision",
+    "precision": "recall",
+    "specificity": "recall",
+    "fpr": "recall",
+    "npv": "specificity",
+    "f1": "mcc",
+}
+_OVER_ALL_CLASSES = {
+    "precision": "macro_precision",
+    "recall": "macro_recall",
+    "f1": "macro_f1",
+    "balanced_accuracy": "macro_recall",
+}
+
+
+class Lead(NamedTuple):
+    key: str
+    partner: str | None
+    basis: str
+
+
+def choose(models: list[ModelReport], goal: Goal) -> Lead:
+    many = models[0].per_class is not None
+    if goal.lead:
+        key = _OVER_ALL_CLASSES.get(goal.lead, goal.lead) if many else goal.lead
+        if all(key in model.metrics for model in models):
+            return Lead(key, None if many else goal.partner or _USUAL_PARTNER.get(key), "stated")
+        if key in SCORE_METRICS and not many:
+            raise UnfitGoalError("metric_needs_scores")
+        if not (many and goal.use_case):
+            raise UnfitGoalError("needs_two_classes" if many else "metric_needs_many_classes")
+    if many:
+        sizes = [each.rows for each in models[0].per_class or ()]
+        uneven = min(sizes) * LOPSIDED_RATIO < sum(sizes) / len(sizes)
+        return Lead("macro_f1", None, "uneven_classes") if uneven else Lead("accuracy", None, "even_classes")
+    if (
+        len(models) > 1
+        and all(model.threshold and model.curve for model in models)
+        and not (goal.cut.is_set or goal.cost)
+    ):
+        return Lead("roc_auc", None, "roc_auc")
+    if rates := models[0].rates:
+        if goal.prevalence is None:
+            return Lead("balanced_accuracy", None, "rates_only")
+        tables = [rates.cells.at_prevalence(goal.prevalence)]
+    else:
+        tables = [model.counts.cells.at_prevalence(goal.prevalence) for model in models if model.counts]
+    if not all(cells.positives and cells.negatives for cells in tables):
+        return Lead("accuracy", None, "one_class")
+    if any(min(cells.positives, cells.negatives) < RARE_SHARE * cells.total for cells in tables):
+        return Lead("f1", "mcc", "rare_class")
+    return Lead("f1", "mcc", "lopsided") if any(map(_is_lopsided, tables)) else Lead("accuracy", None, "symmetric")
+
+
+def contested(models: list[ModelReport], goal: Goal, lead: Lead) -> str:
+    """What several models are ranked on."""
+    if goal.cost:
+        return "cost"
+    if goal.cut.targets and all(model.threshold for model in models):
+        # Every model was cut to meet the same target, so they can differ only in what it leaves free.
+        return "precision" if list(goal.cut.targets) == ["recall"] else "recall"
+    return lead.key
+
+
+def group_metrics(model: ModelReport, lead: Lead) -> list[str]:
+    """The shares on which groups are compared: each kind of mistake, and the lead where it adds a third."""
+    if model.counts is None:
+        return ["accuracy"]
+    stated_share = lead.basis == "stated" and lead.key in METRICS and METRICS[lead.key].interval is None
+    extra = [lead.key] if stated_share and METRICS[lead.key].needs_base_rate else []
+    return [*extra, *(["fnr", "fpr"] if lead.key in ("recall", "fnr") else ["fpr", "fnr"])]
+
+
+def _is_lopsided(cells: Cells) -> bool:
+    fewer, more = sorted((cells.fp, cells.fn))
+    slack = max(SLIGHT_SHARE * cells.total, 1 if isinstance(cells.total, int) else 0)
+    return bool(more > LOPSIDED_RATIO * fewer and more - fewer > slack)

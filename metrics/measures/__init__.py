@@ -1,0 +1,1 @@
+"""Every metric, and how it is worked out from counts or scores."""

@@ -1,0 +1,169 @@
+"""Every two-class metric, defined once: its fraction, its interval and why it can be undefined."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from metrics.inference.intervals import Ends, log_ratio, proportion, through_rates, weighted_sum, wilson
+from metrics.values import Cells, Estimate
+
+# What has to be missing for a fraction to lose its denominator, by the code of the reason.
+ABSENT: dict[str, Callable[[Cells], bool]] = {
+    "no_positives": lambda c: not c.positives,
+    "no_negatives": lambda c: not c.negatives,
+    "nothing_flagged": lambda c: not c.flagged,
+    "everything_flagged": lambda c: not c.cleared,
+    "no_false_alarms": lambda c: not c.fp,
+    "no_true_negatives": lambda c: not c.tn,
+}
+BOTH_CLASSES = ("no_positives", "no_negatives")
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    fraction: Callable[[Cells], tuple[Any, Any]]
+    undefined_when: tuple[str, ...]
+    interval: Callable[[Cells], Ends] | None = None  # None for a share of rows, which gets Wilson's
+    higher_is_better: bool = True
+    is_percentage: bool = True
+    needs_base_rate: bool = True
+    one_sided: bool = False  # it looks at one kind of mistake, so an extreme cut can game it
+    span: Ends = (0.0, 1.0)
+    prevalence: float | None = None
+
+    def at(self, prevalence: float | None) -> "Metric":
+        """The same metric where positives are this common, by Bayes' rule. Both classes must occur."""
+        if prevalence is None or not self.needs_base_rate:
+            return self
+        moved: Metric = replace(
+            self,
+            prevalence=prevalence,
+            fraction=lambda cells: self.fraction(cells.at_prevalence(prevalence)),
+            interval=lambda cells: through_rates(moved.of, cells, share_is_known=True),
+        )
+        return moved
+
+    def of(self, cells: Cells) -> Any:
+        numerator, denominator = self.fraction(cells)
+        return numerator / denominator
+
+    def estimate(self, cells: Cells, *, counted: bool = True) -> Estimate:
+        """The value, with an interval if the cells were counted; or the reason that there is none."""
+        numerator, denominator = self.fraction(cells)
+        if not denominator:
+            return Estimate(reason=next(code for code in self.undefined_when if ABSENT[code](cells)))
+        if not counted:
+            return Estimate(value=numerator / denominator)
+        low, high = self.interval(cells) if self.interval else wilson(numerator, denominator)
+        return Estimate.within(numerator / denominator, (max(low, self.span[0]), min(high, self.span[1])))
+
+
+def _f1_interval(c: Cells) -> Ends:
+    # F1 is a rising function of TP / (TP + FP + FN), which is a plain proportion.
+    low, high = wilson(c.tp, c.tp + c.fp + c.fn)
+    return 2 * low / (1 + low), 2 * high / (1 + high)
+
+
+def _agreement(c: Cells) -> Any:
+    return c.tp * c.tn - c.fp * c.fn
+
+
+_DEFINITIONS = (
+    Metric("accuracy", lambda c: (c.tp + c.tn, c.total), ()),
+    Metric("precision", lambda c: (c.tp, c.flagged), ("nothing_flagged",), one_sided=True),
+    Metric("recall", lambda c: (c.tp, c.positives), ("no_positives",), needs_base_rate=False, one_sided=True),
+    Metric("specificity", lambda c: (c.tn, c.negatives), ("no_negatives",), needs_base_rate=False, one_sided=True),
+    Metric("f1", lambda c: (2 * c.tp, c.positives + c.flagged), ("no_positives",), _f1_interval),
+    Metric("npv", lambda c: (c.tn, c.cleared), ("everything_flagged",), one_sided=True),
+    Metric(
+        "fpr",
+        lambda c: (c.fp, c.negatives),
+        ("no_negatives",),
+        higher_is_better=False,
+        needs_base_rate=False,
+        one_sided=True,
+    ),
+    Metric(
+        "fnr",
+        lambda c: (c.fn, c.positives),
+        ("no_positives",),
+        higher_is_better=False,
+        needs_base_rate=False,
+        one_sided=True,
+    ),
+    Metric(
+        "balanced_accuracy",
+        lambda c: (c.tp * c.negatives + c.tn * c.positives, 2 * c.positives * c.negatives),
+        BOTH_CLASSES,
+        lambda c: weighted_sum([(0.5, proportion(c.tp, c.positives)), (0.5, proportion(c.tn, c.negatives))]),
+        needs_base_rate=False,
+    ),
+    Metric(
+        "mcc",
+        lambda c: (_agreement(c), (c.positives * c.negatives * c.flagged * c.cleared) ** 0.5),
+        (*BOTH_CLASSES, "nothing_flagged", "everything_flagged"),
+        lambda c: through_rates(METRICS["mcc"].of, c),
+        span=(-1.0, 1.0),
+        is_percentage=False,
+    ),
+    Metric(
+        "kappa",
+        lambda c: (2 * _agreement(c), c.flagged * c.negatives + c.positives * c.cleared),
+        BOTH_CLASSES,
+        lambda c: through_rates(METRICS["kappa"].of, c),
+        span=(-1.0, 1.0),
+        is_percentage=False,
+    ),
+    Metric(
+        "lr_plus",
+        lambda c: (c.tp * c.negatives, c.fp * c.positives),
+        (*BOTH_CLASSES, "no_false_alarms"),
+        lambda c: log_ratio(c.tp, c.positives, c.fp, c.negatives),
+        span=(0.0, math.inf),
+        is_percentage=False,
+        needs_base_rate=False,
+        one_sided=True,
+    ),
+    Metric(
+        "lr_minus",
+        lambda c: (c.fn * c.negatives, c.tn * c.positives),
+        (*BOTH_CLASSES, "no_true_negatives"),
+        lambda c: log_ratio(c.fn, c.positives, c.tn, c.negatives),
+        span=(0.0, math.inf),
+        higher_is_better=False,
+        is_percentage=False,
+        needs_base_rate=False,
+        one_sided=True,
+    ),
+)
+METRICS: dict[str, Metric] = {metric.key: metric for metric in _DEFINITIONS}
+NEED_BASE_RATE = tuple(key for key, metric in METRICS.items() if metric.needs_base_rate)
+SCORE_METRICS = ("roc_auc", "average_precision", "brier", "log_loss")
+AVERAGED_METRICS = (
+    "macro_precision",
+    "macro_recall",
+    "macro_f1",
+    "weighted_precision",
+    "weighted_recall",
+    "weighted_f1",
+)
+ALL_KEYS = (*METRICS, *SCORE_METRICS, *AVERAGED_METRICS)
+RANKABLE = (*METRICS, "roc_auc", "average_precision", *AVERAGED_METRICS)  # those with an interval, so they can lead
+
+
+def estimates(
+    cells: Cells, keys: Iterable[str] = METRICS, *, prevalence: float | None = None, counted: bool = True
+) -> dict[str, Estimate]:
+    return {key: METRICS[key].at(prevalence).estimate(cells, counted=counted) for key in keys}
+
+
+def direction(key: str) -> int:
+    """1 where a higher value is better, -1 where a lower one is."""
+    lower_is_better = not METRICS[key].higher_is_better if key in METRICS else key in ("cost", "brier", "log_loss")
+    return -1 if lower_is_better else 1
+
+
+def is_percentage(key: str) -> bool:
+    return METRICS[key].is_percentage if key in METRICS else key in AVERAGED_METRICS

@@ -1,0 +1,52 @@
+"""Four counts, or two rates, to one model's report."""
+
+from collections.abc import Sequence
+
+from metrics.analyses import decisions
+from metrics.goal import Goal, UnfitGoalError
+from metrics.measures.definitions import NEED_BASE_RATE, estimates
+from metrics.report import ModelReport
+from metrics.values import Cells, Counts, Estimate, Rates
+
+CLASSES = ("positive", "negative")
+
+
+def from_counts(
+    name: str, counts: Counts, goal: Goal, classes: Sequence[str] = CLASSES, held_out: Counts | None = None
+) -> ModelReport:
+    cells = counts.cells
+    both_classes = cells.positives and cells.negatives
+    if goal.prevalence is not None and not both_classes:
+        raise UnfitGoalError("prevalence_needs_both_classes")
+    report = ModelReport(
+        name=name,
+        classes=list(classes),
+        matrix=[[counts.tp, counts.fn], [counts.fp, counts.tn]],
+        counts=counts,
+        metrics=estimates(cells),
+    )
+    return _with_decisions(report, cells, goal, held_out.cells if held_out else None)
+
+
+def from_rates(name: str, rates: Rates, goal: Goal) -> ModelReport:
+    if goal.prevalence is None and goal.cost:
+        raise UnfitGoalError("cost_needs_prevalence")
+    found = estimates(rates.cells, prevalence=goal.prevalence, counted=False)
+    if goal.prevalence is None:
+        found |= {key: Estimate(reason="no_base_rate") for key in NEED_BASE_RATE}
+    report = ModelReport(name=name, classes=list(CLASSES), rates=rates, metrics=found)
+    if goal.prevalence is None:
+        return report
+    return _with_decisions(report, rates.cells, goal)
+
+
+def _with_decisions(report: ModelReport, cells: Cells, goal: Goal, held_out: Cells | None = None) -> ModelReport:
+    # Costs depend on how common positives are, so the real base rate replaces the sample's where it is known.
+    added: dict[str, object] = {}
+    if cells.positives and cells.negatives:
+        added["break_even"] = decisions.break_even(cells.at_prevalence(goal.prevalence))
+    if goal.cost:
+        added["costs"] = decisions.costs(cells, goal.cost, goal.prevalence, held_out)
+    if goal.prevalence is not None:
+        added["at_prevalence"] = decisions.at_prevalence(cells, goal.prevalence, counted=report.counts is not None)
+    return report.model_copy(update=added)

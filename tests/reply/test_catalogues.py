@@ -1,0 +1,58 @@
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bot
+import metrics
+from bot.wording.catalogue import FOLDER, LANGUAGES, Words, section
+from bot.wording.numbers import Numbers
+from metrics.advice.findings import CODES
+from metrics.measures.definitions import ALL_KEYS
+
+SOURCE = "".join(path.read_text() for package in (bot, metrics) for path in Path(package.__file__).parent.rglob("*.py"))
+NOUNS = set(section("en", "language")["nouns"])
+
+
+def placeholders(table, prefix=""):
+    found = {}
+    for key, entry in table.items():
+        if isinstance(entry, dict):
+            found |= placeholders(entry, f"{prefix}{key}.")
+        else:
+            names = {name for _, name, _, _ in Formatter().parse(entry) if name} if isinstance(entry, str) else set()
+            found[prefix + key] = names - NOUNS
+    return found
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in (FOLDER / "en").iterdir()))
+@pytest.mark.parametrize("language", [code for code in LANGUAGES if code != "en"])
+def test_languages_have_the_same_keys_and_placeholders(language, name):
+    assert placeholders(section(language, name)) == placeholders(section("en", name))
+
+
+def test_every_error_has_words_and_every_refusal_an_example():
+    refusals = set(re.findall(r'(?:InputError|UnfitGoalError)\(\s*"(\w+)"', SOURCE))
+    questions = set(re.findall(r'(?:Question|which)\(\s*"(\w+)"', SOURCE))
+    assert refusals | questions <= set(section("en", "errors"))
+    assert refusals <= set(section(".", "examples"))
+    assert [code for code in section("en", "errors") if f'"{code}"' not in SOURCE] == []
+
+
+def test_every_note_finding_and_metric_has_words():
+    assert set(re.findall(r'(?:Note|\.note|\.leave_out)\(\s*"(\w+)"', SOURCE)) <= set(section("en", "reading"))
+    assert all(any(key.startswith(code) for key in section("en", "advice")["finding"]) for code in CODES)
+    assert set(ALL_KEYS) == set(section("en", "explain")) <= set(section("en", "metrics"))
+
+
+@given(st.floats(0, 1, exclude_min=True, exclude_max=True), st.sampled_from([0, 1]))
+def test_only_exact_values_print_as_0_or_100_percent(share, digits):
+    assert not re.fullmatch(r"(0|100)(\.0*)?%", Numbers.of("en").pct(share, digits))
+
+
+def test_numbers_and_plurals():
+    assert Words("id").fill("{x:pct1} {n:row}", {"x": 8 / 11, "n": 1_200_000}) == "72,7% 1.200.000 baris"
+    assert [Words("en").fill("{n:row}", {"n": n}) for n in (0, 1, 2)] == ["0 rows", "1 row", "2 rows"]

@@ -1,0 +1,25 @@
+"""Texts on which a pattern that backtracks would run for minutes or for ever."""
+
+import pytest
+
+from bot.errors import InputError
+from bot.request.parser import parse
+
+
+def test_padded_lines_of_numbers():
+    assert parse(("1,000" + " " * 80 + "\n") * 5 + "1,000", "en").pasted.count("1,000") == 6
+
+
+@pytest.mark.parametrize("filler", [" ", "?", "\t(", '\\"', " *a", ")"])
+def test_counts_beside_a_long_run(filler):
+    request = parse("tp=4 fp=2 fn=1 tn=3 " + filler * (99_000 // len(filler)) + " spam", "en")
+    assert dict(request.typed[0]) == {"tp": 4, "fp": 2, "fn": 1, "tn": 3}
+
+
+def test_a_name_far_from_any_number():
+    assert parse("tp" + " " * 99_000 + "x 4", "en").loose_numbers == ("4",)
+
+
+def test_many_sides_are_refused_before_any_is_read():
+    with pytest.raises(InputError, match="too_many_models"):
+        parse("1 vs " * 19_000, "en")
