@@ -5,7 +5,7 @@ from metrics.goal import Goal, UnfitGoalError
 from metrics.measures import many_classes, probabilities, two_class
 from metrics.measures.ranking import Ranking
 from metrics.report import ModelReport
-from metrics.tally import POSITIVE, Model, Tally
+from metrics.tally import GROUP, POSITIVE, Model, Tally
 from metrics.values import Cells, Counts
 
 
@@ -17,7 +17,7 @@ def _many_classes(tally: Tally, model: Model, goal: Goal) -> ModelReport:
     if goal.cost or goal.cut.is_set or goal.prevalence is not None or model.predicted is None:
         raise UnfitGoalError("needs_two_classes")
     found = many_classes.report(model.name, tally, model.predicted)
-    if tally.group is None:
+    if GROUP not in tally.dimensions:
         return found
     keys = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
     return found.model_copy(update={"groups": groups.many_classes(tally, model.predicted, keys)})
@@ -42,7 +42,7 @@ def _two_class(tally: Tally, model: Model, goal: Goal) -> ModelReport:
     )
 
     added: dict[str, object] = {"threshold": threshold}
-    if tally.group is not None:
+    if GROUP in tally.dimensions:
         added["groups"] = groups.two_class(tally, flagged)
     if ranking:
         added |= _from_scores(ranking, found, goal, offer_cuts=len(tally.models) == 1)

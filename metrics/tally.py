@@ -1,7 +1,7 @@
 """A table of predictions, reduced to what the statistics need."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -15,18 +15,39 @@ Bools = NDArray[np.bool_]
 POSITIVE = 0  # the index of the positive class in a two-class tally
 
 
+GROUP, FOLD, REPEAT, SUBJECT = "group", "fold", "repeat", "subject"
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """One way to break the cells down. Subjects have no names, and may number millions."""
+
+    codes: Ints  # for each cell, from 0
+    names: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Sampling weights, all above zero. Unlike a cell's size, they add no cases."""
+
+    total: Floats  # the sum of each cell's weights
+    squares: Floats  # the sum of their squares
+    by_row: Floats | None = None  # cell after cell; needed when any model has scores
+
+
 @dataclass(frozen=True)
 class Model:
     name: str
     predicted: Ints | None = None  # a class index for each cell
-    scores: Floats | None = None  # a score for each row, cell after cell; higher means positive
+    scores: Floats | None = None  # a score for each row, cell after cell; higher means the first class
+    covers: Bools | None = None  # the cells that it judged, if not all; elsewhere its values mean nothing
 
 
 @dataclass(frozen=True)
 class Tally:
-    """A cell is `size` rows that share their actual class, their group and every model's predicted class.
+    """A cell is `size` rows that share their actual class, every model's predicted class and every dimension.
 
-    With `two_class`, the first class is the positive one.
+    With `two_class`, the first class is the positive one. Without it every class is scored, even if there are two.
     """
 
     classes: Sequence[str]
@@ -34,8 +55,9 @@ class Tally:
     actual: Ints
     size: Ints
     models: Sequence[Model]
-    group: Ints | None = None
-    group_names: Sequence[str] = ()
+    dimensions: Mapping[str, Dimension] = field(default_factory=dict)
+    weights: Weights | None = None
+    training: "Tally | None" = None  # the same models, by name, on the rows that they learned from
 
     @classmethod
     def from_matrix(cls, matrix: ArrayLike, classes: Sequence[str], name: str = "model") -> Self:
@@ -68,14 +90,14 @@ class Tally:
             classes, codes = list(map(str, found)), [np.searchsorted(found, column) for column in columns]
         else:
             classes, codes = [str(positive), "rest"], [(column != positive).view(np.int8) for column in columns]
-        group, group_names = None, []
+        dimensions = {}
         if groups is not None:
             found, group = np.unique(np.asarray(groups), return_inverse=True)
-            group_names = list(map(str, found))
+            dimensions[GROUP] = Dimension(group, list(map(str, found)))
         by_name = dict(zip(labels, codes[1:], strict=True))
         models = [Model(name, by_name.get(name), numbers.get(name)) for name in {**labels, **numbers}]
         one_each = np.broadcast_to(np.int64(1), len(truth))
-        return cls(classes, positive is not None, codes[0], one_each, models, group, group_names)
+        return cls(classes, positive is not None, codes[0], one_each, models, dimensions)
 
     @cached_property
     def is_positive(self) -> Bools:

@@ -103,3 +103,28 @@ class Rates(Frozen):
     @property
     def cells(self) -> Cells:
         return Cells(tp=self.sensitivity, fp=1 - self.specificity, fn=1 - self.sensitivity, tn=self.specificity)
+
+
+class ClassSummary(Frozen):
+    """One line of a printed report. `hits` and `flagged` are given where the printed figures determine them."""
+
+    name: str
+    rows: NonNegativeInt
+    precision: Share | None
+    recall: Share | None
+    f1: Share | None
+    hits: NonNegativeInt | None = None
+    flagged: NonNegativeInt | None = None
+
+
+class Summary(Frozen):
+    """A printed report whose matrix cannot be recovered."""
+
+    classes: list[ClassSummary]
+    accuracy: Share | None = None
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not any(each.rows for each in self.classes):
+            raise ValueError("at least one class must have rows")
+        return self

@@ -15,7 +15,7 @@ from bot.tables.counting import SIZE, unreadable
 from bot.tables.formats.sheets import column_id
 from bot.tables.orientation import towards_positive
 from bot.tables.score_columns import bears_out
-from metrics.tally import POSITIVE, Ints, Model, Tally
+from metrics.tally import GROUP, POSITIVE, Dimension, Ints, Model, Tally
 
 
 def build(cleaned: Cleaned, roles: Roles, asked: str | None, likely: Sequence[str] | None, reading: Reading) -> Tally:
@@ -83,8 +83,10 @@ def build(cleaned: Cleaned, roles: Roles, asked: str | None, likely: Sequence[st
                     reading.note("not_a_cut", name=model.predicted.name, score=scored.name)
         name = model.predicted.name if model.predicted else reading.scores[-1]
         built.append(Model(name, predicted, scored.values if scored else None))
-    group, group_names = _groups(cells, column_id(roles.by.index), roles.by.name, reading) if roles.by else (None, [])
-    return Tally(names, chosen is not None, truth_codes, size, built, group, group_names)
+    dimensions = {}
+    if roles.by:
+        dimensions[GROUP] = Dimension(*_groups(cells, column_id(roles.by.index), roles.by.name, reading))
+    return Tally(names, chosen is not None, truth_codes, size, built, dimensions)
 
 
 def _usable_scores(

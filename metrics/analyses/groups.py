@@ -11,7 +11,7 @@ from metrics.inference.intervals import ALPHA
 from metrics.measures.definitions import METRICS, direction, estimates
 from metrics.measures.many_classes import Matrix
 from metrics.report import GroupReport
-from metrics.tally import Ints, Tally, add_up
+from metrics.tally import GROUP, Ints, Tally, add_up
 from metrics.values import Cells, Counts
 
 SMALLEST_GROUP = 5
@@ -44,18 +44,18 @@ def many_classes(tally: Tally, predicted: Ints, keys: tuple[str, ...]) -> list[G
 
 def _reports(tally: Tally, describe: Callable[[Ints, int], list[dict[str, object]]]) -> list[GroupReport]:
     """Largest first. Small groups are pooled, and the pool takes in the next smallest until it hides them."""
-    assert tally.group is not None
-    rows = add_up(tally.group, tally.size, len(tally.group_names)).tolist()
-    kept = sorted((i for i, size in enumerate(rows) if size), key=lambda i: (-rows[i], tally.group_names[i]))
+    groups = tally.dimensions[GROUP]
+    rows = add_up(groups.codes, tally.size, len(groups.names)).tolist()
+    kept = sorted((i for i, size in enumerate(rows) if size), key=lambda i: (-rows[i], groups.names[i]))
     pool: list[int] = []
     while kept and (rows[kept[-1]] < SMALLEST_GROUP or 0 < sum(rows[i] for i in pool) < SMALLEST_GROUP):
         pool.append(kept.pop())
     place = np.full(len(rows), len(kept))
     place[kept] = np.arange(len(kept))
-    heads: list[dict[str, object]] = [{"name": tally.group_names[i], "rows": rows[i]} for i in kept]
+    heads: list[dict[str, object]] = [{"name": groups.names[i], "rows": rows[i]} for i in kept]
     if pool:
         heads.append({"name": POOLED, "rows": sum(rows[i] for i in pool), "pooled": len(pool)})
-    described = describe(place[tally.group], len(heads))
+    described = describe(place[groups.codes], len(heads))
     return [GroupReport.model_validate(head | rest) for head, rest in zip(heads, described, strict=True)]
 
 
