@@ -1,6 +1,5 @@
 """One upload to one tally, with an account of how it was read."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,11 +38,11 @@ def read(
     source: Path | str, uploads: Uploads, asked: Columns, likely_positives: Sequence[str] | None
 ) -> tuple[Tally, Reading]:
     """`source` is a file, or the text of a pasted table."""
-    if isinstance(source, str):
-        pasted, source = source, text.scratch_file(uploads.scratch)
-        source.write_text(pasted, encoding="utf-8", errors="replace")
-    try:
-        found = _best_sheet(files.open_sheets(source, uploads), asked)
+    with files.named_failures():
+        if isinstance(source, str):
+            pasted, source = source, text.scratch_file(uploads.scratch)
+            source.write_text(pasted, encoding="utf-8", errors="replace")
+        found = _best_sheet(files.open_sheets(files.unpack(source, uploads), uploads), asked)
         cells, roles = (found.matrix, found.roles) if found.matrix is not None else _count(found, asked, uploads)
         cleaned = cleaning.clean(
             cells,
@@ -52,10 +51,6 @@ def read(
             found.reading,
             lambda: layout.blank_rows(found.table) if found.table and not roles.weight else 0,
         )
-    except UnicodeError:
-        raise InputError("mixed_encoding") from None
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as problem:
-        raise InputError(_cause(str(problem))) from None
     tally = tallying.build(cleaned, roles, asked.positive, likely_positives, found.reading)
     if found.table:
         _describe(found, roles, asked)
@@ -149,11 +144,3 @@ def _describe(found: Located, roles: Roles, asked: Columns) -> None:
         "actual": label_like,
         "predicted": [n for n in label_like + score_like if n != reading.actual],
     }
-
-
-def _cause(message: str) -> str:
-    if "utf-8" in message.lower():
-        return "mixed_encoding"
-    if re.search(r"(?i)json|ExpectedObject|at character|error parsing line", message):
-        return "broken_json"
-    return "broken_quotes" if "CSV malformed" in message or "as dtype `str`" in message else "damaged_file"

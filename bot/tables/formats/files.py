@@ -1,10 +1,22 @@
-"""An upload to sheets of cells, whatever its format. The content decides, never the file's name."""
+"""An upload to sheets of cells, whatever its format. The content decides, never the file's name.
 
+    with named_failures():
+        source = unpack(path, uploads)  # if source.is_text, source.path holds UTF-8 with no byte-order mark
+        sheets = open_sheets(source, uploads)
+
+Rows are read lazily, so whatever scans them belongs under `named_failures` too.
+"""
+
+import errno
 import gzip
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+import polars as pl
 
 from bot.errors import InputError
 from bot.limits import MEGABYTE
@@ -12,20 +24,61 @@ from bot.reading import Uploads
 from bot.tables.formats import delimited, records, text, workbook
 from bot.tables.formats.sheets import Sheet
 
+_GZIP = b"\x1f\x8b"
+_PARQUET = b"PAR1"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOENT)
 
-def open_sheets(path: Path, uploads: Uploads) -> dict[str, Callable[[], Sheet]]:
-    """A loader for each sheet, by name. A format without sheets has one, with no name."""
+
+@dataclass(frozen=True)
+class Source:
+    """An upload without its gzip and, if it is text, in UTF-8."""
+
+    path: Path
+    is_text: bool
+
+
+def unpack(path: Path, uploads: Uploads) -> Source:
     if path.stat().st_size > uploads.max_bytes:
         raise uploads.too_large()
-    if _start(path).startswith(b"\x1f\x8b"):
-        path = _unpack(path, uploads)
-    start = _start(path)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return workbook.open_sheets(path, uploads)
-    if start.startswith(b"PAR1"):
+    if _start(path).startswith(_GZIP):
+        path = _gunzip(path, uploads)
+    if _start(path).startswith((_PARQUET, *_WORKBOOKS)):
+        return Source(path, is_text=False)
+    return Source(text.as_utf8(path, uploads.scratch), is_text=True)
+
+
+def open_sheets(source: Source, uploads: Uploads) -> dict[str, Callable[[], Sheet]]:
+    """A loader for each sheet, by name. A format without sheets has one, with no name."""
+    path, start = source.path, _start(source.path)
+    if source.is_text:
+        return {"": partial(records.json if records.looks_like_json(start) else delimited.load, path)}
+    if start.startswith(_PARQUET):
         return {"": partial(records.parquet, path)}
-    path = text.as_utf8(path, uploads.scratch)
-    return {"": partial(records.json if records.looks_like_json(_start(path)) else delimited.load, path)}
+    return workbook.open_sheets(path, uploads)
+
+
+@contextmanager
+def named_failures() -> Iterator[None]:
+    """Turns the errors of reading a file, and of writing its temporary copies, into refusals that name the cause."""
+    try:
+        yield
+    except UnicodeError:
+        raise InputError("mixed_encoding") from None
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as problem:
+        raise InputError(_cause(str(problem))) from None
+    except BrokenPipeError:  # from reporting progress, and no fault of the file
+        raise
+    except OSError as problem:
+        raise InputError("scratch_unwritable" if problem.errno in _CANNOT_WRITE else "damaged_file") from None
+
+
+def _cause(message: str) -> str:
+    if "utf-8" in message.lower():
+        return "mixed_encoding"
+    if any(sign in message.lower() for sign in ("json", "expectedobject", "at character", "error parsing line")):
+        return "broken_json"
+    return "broken_quotes" if "CSV malformed" in message or "as dtype `str`" in message else "damaged_file"
 
 
 def _start(path: Path) -> bytes:
@@ -33,7 +86,7 @@ def _start(path: Path) -> bytes:
         return file.read(1024)
 
 
-def _unpack(path: Path, uploads: Uploads) -> Path:
+def _gunzip(path: Path, uploads: Uploads) -> Path:
     unpacked = text.scratch_file(uploads.scratch)
     try:
         with gzip.open(path) as source, unpacked.open("wb") as target:
