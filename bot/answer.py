@@ -13,6 +13,7 @@ from bot.reply.parts import Reply
 from bot.reply.pictures import charts_for
 from bot.reply.report_reply import report_reply
 from bot.reply.report_words import ReportWords
+from bot.request import options
 from bot.request.counts import not_four
 from bot.request.request import Request
 from bot.request.use_cases import Recognition, UseCase, UseCases
@@ -37,6 +38,8 @@ def answer(
     request: Request, use_cases: UseCases, uploads: Uploads | None = None, *, everything: bool = False
 ) -> Answer:
     """Raises InputError for a request that has to be refused, or that needs a question answered first."""
+    if bare := next((each for each in request.table.where if each.bare), None):
+        raise options.unknown(bare.column)
     has_table = uploads is not None and bool(uploads.files or request.pasted)
     if not has_table and (request.action == "help" or (request.action == "explain" and not request.words)):
         return Answer(guides.help_reply(request.language, use_cases))

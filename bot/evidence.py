@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bot.errors import InputError, Question
 from bot.limits import MAX_MODELS
 from bot.reading import Reading, Uploads
+from bot.request import options
 from bot.request.request import Request, Square
 from bot.request.use_cases import UseCase
 from bot.wording.catalogue import Words
@@ -16,8 +17,6 @@ from metrics.values import Cells
 
 if TYPE_CHECKING:
     from metrics.evaluation import Evidence
-
-_FOR_FILES = ("actual", "predicted", "score", "by", "count", "sheet", "rename", "ignore")
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Gathered:
 
 def typed(request: Request) -> Gathered:
     has_matrix = any(isinstance(each, tuple) for each in request.typed)
-    for name in _FOR_FILES if has_matrix else (*_FOR_FILES, "positive", "rows"):
+    for name in options.for_tables(has_matrix=has_matrix):
         if name in request.options:
             raise InputError("option_needs_file", name=name)
     found = Gathered({}, {})
@@ -60,7 +59,7 @@ def tables(request: Request, uploads: Uploads, use_case: UseCase | None) -> Gath
     likely = use_case.positive_labels if use_case and use_case.positive_labels else None
     for name, source in sources.items():
         try:
-            tally, found.readings[name] = reader.read(source, uploads, request.columns, likely)
+            tally, found.readings[name] = reader.read(source, uploads, request.table, likely)
         except InputError as error:
             error.values |= {"in_file": name} if len(sources) > 1 else {}
             raise
@@ -74,7 +73,7 @@ def tables(request: Request, uploads: Uploads, use_case: UseCase | None) -> Gath
 
 def _matrix(square: Square, request: Request, reading: Reading) -> "Evidence":
     """As scikit-learn prints it: actual classes by row, numbered from 0, and of two the second is positive."""
-    axis, asked = request.columns.rows or "actual", request.columns.positive
+    axis, asked = request.table.rows or "actual", request.table.positive
     rows = square if axis == "actual" else tuple(zip(*square, strict=True))
     classes = [str(i) for i in range(len(rows))]
     reading.note(f"matrix_{axis}_rows")

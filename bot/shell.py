@@ -97,13 +97,7 @@ def _as_typed(argument: str) -> str:
     """The shell has taken the quotes off `actual="true label"`, so they go back on."""
     if "\n" in argument:  # a table, whose first and last lines must stay its own
         return f"\n{argument}\n"
-    name, _, value = argument.partition("=")
-    is_one_option = options.proper_name(name) in options.FREE_TEXT and value and value[0] not in "\"'"
-    if is_one_option and not any(
-        options.proper_name(each) or each.lower() == "tp" for each in re.findall(r"\s([\w-]+)=", value)
-    ):
-        return options.write(name, value)
-    return argument
+    return options.requoted(argument)
 
 
 @contextmanager

@@ -2,11 +2,13 @@
 
 from bot.errors import InputError, Question
 from bot.reply.parts import Ask, Choice, Reply, Text
+from bot.request.option_table import OPTIONS
 from bot.wording.catalogue import Words, section
 from bot.wording.user_text import shorten
 
 LONGEST_CHOICE = 70
 LONGEST_SAMPLE = 9
+_OTHER_USAGE = {"count": "tp=4 fp=2 fn=1 tn=3", "filter": "region=north|south"}
 
 
 def failure_message(error: InputError, language: str) -> str:
@@ -16,9 +18,9 @@ def failure_message(error: InputError, language: str) -> str:
 
 
 def failure_example(error: InputError, language: str) -> str:
-    examples = section(".", "examples")
-    option = error.values.get("closest") or error.values.get("name")
-    return Words(language).fill(examples[error.code], {**error.values, "usage": section(".", "usage").get(str(option))})
+    option = OPTIONS.get(str(error.values.get("closest") or error.values.get("name")))
+    usage = option.usage if option else _OTHER_USAGE["count" if error.values.get("closest") else "filter"]
+    return Words(language).fill(section(".", "examples")[error.code], {**error.values, "usage": usage})
 
 
 def failure_reply(error: InputError, language: str) -> Reply:

@@ -3,6 +3,7 @@
 from bot.reply.parts import Bullets, Grid, Part, Reply, Text
 from bot.reply.sections import controls
 from bot.request.metric_names import metric_key, term_key
+from bot.request.option_table import OPTIONS
 from bot.request.use_cases import BY_MISTAKE, UseCase, UseCases, words_for
 from bot.wording.catalogue import Words
 
@@ -12,11 +13,21 @@ def help_reply(language: str, use_cases: UseCases) -> Reply:
     names = ", ".join(name[0].lower() + name[1:] for key, name in use_cases.menu(language) if key not in BY_MISTAKE)
     parts: list[Part] = [
         Text(f"{say('guide.help.intro')} {say('guide.help.files')}"),
-        Grid([say("guide.help.type"), say("guide.help.for")], say.entry("guide.help.rows"), numeric=False),
+        Grid([say("guide.help.type"), say("guide.help.for")], _help_rows(say), numeric=False),
         Text(say("guide.help.uses", names=names)),
         Text(say("guide.cells"), "note"),
     ]
     return _guide(say, say("guide.help.title"), parts)
+
+
+def _help_rows(say: Words) -> list[list[str]]:
+    """Ways to type counts, a line for each topic of the option table, and the other things to ask."""
+    usages: dict[str, list[str]] = {}
+    for option in OPTIONS.values():
+        if option.topic:
+            usages.setdefault(option.topic, []).append(option.usage)
+    topics = [[" ".join(each), say(f"guide.help.topics.{topic}")] for topic, each in usages.items()]
+    return [*say.entry("guide.help.counts"), *topics, *say.entry("guide.help.others")]
 
 
 def explain_reply(language: str, name: str) -> Reply:

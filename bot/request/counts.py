@@ -6,7 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from bot.errors import InputError
-from bot.limits import MAX_CLASSES, MAX_COUNT, MAX_MODELS
+from bot.limits import MAX_MODELS
+from bot.request import brackets, whole_numbers
 from bot.request.request import Square
 from metrics import Counts
 
@@ -24,10 +25,9 @@ COUNT_NAME = rf"(?=[a-z][a-z])(?<![^\W\d])(?:{_ANY_NAME})(?![^\W\d])"
 # Anything that starts like a number is taken whole, so that 10k and 1e3 are refused, not read as 10 and 1.
 _NUMBER = r"-?\.?\d(?:[\d.,/'_\u202f-]*\d)?(?:%|\w*)"
 _TOKEN = re.compile(rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|(?P<word>[^\W\d][\w'-]*)", re.IGNORECASE)
-_MATRIX = re.compile(r"(?:\b(?:np\.)?(?:array|tensor)\()?\[\s*+(\[[^\]\[]*+\](?:[\s,]*+\[[^\]\[]*+\])*+)[\s,]*+\]")
+_CALL = re.compile(r"\b(?:np\.)?(?:array|tensor)\((?=\[)")
 _MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?:[ ,]++\d++)++\s*+;[\d\s,;]++\]")
 _VERSUS = re.compile(r"\b(?:vs|versus|lawan)\b\.?", re.IGNORECASE)
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'_\u202f ])\d{3}(?:\1\d{3})*")
 _SPACED_THOUSANDS = re.compile(
     rf"({COUNT_NAME}\s*+[=:]?\s*+)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE
 )
@@ -64,24 +64,12 @@ def not_four(numbers: tuple[str, ...]) -> InputError:
     return InputError("not_four_counts", found=len(numbers), numbers=numbers)
 
 
-def whole(text: str) -> int:
-    """A count, with or without thousands separators."""
-    if text.startswith("-"):
-        raise InputError("negative_count", value=text)
-    digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else re.sub(r"\.0{0,2}$", "", text)
-    if not digits.isdecimal():
-        raise InputError("count_not_whole", value=text)
-    if len(digits) > len(str(MAX_COUNT)) or int(digits) > MAX_COUNT:
-        raise InputError("count_too_large", most=MAX_COUNT)
-    return int(digits)
-
-
 def _one_side(text: str) -> Found:
     text = _MATLAB_MATRIX.sub(lambda found: f"[{found[0].replace(';', '] [')}]", text)
     if re.search(r"array\(\[\s*\d", text):  # scikit-learn's ravel() gives TN FP FN TP, the reverse of our order
         raise InputError("counts_in_prose")
-    results: list[Counts | Square] = [_matrix(found[1]) for found in _MATRIX.finditer(text)]
-    text = _MATRIX.sub(" ", text)
+    results: list[Counts | Square] = [brackets.square(brackets.cells(each)) for each in brackets.MATRIX.findall(text)]
+    text = brackets.MATRIX.sub(" ", _CALL.sub("", text))
     if re.search(r"\[\s*\[", text):
         raise InputError("matrix_not_square")
     if not _NAMES_IN_A_ROW.search(text):
@@ -149,7 +137,8 @@ def _named(pairs: list[tuple[str, str]]) -> Counts:
     given = Counter(key for key, _ in pairs)
     if twice := [key for key in ORDER if given[key] > 1]:
         raise InputError("count_twice", name=twice[0].upper())
-    counts = {key: whole(text) for key, text in pairs}
+    count = whole_numbers.counts(text for _, text in pairs)
+    counts = {key: count[text] for key, text in pairs}
     if missing := [key.upper() for key in ORDER if key not in counts]:
         raise InputError("counts_missing", names=missing)
     if not any(counts.values()):
@@ -162,18 +151,3 @@ def _unjoined(numbers: tuple[str, ...]) -> list[str]:
     if len(numbers) == 1:
         return re.split(r"(?<=\d)[,/-]", numbers[0])
     return list(numbers)
-
-
-def _matrix(inside: str) -> Square:
-    rows = [re.findall(r"[^\s,]+", row) for row in re.findall(r"\[([^\]]*)\]", inside)]
-    if len(rows) > MAX_CLASSES:
-        raise InputError("matrix_too_large", most=MAX_CLASSES)
-    if len(rows) < 2 or any(len(row) != len(rows) for row in rows):
-        raise InputError("matrix_not_square")
-    # Inside brackets a dot is Python's decimal point, so 1.000 is a rate, not a thousand.
-    if fraction := next((cell for row in rows for cell in row if re.search(r"\.\d*[1-9]", cell)), None):
-        raise InputError("count_not_whole", value=fraction)
-    square = tuple(tuple(whole(re.sub(r"\.0*$", "", cell)) for cell in row) for row in rows)
-    if not any(map(any, square)):
-        raise InputError("all_zero")
-    return square

@@ -1,82 +1,150 @@
-"""Finding `name=value` options in text."""
+"""Finding `name=value` options in text, and writing them back.
+
+A name that is no option is taken for a column, and stands among the options under its own name. Any sign but `=` stays
+on that name, so `age>=40` is `{"age>=": "40"}`.
+"""
 
 import re
+from collections.abc import Mapping
 
 from bot.errors import InputError
+from bot.request import conditions
 from bot.request.counts import COUNT_NAME, ORDER
-from bot.request.pasting import QUOTED
+from bot.request.option_table import BY_ANY_NAME, OPTIONS, Kind, Scope
+from bot.request.quoting import QUOTATION, QUOTED, quoted, unquoted, without_quotes
+from bot.request.request import Condition
 from bot.wording.near_misses import closest
 
-FREE_TEXT = ("use", "actual", "predicted", "score", "sheet", "positive", "rename", "ignore", "by", "count", "metric")
-NUMERIC = ("cost", "prevalence", "sensitivity", "specificity", "threshold", "top")
-TARGETS = ("min-recall", "min-precision", "min-specificity")
-NAMES = ("lang", "rows", *FREE_TEXT, *NUMERIC, *TARGETS)
-_OTHER_NAMES = {
-    "language": "lang",
-    "bahasa": "lang",
-    "biaya": "cost",
-    "prevalensi": "prevalence",
-    "sensitivitas": "sensitivity",
-    "spesifisitas": "specificity",
-    "ambang": "threshold",
-    "aktual": "actual",
-    "prediksi": "predicted",
-    "skor": "score",
-    "positif": "positive",
-}
+NAMES = tuple(OPTIONS)
+MAX_OPTIONS = 100
 
-_NAME = r"[^\W\d][\w-]{0,30}"
-_PIECE = rf"{QUOTED}|(?<=[=,\s])'[^'\n]{{1,200}}'(?!\w)"
+_NAME = r"[^\W\d][\w-]{0,60}+(?:\.\w[\w-]{0,60}+){0,3}+"
+# A lone < or > counts only before a number, so that arrows and tags stay prose.
+_SIGN = r"(?:[!<>=]?=|[<>](?=[ ]?[-\"']?\.?\d))"
+_FILTERS = "|".join(name for name, option in BY_ANY_NAME.items() if option.kind is Kind.CONDITIONS)
+_RATES = "|".join(
+    name for name, option in BY_ANY_NAME.items() if option.name in ("prevalence", "sensitivity", "specificity")
+)
 _OPTION = re.compile(
-    rf"""{COUNT_NAME}[\s"')]*=?
-    | (?<![\w-])(?:--)?(?P<name>{_NAME})[ \t]*=(?![ \t]+{_NAME}[ \t]*=)[ \t]*
-      (?P<value>(?:{_PIECE}|\([^()\s]*\)|(?![,;]{_NAME}[ ]?=)\S)*(?:(?<=\d)[ ]%)?)
-    | (?<![\w-])(?P<bare>{_NAME})[ \t]*=
-    | \b(?P<rate>prevalen(?:ce|si)|sensitivit(?:y|as)|specificity|spesifisitas)
-      (?:[ ]of|:)?[ ]?(?P<percent>\d[\d.,]*[ ]?%)
-    """,
+    rf"""(?:"(?={COUNT_NAME}"))?{COUNT_NAME}(?![\w-]*_)[\s"')]*+=?
+    | (?<![\w-])(?:--)?(?:
+        (?:{_FILTERS})[ \t]*+=[ \t]*+
+        (?P<filters>(?:{QUOTATION}|[ ]?(?:[!<>]=|[<>|])[ ]?|[ ]=[ ]|:[ ]|,[ ](?=(?:{_NAME}|{QUOTED}):)|[^\s;])*+)
+      | (?P<name>{_NAME}|{QUOTED})[ \t]*+(?P<sign>{_SIGN})(?:(?![ \t]++{_NAME}[ \t]*+=)[ \t]*+
+        (?P<value>(?:{QUOTATION}|\([^()\s]*+\)|[ ]\|[ ]|(?![,;]{_NAME}[ ]?{_SIGN})\S)*+(?:(?<=\d)[ ]%)?))?
+      | (?P<rate>{_RATES})(?:[ ]of|:)?[ ]?(?P<percent>\d[\d.,]*+[ ]?%)
+    )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_SIGN_ON_NAME = re.compile(r"(.*?)([!<>]=|[<>])?", re.DOTALL)
 
 
 def take(text: str) -> tuple[str, dict[str, str]]:
     """The text without its options, and the options by their proper names."""
-    options: dict[str, str] = {}
+    found: list[tuple[str, str]] = []
 
-    def keep(found: re.Match[str]) -> str:
-        typed = found["name"] or found["bare"] or found["rate"]
-        if not typed:
-            return found[0]
-        name, value = proper_name(typed), _unquote(found["value"] or found["percent"] or "")
-        if name is None:
-            near = closest(typed, (*NAMES, *ORDER))
-            raise InputError("mistyped_option" if near else "unknown_option", name=typed, closest=near)
-        if not value:
-            raise InputError("option_empty", name=name)
-        if options.setdefault(name, value) != value:
-            raise InputError("rates_twice" if name in ("sensitivity", "specificity") else "option_twice", name=name)
+    def keep(match: re.Match[str]) -> str:
+        if not match.lastgroup:  # a count's name
+            return match[0]
+        found.append(_name_and_value(match))
+        if len(found) > MAX_OPTIONS:
+            raise InputError("too_many_options", most=MAX_OPTIONS)
         return " , "
 
-    return _OPTION.sub(keep, text), options
+    rest = _OPTION.sub(keep, text) if re.search("[=<>%]", text) else text
+    options: dict[str, str] = {}
+    for name, value in found:
+        if not value:
+            raise InputError("option_empty", name=name) if name in OPTIONS else unknown(name)
+        if options.setdefault(name, value) == value:
+            continue
+        if name != "where":
+            raise InputError("rates_twice" if name in ("sensitivity", "specificity") else "option_twice", name=name)
+        options[name] += f",{value}"
+    return rest, options
+
+
+def filters(given: Mapping[str, str]) -> tuple[Condition, ...]:
+    """The conditions of `where=`, and one for each name that is no option."""
+    found = conditions.listed(given.get("where", ""))
+    for name, value in given.items():
+        if name not in OPTIONS:
+            column, sign = _column_and_sign(name)
+            found.append(conditions.condition(column, sign, value, bare=True))
+    if len(found) > MAX_OPTIONS:
+        raise InputError("too_many_options", most=MAX_OPTIONS)
+    return tuple(found)
 
 
 def proper_name(typed: str) -> str | None:
-    name = typed.lower().replace("_", "-")
-    return name if name in NAMES else _OTHER_NAMES.get(name)
+    option = BY_ANY_NAME.get(typed.lower().replace("_", "-"))
+    return option.name if option else None
+
+
+def unknown(name: str) -> InputError:
+    """The refusal for a name that is neither an option nor a column."""
+    if proper_name(name):
+        return InputError("option_without_equals", name=proper_name(name))
+    near = closest(name, (*NAMES, *ORDER))
+    return InputError("mistyped_option" if near else "unknown_option", name=name, closest=near)
+
+
+def for_tables(*, has_matrix: bool = True) -> tuple[str, ...]:
+    """The options that need a file. Without a typed matrix, so do those that speak of its classes."""
+    scopes = (Scope.TABLE,) if has_matrix else (Scope.TABLE, Scope.CLASSES)
+    return tuple(name for name, option in OPTIONS.items() if option.scope in scopes)
 
 
 def write(name: str, value: str) -> str:
     """An option as text that `take` reads back unchanged."""
-    if re.fullmatch(r"[^\W_](?:[\w.,:%/-]*[^\W_]|[\w.,:%/-]*%)?", value):
-        return f"{name}={value}"
-    escaped = re.sub(r'(["\\])', r"\\\1", " ".join(value.split()))
-    return f'{name}="{escaped}"'
+    if name in OPTIONS:
+        start = f"{name}="
+    else:
+        column, sign = _column_and_sign(name)
+        is_plain = re.fullmatch(_NAME, column) and not re.search(COUNT_NAME, column, re.IGNORECASE)
+        start = (column if is_plain and not proper_name(column) else quoted(column)) + sign
+    is_plain_value = re.fullmatch(r"[^\W_](?:[\w.,:%/|-]*(?:[^\W_]|%))?", value)
+    return start + (value if is_plain_value else quoted(value))
 
 
-def _unquote(value: str) -> str:
-    value = value.rstrip(",;.")
-    if value.endswith(")") and "(" not in value:
-        value = value[:-1]
-    return re.sub(
-        rf"{QUOTED}|(?:^|(?<=,))'[^']+'", lambda found: re.sub(r'\\(["\\])', r"\1", found[0][1:-1]), value
-    ).strip()
+def requoted(argument: str) -> str:
+    """A shell takes the quotes off `actual="true label"`, so they go back on an argument that is one option."""
+    name, _, value = argument.partition("=")
+    option = OPTIONS.get(proper_name(name) or "")
+    if option:
+        holds_text = option.kind not in (Kind.NUMBER, Kind.CODE)
+    else:
+        holds_text = bool(re.fullmatch(_NAME, name)) and not re.search(COUNT_NAME, name, re.IGNORECASE)
+    if not holds_text or not value or value[0] in "\"'=":
+        return argument
+    later_names = re.findall(r"\s([\w-]++)=", value)
+    if any(not option or proper_name(each) or each.lower() in ORDER for each in later_names):
+        return argument
+    return write(option.name if option else name, value)
+
+
+def _name_and_value(match: re.Match[str]) -> tuple[str, str]:
+    if match["filters"] is not None:
+        return "where", unquoted(_trimmed(match["filters"]))
+    typed, sign = match["name"] or match["rate"], match["sign"] or "="
+    value = _trimmed(match["value"] or match["percent"] or "")
+    is_equals = conditions.OPERATORS[sign] == ":"
+    if is_equals and (name := proper_name(typed)):
+        return name, without_quotes(value)
+    column = unquoted(typed)
+    # A column keeps its quotes where it would otherwise pass for an option, or for a name with a sign.
+    if (is_equals and proper_name(column)) or _column_and_sign(column) != (column, "="):
+        column = quoted(column)
+    return column + ("" if is_equals else sign), unquoted(value)
+
+
+def _column_and_sign(name: str) -> tuple[str, str]:
+    parts = _SIGN_ON_NAME.fullmatch(name)
+    assert parts
+    return unquoted(parts[1]), parts[2] or "="
+
+
+def _trimmed(value: str) -> str:
+    """Without the punctuation of the sentence around it."""
+    value = value.rstrip(",;. ")
+    return value[:-1] if value.endswith(")") and "(" not in value else value

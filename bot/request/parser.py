@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from bot.errors import InputError
 from bot.limits import MAX_TEXT_CHARACTERS
 from bot.request import counts, options, pasting, quantities
 from bot.request.language import language_code
 from bot.request.metric_names import lead_metric
-from bot.request.request import Columns, Request
+from bot.request.option_table import OPTIONS, Kind, Scope
+from bot.request.request import Request, TableOptions
 from metrics import Counts, Rates
 
 _HELP = re.compile(r"\W*+(?:help|bantuan|tolong)\W*+|[^\w?]*+\?\W*+", re.IGNORECASE)
 _EXPLAIN = re.compile(r"[\s,]*(?:explain|jelaskan|what is|what's|apa itu)\b(.*)", re.IGNORECASE | re.DOTALL)
 _WITHOUT_EQUALS = re.compile(
     r"\b(cost|biaya|threshold|ambang|prevalence|prevalensi|min[-_]\w+)(?::\s*|\s+)[\d.,]+%?(?!\s*\d|[\d.,])"
-    r"|\b(actual|predicted|positive|by|lang|sheet|ignore):\S",
+    r"|\b(actual|predicted|positive|by|lang|sheet|ignore|where):\S|\b(where) [\w-]{1,60}:\S",
     re.IGNORECASE,
 )
 _AXES = {"actual": "actual", "aktual": "actual", "predicted": "predicted", "prediksi": "predicted"}
@@ -34,7 +36,7 @@ def parse(text: str, language: str, changes: Mapping[str, str] | None = None) ->
 
     if (
         (spaced := _WITHOUT_EQUALS.search(text))
-        and (name := options.proper_name(spaced[1] or spaced[2]))
+        and (name := options.proper_name(spaced[spaced.lastindex or 0]))
         and not counts.is_named(text)
     ):
         raise InputError("option_without_equals", name=name)
@@ -53,7 +55,7 @@ def parse(text: str, language: str, changes: Mapping[str, str] | None = None) ->
         typed=(rates,) if rates else found.results,
         loose_numbers=found.loose_numbers,
         pasted=pasted,
-        columns=_columns(given),
+        table=_table_options(given),
         cut=quantities.cut(given),
         cost=quantities.cost(given["cost"]) if "cost" in given else None,
         prevalence=quantities.prevalence(given["prevalence"]) if "prevalence" in given else None,
@@ -78,21 +80,13 @@ def spell(request: Request) -> str:
     return " ".join(part for part in parts if part)
 
 
-def _columns(given: Mapping[str, str]) -> Columns:
-    def listed(name: str) -> tuple[str, ...]:
-        return tuple(part.strip() for part in given.get(name, "").split(",") if part.strip())
-
+def _table_options(given: Mapping[str, str]) -> TableOptions:
     if "rows" in given and given["rows"].lower() not in _AXES:
         raise InputError("bad_rows", value=given["rows"])
-    return Columns(
-        actual=given.get("actual"),
-        predicted=listed("predicted"),
-        score=listed("score"),
-        by=given.get("by"),
-        count=given.get("count"),
-        sheet=given.get("sheet"),
-        positive=given.get("positive"),
-        rename=listed("rename"),
-        ignore=listed("ignore"),
-        rows=_AXES.get(given.get("rows", "").lower()),
-    )
+    fields: dict[str, Any] = {}
+    for name, value in given.items():
+        if name in OPTIONS and OPTIONS[name].scope is not Scope.ANY:
+            is_list = OPTIONS[name].kind is Kind.LIST
+            fields[name] = tuple(filter(None, map(str.strip, value.split(",")))) if is_list else value
+    fields |= {"rows": _AXES.get(given.get("rows", "").lower()), "where": options.filters(given)}
+    return TableOptions(**fields)

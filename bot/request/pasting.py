@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from bot.request.counts import COUNT_NAME
+from bot.request.quoting import QUOTED
 
 _PLAIN = str.maketrans(
     {
@@ -16,10 +17,9 @@ _PLAIN = str.maketrans(
         "\u2009": "\u202f",  # thin spaces group thousands
     }
 )
-# Neither a quotation nor a style is searched past the next place where one could open, which keeps the search linear.
-QUOTED = r'(?<!\\)"(?:[^"\\\n]|\\.){0,500}+"'
+# A style is never searched past the next place where one could open, which keeps the search linear.
 _STYLED = re.compile(
-    rf"(?<=[=,]){QUOTED}|`|(?<![^\W_])(?P<mark>\*\*|[*_~])"
+    rf"(?<=[=,:|<>]){QUOTED}|{QUOTED}(?=[!<>]?=|[<>])|`|(?<![^\W_])(?P<mark>\*\*|[*_~])"
     r"(?P<inner>[^\s*_~](?:(?![\W_](?P=mark)[^\W_]).){0,200}?)(?P=mark)(?![^\W_])"
 )
 _FENCED = re.compile(r"```(.*?)(?:```|\Z)", re.DOTALL)

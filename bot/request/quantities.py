@@ -7,11 +7,12 @@ from pydantic import ValidationError
 
 from bot.errors import InputError
 from bot.limits import MAX_COUNT
-from bot.request.counts import whole
-from bot.request.options import TARGETS
+from bot.request import whole_numbers
+from bot.request.option_table import OPTIONS
 from metrics import Cut, Rates
 
 _DECIMAL = r"(?:\d{1,20}[.,]?\d{0,30}|[.,]\d{1,30})(?:e[-+]?\d{1,2})?"
+_TARGETS = [name for name in OPTIONS if name.startswith("min-")]
 _SMALLEST = 1 / MAX_COUNT
 
 
@@ -55,7 +56,7 @@ def cost(text: str) -> tuple[float, float]:
 
 
 def cut(options: Mapping[str, str]) -> Cut:
-    wanted: dict[str, object] = {n.replace("-", "_"): share(n, options[n]) for n in TARGETS if n in options}
+    wanted: dict[str, object] = {n.replace("-", "_"): share(n, options[n]) for n in _TARGETS if n in options}
     if text := options.get("threshold"):
         wanted["threshold"] = "best" if text.lower() in ("best", "terbaik") else _decimal(text)
         if wanted["threshold"] is None or re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
@@ -63,7 +64,7 @@ def cut(options: Mapping[str, str]) -> Cut:
     if text := options.get("top"):
         if not re.fullmatch(r"[1-9]\d{0,14}|[1-9]\d{0,2}([.,]\d{3}){1,4}", text):
             raise InputError("bad_top", value=text)
-        wanted["top"] = whole(text)
+        wanted["top"] = whole_numbers.whole(text)
     try:
         return Cut.model_validate(wanted)
     except ValidationError:
@@ -84,5 +85,5 @@ def _price(text: str) -> float:
     if re.fullmatch(r"[1-9]\d{0,2}\.(?!000)\d{3}", text):
         raise InputError("cost_ambiguous", value=text, whole=text.replace(".", ""))
     if re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3}){0,4}", text):
-        return float(whole(text))
+        return float(whole_numbers.whole(text) or 0)
     return 0.0 if "%" in text else _decimal(text) or 0.0

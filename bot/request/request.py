@@ -7,10 +7,21 @@ from typing import Literal
 from metrics import Counts, Cut, Rates
 
 Square = tuple[tuple[int, ...], ...]
+Operator = Literal[":", "!=", ">", ">=", "<", "<="]
 
 
 @dataclass(frozen=True)
-class Columns:
+class Condition:
+    """Keeps the rows whose `column` is one of `values` (":"), is none of them ("!="), or compares so with the one."""
+
+    column: str
+    operator: Operator
+    values: tuple[str, ...]
+    bare: bool = False  # typed without `where=`, so it may be a mistyped option
+
+
+@dataclass(frozen=True)
+class TableOptions:
     """What the user said about reading a table. Whatever is unset is worked out from the table."""
 
     actual: str | None = None
@@ -23,6 +34,13 @@ class Columns:
     rename: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     rows: str | None = None
+    weight: str | None = None
+    subject: str | None = None
+    fold: str | None = None
+    model: str | None = None
+    time: str | None = None
+    id: str | None = None
+    where: tuple[Condition, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,7 +52,7 @@ class Request:
     typed: tuple[Counts | Square | Rates, ...] = ()
     loose_numbers: tuple[str, ...] = ()  # numbers that do not make four counts
     pasted: str | None = None
-    columns: Columns = field(default_factory=Columns)
+    table: TableOptions = field(default_factory=TableOptions)
     cut: Cut = field(default_factory=Cut)
     cost: tuple[float, float] | None = None
     prevalence: float | None = None

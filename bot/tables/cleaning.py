@@ -9,7 +9,7 @@ import polars as pl
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES, MAX_COUNT
 from bot.reading import Reading
-from bot.request.request import Columns
+from bot.request.request import TableOptions
 from bot.tables import labels, vocabularies
 from bot.tables.counting import SIZE
 from bot.tables.formats.sheets import OVERFLOW
@@ -27,7 +27,7 @@ class Cleaned:
 
 
 def clean(
-    cells: pl.DataFrame, names: Mapping[str, str], asked: Columns, reading: Reading, blank_rows: Callable[[], int]
+    cells: pl.DataFrame, names: Mapping[str, str], asked: TableOptions, reading: Reading, blank_rows: Callable[[], int]
 ) -> Cleaned:
     """`names` maps the label columns of `cells` to their headers, the truth first."""
     actual, *predicted = names

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
-from bot.request.request import Columns
+from bot.request.request import TableOptions
 from bot.tables import labels, names, predictions, score_columns, truth, weights
 from bot.tables.names import Role
 from bot.tables.profiles import Column, named
@@ -42,7 +42,7 @@ class Roles:
         return [column for model in self.models if model.scores for column in model.scores.columns]
 
 
-def choose(columns: list[Column], asked: Columns) -> Roles:
+def choose(columns: list[Column], asked: TableOptions) -> Roles:
     by = named(columns, "by", [asked.by])[0] if asked.by else None
     given, given_scores = named(columns, "predicted", asked.predicted), named(columns, "score", asked.score)
     free = [column for column in columns if column not in (by, *given, *given_scores)]

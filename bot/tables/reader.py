@@ -9,12 +9,12 @@ import polars as pl
 from bot.errors import InputError, Question
 from bot.limits import MAX_CLASSES, MAX_GROUPS
 from bot.reading import Reading, Uploads
-from bot.request.request import Columns
+from bot.request.request import TableOptions
 from bot.tables import cleaning, columns, counting, names, profiles, tallying
 from bot.tables.columns import ModelColumns, Roles
 from bot.tables.formats import files, text
 from bot.tables.formats.sheets import Sheet, column_id
-from bot.tables.layout import matrices as counted
+from bot.tables.layout import counted
 from bot.tables.layout import table as layout
 from bot.tables.layout.table import Table
 from bot.tables.profiles import Column
@@ -35,7 +35,7 @@ class Located:
 
 
 def read(
-    source: Path | str, uploads: Uploads, asked: Columns, likely_positives: Sequence[str] | None
+    source: Path | str, uploads: Uploads, asked: TableOptions, likely_positives: Sequence[str] | None
 ) -> tuple[Tally, Reading]:
     """`source` is a file, or the text of a pasted table."""
     with files.named_failures():
@@ -59,7 +59,7 @@ def read(
     return tally, found.reading
 
 
-def _best_sheet(sheets: dict[str, Callable[[], Sheet]], asked: Columns) -> Located:
+def _best_sheet(sheets: dict[str, Callable[[], Sheet]], asked: TableOptions) -> Located:
     candidates = list(sheets)
     if asked.sheet and "" not in sheets:
         alike = [name for name in sheets if names.squash(name) == names.squash(asked.sheet)]
@@ -86,11 +86,14 @@ def _best_sheet(sheets: dict[str, Callable[[], Sheet]], asked: Columns) -> Locat
     return located
 
 
-def _locate(sheet: Sheet, asked: Columns) -> Located:
+def _locate(sheet: Sheet, asked: TableOptions) -> Located:
     reading = Reading()
     names_columns = asked.actual or asked.predicted or asked.score or asked.by or asked.count
-    if sheet.is_whole and not names_columns and (cells := counted.read(sheet.top, asked.rows, reading)):
-        matrix = pl.DataFrame(cells, schema=[column_id(0), column_id(1), counting.SIZE], orient="row")
+    if sheet.is_whole and not names_columns and (ready := counted.from_sheet(sheet, asked.rows)):
+        assert ready.cells is not None
+        reading.notes += ready.notes
+        reading.alternatives["rows"] = ["actual", "predicted"]
+        matrix = ready.cells.rename({"actual": column_id(0), "predicted": column_id(1), "count": counting.SIZE})
         roles = Roles(Column(0, "actual", ()), [ModelColumns(Column(1, "predicted", ()))])
         return Located(reading, roles, matrix=matrix)
     table = layout.find_table(sheet)
@@ -102,7 +105,7 @@ def _locate(sheet: Sheet, asked: Columns) -> Located:
     return Located(reading, columns.choose(found, asked), table, found)
 
 
-def _count(found: Located, asked: Columns, uploads: Uploads) -> tuple[pl.DataFrame, Roles]:
+def _count(found: Located, asked: TableOptions, uploads: Uploads) -> tuple[pl.DataFrame, Roles]:
     """Roles come from a sample. Where the whole file shows values that change them, it is counted again."""
     assert found.table
     roles, result = found.roles, counting.count(found.table, found.roles, uploads.progress)
@@ -126,7 +129,7 @@ def _plan(roles: Roles) -> list[list[int]]:
     return [[column.index for column in part] for part in (roles.label_columns, roles.score_columns)]
 
 
-def _describe(found: Located, roles: Roles, asked: Columns) -> None:
+def _describe(found: Located, roles: Roles, asked: TableOptions) -> None:
     reading = found.reading
     reading.actual = roles.actual.name
     if roles.weight:

@@ -89,7 +89,7 @@ def test_options():
         "*prevalence=0,5%* min_recall=90% metric=TPR lang=ID.",
         "en",
     )
-    assert (request.columns.actual, request.columns.predicted) == ("True label", ("a", "b"))
+    assert (request.table.actual, request.table.predicted) == ("True label", ("a", "b"))
     assert (request.cost, request.prevalence, request.cut) == ((500, 100), 0.005, Cut(min_recall=0.9))
     assert (request.metric, request.language, request.words) == ("recall", "id", "spam")
 
@@ -188,7 +188,7 @@ def test_spelling_a_request_keeps_it(text):
     )
 )
 def test_any_label_survives_being_written_as_an_option(value):
-    assert parse(f"{options.write('positive', value)} lang=en", "en").columns.positive == value
+    assert parse(f"{options.write('positive', value)} lang=en", "en").table.positive == value
 
 
 @given(

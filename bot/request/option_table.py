@@ -1,0 +1,68 @@
+"""Every option, declared once. Parsing, help, the examples in errors and the shell's quoting all read this table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    CODE = auto()  # one of a few fixed words
+    NUMBER = auto()
+    TEXT = auto()  # a name or a label, which may hold spaces
+    LIST = auto()  # texts with commas between them
+    CONDITIONS = auto()
+
+
+class Scope(Enum):
+    ANY = auto()
+    CLASSES = auto()  # a table, or a typed matrix
+    TABLE = auto()
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    kind: Kind
+    scope: Scope
+    example: str
+    topic: str | None  # its line in help, whose words are under help.topics in guide.toml
+    also: Mapping[str, str] = field(default_factory=dict)  # another name, by language
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name}={self.example}"
+
+
+_TABLE = (
+    Option("use", Kind.TEXT, Scope.ANY, "spam", None),
+    Option("sensitivity", Kind.NUMBER, Scope.ANY, "99%", "rates", {"id": "sensitivitas"}),
+    Option("specificity", Kind.NUMBER, Scope.ANY, "99%", "rates", {"id": "spesifisitas"}),
+    Option("cost", Kind.NUMBER, Scope.ANY, "5", "cost", {"id": "biaya"}),
+    Option("prevalence", Kind.NUMBER, Scope.ANY, "1%", "prevalence", {"id": "prevalensi"}),
+    Option("actual", Kind.TEXT, Scope.TABLE, "label", "columns", {"id": "aktual"}),
+    Option("predicted", Kind.LIST, Scope.TABLE, "guess", "columns", {"id": "prediksi"}),
+    Option("score", Kind.LIST, Scope.TABLE, "prob", "columns", {"id": "skor"}),
+    Option("positive", Kind.TEXT, Scope.CLASSES, "spam", "positive", {"id": "positif"}),
+    Option("where", Kind.CONDITIONS, Scope.TABLE, "age>=40,region:north", "where", {"id": "saring"}),
+    Option("weight", Kind.TEXT, Scope.TABLE, "w", "roles", {"id": "bobot"}),
+    Option("subject", Kind.TEXT, Scope.TABLE, "patient", "roles", {"id": "subjek"}),
+    Option("fold", Kind.TEXT, Scope.TABLE, "cv", "roles"),
+    Option("model", Kind.TEXT, Scope.TABLE, "algorithm", None),
+    Option("time", Kind.TEXT, Scope.TABLE, "date", None, {"id": "waktu"}),
+    Option("id", Kind.TEXT, Scope.TABLE, "case_id", None),
+    Option("count", Kind.TEXT, Scope.TABLE, "n", None),
+    Option("rows", Kind.CODE, Scope.CLASSES, "actual", None),
+    Option("rename", Kind.LIST, Scope.TABLE, "0:ham,1:spam", "labels"),
+    Option("ignore", Kind.LIST, Scope.TABLE, "unknown", "labels"),
+    Option("sheet", Kind.TEXT, Scope.TABLE, "2", "labels"),
+    Option("threshold", Kind.NUMBER, Scope.ANY, "0.3", "cut", {"id": "ambang"}),
+    Option("min-recall", Kind.NUMBER, Scope.ANY, "90%", "cut"),
+    Option("min-precision", Kind.NUMBER, Scope.ANY, "90%", None),
+    Option("min-specificity", Kind.NUMBER, Scope.ANY, "90%", None),
+    Option("top", Kind.NUMBER, Scope.ANY, "100", "cut"),
+    Option("by", Kind.TEXT, Scope.TABLE, "region", "by"),
+    Option("metric", Kind.TEXT, Scope.ANY, "f1", "metric"),
+    Option("lang", Kind.CODE, Scope.ANY, "id", None, {"en": "language", "id": "bahasa"}),
+)
+OPTIONS = {option.name: option for option in _TABLE}
+BY_ANY_NAME = {name: option for option in _TABLE for name in (option.name, *option.also.values())}
