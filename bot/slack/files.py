@@ -26,6 +26,20 @@ class SlackFile(BaseModel, frozen=True):
     is_external: bool | None = None
     url_private: str | None = None
     url_private_download: str | None = None
+    user: str | None = None  # who uploaded it
+    channels: list[str] = []
+    groups: list[str] = []
+    ims: list[str] = []
+    shares: dict[str, dict[str, object]] = {}  # by "public" or "private", then by conversation
+
+    @property
+    def conversations(self) -> set[str]:
+        """Where it is shared. Only `files.info` says."""
+        return {*self.channels, *self.groups, *self.ims}.union(*self.shares.values())
+
+    @property
+    def is_stub(self) -> bool:
+        return not (self.url or self.mode in ("external", "tombstone", "hidden_by_limit"))
 
     @property
     def title(self) -> str:
@@ -40,27 +54,19 @@ class SlackFile(BaseModel, frozen=True):
         return (self.mimetype or "").startswith(("image/", "video/", "audio/"))
 
 
-def readable(file: SlackFile, client: WebClient) -> SlackFile:
-    """The file with its address filled in, or a failure that says why it cannot be fetched."""
-    _refuse_if_not_hosted(file)
-    if not file.url:
-        file = _look_up(file.id, client)
-        _refuse_if_not_hosted(file)
-    if not file.url:
-        raise SlackFailure("file_not_visible")
-    return file
-
-
-def _refuse_if_not_hosted(file: SlackFile) -> None:
+def check_hosted(file: SlackFile) -> None:
+    """Raises the reason why Slack has no content to give for the file."""
     if file.is_external or file.mode == "external":
         raise SlackFailure("external_file", name=file.title)
     if file.mode == "tombstone":
         raise SlackFailure("file_gone")
     if file.mode == "hidden_by_limit":
         raise SlackFailure("file_hidden")
+    if not file.url:
+        raise SlackFailure("file_not_visible")
 
 
-def _look_up(file_id: str, client: WebClient) -> SlackFile:
+def look_up(file_id: str, client: WebClient) -> SlackFile:
     try:
         return SlackFile.model_validate(client.files_info(file=file_id)["file"])
     except CALL_ERRORS as error:

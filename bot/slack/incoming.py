@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from bot.errors import InputError
+from bot.limits import MAX_TEXT_CHARACTERS
 from bot.slack.files import SlackFile
 
 Payload = Mapping[str, Any]
 
 # Only the tokens that Slack writes: a command's text may hold a bare `<=50K` and `>50K`.
 _TOKEN = re.compile(
-    r"<(?P<target>[@#][A-Z0-9]+|![a-z]+[^<>|\s]*|(?:https?|tel|mailto):[^<>|]*)(?:\|(?P<label>[^<>]*))?>"
+    r"<(?P<target>[@#][A-Z0-9]+|![a-z][^<>|\s]*|(?:https?|tel|mailto):[^<>|]*)(?:\|(?P<label>[^<>]*))?>"
 )
 
 
@@ -22,15 +24,27 @@ def decode(text: str) -> str:
 
 def text_of(message: Payload) -> str:
     """A message's text, followed by any pasted spreadsheet cells as a code block."""
-    tables = map(_fenced, _find("table", [message.get("blocks"), message.get("attachments")]))
+    tables = map(_fenced, _tables(message))
     return "\n".join([decode(message.get("text") or ""), *tables]).strip()
 
 
+def says_the_same(message: Payload, other: Payload) -> bool:
+    return message.get("text") == other.get("text") and _tables(message) == _tables(other)
+
+
+def attached_files(message: Payload) -> list[SlackFile]:
+    return [SlackFile.model_validate(file) for file in message.get("files") or ()]
+
+
 def files_of(message: Payload) -> list[SlackFile]:
-    if message.get("files"):
-        return [SlackFile.model_validate(file) for file in message["files"]]
+    if attached := attached_files(message):
+        return attached
     # Some mentions name their file only inside the text's blocks.
     return [SlackFile(id=file["file_id"]) for file in _find("file", message.get("blocks")) if "file_id" in file]
+
+
+def _tables(message: Payload) -> list[Payload]:
+    return list(_find("table", [message.get("blocks"), message.get("attachments")]))
 
 
 def _as_typed(token: re.Match[str]) -> str:
@@ -50,6 +64,8 @@ def _find(kind: str, node: object) -> Iterator[Payload]:
 def _fenced(table: Payload) -> str:
     rows = [[" ".join(_cell_text(cell).split()) for cell in row] for row in table.get("rows", [])]
     width = max(map(len, rows), default=0)
+    if width * len(rows) > MAX_TEXT_CHARACTERS:  # padding ragged rows multiplies their size
+        raise InputError("text_too_long", most=MAX_TEXT_CHARACTERS)
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(row + [""] * (width - len(row)) for row in rows)
     return f"```\n{text.getvalue().replace('```', '')}```"

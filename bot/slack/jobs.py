@@ -27,7 +27,7 @@ class Answering(Job):
 
     def run(self) -> str:
         try:
-            outcome = self._respond(self._order.read())
+            outcome = self._respond(self._scorer.read(self._order))
         except InputError as error:
             outcome = f"{self._outbox.fail(error, self._order.language, self._order.ticket)}:{error.code}"
         return f"{outcome} delivered=no" if self._outbox.undelivered else outcome

@@ -15,7 +15,7 @@ from bot.slack.failures import PassingFailure, SlackFailure, in_one_paragraph
 from bot.slack.files import SlackFile
 from bot.slack.forms import CHANGE_FORM, START_FORM, USE_CASE_PICKED, Filled, FormState
 from bot.slack.home import home_view
-from bot.slack.incoming import Payload, decode, files_of, text_of
+from bot.slack.incoming import Payload, attached_files, decode, files_of, says_the_same, text_of
 from bot.slack.jobs import Answering, Refusing, Sharing
 from bot.slack.logs import log, trace
 from bot.slack.manifest import SHORTCUT
@@ -54,8 +54,12 @@ class Listeners:
         app.error(self.on_error)
 
     def on_command(self, ack: Ack, command: Payload) -> None:
-        origin = Origin(user=command["user_id"], response_url=command["response_url"])
-        order = self._scorer.order(origin.user, Ticket(text=decode(command.get("text", ""))))
+        origin = Origin(
+            user=command["user_id"], conversation=command["channel_id"], response_url=command["response_url"]
+        )
+        order = Order(
+            origin.asker, Ticket(), self._language, decode=lambda: Ticket(text=decode(command.get("text", "")))
+        )
         try:
             self._desk.accept(Commanding(self._scorer, order, origin, self._client, command["trigger_id"]))
         except PassingFailure as failure:
@@ -74,7 +78,7 @@ class Listeners:
         if event.get("subtype") == "message_changed":
             message = event["message"]
             # A link preview or a new reply changes a message too.
-            if "edited" not in message or text_of(message) == text_of(event.get("previous_message", {})):
+            if "edited" not in message or says_the_same(message, event.get("previous_message", {})):
                 return
         if message.get("subtype") in SENT_BY_A_PERSON:
             self._on_message("direct", message, event["channel"])
@@ -84,10 +88,19 @@ class Listeners:
             self._desk.accept(self._home(event["user"], self._language))
 
     def on_shortcut(self, ack: Ack, shortcut: Payload) -> None:
-        origin = Origin(user=shortcut["user"]["id"], response_url=shortcut["response_url"])
-        order = self._order_for(origin.user, shortcut["message"])
-        if order.ticket.files:  # the words around someone's file were not written for the bot
-            order.ticket = Ticket(text=f"lang={order.language}", files=order.ticket.files)
+        origin = Origin(
+            user=shortcut["user"]["id"], conversation=shortcut["channel"]["id"], response_url=shortcut["response_url"]
+        )
+        message = shortcut["message"]
+
+        def read_message() -> Ticket:
+            ticket = _ticket_of_message(message)
+            if not ticket.files:
+                return ticket
+            # The words around someone's file were not written for the bot.
+            return Ticket(text=f"lang={self._scorer.order(origin.asker, ticket).language}", files=ticket.files)
+
+        order = Order(origin.asker, Ticket(), self._language, attached_files(message), read_message)
         self._desk.accept(Answering("shortcut", self._scorer, order, origin.outbox(self._client)))
         ack()
 
@@ -105,10 +118,10 @@ class Listeners:
         view = body["view"]
         state = FormState.of(view)
         changes = unpack_changes(action["selected_option"]["value"]) if action.get("selected_option") else {}
-        order = self._scorer.order(state.origin.user, Ticket.unpack(state.ticket).changed(changes))
+        order = self._scorer.order(state.origin.asker, Ticket.unpack(state.ticket).changed(changes))
 
         def redraw() -> None:
-            form = advising_form(self._scorer, order, order.read(), state)
+            form = advising_form(self._scorer, order, self._scorer.read(order), state)
             self._client.views_update(view_id=view["id"], view=form)
 
         self._desk.accept(Redrawing("advice", redraw))
@@ -117,10 +130,11 @@ class Listeners:
     def on_submit(self, ack: Ack, view: Payload) -> None:
         filled = Filled(view)
         origin, is_start = filled.state.origin, view["callback_id"] == START_FORM
-        order = self._scorer.order(origin.user, filled.ticket, filled.files)
+        order = self._scorer.order(origin.asker, filled.ticket)
         errors = filled.gaps(Words(order.language)) if is_start else {}
         try:
-            order.read()
+            if order.is_short:  # a longer request is checked after the form has closed
+                self._scorer.read(order)
         except InputError as error:
             errors = errors or dict.fromkeys(filled.typed_fields(), in_one_paragraph(error, order.language))
         if errors:
@@ -143,24 +157,19 @@ class Listeners:
         with self._messages.first_time((channel, message["ts"], message.get("edited", {}).get("ts"))) as is_new:
             if is_new:
                 origin = Origin.of_message(message, channel, direct=kind == "direct")
-                order = self._order_for(origin.user, message)
+                order = Order(
+                    origin.asker, Ticket(), self._language, attached_files(message), lambda: _ticket_of_message(message)
+                )
                 self._desk.accept(Answering(kind, self._scorer, order, origin.outbox(self._client)))
-
-    def _order_for(self, user: str, message: Payload) -> Order:
-        text, files = text_of(message), files_of(message)
-        # A screenshot beside a table or typed numbers is only an illustration.
-        tables: Sequence[SlackFile] = [file for file in files if not file.is_media]
-        files_to_read = tables if tables or re.search(r"\d", text) else files
-        return self._scorer.order(user, Ticket(text=text, files=tuple(file.id for file in files_to_read)), files)
 
     def _job_for_click(self, origin: Origin, body: Payload, action: Payload) -> Job:
         outbox = origin.outbox(self._client)
         try:
             kind, ticket = Action(action["action_id"].partition(":")[0]), _ticket_of(action)
         except (KeyError, ValueError):
-            order = self._scorer.order(origin.user, Ticket())
+            order = self._scorer.order(origin.asker, Ticket())
             return Refusing("click", self._scorer, order, outbox, SlackFailure("unknown_control"))
-        order = self._scorer.order(origin.user, ticket)
+        order = self._scorer.order(origin.asker, ticket)
         match kind:
             case Action.SHOW | Action.PICK:
                 return Answering("click", self._scorer, order, outbox, charts_sent=not ticket.changes)
@@ -179,6 +188,13 @@ class Listeners:
 
     def _home(self, user: str, language: str) -> Job:
         return Redrawing("home", lambda: self._client.views_publish(user_id=user, view=home_view(language)))
+
+
+def _ticket_of_message(message: Payload) -> Ticket:
+    text, files = text_of(message), files_of(message)
+    # A screenshot beside a table or typed numbers is only an illustration.
+    tables: Sequence[SlackFile] = [file for file in files if not file.is_media]
+    return Ticket(text=text, files=tuple(file.id for file in (tables if tables or re.search(r"\d", text) else files)))
 
 
 def _ticket_of(action: Payload) -> Ticket:

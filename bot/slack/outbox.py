@@ -11,6 +11,7 @@ from bot.errors import InputError
 from bot.render.blocks import Ticket, message, status_message
 from bot.render.blocks.plain import escaped
 from bot.reply.parts import Reply
+from bot.slack.access import Asker, moved_to_direct_message
 from bot.slack.api import CALL_ERRORS, error_code
 from bot.slack.failures import PassingFailure, reply_to_failure
 from bot.slack.places import Conversation, Place
@@ -32,13 +33,14 @@ class Outbox:
     def __init__(
         self,
         client: WebClient,
-        user: str,
+        asker: Asker,
         place: Place,
         *,
         aside: Place | None = None,
         thread: tuple[str, str | None] | None = None,
     ) -> None:
-        self._user = user
+        self._asker = asker
+        self._user = asker.user
         self.undelivered = False
         self._client = client
         self._place = place
@@ -110,6 +112,7 @@ class Outbox:
             arrived = place.show(message(reply, ticket, shareable=shareable and place.private, retry=retry))
             if not arrived:
                 self._thread = None
+                ticket = moved_to_direct_message(ticket, self._asker, self._client)
                 arrived = Conversation(self._client, self._user).show(message(reply, ticket, retry=retry))
             self._answered, self.undelivered = True, not arrived
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from slack_sdk import WebClient
 
 from bot.answer import answer, warm_up
-from bot.limits import MEGABYTE
+from bot.limits import MAX_JOB_SECONDS, MEGABYTE
 from bot.reading import Upload, Uploads
 from bot.render.blocks import Ticket
 from bot.reply.chart import Chart
@@ -18,9 +18,10 @@ from bot.request.language import language_of
 from bot.request.parser import parse, spell
 from bot.request.request import Request
 from bot.slack import worker_tasks
+from bot.slack.access import Asker, permitted_files
 from bot.slack.download import Downloader
 from bot.slack.failures import SlackFailure
-from bot.slack.files import SlackFile, readable
+from bot.slack.files import SlackFile
 from bot.slack.scratch import job_folder
 from bot.slack.settings import Settings
 from bot.slack.worker_tasks import Scored
@@ -31,23 +32,27 @@ if TYPE_CHECKING:
     from bot.render.charts import Picture
 
 CHARTS_WAITING = 200
+SHORT_TEXT = 2_000  # characters that take a few milliseconds to parse
 
 
 @dataclass
 class Order:
     """One person's request on its way to an answer."""
 
-    user: str
+    asker: Asker
     ticket: Ticket
     language: str
-    described: Sequence[SlackFile] = ()  # what Slack already said about the ticket's files
+    attached: Sequence[SlackFile] = ()  # the files of the message that asks
+    decode: Callable[[], Ticket] | None = None  # gives the ticket, once the request has been acknowledged
     status: Callable[[Words], str] = field(default=lambda words: words("slack.progress.waiting"))
 
-    def read(self) -> Request:
-        """The request, with the ticket's changes made. One of them may be the language."""
-        request = parse(self.ticket.text, self.language, self.ticket.changes)
-        self.language = request.language
-        return request
+    @property
+    def user(self) -> str:
+        return self.asker.user
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.ticket.text) + sum(map(len, self.ticket.changes.values())) <= SHORT_TEXT
 
     def settled(self, request: Request) -> Ticket:
         return self.ticket.model_copy(update={"text": spell(request), "changes": {}})
@@ -69,20 +74,33 @@ class Scorer:
     def waiting(self) -> int:
         return self._readers.waiting
 
-    def order(self, user: str, ticket: Ticket, described: Sequence[SlackFile] = ()) -> Order:
-        language = language_of(ticket.text, self._settings.confusion_lang)
-        return Order(user, ticket, language, described)
+    def order(self, asker: Asker, ticket: Ticket) -> Order:
+        return Order(asker, ticket, language_of(ticket.text[:SHORT_TEXT], self._settings.confusion_lang))
+
+    def read(self, order: Order) -> Request:
+        """The request, with the ticket's changes made. One of them may be the language."""
+        if order.decode:
+            order.ticket, order.decode = order.decode(), None
+            order.language = self.order(order.asker, order.ticket).language
+        text, changes = order.ticket.text, order.ticket.changes
+        if order.is_short:
+            request = parse(text, order.language, changes)
+        else:  # a thread that parses holds the interpreter's lock, which every acknowledgement needs
+            with self._readers.borrow(order.user) as worker:
+                order.language = worker.run(MAX_JOB_SECONDS, language_of, text, self._settings.confusion_lang)
+                request = worker.run(MAX_JOB_SECONDS, parse, text, order.language, changes)
+        order.language = request.language
+        return request
 
     @staticmethod
     def reads_tables(order: Order, request: Request) -> bool:
-        return bool(order.ticket.files or request.pasted)
+        return bool(order.ticket.files or request.pasted or not order.is_short)
 
     def answer(self, order: Order, request: Request) -> Scored:
         """Only tables get charts: four counts say as much in the text."""
         if not self.reads_tables(order, request):
             return Scored(answer(request, self.use_cases, everything=order.ticket.more).reply)
-        described = {file.id: file for file in order.described}
-        files = [readable(described.get(id_) or SlackFile(id=id_), self._client) for id_ in order.ticket.files]
+        files = permitted_files(order.asker, order.ticket, order.attached, self._client)
         for file in files:
             self._downloader.check(file)
         # Downloading only once a worker is free bounds the disk in use.

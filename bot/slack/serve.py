@@ -11,6 +11,7 @@ from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_sdk import WebClient
 
 from bot.render.blocks import Ticket
+from bot.slack.access import Asker
 from bot.slack.api import CALL_ERRORS, web_client
 from bot.slack.desk import Desk
 from bot.slack.doctor import check_bot_token, refusal
@@ -84,8 +85,8 @@ def _check_access(client: WebClient) -> None:
 
 def _warm_up(scorer: Scorer) -> None:
     """Load what typed counts need, so that the first person to ask does not wait for it."""
-    order = scorer.order("", Ticket(text="4 2 1 3"))
-    scorer.answer(order, order.read())
+    order = scorer.order(Asker(""), Ticket(text="4 2 1 3"))
+    scorer.answer(order, scorer.read(order))
 
 
 def _bolt_app(settings: Settings, client: WebClient) -> App:

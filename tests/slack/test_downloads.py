@@ -51,6 +51,7 @@ def test_a_redirect_within_slack_is_followed_after_a_server_error(person, slack)
 
 def test_a_slack_connect_stub_is_looked_up(person, slack):
     file = slack.add_file("mail.csv", predictions())
+    file.upload("UEXTERNAL1", person.channel)
     person.mention("spam", files=[{"id": file.id, "file_access": "check_file_info"}])
     assert matrix(person.reply) == MATRIX
 

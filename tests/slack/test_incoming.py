@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.errors import InputError
 from bot.slack.incoming import decode, files_of, text_of
 
 
@@ -37,3 +38,16 @@ def test_pasted_cells_of_every_kind_become_a_rectangular_code_block():
 def test_a_file_named_only_inside_the_text_is_found():
     section = {"type": "rich_text_section", "elements": [{"type": "file", "file_id": "F012345678"}]}
     assert [file.id for file in files_of({"blocks": [{"type": "rich_text", "elements": [section]}]})] == ["F012345678"]
+
+
+@pytest.mark.parametrize(("opening", "filler"), [("<!", "a"), ("<@", "A"), ("<http:", "a"), ("<!a|", "a"), ("", "<!a")])
+def test_a_long_token_that_never_closes_is_left_as_typed(opening, filler):
+    """At this length, a pattern that backtracks would not finish."""
+    sent = opening + filler * 1_000_000
+    assert decode(sent) == sent
+
+
+def test_ragged_cells_are_not_padded_without_limit():
+    rows = [[None] * 10_000] + [[None]] * 10_000
+    with pytest.raises(InputError, match="text_too_long"):
+        text_of({"blocks": [{"type": "table", "rows": rows}]})

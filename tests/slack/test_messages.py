@@ -107,11 +107,12 @@ def test_what_no_person_asked_is_acknowledged_and_ignored(bot, fields):
 
 
 def test_the_shortcut_scores_a_posted_file_privately(bot, slack):
-    author, reader = Person(bot), Person(bot)
+    author = Person(bot)
+    reader = author.colleague()
     reader.shortcut(author.message("here are 3 of my runs", slack.add_file("run.csv", predictions("1", "0"))))
     assert matrix(reader.reply) == MATRIX
     assert [message.only_for for message in reader.in_channel] == [reader.id]
-    assert not author.replies
+    assert not author.in_direct
 
 
 @pytest.mark.parametrize("language_button", [None, "Bahasa Indonesia"])

@@ -1,5 +1,6 @@
 """Slow jobs, a full queue, dying workers, shutdown, and what is left behind."""
 
+import json
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.render.blocks import Ticket
 from tests.slack.samples import COUNTS, MATRIX, matrix, predictions
 from tests.slack.stand_in import BotProcess, Person
 from tests.slack.stand_in.bot_process import wait_until
@@ -40,6 +42,29 @@ def test_progress_becomes_the_answer_while_others_queue_or_are_told_the_queue_is
     bot.wait_for_outcomes(finished + 5)
     assert matrix(slow.reply) == matrix(private.reply) == MATRIX
     assert private.reply.only_for == private.id
+
+
+def test_a_long_text_is_acknowledged_at_once_and_parsed_only_by_a_worker(bot, slack):
+    commander, mentioner, changer, typist = (Person(bot) for _ in range(4))
+    long_text = f"{COUNTS}{' ' * 50_000}dropout"
+    changer.command(COUNTS)
+    changer.click(changer.reply, "Change…")
+    state = json.loads(changer.form["private_metadata"]) | {"ticket": Ticket(text=long_text).pack()}
+    changer.form["private_metadata"] = json.dumps(state)
+    finished = len(bot.outcomes)
+    _, held = start_held_upload(bot)
+    commander.patient = mentioner.patient = changer.patient = False
+    commander.command(long_text)
+    mentioner.mention(long_text)
+    assert changer.submit(cost="3") == {}
+    assert commander.ack.status == mentioner.ack.status == changer.ack.status == 200
+    wait_until(lambda: bot.health().json()["files_waiting"] == 3)
+    typist.command(COUNTS)
+    assert matrix(typist.reply) == MATRIX
+
+    held.gate.set()
+    bot.wait_for_outcomes(finished + 5)
+    assert matrix(commander.reply) == matrix(mentioner.reply) == matrix(changer.reply) == MATRIX
 
 
 def test_workers_that_were_killed_are_replaced(person, bot, slack):

@@ -51,6 +51,12 @@ class Person:
     def home(self):
         return Message("", "", blocks=self.slack.homes[self.id]["blocks"])
 
+    def colleague(self):
+        """Another person in the same channel."""
+        other = Person(self.bot, patient=self.patient)
+        other.channel = self.channel
+        return other
+
     def command(self, text):
         payload = {"command": "/confusion", "text": text, "user_id": self.id, "channel_id": self.channel}
         self._send("slash_commands", {**payload, "team_id": TEAM["id"], **self._ways_back(self.channel)})
@@ -63,11 +69,16 @@ class Person:
     def direct(self, text, *files, **fields):
         where = {"channel": self.direct_channel, "channel_type": "im"}
         self.send_event(
-            {**self.message(text, *files), **where, **({"subtype": "file_share"} if files else {}), **fields}
+            {
+                **self.message(text, *files, channel=self.direct_channel),
+                **where,
+                **({"subtype": "file_share"} if files else {}),
+                **fields,
+            }
         )
 
-    def message(self, text, *files):
-        attached = {"files": [file.described for file in files]} if files else {}
+    def message(self, text, *files, channel=None):
+        attached = {"files": [file.upload(self.id, channel or self.channel) for file in files]} if files else {}
         return {
             "type": "message",
             "user": self.id,
@@ -122,7 +133,7 @@ class Person:
         """Returns the errors that keep the form open, by field."""
         assert set(entries) <= set(self.fields), list(self.fields)
         values = {
-            name: {element["action_id"]: _field_state(element, entries.get(name))}
+            name: {element["action_id"]: _field_state(element, entries.get(name), self.id)}
             for name, element in self.fields.items()
         }
         self._interact({"type": "view_submission", "view": {**self.form, "state": {"values": values}}})
@@ -152,9 +163,9 @@ def _option(menu, label):
     return options[label]
 
 
-def _field_state(element, entry):
+def _field_state(element, entry, user):
     if element["type"] == "static_select":
         return {"selected_option": _option(element, entry) if entry else element.get("initial_option")}
     if element["type"] == "file_input":
-        return {"files": [file.described for file in entry or ()]}
+        return {"files": [file.upload(user) for file in entry or ()]}
     return {"value": element.get("initial_value") if entry is None else str(entry) or None}

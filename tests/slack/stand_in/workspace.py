@@ -64,6 +64,21 @@ class File:
     deleted: bool = False
     downloads: int = 0
     gate: threading.Event | None = None  # holds a download half-way until it is set
+    shared_in: set = field(default_factory=set)
+
+    def upload(self, user, conversation=None):
+        """The first person to send a file is its uploader. A form's upload is shared nowhere."""
+        self.described.setdefault("user", user)
+        self.shared_in |= {conversation} - {None}
+        return self.described
+
+    @property
+    def info(self):
+        """Only `files.info` says where a file is shared."""
+        public = {conversation for conversation in self.shared_in if conversation.startswith("C")}
+        by_audience = {"public": public, "private": self.shared_in - public}
+        shares = {name: {each: [{"ts": "1.1"}] for each in found} for name, found in by_audience.items() if found}
+        return {**self.described, "shares": shares}
 
 
 @dataclass
@@ -155,7 +170,7 @@ class Workspace:
     def _files_info(self, file, **_):
         if file not in self.files or self.files[file].deleted:
             raise Refused("file_deleted" if file in self.files else "file_not_found")
-        return {"file": self.files[file].described}
+        return {"file": self.files[file].info}
 
     def _files_getuploadurlexternal(self, length, alt_txt="", **_):
         self._obey([] if int(length) and 0 < len(alt_txt) <= 1000 else ["bad upload"], "invalid_arguments")

@@ -1,0 +1,59 @@
+"""Who may have which file scored: its uploader, and anyone who asks in a conversation where it is shared.
+
+The bot's token can read every file in every conversation that the bot is in, and anyone can send a file's id.
+`permitted_files` is therefore the only way from an id to an address.
+"""
+
+import hmac
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from slack_sdk import WebClient
+
+from bot.render.blocks import Ticket
+from bot.slack.failures import SlackFailure
+from bot.slack.files import SlackFile, check_hosted, look_up
+
+
+@dataclass(frozen=True)
+class Asker:
+    user: str
+    conversation: str | None = None  # None on the Home tab
+
+
+def permitted_files(asker: Asker, ticket: Ticket, attached: Sequence[SlackFile], client: WebClient) -> list[SlackFile]:
+    """The ticket's files, ready to download.
+
+    `attached` are the files of the very message that asks. Slack delivered them as shared in its conversation.
+    """
+    shared_here = {file.id: file for file in attached if not file.is_stub}
+    conversations = {asker.conversation, _first_asked_in(ticket, asker.user, client)}
+    files = []
+    for file_id in ticket.files:
+        file = shared_here.get(file_id)
+        if file is None:
+            file = look_up(file_id, client)
+            if file.user != asker.user and not file.conversations & conversations:
+                raise SlackFailure("file_not_shared_here")
+        check_hosted(file)
+        files.append(file)
+    return files
+
+
+def moved_to_direct_message(ticket: Ticket, asker: Asker, client: WebClient) -> Ticket:
+    """The ticket for an answer that could not go where it was asked for. Its controls count as used there."""
+    if ticket.asked_in or not (ticket.files and asker.conversation):
+        return ticket
+    return ticket.model_copy(update={"asked_in": _signed(asker.conversation, asker.user, ticket, client)})
+
+
+def _first_asked_in(ticket: Ticket, user: str, client: WebClient) -> str | None:
+    conversation = ticket.asked_in.partition(":")[0]
+    is_genuine = hmac.compare_digest(ticket.asked_in.encode(), _signed(conversation, user, ticket, client).encode())
+    return conversation if is_genuine else None
+
+
+def _signed(conversation: str, user: str, ticket: Ticket, client: WebClient) -> str:
+    """A control's value comes back through the user's client. The key is the bot token, which every replica has."""
+    claim = repr((conversation, user, ticket.files))
+    return f"{conversation}:{hmac.new(str(client.token).encode(), claim.encode(), 'sha256').hexdigest()[:24]}"
