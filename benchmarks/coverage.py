@@ -9,9 +9,10 @@ from statistics import NormalDist
 import numpy as np
 
 from metrics import Counts, Goal, evaluate
+from metrics.inference.sample import Sample
 from metrics.measures.definitions import METRICS, NEED_BASE_RATE
 from metrics.measures.many_classes import KEYS, Matrix
-from metrics.measures.ranking import Ranking
+from metrics.measures.ranking import Ranking, Side
 from metrics.tally import Tally
 from metrics.values import Cells
 
@@ -43,14 +44,15 @@ def many_classes():
             shares = 1 / np.arange(1, count + 1) ** skew
             chances = (np.eye(count) * right + (1 - right) / count) * (shares / shares.sum())[:, None]
             actual, predicted = np.indices((count, count)).reshape(2, -1)
-            truth = Matrix(actual, predicted, (chances.ravel() * 1e12).astype(int), count)
-            samples = [Matrix(actual, predicted, s, count) for s in random.multinomial(rows, chances.ravel(), REPEATS)]
+            truth = Matrix(actual, predicted, Sample((chances.ravel() * 1e12).astype(int)), count)
+            draws = random.multinomial(rows, chances.ravel(), REPEATS)
+            samples = [Matrix(actual, predicted, Sample(each), count) for each in draws]
             for key in KEYS[1:]:
                 record(f"{key}, many classes", truth.estimate(key).value, (each.estimate(key) for each in samples))
 
 
 def ranking(positives, negatives, apart):
-    return Ranking(np.sort(random.normal(apart, size=positives)), np.sort(random.normal(size=negatives)))
+    return Ranking(Side(np.sort(random.normal(apart, size=positives))), Side(np.sort(random.normal(size=negatives))))
 
 
 def scores():

@@ -69,7 +69,7 @@ def answer(
 
 def warm_up() -> None:
     """Load now what a file will need, so that the first one does not wait for it."""
-    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.paired", "fastexcel", "clevercsv"):
+    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.same_rows", "fastexcel", "clevercsv"):
         import_module(module)
 
 
@@ -91,6 +91,7 @@ def _goal(request: Request, use_case: UseCase | None) -> Goal:
         use_case=use_case.key if use_case else None,
         lead=usual.lead if usual else request.metric,
         partner=usual.partner if usual else None,
+        lead_is_usual=usual is not None,
         confirm_positives=bool(use_case and use_case.confirm_positives),
         cost=request.cost,
         prevalence=request.prevalence,

@@ -3,6 +3,6 @@
 from metrics.evaluation import evaluate
 from metrics.goal import Cut, Goal
 from metrics.report import Report
-from metrics.values import Counts, Estimate, Rates
+from metrics.values import ClassSummary, Counts, Estimate, Rates, Summary
 
-__all__ = ["Counts", "Cut", "Estimate", "Goal", "Rates", "Report", "evaluate"]
+__all__ = ["ClassSummary", "Counts", "Cut", "Estimate", "Goal", "Rates", "Report", "Summary", "evaluate"]

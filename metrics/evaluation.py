@@ -1,63 +1,98 @@
 """The one entry point: evidence and a goal in, a report out."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import TYPE_CHECKING
 
 from metrics.advice import findings, hollow_wins, lead
 from metrics.goal import Goal, UnfitGoalError
-from metrics.inference.comparison import Contest, PairedTest
-from metrics.inference.intervals import Ends
+from metrics.inference.comparison import Contest
+from metrics.inference.meetings import Meet, Meeting
 from metrics.measures import two_class
-from metrics.measures.definitions import Metric
-from metrics.report import Advice, Comparison, ModelReport, Report, Rows
-from metrics.values import Counts, Rates
+from metrics.measures.definitions import direction
+from metrics.report import Advice, Comparison, Finding, Lead, ModelReport, Report, Rows
+from metrics.values import Counts, Rates, Summary
 
 if TYPE_CHECKING:
     from metrics.tally import Tally
 
-    Evidence = Counts | Rates | Tally
+    Evidence = Counts | Rates | Summary | Tally
 
 
-def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = None) -> Report:
-    """Score counts, rates or a tally, or compare several of them by name.
+def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = None, *, rivals: bool = True) -> Report:
+    """Score counts, rates, a printed summary or a tally, or compare several of them by name.
 
-    Models of one tally are compared row by row. Anything else is compared as separate samples.
+    Models of one tally are compared row by row. Anything else is compared as separate samples, or fold by fold.
+    Without `rivals`, the results are of different tasks, and are not compared at all.
     """
     goal = goal or Goal()
     sources = evidence if isinstance(evidence, Mapping) else {"model": evidence}
     by_source = [_reports(name, source, goal, alone=len(sources) == 1) for name, source in sources.items()]
     models = [model for reports in by_source for model in reports]
+    rows = Rows(used=sum(map(_rows, sources.values())))
+    if len(models) > 1 and not rivals:
+        return _tasks(models, goal, rows)
     if len({model.per_class is None for model in models}) != 1 or (len(models) > 1 and any(m.rates for m in models)):
         raise UnfitGoalError("unlike_results")
 
     chosen = lead.choose(models, goal)
     found = [each for model in models for each in findings.find(findings.Subject(model, goal, chosen))]
-    contest = Contest(models, lead.contested(models, goal, chosen), goal.cost, goal.prevalence)
+    advice = _advice(models, goal, chosen, found)
     comparisons: list[Comparison] = []
-    set_aside: set[str] = set()
     if len(models) > 1:
-        paired = _paired_tests(list(sources.values()), by_source)
-        also_auc = contest.key != "roc_auc" and all("roc_auc" in model.metrics for model in models)
-        on_auc = Contest(models, "roc_auc").comparisons(paired) if also_auc else []
-        hollow = list(hollow_wins.find(contest, chosen.partner, on_auc))
-        found += hollow
-        set_aside = {each.model for each in hollow} | {
-            m.name for m in models if m.threshold and not m.threshold.reached
-        }
-        comparisons = contest.comparisons(paired, set_aside) + on_auc
+        meet = _meetings(list(sources.values()), by_source, goal)
+        contest = Contest(models, meet, lead.contested(models, goal, chosen), goal.cost, goal.prevalence)
+        comparisons, advice = _compared(contest, advice)
+    return Report(goal=goal, rows=rows, models=models, comparisons=comparisons, advice=advice)
 
-    advice = Advice(
+
+def _advice(models: list[ModelReport], goal: Goal, chosen: Lead, found: list[Finding]) -> Advice:
+    return Advice(
         use_case=goal.use_case,
         lead=chosen.key,
         partner=chosen.partner,
         basis=chosen.basis,
-        compared_on=contest.key if comparisons else None,
-        ranking=contest.ranking(set_aside),
-        set_aside=sorted(set_aside),
+        group_metrics=chosen.group_metrics,
+        ranking=[model.name for model in models],
+        set_aside=[],
         findings=sorted(found, key=lambda each: -each.severity),
     )
-    rows = Rows(used=sum(reports[0].rows for reports in by_source))
-    return Report(rows=rows, models=models, comparisons=comparisons, advice=advice)
+
+
+def _compared(contest: Contest, advice: Advice) -> tuple[list[Comparison], Advice]:
+    models = contest.models
+    also_auc = contest.key != "roc_auc" and all("roc_auc" in model.metrics for model in models)
+    on_auc = Contest(models, contest.meet, "roc_auc").comparisons() if also_auc else []
+    hollow = list(hollow_wins.find(contest, advice.partner, on_auc))
+    set_aside = {each.model for each in hollow} | {m.name for m in models if m.threshold and not m.threshold.reached}
+    comparisons = contest.comparisons(set_aside)
+    added = {
+        "compared_on": contest.key,
+        "standings": {model.name: contest.estimate(model) for model in models},
+        "ranking": contest.ranking(comparisons, set_aside),
+        "set_aside": sorted(set_aside),
+        "findings": sorted(advice.findings + hollow, key=lambda each: -each.severity),
+    }
+    return comparisons + on_auc, advice.model_copy(update=added)
+
+
+def _tasks(models: list[ModelReport], goal: Goal, rows: Rows) -> Report:
+    """Tasks of one kind share a lead metric, so that they can be read down one column."""
+    kinds = [[model for model in models if (model.per_class is None) == is_two] for is_two in (True, False)]
+    by_name: dict[str, Lead] = {}
+    for kind in filter(None, kinds):
+        by_name |= dict.fromkeys((model.name for model in kind), lead.choose(kind, goal, rivals=False))
+    found = [each for model in models for each in findings.find(findings.Subject(model, goal, by_name[model.name]))]
+    standings = {model.name: model.in_use(by_name[model.name].key) for model in models}
+
+    def strength(name: str) -> float:
+        value = standings[name].value
+        return float("-inf") if value is None else value * direction(by_name[name].key)
+
+    tasks = {name: by_name[name] for name in sorted(standings, key=strength)}
+    advice = _advice(models, goal, by_name[models[0].name], found)
+    advice = advice.model_copy(update={"tasks": tasks, "standings": standings})
+    return Report(goal=goal, rows=rows, models=models, comparisons=[], advice=advice)
 
 
 def _reports(name: str, source: "Evidence", goal: Goal, *, alone: bool) -> list[ModelReport]:
@@ -68,26 +103,36 @@ def _reports(name: str, source: "Evidence", goal: Goal, *, alone: bool) -> list[
             return [two_class.from_rates(name, source, goal)]
         return [two_class.from_counts(name, source, goal)]
 
-    from metrics import from_tally  # NumPy, which four counts do without
+    from metrics import from_summary, from_tally  # NumPy, which four counts do without
 
-    reports = [from_tally.report(source, model, goal) for model in source.models]
+    if isinstance(source, Summary):
+        return [from_summary.report(name, source, goal)]
+    reports = from_tally.reports(source, goal)
     if alone:
         return reports
     return [r.model_copy(update={"name": name if len(reports) == 1 else f"{name}: {r.name}"}) for r in reports]
 
 
-def _paired_tests(sources: "list[Evidence]", by_source: list[list[ModelReport]]) -> PairedTest:
-    """A test for any two models, by their places in the report. It gives None unless they share their rows."""
+def _rows(source: "Evidence") -> int:
+    if isinstance(source, Counts | Rates):
+        return int(source.cells.total) if isinstance(source, Counts) else 0
+    return sum(each.rows for each in source.classes) if isinstance(source, Summary) else source.rows
+
+
+def _meetings(sources: "list[Evidence]", by_source: list[list[ModelReport]], goal: Goal) -> Meet:
     places = [(source, i) for source, reports in enumerate(by_source) for i in range(len(reports))]
-    tests = {}
+    tallies = {}
     for index, (source, reports) in enumerate(zip(sources, by_source, strict=True)):
-        if len(reports) > 1 and not isinstance(source, Counts | Rates):
-            from metrics.inference.paired import SameRows  # SciPy, which one model does without
+        if len(reports) > 1 and not isinstance(source, Counts | Rates | Summary):
+            from metrics.inference.same_rows import SameRows  # SciPy, which one model does without
 
-            tests[index] = SameRows(source, reports)
+            tallies[index] = SameRows(source, reports, goal)
 
-    def test(a: int, b: int, key: str, metric: Metric | None) -> tuple[Ends, float] | None:
+    @cache
+    def meet(a: int, b: int) -> Meeting:
         (source, first), (other, second) = places[a], places[b]
-        return tests[source].test(first, second, key, metric) if source == other else None
+        if source == other:
+            return tallies[source].meet(first, second)
+        return Meeting(by_source[source][first], by_source[other][second])
 
-    return test
+    return meet

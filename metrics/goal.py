@@ -43,6 +43,7 @@ class Goal(Frozen):
     use_case: str | None = None
     lead: str | None = None
     partner: str | None = None
+    lead_is_usual: bool = False  # the lead comes with the use case, and was not asked for by name
     cost: tuple[PositiveFloat, PositiveFloat] | None = None  # of one miss, of one false alarm
     prevalence: Annotated[float, Field(gt=0, lt=1)] | None = None
     confirm_positives: bool = False  # positives are rarer in real use than in a validation sample

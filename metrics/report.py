@@ -4,7 +4,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from metrics.values import Counts, Estimate, Frozen, Rates
+from metrics.goal import Goal
+from metrics.measures.definitions import METRICS, direction
+from metrics.values import Amounts, Cells, Counts, Estimate, Frozen, Rates, Sizes
 
 Metrics = dict[str, Estimate]
 
@@ -18,9 +20,9 @@ class BreakEven(Frozen):
 
 
 class Costs(Frozen):
-    """Total costs over `cases` cases."""
+    """Total costs over `cases` cases, or over that much weight."""
 
-    cases: int
+    cases: int | float
     model: float
     held_out: float | None = None  # the model again, on rows that did not choose its cut
     flag_everyone: float
@@ -41,14 +43,22 @@ class Threshold(Frozen):
     maximised: str | None = None
     reached: bool = True
     held_out: Metrics | None = None  # at the real base rate, if one was given
-    held_out_counts: Counts | None = None
+    held_out_counts: Counts | Amounts | None = None
+    flagged: int | None = None  # under `top`, the cases that fit, whatever their weights
 
 
 class OperatingPoint(Frozen):
     metric: str
     target: float
     threshold: float
-    counts: Counts  # in the sample, or expected at the real base rate if one was given
+    counts: Counts | Amounts  # in the sample, or expected at the real base rate if one was given
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """Recall, the share of cases flagged, and the share of flags that are wrong."""
+        c = self.counts.cells
+        recall, wrong = c.tp / c.positives if c.positives else 0.0, c.fp / c.flagged if c.flagged else 0.0
+        return {"recall": recall, "share_flagged": c.flagged / c.total, "share_wrong": wrong}
 
 
 class CalibrationBin(Frozen):
@@ -67,13 +77,21 @@ class Curve(Frozen):
     """A few hundred exact points of the curve, for drawing. No reported number comes from them."""
 
     thresholds: list[float]
-    tp: list[int]
-    fp: list[int]
+    tp: list[float]
+    fp: list[float]
+
+    def along(self, key: str) -> list[float]:
+        """A metric at each point. The first point flags everyone."""
+        return [
+            METRICS[key].of(Cells(tp=tp, fp=fp, fn=self.tp[0] - tp, tn=self.fp[0] - fp))
+            for tp, fp in zip(self.tp, self.fp, strict=True)
+        ]
 
 
 class ClassReport(Frozen):
     name: str
     rows: int
+    hits: int | None = None  # None where it is not known, or not a number of rows
     metrics: Metrics
 
 
@@ -81,23 +99,69 @@ class Confusion(Frozen):
     actual: str
     predicted: str
     rows: int
+    share: float = Field(exclude=True)  # of the actual class, by weight
 
 
-class GroupReport(Frozen):
+class PartReport(Frozen):
     name: str
     rows: int
-    pooled: int = 0  # how many small groups were put together to make this one
-    counts: Counts | None = None
+    counts: Counts | Amounts | None = None
     metrics: Metrics
+    sizes: Sizes | None = Field(default=None, exclude=True)
+
+
+class GroupReport(PartReport):
+    pooled: int = 0  # how many small groups were put together to make this one
+
+
+class FoldReport(PartReport):
+    repeat: str | None = None
+
+
+class FoldSpread(Frozen):
+    """A metric over the folds in which it is defined."""
+
+    folds: int
+    mean: float
+    sd: float
+    lowest: float
+    highest: float
+
+
+class CrossValidation(Frozen):
+    folds: int  # over all repeats
+    repeats: int
+    auc_folds: int  # how many folds ROC AUC and average precision are averaged over; 0 if they are pooled
+    spread: dict[str, FoldSpread]  # empty where folds are too small to have results of their own
+
+
+class Sampling(Frozen):
+    """Why rows are not simply independent cases."""
+
+    weighted: bool
+    repeats: int
+    subjects: int | None
+    sizes: Sizes = Field(exclude=True)
+    units: dict[str, int] = Field(exclude=True)  # the subjects, or else the cases, behind each of the sizes
+
+
+class Training(Frozen):
+    rows: int
+    metric: str
+    result: Estimate
 
 
 class ModelReport(Frozen):
     name: str
     classes: list[str]
-    matrix: list[list[int]] | None = None  # actual by row
-    counts: Counts | None = None
+    rows: int = 0  # real rows, whatever their weights
+    sampling: Sampling | None = None
+    matrix: list[list[int | float]] | None = None  # actual by row; it holds what `counts` would
+    counts: Counts | Amounts | None = None
+    hits: int | float | None = None  # the sum of the diagonal
     rates: Rates | None = None
     metrics: Metrics
+    as_printed: list[str] | None = None  # of a printed summary, the metrics that rest on its rounded figures
     per_class: list[ClassReport] | None = None
     confusions: list[Confusion] | None = None
     break_even: BreakEven | None = None
@@ -107,6 +171,9 @@ class ModelReport(Frozen):
     operating_points: list[OperatingPoint] | None = None
     calibration: Calibration | None = None
     groups: list[GroupReport] | None = None
+    folds: list[FoldReport] | None = None
+    cross_validation: CrossValidation | None = None
+    training: Training | None = None
     curve: Curve | None = Field(default=None, exclude=True)
 
     def in_use(self, key: str | None) -> Estimate:
@@ -115,8 +182,26 @@ class ModelReport(Frozen):
         return real.get(key or "") or self.metrics.get(key or "") or Estimate()
 
     @property
-    def rows(self) -> int:
-        return sum(map(sum, self.matrix or ()))
+    def sizes(self) -> Sizes | None:
+        return self.sampling.sizes if self.sampling else None
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool(self.sampling and self.sampling.weighted)
+
+    @property
+    def class_totals(self) -> list[float]:
+        """The cases of each class, or their weight."""
+        return [sum(row) for row in self.matrix] if self.matrix else [each.rows for each in self.per_class or ()]
+
+    @property
+    def total(self) -> float:
+        """The cases in the matrix, or their weight."""
+        return sum(self.class_totals)
+
+    @property
+    def share_positive(self) -> float | None:
+        return self.class_totals[0] / self.total if self.counts else None
 
 
 class Comparison(Frozen):
@@ -124,12 +209,31 @@ class Comparison(Frozen):
     b: str
     metric: str
     paired: bool
+    paired_by: Literal["rows", "folds"] | None = None
+    rows: int | None = None  # those that both judged, on which the difference is taken
     difference: float | None = None  # a minus b; None where either is undefined
     low: float | None = None
     high: float | None = None
     p: float | None = None
     p_adjusted: float | None = None  # by Holm's method, over all pairs; the verdict comes from this
     winner: str | None = None
+    reason: str | None = None  # the code of the reason why there is no test
+    undefined_for: str | None = None  # the model whose metric has no value
+
+    @property
+    def ahead(self) -> str | None:
+        """The model that did better, by chance or not."""
+        if not self.difference:
+            return None
+        return self.a if self.difference * direction(self.metric) > 0 else self.b
+
+    def lead_of(self, name: str) -> Estimate:
+        """How far this model is ahead, so that a positive number is always in its favour."""
+        sign = direction(self.metric) * (1 if name == self.a else -1)
+        if self.difference is None or self.low is None or self.high is None:
+            return Estimate(value=None if self.difference is None else sign * self.difference, reason=self.reason)
+        low, high = sorted((sign * self.low, sign * self.high))
+        return Estimate(value=sign * self.difference, low=low, high=high)
 
 
 class Finding(Frozen):
@@ -140,13 +244,23 @@ class Finding(Frozen):
     text: str | None = None  # for the caller to fill in
 
 
+class Lead(Frozen):
+    key: str
+    partner: str | None
+    basis: str  # the code of the reason why this metric leads
+    group_metrics: list[str] = Field(default=[], exclude=True)  # the shares on which groups are compared
+
+
 class Advice(Frozen):
     use_case: str | None
     lead: str
     partner: str | None
-    basis: str  # the code of the reason why this metric leads
+    basis: str
+    group_metrics: list[str] = Field(default=[], exclude=True)
     compared_on: str | None = None
-    ranking: list[str]
+    standings: Metrics | None = None  # each model on what it is compared on, or each task on its lead
+    tasks: dict[str, Lead] | None = None  # where the models are not rivals, the lead of each, weakest first
+    ranking: list[str]  # tasks stay in the order given
     set_aside: list[str]  # models that cannot win, whatever their score; a finding says why
     findings: list[Finding]
 
@@ -157,6 +271,7 @@ class Rows(Frozen):
 
 
 class Report(Frozen):
+    goal: Goal
     rows: Rows
     models: list[ModelReport]
     comparisons: list[Comparison]
@@ -165,3 +280,18 @@ class Report(Frozen):
     @property
     def ranked(self) -> list[ModelReport]:
         return sorted(self.models, key=lambda model: self.advice.ranking.index(model.name))
+
+    def of_task(self, name: str) -> "Report":
+        """One task, as if it had been scored alone."""
+        model, lead = next(each for each in self.models if each.name == name), (self.advice.tasks or {})[name]
+        advice = Advice(
+            use_case=self.advice.use_case,
+            lead=lead.key,
+            partner=lead.partner,
+            basis=lead.basis,
+            group_metrics=lead.group_metrics,
+            ranking=[name],
+            set_aside=[],
+            findings=[each for each in self.advice.findings if each.model == name],
+        )
+        return Report(goal=self.goal, rows=Rows(used=model.rows), models=[model], comparisons=[], advice=advice)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
+
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 POSITIVE = 0  # the index of the positive class in a two-class tally
 
@@ -77,12 +79,17 @@ class Tally:
         scores: Mapping[str, ArrayLike] | None = None,
         positive: object = None,
         groups: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+        subjects: ArrayLike | None = None,
+        folds: ArrayLike | None = None,
     ) -> Self:
         """Clean labels and scores, by model name. Without `positive`, every class is scored."""
-        truth = np.asarray(actual)
-        labels = {name: np.asarray(column) for name, column in (predicted or {}).items()}
+        truth = _complete(actual, "the actual labels")
+        labels = {name: _complete(column, f"the predictions of {name}") for name, column in (predicted or {}).items()}
         numbers = {name: np.asarray(column, dtype=float) for name, column in (scores or {}).items()}
-        _check_rows(truth, list(labels.values()), list(numbers.values()), positive, groups)
+        given = {GROUP: groups, SUBJECT: subjects, FOLD: folds}
+        named = {name: _complete(column, f"the {name}s") for name, column in given.items() if column is not None}
+        _check_rows(truth, list(labels.values()), list(numbers.values()), positive, list(named.values()))
 
         columns = [truth, *labels.values()]
         if positive is None:
@@ -91,13 +98,13 @@ class Tally:
         else:
             classes, codes = [str(positive), "rest"], [(column != positive).view(np.int8) for column in columns]
         dimensions = {}
-        if groups is not None:
-            found, group = np.unique(np.asarray(groups), return_inverse=True)
-            dimensions[GROUP] = Dimension(group, list(map(str, found)))
+        for name, column in named.items():
+            found, places = np.unique(column, return_inverse=True)
+            dimensions[name] = Dimension(places, () if name == SUBJECT else list(map(str, found)))
         by_name = dict(zip(labels, codes[1:], strict=True))
         models = [Model(name, by_name.get(name), numbers.get(name)) for name in {**labels, **numbers}]
         one_each = np.broadcast_to(np.int64(1), len(truth))
-        return cls(classes, positive is not None, codes[0], one_each, models, dimensions)
+        return cls(classes, positive is not None, codes[0], one_each, models, dimensions, _weights(weights, truth))
 
     @cached_property
     def is_positive(self) -> Bools:
@@ -109,18 +116,28 @@ class Tally:
         return self.by_row(self.is_positive)
 
     @cached_property
-    def _row_a_cell(self) -> bool:
-        return int(self.size.sum()) == len(self.size)
+    def rows(self) -> int:
+        return int(self.size.sum())
 
-    def by_row(self, by_cell: Bools) -> Bools:
-        return by_cell if self._row_a_cell else np.repeat(by_cell, self.size)
+    @cached_property
+    def repeats(self) -> int:
+        """How many times each case was predicted."""
+        repeat = self.dimensions.get(REPEAT)
+        return int(np.count_nonzero(np.bincount(repeat.codes))) if repeat else 1
 
-    def by_cell(self, by_row: Bools) -> Ints:
-        """How many rows of each cell are marked."""
-        if self._row_a_cell:
-            return by_row.view(np.int8)
-        counted: Ints = np.add.reduceat(by_row, np.cumsum(self.size) - self.size, dtype=np.int64)
-        return counted
+    @property
+    def row_weights(self) -> Floats | None:
+        if self.weights and self.weights.by_row is None:
+            raise ValueError("scores need the weight of each row")
+        return self.weights.by_row if self.weights else None
+
+    def by_row(self, by_cell: NDArray[Scalar]) -> NDArray[Scalar]:
+        return by_cell if self.rows == len(self.size) else np.repeat(by_cell, self.size)
+
+    def by_cell(self, by_row: NDArray[Any], dtype: type[Scalar]) -> NDArray[Scalar]:
+        """The sum over each cell's rows."""
+        summed: NDArray[Scalar] = np.add.reduceat(by_row, np.cumsum(self.size) - self.size, dtype=dtype)
+        return summed
 
 
 def add_up(index: Ints, amounts: Ints, length: int) -> NDArray[np.int64]:
@@ -130,10 +147,39 @@ def add_up(index: Ints, amounts: Ints, length: int) -> NDArray[np.int64]:
     return totals
 
 
+def _complete(values: ArrayLike, what: str) -> NDArray[Any]:
+    """A column with no gaps: compared with the positive class, a gap would pass for a negative."""
+    column = np.asarray(values)
+    if column.dtype.kind == "O":
+        has_gap = any(map(_is_missing, set(column.ravel().tolist())))
+    elif column.dtype.kind == "U" and isinstance(values, list | tuple):  # NumPy turns a NaN among words into "nan"
+        has_gap = (column == "nan").any() and any(map(_is_missing, values))
+    else:
+        has_gap = column.dtype.kind in "fmM" and np.isnan(column).any()
+    if has_gap:
+        raise ValueError(f"{what} hold a missing value (None or NaN): leave those rows out, or fill them in")
+    return column
+
+
+def _is_missing(value: object) -> bool:
+    # NaN is unequal to itself, and pandas' NA is neither equal nor unequal.
+    is_itself = value == value
+    return value is None or not (isinstance(is_itself, bool | np.bool_) and is_itself)
+
+
+def _weights(weights: ArrayLike | None, truth: NDArray[Any]) -> Weights | None:
+    if weights is None:
+        return None
+    by_row = np.asarray(weights, dtype=float)
+    if by_row.shape != truth.shape or not (by_row.min() > 1e-50 and by_row.max() < 1e50):
+        raise ValueError("give one weight for each row, each a finite number above zero")
+    return Weights(by_row, np.square(by_row), by_row)
+
+
 def _check_rows(
-    truth: NDArray[Any], labels: list[NDArray[Any]], scores: list[Floats], positive: object, groups: ArrayLike | None
+    truth: NDArray[Any], labels: list[NDArray[Any]], scores: list[Floats], positive: object, others: list[NDArray[Any]]
 ) -> None:
-    shapes = [column.shape for column in (*labels, *scores)] + ([] if groups is None else [np.shape(groups)])
+    shapes = [column.shape for column in (*labels, *scores, *others)]
     if not (labels or scores) or truth.ndim != 1 or not truth.size or set(shapes) != {truth.shape}:
         raise ValueError("give actual labels, and predicted labels or scores, all of one length")
     if any(column.dtype.kind == "f" and not np.isfinite(column).all() for column in (truth, *labels, *scores)):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, model_validator
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -71,6 +71,25 @@ class Cells(NamedTuple):
         return Cells(tp=self.tp * positive, fp=self.fp * negative, fn=self.fn * positive, tn=self.tn * negative)
 
 
+class Sizes(NamedTuple):
+    """How many independent rows each share is worth. Weights, subjects and repeats make that fewer than its rows."""
+
+    total: float  # behind accuracy
+    positives: float  # behind recall
+    negatives: float  # behind specificity
+    flagged: float  # behind precision
+    cleared: float  # behind NPV
+    involved: float  # behind F1: all but the true negatives
+    mix: float  # behind the share of positives
+    # The correlations of recall with specificity, of recall with the mix, and of specificity with the mix.
+    links: tuple[float, float, float] = (0.0, 0.0, 0.0)
+
+    @classmethod
+    def of(cls, c: Cells) -> Self:
+        """Where every row is one independent case."""
+        return cls(c.total, c.positives, c.negatives, c.flagged, c.cleared, c.tp + c.fp + c.fn, c.total)
+
+
 class Counts(Frozen):
     """True positives, false positives, false negatives and true negatives."""
 
@@ -94,6 +113,23 @@ class Counts(Frozen):
         return Cells(tp=self.tp, fp=self.fp, fn=self.fn, tn=self.tn)
 
 
+class Amounts(Frozen):
+    """The four cells where they are not numbers of rows: sums of weights, or averages over repeats."""
+
+    tp: NonNegativeFloat
+    fp: NonNegativeFloat
+    fn: NonNegativeFloat
+    tn: NonNegativeFloat
+
+    @property
+    def cells(self) -> Cells:
+        return Cells(tp=self.tp, fp=self.fp, fn=self.fn, tn=self.tn)
+
+
+def counts_of(cells: Cells) -> Counts | Amounts:
+    return Amounts(**cells._asdict()) if isinstance(cells.total, float) else Counts.of(cells)
+
+
 class Rates(Frozen):
     """A test known only by its rates. With no counts behind them, nothing gets an interval."""
 
@@ -115,6 +151,12 @@ class ClassSummary(Frozen):
     f1: Share | None
     hits: NonNegativeInt | None = None
     flagged: NonNegativeInt | None = None
+
+    @model_validator(mode="after")
+    def _hits_fit(self) -> Self:
+        if (self.hits or 0) > min(self.rows, self.rows if self.flagged is None else self.flagged):
+            raise ValueError("hits cannot be more than the rows, or than those flagged")
+        return self
 
 
 class Summary(Frozen):

@@ -1,16 +1,15 @@
 """Which few charts fit a report, and what they say."""
 
+import math
 from collections.abc import Mapping
 from heapq import nlargest
 from typing import Any
 
 from bot.reply.chart import Chart, HeatMap, Line, Lines, Points
 from bot.reply.report_words import ReportWords
-from bot.reply.sections import comparison, groups, scores
+from bot.reply.sections import comparison, groups, tasks
 from metrics import Estimate
-from metrics.measures.definitions import METRICS, is_percentage
-from metrics.report import ModelReport
-from metrics.values import Cells
+from metrics.measures.definitions import is_percentage
 
 MOST_CHARTS = 4
 MOST_LABELS = 20
@@ -19,13 +18,15 @@ MOST_CURVES = 4
 
 def charts_for(wording: ReportWords, *, every: bool = False) -> list[Chart]:
     """The charts that the request is most about come first, and without `every` only those."""
+    if wording.report.advice.tasks:
+        return _by_task(wording)
     model, found = wording.model, list[Chart | None]()
     if wording.report.comparisons:
         by_model = {wording.label(each.name): comparison.estimate(wording, each) for each in wording.report.ranked}
         found.append(_points(wording, "model", comparison.key_of(wording), by_model))
     if model.groups:
         shown = groups.largest(wording, MOST_LABELS)
-        for key in [gap.values["metric"] for gap in groups.gaps(wording)] or groups.compared_on(wording)[:1]:
+        for key in [gap.values["metric"] for gap in groups.gaps(wording)] or wording.report.advice.group_metrics[:1]:
             found.append(_points(wording, "group", key, {wording.group(each): each.metrics[key] for each in shown}))
     if model.matrix and (every or not wording.report.comparisons):
         found.append(_heat_map(wording))
@@ -41,21 +42,32 @@ def charts_for(wording: ReportWords, *, every: bool = False) -> list[Chart]:
     return [chart for chart in found if chart][: None if every else MOST_CHARTS]
 
 
+def _by_task(wording: ReportWords) -> list[Chart]:
+    leads, standings = wording.report.advice.tasks or {}, wording.report.advice.standings or {}
+    by_lead: dict[str, dict[str, Estimate]] = {}
+    for name in tasks.shown(wording, MOST_LABELS):
+        by_lead.setdefault(leads[name].key, {})[wording.label(name)] = standings[name]
+    return [chart for key, by_label in by_lead.items() if (chart := _points(wording, "task", key, by_label))]
+
+
 def _named(wording: ReportWords, name: str, **alt: object) -> dict[str, Any]:
     say = wording.say
     return {
         "name": name,
         "language": say.language,
-        "title": say(f"charts.{name}"),
+        "title": say(f"charts.{name}", **alt),
         "alt": say(f"charts.{name}_alt", **alt),
     }
 
 
 def _heat_map(wording: ReportWords) -> HeatMap:
     model, say = wording.model, wording.say
-    matrix = model.matrix or []
-    totals = list(map(sum, matrix))
-    named = _named(wording, "matrix", hits=scores.hits(model), total=model.rows)
+    matrix, totals, scale = model.matrix or [], model.class_totals, 1.0
+    named = _named(wording, "matrix", hits=model.hits, total=model.total)
+    if model.is_weighted:
+        # A round number of cases, enough for the lightest class to show its shares.
+        cases = 10 ** min(math.ceil(math.log10(100 * model.total / min(filter(None, totals)))), 9)
+        named, scale = _named(wording, "matrix_weighted", cases=cases), cases / model.total
     shown = list(range(len(matrix)))
     if len(shown) > MOST_LABELS:
         # Whole pairs, since a class alone would not show what it is mistaken for.
@@ -68,15 +80,15 @@ def _heat_map(wording: ReportWords) -> HeatMap:
         x_label=say("charts.predicted"),
         y_label=say("charts.actual"),
         classes=wording.sides() if model.counts else [wording.label(model.classes[i]) for i in shown],
-        counts=[[matrix[i][j] for j in shown] for i in shown],
-        row_totals=[totals[i] for i in shown],
+        counts=[[round(matrix[i][j] * scale) for j in shown] for i in shown],
+        row_totals=[round(totals[i] * scale) for i in shown],
         shade_label=say("charts.shade"),
     )
 
 
 def _points(wording: ReportWords, of: str, key: str, by_label: Mapping[str, Estimate]) -> Points | None:
     say = wording.say
-    defined = {label: found for label, found in by_label.items() if found.value is not None}
+    defined = {label: found for label, found in by_label.items() if found.low is not None}
     if not defined:
         return None
     title = say(f"charts.by_{of}", name=wording.name(key))
@@ -94,31 +106,22 @@ def _points(wording: ReportWords, of: str, key: str, by_label: Mapping[str, Esti
     )
 
 
-def _along(model: ModelReport, key: str) -> list[float]:
-    """A metric at each point of the model's curve."""
-    assert model.curve and model.counts
-    whole = model.counts.cells
-    return [
-        METRICS[key].of(Cells(tp=tp, fp=fp, fn=whole.positives - tp, tn=whole.negatives - fp))
-        for tp, fp in zip(model.curve.tp, model.curve.fp, strict=True)
-    ]
-
-
 def _curves(wording: ReportWords, name: str) -> Lines:
     say, is_roc = wording.say, name == "roc"
     x, y, summary = ("fpr", "recall", "roc_auc") if is_roc else ("recall", "precision", "average_precision")
     models = [model for model in wording.report.ranked if model.curve][:MOST_CURVES]
+    curves = {model.name: model.curve for model in models if model.curve}
     values = [
         f"{wording.label(model.name)} {wording.number(summary, model.metrics[summary].value)}" for model in models
     ]
     origin = [0.0] if is_roc else []
     in_use = [(m.metrics[x].value or 0.0, value) for m in models if (value := m.metrics[y].value) is not None]
-    lowest_cut = _along(models[0], y)[0]  # with everyone flagged, precision is the share of positives
+    lowest_cut = curves[models[0].name].along(y)[0]  # with everyone flagged, precision is the share of positives
     return Lines(
         **_named(wording, name, values=values),
         x_label=wording.name(x),
         y_label=wording.name(y),
-        lines=[Line(wording.label(m.name), _along(m, x) + origin, _along(m, y) + origin) for m in models],
+        lines=[Line(wording.label(n), curve.along(x) + origin, curve.along(y) + origin) for n, curve in curves.items()],
         baseline=Line(say("charts.guessing"), (0, 1), (0, 1) if is_roc else (lowest_cut, lowest_cut)),
         marks=Line(say("charts.in_use"), [a for a, _ in in_use], [b for _, b in in_use]),
     )
@@ -132,7 +135,7 @@ def _thresholds(wording: ReportWords) -> Lines:
         **_named(wording, "thresholds"),
         x_label=say("charts.cut"),
         lines=[
-            Line(wording.name(key), model.curve.thresholds, _along(model, key))
+            Line(wording.name(key), model.curve.thresholds, model.curve.along(key))
             for key in ("recall", "precision", "specificity")
         ],
         baseline=None if cut is None else Line(say("charts.in_use"), (cut, cut), (0, 1)),

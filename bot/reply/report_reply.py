@@ -5,7 +5,19 @@ from collections.abc import Mapping
 from bot.reading import Reading
 from bot.reply.parts import Part, Reply, Text
 from bot.reply.report_words import ReportWords
-from bot.reply.sections import classes, comparison, controls, cuts, decisions, findings, groups, scores, sources
+from bot.reply.sections import (
+    classes,
+    comparison,
+    controls,
+    cuts,
+    decisions,
+    findings,
+    groups,
+    sampling,
+    scores,
+    sources,
+    tasks,
+)
 from bot.request.use_cases import Recognition, UseCases
 from metrics.report import ModelReport
 
@@ -15,13 +27,16 @@ def report_reply(
 ) -> Reply:
     say, report = wording.say, wording.report
     small_print = sources.sentences(wording, readings, everything=wording.everything)
-    if report.comparisons:
+    if report.advice.tasks:
+        title = wording.title("reply.tasks.title", count=len(report.models))
+        parts = _tasks(wording)
+    elif report.comparisons:
         metric = wording.called(comparison.key_of(wording))
         title = wording.title("reply.compare.title", count=len(report.models), metric=metric)
         parts = _several(wording)
         small_print.append(comparison.method(wording))
-        if wording.request.prevalence:
-            small_print.append(say("reply.compare.at_rate", prevalence=wording.request.prevalence))
+        if wording.goal.prevalence:
+            small_print.append(say("reply.compare.at_rate", prevalence=wording.goal.prevalence))
     else:
         title = wording.title("reply.title", metric=wording.called(report.advice.lead))
         parts = _single(wording)
@@ -37,13 +52,14 @@ def report_reply(
         parts,
         controls.for_report(wording, readings, use_cases),
         has_more=not wording.everything,
-        takes_costs=wording.model.per_class is None,
+        takes_costs=all(model.per_class is None for model in report.models),
     )
 
 
 def _single(wording: ReportWords) -> list[Part]:
     return [
         Text(f"{scores.verdict(wording)} {wording.why_it_leads()}"),
+        *findings.urgent(wording),
         *_details(wording, wording.model),
         *decisions.prevalence(wording),
         *classes.trouble(wording),
@@ -64,7 +80,15 @@ def _several(wording: ReportWords) -> list[Part]:
     ):
         about_first.insert(0, Text(cut))
     about_first += groups.section(wording)
-    parts: list[Part] = [comparison.verdict(wording), comparison.table(wording), *findings.section(wording)]
+    if not wording.everything:
+        about_first += sampling.folds(wording, wording.model)
+    parts: list[Part] = [
+        comparison.verdict(wording),
+        *findings.urgent(wording),
+        comparison.table(wording),
+        *comparison.notes(wording),
+        *findings.section(wording),
+    ]
     if about_first:
         parts += [Text(wording.label(wording.model.name), "heading"), *about_first]
     for model in wording.report.ranked if wording.everything else ():
@@ -72,12 +96,24 @@ def _several(wording: ReportWords) -> list[Part]:
     return parts
 
 
+def _tasks(wording: ReportWords) -> list[Part]:
+    opening, *table = tasks.summary(wording)
+    if not wording.everything:
+        return [opening, *findings.urgent(wording), *table, *findings.section(wording)]
+    parts = [opening, *table]
+    for model in wording.report.models:
+        parts += [Text(wording.label(model.name), "heading"), *_single(wording.about(model.name))]
+    return parts
+
+
 def _details(wording: ReportWords, model: ModelReport) -> list[Part]:
     cut = cuts.cut_in_use(wording, model)
     return [
         *([Text(cut)] if cut else ()),
+        *sampling.notes(wording, model),
         *scores.matrix(wording, model),
         *classes.matrix(wording, model),
         scores.measures(wording, model),
         *classes.per_class(wording, model),
+        *sampling.folds(wording, model),
     ]

@@ -1,7 +1,7 @@
-"""What every section needs: the report, the request, and words in the right language and nouns."""
+"""What every section needs: the report, and words in the right language and nouns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.reading import BLANK, REST
@@ -9,7 +9,7 @@ from bot.request.request import Request
 from bot.request.use_cases import UseCase, words_for
 from bot.wording.catalogue import Words
 from bot.wording.user_text import shorten
-from metrics import Estimate, Report
+from metrics import Estimate, Goal, Report
 from metrics.advice.findings import BROKEN
 from metrics.measures.definitions import is_percentage
 from metrics.measures.two_class import CLASSES
@@ -31,8 +31,16 @@ class ReportWords:
         return self.report.ranked[0]
 
     @property
+    def goal(self) -> Goal:
+        return self.report.goal
+
+    def about(self, name: str) -> "ReportWords":
+        """The words for one result. A task has its own classes and its own lead; rival models share theirs."""
+        return replace(self, report=self.report.of_task(name)) if self.report.advice.tasks else self
+
+    @property
     def has_labels(self) -> bool:
-        return tuple(self.model.classes) != CLASSES
+        return not self.report.advice.tasks and tuple(self.model.classes) != CLASSES
 
     @property
     def has_nouns(self) -> bool:
@@ -89,6 +97,17 @@ class ReportWords:
             return self.say.numbers.pct(value, digits)
         return self.say.numbers.plain(value) if key == "cost" or abs(value) >= 100 else self.say.numbers.fixed(value)
 
+    def gap(self, key: str, difference: float) -> str:
+        """A difference between two values of a metric."""
+        if is_percentage(key):
+            return self.say("reply.compare.points", gap=self.say.numbers.points(difference))
+        return self.say.numbers.rough(difference)
+
+    def amount(self, model: ModelReport, cell: float, total: float | None = None) -> str:
+        """A cell of a matrix. A sum of weights would pass for cases, so it is given as a share of all the weight."""
+        numbers = self.say.numbers
+        return numbers.pct1(cell / (total or model.total)) if model.is_weighted else numbers.plain(cell)
+
     def ends(self, key: str, found: Estimate) -> tuple[str, str]:
         # A narrow interval in whole percents would seem not to hold its own value.
         digits = 0 if found.width >= 0.05 else 1 if found.width >= 0.002 else 2
@@ -112,8 +131,8 @@ class ReportWords:
 
     def why_it_leads(self) -> str:
         advice = self.report.advice
-        if self.use_case and not self.request.metric and advice.basis == "stated":
+        if self.use_case and self.goal.lead_is_usual and advice.basis == "stated":
             if self.model.per_class and self.has_nouns:
                 return self.say("reply.basis.no_class_fits")
-            return self.say("reply.basis.priced") if self.request.cost else self.say.phrase("reason")
+            return self.say("reply.basis.priced") if self.goal.cost else self.say.phrase("reason")
         return self.say(f"reply.basis.{advice.basis}", metric=self.called(advice.lead))

@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from metrics.advice.lead import Lead, group_metrics
 from metrics.goal import Goal
-from metrics.inference.intervals import wilson
+from metrics.inference.comparison import unpaired
+from metrics.inference.intervals import ALPHA, wilson
 from metrics.measures.definitions import METRICS, is_percentage
-from metrics.report import Finding, ModelReport
+from metrics.report import Finding, Lead, ModelReport
 from metrics.values import Cells, Estimate
 
 # Most serious first.
 CODES = (
     "one_class",
+    "better_in_training",
     "looks_reversed",
     "flags_everything",
     "flags_nothing",
@@ -44,6 +45,7 @@ BARELY_AHEAD = 0.02
 NEARLY_ALL = 0.99
 NEARLY_PERFECT = 0.9995
 EXAMPLE_PREVALENCE = 0.01
+FAR_BETTER = 0.05
 
 Found = Iterator[tuple[str, dict[str, Any]]]
 
@@ -61,7 +63,17 @@ class Subject:
 
     @property
     def class_sizes(self) -> list[int]:
-        return [size for size in map(sum, self.model.matrix or ()) if size]
+        """The cases of each class that occurs, whatever their weights."""
+        if self.model.counts:
+            return [size for size in (self.units("positives"), self.units("negatives")) if size]
+        repeats = self.model.sampling.repeats if self.model.sampling else 1
+        return [math.ceil(each.rows / repeats) for each in self.model.per_class or ()]
+
+    def units(self, of: str) -> int:
+        """The subjects that have rows of this kind, or else the cases."""
+        if self.model.sampling:
+            return self.model.sampling.units[of]
+        return int(getattr(self.model.counts.cells, of)) if self.model.counts else self.model.rows
 
     def metric(self, key: str | None) -> Estimate:
         return self.model.metrics.get(key or "", Estimate())
@@ -84,6 +96,16 @@ def _one_class(s: Subject) -> Found:
         yield "one_class", {"rows": s.model.rows}
 
 
+def _better_in_training(s: Subject) -> Found:
+    if (training := s.model.training) is None:
+        return
+    there, here = training.result, s.metric(training.metric)
+    if there.value is None or here.value is None or there.value - here.value < FAR_BETTER:
+        return
+    if unpaired(there, here)[1] < ALPHA:
+        yield "better_in_training", {"metric": training.metric, "value": here.value, "training": there.value}
+
+
 def _extremes(s: Subject) -> Found:
     if not ((c := s.cells) and c.positives and c.negatives):
         return
@@ -96,9 +118,9 @@ def _extremes(s: Subject) -> Found:
 
 def _against_chance(s: Subject) -> Found:
     """Scores are judged by AUC, two-class labels by balanced accuracy, and more classes by kappa."""
-    chance_of = {"kappa": 0.0} if s.cells is None else {"roc_auc": 0.5, "balanced_accuracy": 0.5}
-    if s.model.threshold:
-        del chance_of["balanced_accuracy"]  # labels cut from sound scores can fail only through the cut
+    chance_of = {"roc_auc": 0.5}
+    if not s.model.threshold:  # labels cut from sound scores can fail only through the cut
+        chance_of |= {"balanced_accuracy": 0.5} if s.cells else {"kappa": 0.0}
     failures: dict[str, dict[str, Any]] = {}  # scores and labels usually fail together, which needs saying once
     for key, chance in chance_of.items():
         found = s.metric(key)
@@ -120,7 +142,7 @@ def _is_chance(found: Estimate, chance: float) -> bool:
 
 
 def _too_perfect(s: Subject) -> Found:
-    if len(s.class_sizes) < 2 or s.model.rows < FEWEST_ROWS or sorted(s.class_sizes)[-2] < 10:
+    if len(s.class_sizes) < 2 or s.units("total") < FEWEST_ROWS or sorted(s.class_sizes)[-2] < 10:
         return
     for key in ("balanced_accuracy", "macro_recall", "roc_auc"):
         if (value := s.metric(key).value or 0.0) >= NEARLY_PERFECT:
@@ -129,34 +151,34 @@ def _too_perfect(s: Subject) -> Found:
 
 
 def _too_few_rows(s: Subject) -> Found:
-    if s.model.matrix is None:
+    if s.model.rates:
         return
-    lead = s.lead.key if is_percentage(s.lead.key) or s.lead.key == "roc_auc" else "accuracy"
+    is_a_share = is_percentage(s.lead.key) or s.lead.key == "roc_auc"
+    is_as_printed = s.model.as_printed and s.metric(s.lead.key).low is None
+    lead = s.lead.key if is_a_share and not is_as_printed else "accuracy"
+    unit = "subjects" if s.model.sampling and s.model.sampling.subjects else "rows"
     for key, widest in ((lead, WIDEST_LEAD_INTERVAL), (s.lead.partner, WIDEST_PARTNER_INTERVAL)):
         found = s.metric(key)
-        if key is None or found.value is None or (key != lead and not is_percentage(key)):
+        if key is None or found.low is None or (key != lead and not is_percentage(key)):
             continue
         of, rows = _rows_behind(s, key)
         if found.width > widest or (key == lead and rows < FEWEST_ROWS):
-            more = _more_rows(found, rows)
-            yield (
-                "too_few_rows",
-                {"metric": key, "low": found.low, "high": found.high, "of": of, "rows": rows, "more": more},
-            )
+            counted = {"of": of, "unit": unit, "rows": rows, "more": _more_rows(found, rows)}
+            yield "too_few_rows", {"metric": key, "low": found.low, "high": found.high, **counted}
             return
 
 
 def _rows_behind(s: Subject, key: str) -> tuple[str, int]:
     """The kind of row that a metric's doubt depends on, and how many there are."""
-    if (c := s.cells) is None or key == "accuracy":
-        return "total", s.model.rows
+    if s.cells is None or key == "accuracy":
+        return "total", s.units("total")
     if key in ("balanced_accuracy", "roc_auc"):
-        of = "positives" if c.positives <= c.negatives else "negatives"
+        of = "positives" if s.units("positives") <= s.units("negatives") else "negatives"
     else:
         of = {"precision": "flagged", "npv": "cleared", "specificity": "negatives", "fpr": "negatives"}.get(
             key, "positives"
         )
-    return (of, getattr(c, of)) if getattr(c, of) else ("total", c.total)
+    return (of, s.units(of)) if s.units(of) else ("total", s.units("total"))
 
 
 def _more_rows(found: Estimate, rows: int) -> int:
@@ -173,7 +195,7 @@ def _more_rows(found: Estimate, rows: int) -> int:
 
 def _accuracy_misleads(s: Subject) -> Found:
     accuracy, prevalence = s.model.in_use("accuracy").value, s.goal.prevalence
-    sizes: list[float] = [prevalence, 1 - prevalence] if prevalence else [sum(row) for row in s.model.matrix or ()]
+    sizes = [prevalence, 1 - prevalence] if prevalence else s.model.class_totals
     if accuracy is None or accuracy < POOR or not LARGE_MAJORITY <= (baseline := max(sizes) / sum(sizes)) < 1:
         return
     if accuracy <= baseline + BARELY_AHEAD and 1 - accuracy >= (1 - baseline) / 2:
@@ -198,7 +220,7 @@ def _confirm_positives(s: Subject) -> Found:
     if c.positives and c.negatives and c.flagged:
         sample = c.positives / c.total if s.model.counts else None
         lower = min(EXAMPLE_PREVALENCE, 10.0 ** math.floor(math.log10((sample or 1) / 2)))
-        precision = METRICS["precision"].at(lower).estimate(c, counted=sample is not None)
+        precision = METRICS["precision"].at(lower).estimate(c, s.model.sizes, counted=sample is not None)
         yield (
             "confirm_positives",
             {"sample": sample, "prevalence": lower, **precision.model_dump(exclude={"reason"})},
@@ -218,12 +240,13 @@ def _group_gaps(s: Subject) -> Found:
     if s.model.groups:
         from metrics.analyses.groups import gaps  # NumPy, which four counts do without
 
-        for gap in gaps(s.model.groups, group_metrics(s.model, s.lead)):
+        for gap in gaps(s.model.groups, s.lead.group_metrics):
             yield "group_gap", gap
 
 
 _RULES: tuple[Callable[[Subject], Found], ...] = (
     _one_class,
+    _better_in_training,
     _extremes,
     _against_chance,
     _too_perfect,

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import fmean
 
 from metrics.advice.findings import finding
 from metrics.inference.comparison import Contest
-from metrics.inference.intervals import wilson
+from metrics.inference.intervals import Spread, proportion
 from metrics.measures.definitions import METRICS
 from metrics.report import Comparison, Finding, ModelReport
+from metrics.values import Cells
 
 BALANCE_GIVEN_UP = 0.125
 PARTNER_GIVEN_UP = 0.3
@@ -16,10 +18,11 @@ NEAR_CHANCE = 0.525
 
 def find(contest: Contest, partner: str | None, on_auc: list[Comparison]) -> Iterator[Finding]:
     better_scores = {(each.winner, each.b if each.winner == each.a else each.a) for each in on_auc}
-    merits = {model.name: contest.merit(model) for model in contest.models}
-    for model in contest.models:
-        behind = [other for other in contest.models if merits[other.name] < merits[model.name]]
-        for rival in sorted(behind, key=lambda other: -merits[other.name]):
+    places = sorted(range(len(contest.models)), key=lambda i: -contest.merit(contest.models[i]))
+    for own in range(len(places)):
+        for model, rival in (contest.face_to_face(own, other) for other in places if other != own):
+            if contest.merit(rival) >= contest.merit(model):
+                continue
             if contest.key in METRICS and _gives_up(model, rival, partner):
                 code = "gives_up_partner"
             elif (rival.name, model.name) in better_scores and all(map(_has_default_cut, (model, rival))):
@@ -44,7 +47,7 @@ def _gives_up(model: ModelReport, rival: ModelReport, partner: str | None) -> bo
 
 
 def _has_default_cut(model: ModelReport) -> bool:
-    return model.threshold is not None and model.threshold.rule == "default"
+    return bool(model.counts and model.threshold and model.threshold.rule == "default")
 
 
 def _owed_to_sample(contest: Contest, model: ModelReport, rival: ModelReport) -> bool:
@@ -54,7 +57,12 @@ def _owed_to_sample(contest: Contest, model: ModelReport, rival: ModelReport) ->
     own, other = model.counts.cells, rival.counts.cells
     if not all(cells.positives and cells.negatives for cells in (own, other)):
         return False
-    (_, lower_top), (higher_bottom, _) = sorted(wilson(cells.positives, cells.total) for cells in (own, other))
-    evened = replace(contest, prevalence=(own.positives + other.positives) / (own.total + other.total))
+    shares = [_share_positive(own, model), _share_positive(other, rival)]
+    (_, _, lower_top), (_, higher_bottom, _) = sorted(shares)
+    evened = replace(contest, prevalence=fmean([share[0] for share in shares], [model.rows, rival.rows]))
     left = evened.merit(model) - evened.merit(rival)
     return lower_top < higher_bottom and left < (contest.merit(model) - contest.merit(rival)) / 2
+
+
+def _share_positive(cells: Cells, model: ModelReport) -> Spread:
+    return proportion(cells.positives, cells.total, model.sizes.mix if model.sizes else None)

@@ -1,10 +1,8 @@
 """Which metric leads, which stands beside it, and why."""
 
-from typing import NamedTuple
-
 from metrics.goal import Goal, UnfitGoalError
 from metrics.measures.definitions import METRICS, SCORE_METRICS
-from metrics.report import ModelReport
+from metrics.report import Lead, ModelReport
 from metrics.values import Cells
 
 RARE_SHARE = 0.2
@@ -28,43 +26,54 @@ _OVER_ALL_CLASSES = {
 }
 
 
-class Lead(NamedTuple):
-    key: str
-    partner: str | None
-    basis: str
+def choose(models: list[ModelReport], goal: Goal, *, rivals: bool = True) -> Lead:
+    lead = _choose(models, goal, rivals=rivals)
+    return lead.model_copy(update={"group_metrics": _group_metrics(models[0], lead)})
 
 
-def choose(models: list[ModelReport], goal: Goal) -> Lead:
+def _choose(models: list[ModelReport], goal: Goal, *, rivals: bool) -> Lead:
     many = models[0].per_class is not None
     if goal.lead:
         key = _OVER_ALL_CLASSES.get(goal.lead, goal.lead) if many else goal.lead
         if all(key in model.metrics for model in models):
-            return Lead(key, None if many else goal.partner or _USUAL_PARTNER.get(key), "stated")
+            return _lead(key, "stated", None if many else goal.partner or _USUAL_PARTNER.get(key))
         if key in SCORE_METRICS and not many:
             raise UnfitGoalError("metric_needs_scores")
         if not (many and goal.use_case):
             raise UnfitGoalError("needs_two_classes" if many else "metric_needs_many_classes")
     if many:
-        sizes = [each.rows for each in models[0].per_class or ()]
-        uneven = min(sizes) * LOPSIDED_RATIO < sum(sizes) / len(sizes)
-        return Lead("macro_f1", None, "uneven_classes") if uneven else Lead("accuracy", None, "even_classes")
-    if (
-        len(models) > 1
-        and all(model.threshold and model.curve for model in models)
-        and not (goal.cut.is_set or goal.cost)
-    ):
-        return Lead("roc_auc", None, "roc_auc")
+        return _of_many_classes(models)
+    has_only_scores = all(model.threshold and model.curve for model in models)
+    if rivals and len(models) > 1 and has_only_scores and not (goal.cut.is_set or goal.cost):
+        return _lead("roc_auc", "roc_auc")
+    return _of_two_classes(models, goal)
+
+
+def _lead(key: str, basis: str, partner: str | None = None) -> Lead:
+    return Lead(key=key, partner=partner, basis=basis)
+
+
+def _of_many_classes(models: list[ModelReport]) -> Lead:
+    if all(len(model.classes) == 2 for model in models):
+        return _lead("macro_f1", "no_positive" if all(model.matrix for model in models) else "both_classes")
+    totals = [[total for total in model.class_totals if total] for model in models]
+    if any(min(sizes) * LOPSIDED_RATIO < sum(sizes) / len(sizes) for sizes in totals):
+        return _lead("macro_f1", "uneven_classes")
+    return _lead("accuracy", "even_classes")
+
+
+def _of_two_classes(models: list[ModelReport], goal: Goal) -> Lead:
     if rates := models[0].rates:
         if goal.prevalence is None:
-            return Lead("balanced_accuracy", None, "rates_only")
+            return _lead("balanced_accuracy", "rates_only")
         tables = [rates.cells.at_prevalence(goal.prevalence)]
     else:
         tables = [model.counts.cells.at_prevalence(goal.prevalence) for model in models if model.counts]
     if not all(cells.positives and cells.negatives for cells in tables):
-        return Lead("accuracy", None, "one_class")
+        return _lead("accuracy", "one_class")
     if any(min(cells.positives, cells.negatives) < RARE_SHARE * cells.total for cells in tables):
-        return Lead("f1", "mcc", "rare_class")
-    return Lead("f1", "mcc", "lopsided") if any(map(_is_lopsided, tables)) else Lead("accuracy", None, "symmetric")
+        return _lead("f1", "rare_class", "mcc")
+    return _lead("f1", "lopsided", "mcc") if any(map(_is_lopsided, tables)) else _lead("accuracy", "symmetric")
 
 
 def contested(models: list[ModelReport], goal: Goal, lead: Lead) -> str:
@@ -77,7 +86,7 @@ def contested(models: list[ModelReport], goal: Goal, lead: Lead) -> str:
     return lead.key
 
 
-def group_metrics(model: ModelReport, lead: Lead) -> list[str]:
+def _group_metrics(model: ModelReport, lead: Lead) -> list[str]:
     """The shares on which groups are compared: each kind of mistake, and the lead where it adds a third."""
     if model.counts is None:
         return ["accuracy"]

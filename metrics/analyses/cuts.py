@@ -8,10 +8,12 @@ import numpy as np
 
 from metrics.analyses.decisions import cost_per_case, expected, population
 from metrics.goal import USUAL_TARGETS, Goal, UnfitGoalError
+from metrics.inference.effective_sizes import Tables, kinds
 from metrics.measures.definitions import METRICS, Metric, estimates
 from metrics.measures.ranking import Ranking
 from metrics.report import OperatingPoint, Threshold
-from metrics.values import Cells, Counts
+from metrics.tally import Bools, Ints
+from metrics.values import Cells, Sizes, counts_of
 
 FOLDS = 5
 SEED = 0
@@ -41,7 +43,7 @@ class Rule:
     def _best_from(self, ranking: Ranking, start: int) -> tuple[float, float, float, float]:
         steps, piece = ranking.steps, slice(start, start + PIECE)
         tp, fp = steps.tp[piece].astype(float), steps.fp[piece].astype(float)
-        cells = Cells(tp=tp, fp=fp, fn=len(ranking.positives) - tp, tn=len(ranking.negatives) - fp)
+        cells = Cells(tp=tp, fp=fp, fn=ranking.positives.total - tp, tn=ranking.negatives.total - fp)
         cells = cells.at_prevalence(self.prevalence)
         closeness = np.zeros(len(tp))
         for key, target in self.targets.items():
@@ -62,8 +64,11 @@ def choose(ranking: Ranking, goal: Goal) -> Threshold:
             raise UnfitGoalError("cut_above_chances")
         return Threshold(value=cut.threshold, rounded=cut.threshold, rule="given")
     if cut.top is not None:
-        value = _top(ranking, cut.top)
-        return Threshold(value=value, rounded=_shortest(ranking, value), rule="top")
+        value = _top(ranking, cut.top * ranking.repeats)
+        flagged = sum(len(side) - int(np.searchsorted(side.scores, value)) for side in ranking.sides)
+        return Threshold(
+            value=value, rounded=_shortest(ranking, value), rule="top", flagged=round(flagged / ranking.repeats)
+        )
     asked = cut.is_set or goal.cost is not None
     if ranking.are_probabilities and not asked:
         return Threshold(value=0.5, rounded=0.5, rule="default")
@@ -71,15 +76,15 @@ def choose(ranking: Ranking, goal: Goal) -> Threshold:
         raise UnfitGoalError("cut_needs_both_classes")
     rule = Rule(_objective(goal), cut.targets, goal.prevalence)
     value, reached = rule.choose(ranking)
-    held_out = _held_out(ranking, rule)
+    held_out, sizes = _held_out(ranking, rule)
     return Threshold(
         value=value,
         rounded=_shortest(ranking, value),
         rule="targets" if cut.targets else "cost" if goal.cost else "best",
         maximised=rule.objective.key,
         reached=reached,
-        held_out=estimates(held_out, prevalence=goal.prevalence) if held_out else None,
-        held_out_counts=Counts.of(held_out) if held_out else None,
+        held_out=estimates(held_out, sizes=sizes, prevalence=goal.prevalence) if held_out else None,
+        held_out_counts=counts_of(held_out) if held_out else None,
     )
 
 
@@ -94,7 +99,7 @@ def operating_points(ranking: Ranking, goal: Goal) -> list[OperatingPoint]:
         if len(found) >= POINTS_OFFERED - 1:
             break
     cells = {value: ranking.cells_at(value) for value in sorted(list(found)[:POINTS_OFFERED], reverse=True)}
-    counts = {value: Counts.of(each) for value, each in cells.items()}
+    counts = {value: counts_of(each) for value, each in cells.items()}
     if prevalence := goal.prevalence:
         cases = max(population(each, prevalence) for each in cells.values())
         counts = {value: expected(each, prevalence, cases) for value, each in cells.items()}
@@ -121,25 +126,39 @@ def _objective(goal: Goal) -> Metric:
 
 def _top(ranking: Ranking, most: int) -> float:
     """The lowest score that flags no more than `most` rows. Rows tied at the edge all stay out."""
-    highest = np.sort(np.concatenate([side[-most - 1 :] for side in (ranking.positives, ranking.negatives)]))
+    highest = np.sort(np.concatenate([side.scores[-most - 1 :] for side in ranking.sides]))
     inside = highest if len(highest) <= most else highest[highest > highest[-most - 1]]
     return float(inside[0]) if len(inside) else math.nextafter(highest[-1], math.inf)
 
 
-def _held_out(ranking: Ranking, rule: Rule) -> Cells | None:
-    """Stratified five-fold counts: each row is judged by a cut that the other folds chose."""
-    sides = ranking.positives, ranking.negatives
-    if min(map(len, sides)) < 2:
-        return None
-    random = np.random.default_rng(SEED)
-    folds = [_deal(len(side), random) for side in sides]
-    flagged = [0, 0]
+def _held_out(ranking: Ranking, rule: Rule) -> tuple[Cells | None, Sizes | None]:
+    """Five-fold counts: each row is judged by a cut that the other folds chose."""
+    folds = _folds(ranking)
+    if any(own.min() == own.max() for own in folds):  # some cut would be chosen with a class missing
+        return None, None
+    flags: list[Bools] = [np.zeros(len(side), dtype=bool) for side in ranking.sides]
     for fold in range(FOLDS):
-        threshold, _ = rule.choose(Ranking(*(s.compress(f != fold) for s, f in zip(sides, folds, strict=True))))
-        for i, side in enumerate(sides):
-            flagged[i] += int(np.count_nonzero(folds[i][np.searchsorted(side, threshold) :] == fold))
-    tp, fp = flagged
-    return Cells(tp=tp, fp=fp, fn=len(sides[0]) - tp, tn=len(sides[1]) - fp)
+        positives, negatives = (side.only(own != fold) for side, own in zip(ranking.sides, folds, strict=True))
+        threshold, _ = rule.choose(Ranking(positives, negatives))
+        for side, own, flagged in zip(ranking.sides, folds, flags, strict=True):
+            first = np.searchsorted(side.scores, threshold)
+            flagged[first:] |= own[first:] == fold
+    if (sample := ranking.sample).is_plain:
+        tp, fp = (int(np.count_nonzero(flagged)) for flagged in flags)
+        return Cells(tp=tp, fp=fp, fn=len(ranking.positives) - tp, tn=len(ranking.negatives) - fp), None
+    is_positive = np.repeat([True, False], [len(side) for side in ranking.sides])
+    tables = Tables.of(sample, kinds(is_positive, np.concatenate(flags)))
+    return Cells(*tables.cells[0].tolist()), tables.sizes()[0]
+
+
+def _folds(ranking: Ranking) -> list[Ints]:
+    """A fold for each row of each class. A subject's rows stay together; other rows are dealt evenly by class."""
+    random = np.random.default_rng(SEED)
+    subjects = [side.subjects for side in ranking.sides if side.subjects is not None]
+    if not subjects:
+        return [_deal(len(side), random) for side in ranking.sides]
+    by_subject = _deal(max(int(codes.max()) for codes in subjects) + 1, random)
+    return [by_subject[codes] for codes in subjects]
 
 
 def _deal(rows: int, random: np.random.Generator) -> np.typing.NDArray[np.int8]:
@@ -150,7 +169,7 @@ def _deal(rows: int, random: np.random.Generator) -> np.typing.NDArray[np.int8]:
 
 def _shortest(ranking: Ranking, threshold: float) -> float:
     """The number with the fewest digits that flags the same rows."""
-    sides = ranking.positives, ranking.negatives
+    sides = ranking.positives.scores, ranking.negatives.scores
     next_lower = max((side[i - 1] for side in sides if (i := np.searchsorted(side, threshold))), default=-math.inf)
     if threshold > ranking.span[1]:
         return max(math.floor(threshold) + 1.0, threshold)

@@ -5,7 +5,7 @@ import math
 from metrics.inference.intervals import Ends, proportion, weighted_sum
 from metrics.measures.definitions import NEED_BASE_RATE, Metric, estimates
 from metrics.report import AtPrevalence, BreakEven, Costs
-from metrics.values import Cells, Counts
+from metrics.values import Cells, Counts, Sizes
 
 ROUND_POPULATION = 10_000
 
@@ -45,10 +45,10 @@ def cost_per_case(cost: tuple[float, float]) -> Metric:
     """The average cost as a metric, so that cuts and models can be ranked on it like on any other."""
     miss, false_alarm = cost
 
-    def interval(cells: Cells) -> Ends:
-        terms = [(miss, cells.fn, cells.positives), (false_alarm, cells.fp, cells.negatives)]
+    def interval(c: Cells, sizes: Sizes) -> Ends:
+        terms = [(miss, c.fn, c.positives, sizes.positives), (false_alarm, c.fp, c.negatives, sizes.negatives)]
         return weighted_sum(
-            (price * rows / cells.total, proportion(errors, rows)) for price, errors, rows in terms if rows
+            (price * rows / c.total, proportion(errors, rows, size)) for price, errors, rows, size in terms if rows
         )
 
     return Metric(
@@ -77,9 +77,9 @@ def expected(cells: Cells, prevalence: float, cases: int) -> Counts:
     return Counts(tp=tp, fp=fp, fn=positives - tp, tn=negatives - fp)
 
 
-def at_prevalence(cells: Cells, prevalence: float, *, counted: bool) -> AtPrevalence:
+def at_prevalence(cells: Cells, prevalence: float, sizes: Sizes | None, *, counted: bool) -> AtPrevalence:
     return AtPrevalence(
         prevalence=prevalence,
-        metrics=estimates(cells, NEED_BASE_RATE, prevalence=prevalence, counted=counted),
+        metrics=estimates(cells, NEED_BASE_RATE, sizes=sizes, prevalence=prevalence, counted=counted),
         counts=expected(cells, prevalence, population(cells, prevalence)),
     )

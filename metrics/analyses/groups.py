@@ -1,18 +1,18 @@
 """Results by group, and whether a gap between two groups is more than noise."""
 
 import math
-from collections.abc import Callable
 from heapq import nlargest
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
+from metrics.analyses import breakdown
 from metrics.inference.intervals import ALPHA
-from metrics.measures.definitions import METRICS, direction, estimates
-from metrics.measures.many_classes import Matrix
+from metrics.inference.sample import Sample
+from metrics.measures.definitions import METRICS, direction
 from metrics.report import GroupReport
 from metrics.tally import GROUP, Ints, Tally, add_up
-from metrics.values import Cells, Counts
 
 SMALLEST_GROUP = 5
 POOLED = "(pooled)"
@@ -20,55 +20,45 @@ GAP_THAT_MATTERS = 0.02
 RATIO_THAT_MATTERS = 1.25
 PAIRS_TESTED_EXACTLY = 20
 
+MANY_CLASS_KEYS = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
+
 Fraction = tuple[int, int]
 
 
-def two_class(tally: Tally, flagged: Ints) -> list[GroupReport]:
-    def describe(group: Ints, count: int) -> list[dict[str, object]]:
-        amounts = [rows * side for rows in (flagged, tally.size - flagged) for side in (is_positive, ~is_positive)]
-        by_group = np.stack([add_up(group, amount, count) for amount in amounts], axis=1).tolist()
-        return [{"counts": Counts.of(Cells(*cells)), "metrics": estimates(Cells(*cells))} for cells in by_group]
-
-    is_positive = tally.is_positive
-    return _reports(tally, describe)
+class Rate(NamedTuple):
+    value: float
+    fraction: Fraction  # the same, as hits among the independent rows that it is worth
 
 
-def many_classes(tally: Tally, predicted: Ints, keys: tuple[str, ...]) -> list[GroupReport]:
-    def describe(group: Ints, count: int) -> list[dict[str, object]]:
-        members = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
-        matrices = (Matrix(tally.actual[i], predicted[i], tally.size[i], len(tally.classes)) for i in members)
-        return [{"metrics": {key: matrix.estimate(key) for key in keys}} for matrix in matrices]
-
-    return _reports(tally, describe)
-
-
-def _reports(tally: Tally, describe: Callable[[Ints, int], list[dict[str, object]]]) -> list[GroupReport]:
+def reports(tally: Tally, predicted: Ints) -> list[GroupReport]:
     """Largest first. Small groups are pooled, and the pool takes in the next smallest until it hides them."""
     groups = tally.dimensions[GROUP]
     rows = add_up(groups.codes, tally.size, len(groups.names)).tolist()
     kept = sorted((i for i, size in enumerate(rows) if size), key=lambda i: (-rows[i], groups.names[i]))
     pool: list[int] = []
-    while kept and (rows[kept[-1]] < SMALLEST_GROUP or 0 < sum(rows[i] for i in pool) < SMALLEST_GROUP):
+    fewest = SMALLEST_GROUP * tally.repeats
+    while kept and (rows[kept[-1]] < fewest or 0 < sum(rows[i] for i in pool) < fewest):
         pool.append(kept.pop())
     place = np.full(len(rows), len(kept))
     place[kept] = np.arange(len(kept))
-    heads: list[dict[str, object]] = [{"name": groups.names[i], "rows": rows[i]} for i in kept]
+    heads: list[dict[str, object]] = [{"name": groups.names[i]} for i in kept]
     if pool:
-        heads.append({"name": POOLED, "rows": sum(rows[i] for i in pool), "pooled": len(pool)})
-    described = describe(place[groups.codes], len(heads))
+        heads.append({"name": POOLED, "pooled": len(pool)})
+    described = breakdown.parts(tally, Sample.of(tally), predicted, place[groups.codes], len(heads), MANY_CLASS_KEYS)
     return [GroupReport.model_validate(head | rest) for head, rest in zip(heads, described, strict=True)]
 
 
 def gaps(groups: list[GroupReport], keys: list[str]) -> list[dict[str, object]]:
     """For each metric, the clearest gap that passes Fisher's exact test after allowing for every pair looked at."""
-    shares = {key: {g.name: f for g in groups if not g.pooled and (f := _fraction(g, key))[1]} for key in keys}
-    looks = sum(math.comb(len(by_group), 2) for by_group in shares.values())
+    rates = {key: {g.name: rate for g in groups if not g.pooled and (rate := _rate(g, key))} for key in keys}
+    looks = sum(math.comb(len(by_group), 2) for by_group in rates.values())
     found: list[dict[str, object]] = []
-    for key, by_group in shares.items():
-        pairs = [(a, b) for a, b in combinations(by_group, 2) if _matters(by_group[a], by_group[b])]
-        for pair in nlargest(PAIRS_TESTED_EXACTLY, pairs, key=lambda p: _z(by_group[p[0]], by_group[p[1]])):
-            if fisher_p(by_group[pair[0]], by_group[pair[1]]) * looks < ALPHA:
-                share = {name: by_group[name][0] / by_group[name][1] for name in pair}
+    for key, by_group in rates.items():
+        share = {name: rate.value for name, rate in by_group.items()}
+        fraction = {name: rate.fraction for name, rate in by_group.items()}
+        pairs = [(a, b) for a, b in combinations(by_group, 2) if _matters(share[a], share[b])]
+        for pair in nlargest(PAIRS_TESTED_EXACTLY, pairs, key=lambda p: _z(fraction[p[0]], fraction[p[1]])):
+            if fisher_p(fraction[pair[0]], fraction[pair[1]]) * looks < ALPHA:
                 worse, better = sorted(pair, key=lambda name: share[name] * direction(key))
                 values = {"worse_value": share[worse], "better_value": share[better]}
                 found.append({"metric": key, "worse": worse, "better": better, **values})
@@ -88,15 +78,19 @@ def fisher_p(a: Fraction, b: Fraction) -> float:
     return min(1.0, 2 * float(min(chances[k <= x].sum(), chances[k >= x].sum()) / chances.sum()))
 
 
-def _fraction(group: GroupReport, key: str) -> Fraction:
-    if group.counts:
-        return METRICS[key].fraction(group.counts.cells)
-    return round((group.metrics[key].value or 0) * group.rows), group.rows
+def _rate(group: GroupReport, key: str) -> Rate | None:
+    if (value := group.metrics[key].value) is None:
+        return None
+    if group.sizes:
+        size = max(round(getattr(group.sizes, str(METRICS[key].among))), 1)
+    else:
+        size = METRICS[key].fraction(group.counts.cells)[1] if group.counts else group.rows
+    return Rate(value, (round(value * size), size))
 
 
-def _matters(a: Fraction, b: Fraction) -> bool:
+def _matters(a: float, b: float) -> bool:
     """With millions of rows any difference is significant, so it must also be large enough to act on."""
-    low, high = sorted((a[0] / a[1], b[0] / b[1]))
+    low, high = sorted((a, b))
     in_proportion = high > RATIO_THAT_MATTERS * low or 1 - low > RATIO_THAT_MATTERS * (1 - high)
     return high - low >= GAP_THAT_MATTERS or in_proportion
 

@@ -1,21 +1,24 @@
 """Ranking models, and saying whether the differences between them are more than noise."""
 
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import fmean
 
 from metrics.analyses.decisions import cost_per_case
-from metrics.inference.intervals import ALPHA, Ends, Z, two_sided_p, weighted_sum
+from metrics.inference.corrected_t import corrected_t
+from metrics.inference.intervals import ALPHA, Z, two_sided_p, weighted_sum
+from metrics.inference.meetings import Meet, Test
 from metrics.measures.definitions import METRICS, Metric, direction
-from metrics.report import Comparison, ModelReport
+from metrics.report import Comparison, FoldReport, ModelReport
 from metrics.values import Estimate
-
-PairedTest = Callable[[int, int, str, Metric | None], tuple[Ends, float] | None]
 
 
 @dataclass(frozen=True)
 class Contest:
     models: list[ModelReport]
+    meet: Meet
     key: str
     cost: tuple[float, float] | None = None
     prevalence: float | None = None
@@ -26,48 +29,86 @@ class Contest:
         found = cost_per_case(self.cost) if self.key == "cost" and self.cost else METRICS.get(self.key)
         return found and found.at(self.prevalence)
 
-    def estimate(self, model: ModelReport) -> Estimate:
-        if model.counts and (self.key == "cost" or self.prevalence) and (metric := self.metric):
-            return metric.estimate(model.counts.cells)
-        return model.in_use(self.key)
+    def estimate(self, result: ModelReport | FoldReport) -> Estimate:
+        if not (result.counts and (self.key == "cost" or self.prevalence) and (metric := self.metric)):
+            return result.metrics.get(self.key, Estimate())
+        cells = result.counts.cells
+        if metric.prevalence and not (cells.positives and cells.negatives):
+            return Estimate(reason="no_negatives" if cells.positives else "no_positives")
+        return metric.estimate(cells, result.sizes)
 
     def merit(self, model: ModelReport) -> float:
         value = self.estimate(model).value
         return float("-inf") if value is None else value * direction(self.key)
 
-    def ranking(self, set_aside: Collection[str]) -> list[str]:
-        ranked = sorted(self.models, key=lambda model: (model.name in set_aside, -self.merit(model)))
-        return [model.name for model in ranked]
+    def face_to_face(self, a: int, b: int) -> tuple[ModelReport, ModelReport]:
+        """Two models on the rows that both judged, in the order asked for."""
+        first, second, _ = self.meet(min(a, b), max(a, b))
+        return (first, second) if a < b else (second, first)
 
-    def comparisons(self, paired: PairedTest, set_aside: Collection[str] = ()) -> list[Comparison]:
+    def ranking(self, comparisons: list[Comparison], set_aside: Collection[str]) -> list[str]:
+        """By how many rivals each trails. Its own score only breaks ties, since it may come from easier rows."""
+        trails: Counter[str] = Counter()
+        for pair in comparisons:
+            if pair.ahead and (pair.a in set_aside) == (pair.b in set_aside):
+                trails[pair.b if pair.ahead == pair.a else pair.a] += 1
+
+        def place(model: ModelReport) -> tuple[bool, bool, int, float]:
+            return model.name in set_aside, self.estimate(model).value is None, trails[model.name], -self.merit(model)
+
+        return [model.name for model in sorted(self.models, key=place)]
+
+    def comparisons(self, set_aside: Collection[str] = ()) -> list[Comparison]:
         """Every pair, with Holm's correction over all of them. A model that is set aside cannot win."""
-        pairs = list(combinations(range(len(self.models)), 2))
-        found = [self._compare(a, b, paired) for a, b in pairs]
+        found = [self._compare(a, b) for a, b in combinations(range(len(self.models)), 2)]
         tested = sorted((each.p, i) for i, each in enumerate(found) if each.p is not None)
         adjusted = 0.0
         for rank, (p, i) in enumerate(tested):
             adjusted = max(adjusted, min(1.0, p * (len(tested) - rank)))
-            ahead = max((self.models[side] for side in pairs[i]), key=self.merit)
-            wins = adjusted < ALPHA and found[i].difference and ahead.name not in set_aside
-            found[i] = found[i].model_copy(update={"p_adjusted": adjusted, "winner": ahead.name if wins else None})
+            wins = adjusted < ALPHA and found[i].ahead not in set_aside
+            found[i] = found[i].model_copy(update={"p_adjusted": adjusted, "winner": found[i].ahead if wins else None})
         return found
 
-    def _compare(self, a: int, b: int, paired: PairedTest) -> Comparison:
-        first, second = self.estimate(self.models[a]), self.estimate(self.models[b])
-        pair = Comparison(a=self.models[a].name, b=self.models[b].name, metric=self.key, paired=False)
+    def _compare(self, a: int, b: int) -> Comparison:
+        meeting = self.meet(a, b)
+        first, second = self.estimate(meeting.first), self.estimate(meeting.second)
+        shared = meeting.first.rows if meeting.test else None
+        pair = Comparison(a=self.models[a].name, b=self.models[b].name, metric=self.key, paired=False, rows=shared)
         if first.value is None or second.value is None:
-            return pair
+            undefined = {"undefined_for": pair.b if second.value is None else pair.a}
+            return pair.model_copy(update=undefined | {"reason": second.reason or first.reason})
         difference = first.value - second.value
-        on_same_rows = paired(a, b, self.key, self.metric)
-        (low, high), p = on_same_rows or _unpaired(first, second)
-        ends = {"low": min(low, difference), "high": max(high, difference)}
-        return pair.model_copy(update={"paired": bool(on_same_rows), "difference": difference, "p": p, **ends})
+        if meeting.test and (test := meeting.test(self.key, self.metric)):
+            return _tested(pair, difference, test, "rows")
+        if not meeting.test and (by_fold := self._by_fold(meeting.first, meeting.second)):
+            return _tested(pair, *by_fold, "folds")
+        if first.low is None or second.low is None:
+            return pair.model_copy(update={"difference": difference, "reason": "no_interval"})
+        return _tested(pair, difference, unpaired(first, second), None)
+
+    def _by_fold(self, first: ModelReport, second: ModelReport) -> tuple[float, Test] | None:
+        """The mean difference and its test, if both have the same folds and the metric is defined in all of them."""
+        own, other = ({(f.repeat, f.name, f.rows): f for f in model.folds or ()} for model in (first, second))
+        if not first.cross_validation or not own or own.keys() != other.keys():
+            return None
+        values = [(self.estimate(own[fold]).value, self.estimate(other[fold]).value) for fold in own]
+        differences = [a - b for a, b in values if a is not None and b is not None]
+        if len(differences) < len(values):
+            return None
+        test = corrected_t(differences, len(differences) / first.cross_validation.repeats)
+        return (fmean(differences), test) if test else None
 
 
-def _unpaired(first: Estimate, second: Estimate) -> tuple[Ends, float]:
+def unpaired(first: Estimate, second: Estimate) -> Test:
     """Newcombe's hybrid interval, and the p-value that it implies, so that the two cannot disagree."""
     a, b = ((e.value or 0.0, e.low or 0.0, e.high or 0.0) for e in (first, second))
     low, high = weighted_sum([(1, a), (-1, b)])
     difference = a[0] - b[0]
     towards_zero = difference - low if difference > 0 else high - difference
     return (low, high), two_sided_p(Z * difference / towards_zero) if towards_zero else 1.0
+
+
+def _tested(pair: Comparison, difference: float, test: Test, paired_by: str | None) -> Comparison:
+    (low, high), p = test
+    found = {"difference": difference, "low": min(low, difference), "high": max(high, difference), "p": p}
+    return pair.model_copy(update=found | {"paired": paired_by is not None, "paired_by": paired_by})

@@ -5,8 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from metrics.inference.intervals import Ends, log_ratio, proportion, through_rates, weighted_sum, wilson
-from metrics.values import Cells, Estimate
+from metrics.inference.intervals import (
+    Ends,
+    allowing_for_links,
+    log_ratio,
+    on_size,
+    proportion,
+    through_rates,
+    weighted_sum,
+)
+from metrics.values import Cells, Estimate, Sizes
 
 # What has to be missing for a fraction to lose its denominator, by the code of the reason.
 ABSENT: dict[str, Callable[[Cells], bool]] = {
@@ -25,7 +33,8 @@ class Metric:
     key: str
     fraction: Callable[[Cells], tuple[Any, Any]]
     undefined_when: tuple[str, ...]
-    interval: Callable[[Cells], Ends] | None = None  # None for a share of rows, which gets Wilson's
+    interval: Callable[[Cells, Sizes], Ends] | None = None  # None for a share of rows, which gets Wilson's
+    among: str | None = None  # the one of `Sizes` that it rests on; None if it combines several rates
     higher_is_better: bool = True
     is_percentage: bool = True
     needs_base_rate: bool = True
@@ -41,7 +50,8 @@ class Metric:
             self,
             prevalence=prevalence,
             fraction=lambda cells: self.fraction(cells.at_prevalence(prevalence)),
-            interval=lambda cells: through_rates(moved.of, cells, share_is_known=True),
+            interval=lambda cells, sizes: through_rates(moved.of, cells, sizes, share_is_known=True),
+            among=None,
         )
         return moved
 
@@ -49,20 +59,24 @@ class Metric:
         numerator, denominator = self.fraction(cells)
         return numerator / denominator
 
-    def estimate(self, cells: Cells, *, counted: bool = True) -> Estimate:
+    def estimate(self, cells: Cells, sizes: Sizes | None = None, *, counted: bool = True) -> Estimate:
         """The value, with an interval if the cells were counted; or the reason that there is none."""
         numerator, denominator = self.fraction(cells)
         if not denominator:
             return Estimate(reason=next(code for code in self.undefined_when if ABSENT[code](cells)))
         if not counted:
             return Estimate(value=numerator / denominator)
-        low, high = self.interval(cells) if self.interval else wilson(numerator, denominator)
+        sizes = sizes or Sizes.of(cells)
+        if self.interval is None:
+            _, low, high = proportion(numerator, denominator, getattr(sizes, str(self.among)))
+        else:
+            low, high = self.interval(cells, sizes if self.among else allowing_for_links(self.of, cells, sizes))
         return Estimate.within(numerator / denominator, (max(low, self.span[0]), min(high, self.span[1])))
 
 
-def _f1_interval(c: Cells) -> Ends:
+def _f1_interval(c: Cells, sizes: Sizes) -> Ends:
     # F1 is a rising function of TP / (TP + FP + FN), which is a plain proportion.
-    low, high = wilson(c.tp, c.tp + c.fp + c.fn)
+    _, low, high = proportion(c.tp, c.tp + c.fp + c.fn, sizes.involved)
     return 2 * low / (1 + low), 2 * high / (1 + high)
 
 
@@ -71,16 +85,31 @@ def _agreement(c: Cells) -> Any:
 
 
 _DEFINITIONS = (
-    Metric("accuracy", lambda c: (c.tp + c.tn, c.total), ()),
-    Metric("precision", lambda c: (c.tp, c.flagged), ("nothing_flagged",), one_sided=True),
-    Metric("recall", lambda c: (c.tp, c.positives), ("no_positives",), needs_base_rate=False, one_sided=True),
-    Metric("specificity", lambda c: (c.tn, c.negatives), ("no_negatives",), needs_base_rate=False, one_sided=True),
-    Metric("f1", lambda c: (2 * c.tp, c.positives + c.flagged), ("no_positives",), _f1_interval),
-    Metric("npv", lambda c: (c.tn, c.cleared), ("everything_flagged",), one_sided=True),
+    Metric("accuracy", lambda c: (c.tp + c.tn, c.total), (), among="total"),
+    Metric("precision", lambda c: (c.tp, c.flagged), ("nothing_flagged",), among="flagged", one_sided=True),
+    Metric(
+        "recall",
+        lambda c: (c.tp, c.positives),
+        ("no_positives",),
+        among="positives",
+        needs_base_rate=False,
+        one_sided=True,
+    ),
+    Metric(
+        "specificity",
+        lambda c: (c.tn, c.negatives),
+        ("no_negatives",),
+        among="negatives",
+        needs_base_rate=False,
+        one_sided=True,
+    ),
+    Metric("f1", lambda c: (2 * c.tp, c.positives + c.flagged), ("no_positives",), _f1_interval, among="involved"),
+    Metric("npv", lambda c: (c.tn, c.cleared), ("everything_flagged",), among="cleared", one_sided=True),
     Metric(
         "fpr",
         lambda c: (c.fp, c.negatives),
         ("no_negatives",),
+        among="negatives",
         higher_is_better=False,
         needs_base_rate=False,
         one_sided=True,
@@ -89,6 +118,7 @@ _DEFINITIONS = (
         "fnr",
         lambda c: (c.fn, c.positives),
         ("no_positives",),
+        among="positives",
         higher_is_better=False,
         needs_base_rate=False,
         one_sided=True,
@@ -97,14 +127,16 @@ _DEFINITIONS = (
         "balanced_accuracy",
         lambda c: (c.tp * c.negatives + c.tn * c.positives, 2 * c.positives * c.negatives),
         BOTH_CLASSES,
-        lambda c: weighted_sum([(0.5, proportion(c.tp, c.positives)), (0.5, proportion(c.tn, c.negatives))]),
+        lambda c, n: weighted_sum(
+            [(0.5, proportion(c.tp, c.positives, n.positives)), (0.5, proportion(c.tn, c.negatives, n.negatives))]
+        ),
         needs_base_rate=False,
     ),
     Metric(
         "mcc",
         lambda c: (_agreement(c), (c.positives * c.negatives * c.flagged * c.cleared) ** 0.5),
         (*BOTH_CLASSES, "nothing_flagged", "everything_flagged"),
-        lambda c: through_rates(METRICS["mcc"].of, c),
+        lambda c, n: through_rates(METRICS["mcc"].of, c, n),
         span=(-1.0, 1.0),
         is_percentage=False,
     ),
@@ -112,7 +144,7 @@ _DEFINITIONS = (
         "kappa",
         lambda c: (2 * _agreement(c), c.flagged * c.negatives + c.positives * c.cleared),
         BOTH_CLASSES,
-        lambda c: through_rates(METRICS["kappa"].of, c),
+        lambda c, n: through_rates(METRICS["kappa"].of, c, n),
         span=(-1.0, 1.0),
         is_percentage=False,
     ),
@@ -120,7 +152,7 @@ _DEFINITIONS = (
         "lr_plus",
         lambda c: (c.tp * c.negatives, c.fp * c.positives),
         (*BOTH_CLASSES, "no_false_alarms"),
-        lambda c: log_ratio(c.tp, c.positives, c.fp, c.negatives),
+        lambda c, n: log_ratio(*on_size(c.tp, c.positives, n.positives), *on_size(c.fp, c.negatives, n.negatives)),
         span=(0.0, math.inf),
         is_percentage=False,
         needs_base_rate=False,
@@ -130,7 +162,7 @@ _DEFINITIONS = (
         "lr_minus",
         lambda c: (c.fn * c.negatives, c.tn * c.positives),
         (*BOTH_CLASSES, "no_true_negatives"),
-        lambda c: log_ratio(c.fn, c.positives, c.tn, c.negatives),
+        lambda c, n: log_ratio(*on_size(c.fn, c.positives, n.positives), *on_size(c.tn, c.negatives, n.negatives)),
         span=(0.0, math.inf),
         higher_is_better=False,
         is_percentage=False,
@@ -154,9 +186,14 @@ RANKABLE = (*METRICS, "roc_auc", "average_precision", *AVERAGED_METRICS)  # thos
 
 
 def estimates(
-    cells: Cells, keys: Iterable[str] = METRICS, *, prevalence: float | None = None, counted: bool = True
+    cells: Cells,
+    keys: Iterable[str] = METRICS,
+    *,
+    sizes: Sizes | None = None,
+    prevalence: float | None = None,
+    counted: bool = True,
 ) -> dict[str, Estimate]:
-    return {key: METRICS[key].at(prevalence).estimate(cells, counted=counted) for key in keys}
+    return {key: METRICS[key].at(prevalence).estimate(cells, sizes, counted=counted) for key in keys}
 
 
 def direction(key: str) -> int:

@@ -5,14 +5,17 @@ Averages run over the classes that actually occur, and an undefined precision co
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from metrics.inference.intervals import Z, proportion, wilson
+from metrics.inference.effective_sizes import FN, TP, Tables
+from metrics.inference.intervals import proportion, wilson
+from metrics.inference.sample import Numbers, Sample
 from metrics.measures.definitions import AVERAGED_METRICS, estimates
 from metrics.report import ClassReport, Confusion, ModelReport
-from metrics.tally import Floats, Ints, Tally, add_up
-from metrics.values import Cells, Estimate
+from metrics.tally import Floats, Ints, Tally
+from metrics.values import Cells, Estimate, Sizes
 
 KEYS = ("accuracy", *AVERAGED_METRICS, "mcc", "kappa")
 PER_CLASS = ("precision", "recall", "specificity", "f1")
@@ -30,97 +33,167 @@ class Slope:
     by_cell: Floats
 
 
+Gradient = tuple[float, Floats, Floats, Floats]  # the value, then its slope by hits, actual rows and predicted rows
+
+
+@dataclass(frozen=True)
+class Margins:
+    """By class: hits, actual rows and predicted rows. They fix every value, though not every variance."""
+
+    hits: Numbers
+    actual: Numbers
+    predicted: Numbers
+
+    def gradient(self, key: str) -> Gradient | None:
+        if key not in AVERAGED_METRICS:
+            return _agreement(key, self.hits, self.actual, self.predicted)
+        return _average(key, self.hits.astype(float), self.actual.astype(float), self.predicted.astype(float))
+
+    def estimate(self, key: str) -> Estimate:
+        """With an interval that holds for any matrix with these margins."""
+        total = self.actual.sum().item()
+        if key == "accuracy":
+            return _accuracy(self, total)
+        if (gradient := self.gradient(key)) is None:
+            return Estimate(reason="one_class")
+        return _with_interval(key, gradient[0], self._largest_variance(gradient), self.actual, total)
+
+    def _largest_variance(self, gradient: Gradient) -> float:
+        """Which class is taken for which sets one covariance, and Cauchy-Schwarz bounds it."""
+        _, by_hit, by_actual, by_predicted = gradient
+        mean = (self.hits @ by_hit + self.actual @ by_actual + self.predicted @ by_predicted) / self.actual.sum()
+        variance = float(self.hits @ (by_hit + by_actual + by_predicted - mean) ** 2)
+        sides = (self.actual - self.hits, by_actual), (self.predicted - self.hits, by_predicted)
+        if not (errors := sides[0][0].sum()):
+            return variance
+        centre = sum(rows @ slope / errors for rows, slope in sides)
+        spread = sum(np.sqrt(rows @ (slope - rows @ slope / errors) ** 2) for rows, slope in sides)
+        return variance + float(errors * (centre - mean) ** 2 + spread**2)
+
+
 @dataclass(frozen=True)
 class Matrix:
     """The cells that hold rows. A cell may be listed more than once."""
 
     actual: Ints
     predicted: Ints
-    size: Ints
+    sample: Sample
     class_count: int
 
-    @cached_property
-    def margins(self) -> tuple[Ints, Ints, Ints]:
-        """By class: hits, actual rows and predicted rows."""
-        return (
-            add_up(self.actual, self.size * (self.actual == self.predicted), self.class_count),
-            add_up(self.actual, self.size, self.class_count),
-            add_up(self.predicted, self.size, self.class_count),
-        )
+    @classmethod
+    def of(cls, actual: Ints, predicted: Ints, sample: Sample, count: int) -> Self:
+        """With each cell listed once, where that saves work and no subjects have to be told apart."""
+        if sample.subjects is not None or len(actual) <= count**2:
+            return cls(actual, predicted, sample, count)
+        merged = sample.merged(actual.astype(np.int64) * count + predicted, count**2)
+        held = np.flatnonzero(merged.rows)
+        return cls(held // count, held % count, merged.only(held), count)
 
-    def variance(self, by_cell: Floats) -> float:
-        """The delta method's variance under multinomial sampling."""
-        return float(self.size @ (by_cell - np.average(by_cell, weights=self.size)) ** 2)
+    @property
+    def rows(self) -> int:
+        return int(self.sample.rows.sum())
+
+    @cached_property
+    def margins(self) -> Margins:
+        count, totals = self.class_count, self.sample.totals
+        hits = totals(np.where(self.actual == self.predicted, self.actual, count), count + 1)[:count]
+        return Margins(hits, totals(self.actual, count), totals(self.predicted, count))
+
+    @cached_property
+    def right_and_wrong(self) -> Tables:
+        return Tables.of(self.sample, np.where(self.actual == self.predicted, TP, FN))
+
+    @cached_property
+    def by_class(self) -> Tables:
+        return Tables.by_class(self.sample, self.actual, self.predicted, self.class_count)
+
+    @cached_property
+    def sizes(self) -> Sizes | None:
+        """What accuracy is worth, as `total`. None where that is simply the rows."""
+        return None if self.sample.is_plain else self.right_and_wrong.sizes()[0]
+
+    @cached_property
+    def class_sizes(self) -> list[Sizes] | None:
+        return None if self.sample.is_plain else self.by_class.sizes()
 
     def estimate(self, key: str) -> Estimate:
-        hits, actual, _ = self.margins
-        total = int(actual.sum())
+        total = self.sizes.total if self.sizes else self.rows
         if key == "accuracy":
-            value, low, high = proportion(int(hits.sum()), total)
-            return Estimate.within(value, (low, high))
-        slope = self.slope(key)
-        if slope is None:
+            return _accuracy(self.margins, total)
+        if (slope := self.slope(key)) is None:
             return Estimate(reason="one_class")
-        # Wilson's interval on as many rows as would give this variance keeps its width at 0 and 1.
-        floor = 0.0 if key in AVERAGED_METRICS else -1.0
-        share = min(max((slope.value - floor) / (1 - floor), 0.0), 1.0)
-        variance = self.variance(slope.by_cell) / (1 - floor) ** 2
-        rows = min(share * (1 - share) / variance if variance > 1e-300 and 0 < share < 1 else total, self._worth(key))
-        low, high = wilson(share * rows, rows, Z)
-        return Estimate.within(slope.value, (floor + low * (1 - floor), floor + high * (1 - floor)))
+        by_class = np.array([each.positives for each in self.class_sizes]) if self.class_sizes else self.margins.actual
+        return _with_interval(key, slope.value, self.sample.variance(slope.by_cell), by_class, total)
 
     def slope(self, key: str) -> Slope | None:
-        hits, actual, predicted = (margin.astype(float) for margin in self.margins)
-        parts = _average(key, hits, actual, predicted) if key in AVERAGED_METRICS else _agreement(key, *self.margins)
-        if parts is None:
+        if (gradient := self.margins.gradient(key)) is None:
             return None
-        value, by_hit, by_actual, by_predicted = parts
+        value, by_hit, by_actual, by_predicted = gradient
         is_hit = self.actual == self.predicted
         return Slope(value, by_hit[self.actual] * is_hit + by_actual[self.actual] + by_predicted[self.predicted])
 
-    def _worth(self, key: str) -> float:
-        """The most rows a score can be worth. Small classes limit a macro average, even when they show no error."""
-        actual = self.margins[1]
-        if key.startswith("macro"):
-            return float(np.count_nonzero(actual) ** 2 / (1 / actual[actual > 0]).sum())
-        return float(actual.sum()) if key in AVERAGED_METRICS else 2.0 * float(actual.sum())
-
-
-def matrix_of(tally: Tally, predicted: Ints) -> tuple[Matrix, Ints]:
-    """The cells that hold rows, each once, and the full square."""
-    count = len(tally.classes)
-    square = add_up(tally.actual.astype(np.int64) * count + predicted, tally.size, count**2).reshape(count, count)
-    rows, columns = np.nonzero(square)
-    return Matrix(rows, columns, square[rows, columns], count), square
-
 
 def report(name: str, tally: Tally, predicted: Ints) -> ModelReport:
-    matrix, square = matrix_of(tally, predicted)
-    total = int(matrix.size.sum())
-    per_class = []
-    for label, tp, actual, flagged in zip(tally.classes, *(m.tolist() for m in matrix.margins), strict=True):
-        if actual:
-            cells = Cells.from_margins(tp=tp, positives=actual, flagged=flagged, total=total)
-            per_class.append(ClassReport(name=label, rows=actual, metrics=estimates(cells, PER_CLASS)))
-    errors = matrix.size * (matrix.actual != matrix.predicted)
-    confusions = [
-        Confusion(
-            actual=tally.classes[matrix.actual[i]], predicted=tally.classes[matrix.predicted[i]], rows=int(errors[i])
-        )
-        for i in np.argsort(-errors, kind="stable")[:CONFUSIONS_KEPT]
-        if errors[i]
-    ]
+    count, sample = len(tally.classes), Sample.of(tally)
+    matrix = Matrix.of(tally.actual, predicted, sample, count)
+    index = matrix.actual.astype(np.int64) * count + matrix.predicted
+    square = matrix.sample.totals(index, count**2).reshape(count, count)
+    rows = square if sample.is_plain else matrix.sample.merged(index, count**2).rows.reshape(count, count)
     return ModelReport(
         name=name,
         classes=list(tally.classes),
+        rows=tally.rows,
+        sampling=matrix.right_and_wrong.sampling(sample),
         matrix=square.tolist(),
+        hits=square.trace().item(),
         metrics={key: matrix.estimate(key) for key in KEYS},
-        per_class=per_class,
-        confusions=confusions,
+        per_class=_per_class(tally, matrix),
+        confusions=_confusions(tally, square, rows),
     )
 
 
-Gradient = tuple[float, Floats, Floats, Floats]  # the value, then its slope by hits, actual rows and predicted rows
+def _per_class(tally: Tally, matrix: Matrix) -> list[ClassReport]:
+    tables, found = matrix.by_class, []
+    for i, (rows, cells) in enumerate(zip(tables.rows.tolist(), tables.cells.tolist(), strict=True)):
+        if rows[TP] + rows[FN]:
+            metrics = estimates(Cells(*cells), PER_CLASS, sizes=matrix.class_sizes[i] if matrix.class_sizes else None)
+            hits = rows[TP] if isinstance(cells[TP], int) else None
+            found.append(ClassReport(name=tally.classes[i], rows=rows[TP] + rows[FN], hits=hits, metrics=metrics))
+    return found
+
+
+def _confusions(tally: Tally, square: Numbers, rows: Numbers) -> list[Confusion]:
+    actual, predicted = np.nonzero(square * ~np.eye(len(square), dtype=bool))
+    largest = np.argsort(-square[actual, predicted], kind="stable")[:CONFUSIONS_KEPT]
+    return [
+        Confusion(
+            actual=tally.classes[i],
+            predicted=tally.classes[j],
+            rows=int(rows[i, j]),
+            share=square[i, j] / square[i].sum(),
+        )
+        for i, j in zip(actual[largest], predicted[largest], strict=True)
+    ]
+
+
+def _accuracy(margins: Margins, size: float) -> Estimate:
+    value, low, high = proportion(margins.hits.sum().item(), margins.actual.sum().item(), size)
+    return Estimate.within(value, (low, high))
+
+
+def _with_interval(key: str, value: float, variance: float, class_sizes: Numbers, total: float) -> Estimate:
+    """Wilson's interval on as many rows as would give this variance, which keeps its width at 0 and 1."""
+    floor = 0.0 if key in AVERAGED_METRICS else -1.0
+    value = min(max(value, floor), 1.0)
+    share, variance = (value - floor) / (1 - floor), variance / (1 - floor) ** 2
+    rows = share * (1 - share) / variance if variance > 1e-28 and 0 < share < 1 else total
+    # Small classes limit a macro average, even when they show no error.
+    if key.startswith("macro"):
+        rows = min(rows, float(np.count_nonzero(class_sizes) ** 2 / (1 / class_sizes[class_sizes > 0]).sum()))
+    else:
+        rows = min(rows, total * (1 - floor))
+    low, high = wilson(share * rows, rows)
+    return Estimate.within(value, (floor + low * (1 - floor), floor + high * (1 - floor)))
 
 
 def _average(key: str, hits: Floats, actual: Floats, predicted: Floats) -> Gradient:
@@ -136,16 +209,18 @@ def _average(key: str, hits: Floats, actual: Floats, predicted: Floats) -> Gradi
     return value, by_hit, by_weight - lean * scores * by_hit, -(1 - lean) * scores * by_hit
 
 
-def _agreement(key: str, hits: Ints, actual: Ints, predicted: Ints) -> Gradient | None:
-    def dot(left: Ints, right: Ints) -> int:  # in Python's integers, which cannot overflow
+def _agreement(key: str, hits: Numbers, actual: Numbers, predicted: Numbers) -> Gradient | None:
+    def dot(left: Numbers, right: Numbers) -> Any:  # in Python's integers, which cannot overflow
         return sum(a * b for a, b in zip(left.tolist(), right.tolist(), strict=True))
 
-    total, by_chance = int(actual.sum()), dot(actual, predicted)
-    actual_spread, predicted_spread = total**2 - dot(actual, actual), total**2 - dot(predicted, predicted)
-    scale = float(total**2 - by_chance if key == "kappa" else (actual_spread * predicted_spread) ** 0.5)
+    total, by_chance = actual.sum().item(), dot(actual, predicted)
+    actual_spread, predicted_spread = (dot(side, side.sum() - side) for side in (actual, predicted))
+    scale = float(
+        dot(actual, predicted.sum() - predicted) if key == "kappa" else (actual_spread * predicted_spread) ** 0.5
+    )
     if not scale:
         return None
-    value = (total * int(hits.sum()) - by_chance) / scale
+    value = (total * hits.sum().item() - by_chance) / scale
     by_hit = np.full(len(hits), total / scale)
     if key == "kappa":
         return value, by_hit, predicted * ((value - 1) / scale), actual * ((value - 1) / scale)

@@ -1,14 +1,15 @@
 """Whether scores between 0 and 1 can be taken at their word."""
 
-from itertools import pairwise
 from statistics import NormalDist
 
 import numpy as np
 
-from metrics.inference.intervals import ALPHA, wilson
-from metrics.measures.ranking import Ranking
+from metrics.inference.effective_sizes import FP, TP, Tables
+from metrics.inference.intervals import ALPHA, on_size, wilson
+from metrics.inference.sample import Sample
+from metrics.measures.ranking import Ranking, Side
 from metrics.report import Calibration, CalibrationBin
-from metrics.tally import Floats
+from metrics.tally import Floats, Ints
 from metrics.values import Estimate
 
 BINS = 10
@@ -20,16 +21,17 @@ PIECE = 1 << 16  # small enough for the processor's cache
 
 def losses(ranking: Ranking) -> dict[str, Estimate]:
     """Brier score and log loss. Log loss is undefined, not clipped, where the model was certain and wrong."""
-    positives, negatives = ranking.positives, ranking.negatives
-    rows = len(positives) + len(negatives)
+    positives, negatives = ranking.sides
+    rows = positives.total + negatives.total
     squared = logged = 0.0
     with np.errstate(divide="ignore"):
-        for piece in _pieces(positives):
-            squared += float(np.square(1 - piece).sum())
-            logged -= float(np.log(piece).sum())
-        for piece in _pieces(negatives):
-            squared += float(np.square(piece).sum())
-            logged -= float(np.log(1 - piece).sum())
+        for side in ranking.sides:
+            for start in range(0, len(side), PIECE):
+                piece = slice(start, start + PIECE)
+                scores = side.scores[piece]
+                right, wrong = (scores, 1 - scores) if side is positives else (1 - scores, scores)
+                squared += _weighted_sum(np.square(wrong), side, piece)
+                logged -= _weighted_sum(np.log(right), side, piece)
     log_loss = Estimate(value=logged / rows) if np.isfinite(logged) else Estimate(reason="certain_and_wrong")
     return {"brier": Estimate(value=squared / rows), "log_loss": log_loss}
 
@@ -37,37 +39,54 @@ def losses(ranking: Ranking) -> dict[str, Estimate]:
 def calibration(ranking: Ranking) -> Calibration:
     """In ten equal ranges of score, the average score against the share that turned out positive."""
     edges = np.arange(1, BINS) / BINS
-    sides = [np.split(side, np.searchsorted(side, edges)) for side in (ranking.positives, ranking.negatives)]
-    bins = [
-        CalibrationBin(
-            rows=rows,
-            said=float(positives.sum() + negatives.sum()) / rows,
-            happened=Estimate.within(len(positives) / rows, wilson(len(positives), rows)),
-        )
-        for positives, negatives in zip(*sides, strict=True)
-        if (rows := len(positives) + len(negatives))
-    ]
+    starts = [np.concatenate(([0], np.searchsorted(side.scores, edges), [len(side)])) for side in ranking.sides]
+    tables = _tables(ranking, starts)
+    bins, sizes, weights = [], [], []
+    for i, size in enumerate(tables.sizes()):
+        if rows := int(tables.rows[i].sum()):
+            pieces = [(side, slice(at[i], at[i + 1])) for side, at in zip(ranking.sides, starts, strict=True)]
+            positives, weight = tables.weights[i, TP].item(), tables.weights[i].sum().item()
+            said = sum(_weighted_sum(side.scores[piece], side, piece) for side, piece in pieces) / weight
+            happened = Estimate.within(positives / weight, wilson(*on_size(positives, weight, size.mix)))
+            bins.append(CalibrationBin(rows=rows, said=said, happened=happened))
+            sizes.append(size.mix)
+            weights.append(weight)
     z = NormalDist().inv_cdf(1 - ALPHA / 2 / len(bins))
-    total = sum(each.rows for each in bins)
-    off = [each for each in bins if _is_off(each, z)]
-    average_gap = sum(each.rows * _gap(each) for each in bins) / total
-    close = total >= ROWS_TO_CALL_IT_CLOSE and average_gap < GAP_THAT_MATTERS
-    worst = max(off or bins, key=lambda each: _gap(each) * each.rows**0.5)
+    sized = list(zip(bins, sizes, strict=True))
+    off = [(each, size) for each, size in sized if _is_off(each, size, z)]
+    average_gap = np.average([_gap(each) for each in bins], weights=weights)
+    close = round(sum(sizes)) >= ROWS_TO_CALL_IT_CLOSE and average_gap < GAP_THAT_MATTERS
+    worst, _ = max(off or sized, key=lambda pair: _gap(pair[0]) * pair[1] ** 0.5)
     return Calibration(verdict="off" if off else "close" if close else "unsure", worst=worst, bins=bins)
+
+
+def _tables(ranking: Ranking, starts: list[Ints]) -> Tables:
+    """A table for each range, in which every row counts as flagged."""
+    rows = np.diff(starts).ravel()
+    kind, table = np.repeat([TP, FP], BINS), np.tile(np.arange(BINS), 2)
+    if ranking.positives.subjects is not None:
+        return Tables.of(ranking.sample, np.repeat(kind, rows), np.repeat(table, rows), BINS)
+    if ranking.positives.weights is None:
+        return Tables.of(Sample(rows, repeats=ranking.repeats), kind, table, BINS)
+    sides = zip(ranking.sides, starts, strict=True)
+    ranges = [each for side, at in sides for each in np.split(np.asarray(side.weights), at[1:-1])]
+    weights, squares = np.array([(each.sum(), np.einsum("i,i", each, each)) for each in ranges]).T
+    return Tables.of(Sample(rows, weights, squares, repeats=ranking.repeats), kind, table, BINS)
 
 
 def _gap(each: CalibrationBin) -> float:
     return abs(each.said - (each.happened.value or 0.0))
 
 
-def _is_off(each: CalibrationBin, z: float) -> bool:
+def _is_off(each: CalibrationBin, size: float, z: float) -> bool:
     happened = each.happened.value or 0.0
-    low, high = wilson(round(happened * each.rows), each.rows, z)
+    low, high = wilson(happened * size, size, z)
     # One surprise among a few near-certain rows is beyond Wilson's interval, but is too little to go on.
-    beyond_noise = not low <= each.said <= high and _gap(each) * each.rows >= 3
+    beyond_noise = not low <= each.said <= high and _gap(each) * size >= 3
     in_proportion = max(each.said, happened) >= RATIO_THAT_MATTERS * min(each.said, happened)
     return beyond_noise and (_gap(each) >= GAP_THAT_MATTERS or in_proportion)
 
 
-def _pieces(values: Floats) -> list[Floats]:
-    return [values[start:end] for start, end in pairwise(range(0, len(values) + PIECE, PIECE))]
+def _weighted_sum(values: Floats, side: Side, piece: slice) -> float:
+    # Not `@`, whose threads cost more than they save on a piece this small.
+    return float(values.sum() if side.weights is None else np.einsum("i,i", values, side.weights[piece]))

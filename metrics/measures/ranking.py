@@ -1,18 +1,77 @@
 """How well scores rank positives above negatives. Each class is sorted once; everything else is a look-up."""
 
-import math
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from metrics.inference.intervals import Ends, Z, wilson
+from metrics.inference.intervals import Ends
+from metrics.inference.sample import Numbers, Sample, bessel, one_each
+from metrics.measures import areas
+from metrics.measures.sorting import sort_rows
 from metrics.report import Curve
 from metrics.tally import Bools, Floats, Ints
 from metrics.values import Cells, Estimate
 
 CURVE_POINTS = 200
+ROWS_WORTH_A_THREAD = 200_000
+
+
+@dataclass(frozen=True)
+class Side:
+    """The rows of one class, in rising order of score."""
+
+    scores: Floats
+    weights: Floats | None = None
+    subjects: Ints | None = None
+    rows: Ints | None = None  # where each came from
+
+    @classmethod
+    def of(cls, scores: Floats, rows: Ints, sample: Sample) -> Self:
+        ordered, rows = sort_rows(scores, rows)
+        weights = None if sample.weights is None else sample.weights.take(rows)
+        return cls(ordered, weights, None if sample.subjects is None else sample.subjects.take(rows), rows)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def only(self, kept: Bools) -> "Side":
+        return Side(self.scores.compress(kept), None if self.weights is None else self.weights.compress(kept))
+
+    def weight_from(self, places: Any) -> Any:
+        """The weight of the rows from each place upwards."""
+        return len(self) - places if self.weights is None else self._weight_from[places]
+
+    def squares_from(self, places: Any) -> Any:
+        return len(self) - places if self.weights is None else self._squares_from[places]
+
+    def at_or_above(self, thresholds: Any) -> Any:
+        return self.weight_from(np.searchsorted(self.scores, thresholds))
+
+    @property
+    def total(self) -> Any:
+        return len(self) if self.weights is None else float(self._weight_from[0])
+
+    @cached_property
+    def size(self) -> float:
+        """Kish's size."""
+        return len(self) if self.weights is None else self.total**2 / float(self._squares_from[0])
+
+    @cached_property
+    def _weight_from(self) -> Floats:
+        assert self.weights is not None
+        sums = np.zeros(len(self) + 1)
+        np.cumsum(self.weights[::-1], out=sums[-2::-1])
+        return sums
+
+    @cached_property
+    def _squares_from(self) -> Floats:
+        assert self.weights is not None
+        sums = np.zeros(len(self) + 1)
+        np.square(self.weights[::-1], out=sums[1:])
+        return np.cumsum(sums, out=sums)[::-1]
 
 
 @dataclass(frozen=True)
@@ -20,23 +79,47 @@ class Steps:
     """The counts at each distinct score of a positive, lowest first. No other cut can do better than these."""
 
     thresholds: Floats
-    tp: Ints
-    fp: Ints
+    tp: Numbers
+    fp: Numbers
+    first_positive: Ints  # the place in each class of the lowest row that is flagged
+    first_negative: Ints
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """The scores of each class, in rising order."""
-
-    positives: Floats
-    negatives: Floats
+    positives: Side
+    negatives: Side
+    repeats: int = 1
 
     @classmethod
-    def of(cls, scores: Floats, is_positive: Bools) -> Self:
+    def of(cls, scores: Floats, is_positive: Bools, sample: Sample | None = None, among: Ints | None = None) -> Self:
+        """The ranking of all rows, or of those `among`. The sample has a cell for each row."""
+        if sample and (sample.weights is not None or sample.subjects is not None):
+            return cls.with_rows(scores, is_positive, sample, among)
+        if among is not None:
+            scores, is_positive = scores[among], is_positive[among]
         sides = scores[is_positive], scores[~is_positive]
         for side in sides:
             side.sort()
-        return cls(*sides)
+        return cls(Side(sides[0]), Side(sides[1]), sample.repeats if sample else 1)
+
+    @classmethod
+    def with_rows(cls, scores: Floats, is_positive: Bools, sample: Sample, among: Ints | None = None) -> Self:
+        """A ranking that knows where each row came from, which costs more than sorting the scores alone."""
+
+        def side(marked: Bools) -> Side:
+            return Side.of(scores, np.flatnonzero(marked) if among is None else among[marked], sample)
+
+        is_positive = is_positive if among is None else is_positive[among]
+        if len(is_positive) < ROWS_WORTH_A_THREAD:
+            return cls(side(is_positive), side(~is_positive), sample.repeats)
+        with ThreadPoolExecutor(1) as pool:  # NumPy sorts without the GIL
+            positives, negatives = pool.submit(side, is_positive), side(~is_positive)
+            return cls(positives.result(), negatives, sample.repeats)
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.positives, self.negatives
 
     @property
     def has_both_classes(self) -> bool:
@@ -44,7 +127,7 @@ class Ranking:
 
     @property
     def span(self) -> Ends:
-        sides = [side for side in (self.positives, self.negatives) if len(side)]
+        sides = [side.scores for side in self.sides if len(side)]
         return float(min(side[0] for side in sides)), float(max(side[-1] for side in sides))
 
     @property
@@ -52,71 +135,103 @@ class Ranking:
         lowest, highest = self.span
         return lowest >= 0 and highest <= 1
 
+    @property
+    def sample(self) -> Sample:
+        """A cell for each row: the positives, and then the negatives."""
+        positives, negatives = self.sides
+        sample = Sample(one_each(len(positives) + len(negatives)), repeats=self.repeats)
+        if positives.weights is not None and negatives.weights is not None:
+            sample = replace(sample, weights=np.concatenate((positives.weights, negatives.weights)))
+        if positives.subjects is not None and negatives.subjects is not None:
+            sample = replace(sample, subjects=np.concatenate((positives.subjects, negatives.subjects)))
+        return sample
+
     @cached_property
     def steps(self) -> Steps:
-        first = np.flatnonzero(np.concatenate(([True], self.positives[1:] != self.positives[:-1])))
-        thresholds = self.positives[first]
-        return Steps(thresholds, len(self.positives) - first, _at_or_above(self.negatives, thresholds))
+        scores = self.positives.scores
+        first = np.flatnonzero(np.concatenate(([True], scores[1:] != scores[:-1])))
+        thresholds = scores[first]
+        under = np.searchsorted(self.negatives.scores, thresholds)
+        return Steps(thresholds, self.positives.weight_from(first), self.negatives.weight_from(under), first, under)
 
     def cells_at(self, threshold: float) -> Cells:
-        fn, tn = (int(np.searchsorted(side, threshold)) for side in (self.positives, self.negatives))
-        return Cells(tp=len(self.positives) - fn, fp=len(self.negatives) - tn, fn=fn, tn=tn)
+        """In an average repeat."""
+        tp, fp = (side.at_or_above(threshold).item() for side in self.sides)
+        cells = Cells(tp=tp, fp=fp, fn=self.positives.total - tp, tn=self.negatives.total - fp)
+        return cells if self.repeats == 1 else Cells(*(cell / self.repeats for cell in cells))
 
     def metrics(self) -> dict[str, Estimate]:
-        if not self.has_both_classes:
-            undefined = Estimate(reason="no_negatives" if len(self.positives) else "no_positives")
-            return {"roc_auc": undefined, "average_precision": undefined}
-        auc, variance = self.auc_and_variance
-        steps, count = self.steps, len(self.positives)
-        average_precision = min(float(self._tied_positives @ (steps.tp / (steps.tp + steps.fp))) / count, 1.0)
-        return {
-            "roc_auc": Estimate.within(auc, _auc_interval(auc, variance, min(count, len(self.negatives)))),
-            "average_precision": Estimate.within(average_precision, wilson(average_precision * count, count)),
-        }
+        return areas.estimates([self])
+
+    @cached_property
+    def average_precision(self) -> float:
+        steps = self.steps
+        return min(float(self._tied_positives @ (steps.tp / (steps.tp + steps.fp)) / self.positives.total), 1.0)
 
     @cached_property
     def _tied_positives(self) -> Floats:
-        return -np.diff(self.steps.tp.astype(float), append=0)
+        return _drops(self.steps.tp)
+
+    @cached_property
+    def _ties(self) -> tuple[Ints, Ints]:
+        """The steps whose score a negative shares, and the place of the first negative above each."""
+        # Few scores are shared by both classes unless they are rounded, so only those are searched for twice.
+        steps, negatives = self.steps, self.negatives.scores
+        shared = np.flatnonzero(negatives.take(steps.first_negative, mode="clip") == steps.thresholds)
+        return shared, np.searchsorted(negatives, steps.thresholds[shared], side="right")
+
+    @cached_property
+    def _beaten(self) -> Floats:
+        """The share of negatives under each step, a tie counting half."""
+        (shared, above), fp = self._ties, self.steps.fp
+        beaten: Floats = 1 - fp / self.negatives.total
+        beaten[shared] += (fp[shared] - self.negatives.weight_from(above)) / (2 * self.negatives.total)
+        return beaten
 
     @cached_property
     def auc_and_variance(self) -> tuple[float, float]:
-        """ROC AUC, a tie counting half, and DeLong's variance."""
-        steps, tied = self.steps, self._tied_positives
-        m, n = len(self.positives), len(self.negatives)
-        # Few scores are shared by both classes unless they are rounded, so only those are searched for twice.
-        shared = np.flatnonzero(self.negatives.take(n - steps.fp, mode="clip") == steps.thresholds)
-        above = n - np.searchsorted(self.negatives, steps.thresholds[shared], side="right")
-        ties = steps.fp[shared] - above
+        """ROC AUC, and its variance over independent rows (DeLong, DeLong and Clarke-Pearson)."""
+        (positives, negatives), steps, (shared, above) = self.sides, self.steps, self._ties
+        if positives.scores[0] > negatives.scores[-1]:
+            return 1.0, 0.0
+        tied = self._tied_positives
+        auc = min(float(tied @ self._beaten / positives.total), 1.0)
+        squares = tied if positives.weights is None else _drops(positives.squares_from(steps.first_positive))
+        of_positives = float(squares @ (self._beaten - auc) ** 2)
 
-        beaten = (n - steps.fp).astype(float)
-        between = np.diff(beaten, prepend=0)
-        beaten[shared] += ties / 2
-        auc = float(tied @ beaten) / (m * n)
-        of_positives = float(tied @ (beaten / n - auc) ** 2)
+        # Every negative between two neighbouring steps is outranked by the same share of positives.
+        flagged = negatives.squares_from(steps.first_negative).astype(float, copy=False)
+        ties = flagged[shared] - negatives.squares_from(above)
+        between = -np.diff(flagged, prepend=negatives.squares_from(0), append=0)
+        between[shared + 1] -= ties
+        of_negatives = float(
+            between[:-1] @ (steps.tp / positives.total - auc) ** 2
+            + ties @ ((steps.tp[shared] - tied[shared] / 2) / positives.total - auc) ** 2
+            + between[-1] * auc**2
+        )
+        spreads = zip((of_positives, of_negatives), self.sides, strict=True)
+        return auc, self.repeats * sum(spread / side.total**2 * bessel(side.size) for spread, side in spreads)
 
-        # Every negative between two neighbouring positives is outranked by the same share of positives.
-        after_shared = shared < len(between) - 1
-        between[shared[after_shared] + 1] -= ties[after_shared]
-        of_ties = float(ties @ ((steps.tp[shared] - tied[shared] / 2) / m - auc) ** 2)
-        above_all = int(steps.fp[-1] - ties[~after_shared].sum())
-        of_negatives = float(between @ (steps.tp / m - auc) ** 2) + of_ties + above_all * auc**2
-        return auc, of_positives / (m * max(m - 1, 1)) + of_negatives / (n * max(n - 1, 1))
+    def placements(self) -> tuple[Floats, Floats]:
+        """For each row, the share of the other class that it is rightly ranked against."""
+        steps, (shared, above), tied = self.steps, self._ties, self._tied_positives
+        of_positives = np.repeat(self._beaten, np.diff(steps.first_positive, append=len(self.positives)))
+        # The negatives fall into runs: under the first step, tied with it, under the next, and so on.
+        edges = np.repeat(steps.first_negative, 2)
+        edges[2 * shared + 1] = above
+        shares = np.append(np.column_stack((steps.tp, steps.tp - tied / 2)), 0) / self.positives.total
+        return of_positives, np.repeat(shares, np.diff(edges, prepend=0, append=len(self.negatives)))
 
     def curve(self) -> Curve:
         spread = np.linspace(0, 1, CURVE_POINTS)
-        picks = [side[(spread * (len(side) - 1)).round().astype(int)] for side in (self.positives, self.negatives)]
+        picks = [side.scores[(spread * (len(side) - 1)).round().astype(int)] for side in self.sides]
         thresholds = np.unique(np.concatenate(picks))
-        tp, fp = (_at_or_above(side, thresholds).tolist() for side in (self.positives, self.negatives))
+        tp, fp = (side.at_or_above(thresholds).tolist() for side in self.sides)
         return Curve(thresholds=thresholds.tolist(), tp=tp, fp=fp)
 
 
-def _at_or_above(ordered: Floats, thresholds: Floats) -> Ints:
-    return len(ordered) - np.searchsorted(ordered, thresholds)
-
-
-def _auc_interval(auc: float, variance: float, smaller_class: int) -> Ends:
-    """On the logit scale. With no spread to measure, Wilson's interval on the smaller class stands in."""
-    if auc in (0, 1) or variance <= 0:
-        return wilson(auc * smaller_class, smaller_class)
-    logit, half = math.log(auc / (1 - auc)), Z * math.sqrt(variance) / (auc * (1 - auc))
-    return (1 + math.tanh((logit - half) / 2)) / 2, (1 + math.tanh((logit + half) / 2)) / 2
+def _drops(falling: Numbers) -> Floats:
+    """How far each value is above the next, and the last above zero."""
+    drops = falling.astype(float)
+    drops[:-1] -= falling[1:]
+    return drops

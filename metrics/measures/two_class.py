@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from metrics.analyses import decisions
 from metrics.goal import Goal, UnfitGoalError
 from metrics.measures.definitions import NEED_BASE_RATE, estimates
-from metrics.report import ModelReport
-from metrics.values import Cells, Counts, Estimate, Rates
+from metrics.report import ModelReport, Sampling
+from metrics.values import Amounts, Cells, Counts, Estimate, Rates
 
 CLASSES = ("positive", "negative")
 
 
 def from_counts(
-    name: str, counts: Counts, goal: Goal, classes: Sequence[str] = CLASSES, held_out: Counts | None = None
+    name: str,
+    counts: Counts | Amounts,
+    goal: Goal,
+    classes: Sequence[str] = CLASSES,
+    held_out: Counts | Amounts | None = None,
+    sampling: Sampling | None = None,
 ) -> ModelReport:
     cells = counts.cells
     both_classes = cells.positives and cells.negatives
@@ -21,9 +26,12 @@ def from_counts(
     report = ModelReport(
         name=name,
         classes=list(classes),
-        matrix=[[counts.tp, counts.fn], [counts.fp, counts.tn]],
+        rows=round(cells.total),
+        sampling=sampling,
+        matrix=[[cells.tp, cells.fn], [cells.fp, cells.tn]],
         counts=counts,
-        metrics=estimates(cells),
+        hits=cells.tp + cells.tn,
+        metrics=estimates(cells, sizes=sampling.sizes if sampling else None),
     )
     return _with_decisions(report, cells, goal, held_out.cells if held_out else None)
 
@@ -48,5 +56,7 @@ def _with_decisions(report: ModelReport, cells: Cells, goal: Goal, held_out: Cel
     if goal.cost:
         added["costs"] = decisions.costs(cells, goal.cost, goal.prevalence, held_out)
     if goal.prevalence is not None:
-        added["at_prevalence"] = decisions.at_prevalence(cells, goal.prevalence, counted=report.counts is not None)
+        added["at_prevalence"] = decisions.at_prevalence(
+            cells, goal.prevalence, report.sizes, counted=report.counts is not None
+        )
     return report.model_copy(update=added)

@@ -6,6 +6,7 @@ from pytest import approx
 from sklearn import metrics as sk
 
 from metrics import evaluate
+from metrics.inference.sample import Sample
 from metrics.measures.many_classes import KEYS, Matrix
 from metrics.tally import Tally
 
@@ -15,7 +16,7 @@ def test_yardsticks_hpc_cv():
     found = evaluate(Tally.from_matrix(matrix, ["VF", "F", "M", "L"])).models[0]
     published = {"macro_recall": 0.560340, "macro_f1": 0.570451, "mcc": 0.515308}
     assert {key: found.metrics[key].value for key in published} == approx(published, abs=1e-6)
-    assert dict(found.confusions[0]) == {"actual": "F", "predicted": "VF", "rows": 371}
+    assert found.confusions[0].model_dump() == {"actual": "F", "predicted": "VF", "rows": 371}
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
@@ -37,8 +38,10 @@ def test_agrees_with_scikit_learn_over_the_classes_that_occur(rows):
 def test_slopes_match_adding_one_row(key):
     size = np.random.default_rng(0).integers(10**5, 10**6, 9)
     actual, predicted = np.indices((3, 3)).reshape(2, -1)
-    slope = Matrix(actual, predicted, size, 3).slope(key)
-    moved = [Matrix(actual, predicted, size + one, 3).slope(key).value - slope.value for one in np.eye(9, dtype=int)]
+    slope = Matrix(actual, predicted, Sample(size), 3).slope(key)
+    moved = [
+        Matrix(actual, predicted, Sample(size + one), 3).slope(key).value - slope.value for one in np.eye(9, dtype=int)
+    ]
     assert moved == approx(slope.by_cell - np.average(slope.by_cell, weights=size), rel=1e-3, abs=1e-12)
 
 

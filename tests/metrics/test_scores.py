@@ -9,7 +9,7 @@ from sklearn import metrics as sk
 
 from metrics import Cut, Goal, evaluate
 from metrics.analyses import cuts
-from metrics.measures.ranking import Ranking
+from metrics.measures.ranking import Ranking, Side
 from metrics.tally import Tally
 from metrics.values import Cells
 from tests.samples import scored_rows
@@ -34,7 +34,7 @@ def every_cut(actual, scores):
 
 def test_procs_wfns_figures():
     grades = np.arange(1.0, 6)
-    ranking = Ranking(np.repeat(grades, [2, 12, 1, 8, 18]), np.repeat(grades, [37, 20, 3, 8, 4]))
+    ranking = Ranking(Side(np.repeat(grades, [2, 12, 1, 8, 18])), Side(np.repeat(grades, [37, 20, 3, 8, 4])))
     assert ranking.auc_and_variance == approx((0.8236788618, 0.0014699147), abs=1e-9)
 
 

@@ -11,12 +11,15 @@ LONGEST_COLUMN_NAME = 14
 
 
 def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
-    if not model.per_class or len(model.classes) > (WIDEST_MATRIX if wording.everything else CLASSES_ON_A_SCREEN):
+    if not (model.per_class and model.matrix) or len(model.classes) > (
+        WIDEST_MATRIX if wording.everything else CLASSES_ON_A_SCREEN
+    ):
         return []
     header = [wording.say("reply.matrix.corner"), *(shorten(name, LONGEST_COLUMN_NAME) for name in model.classes)]
+    total = model.total
     rows = [
-        [wording.label(name), *map(wording.say.numbers.plain, row)]
-        for name, row in zip(model.classes, model.matrix or (), strict=True)
+        [wording.label(name), *(wording.amount(model, cell, total) for cell in row)]
+        for name, row in zip(model.classes, model.matrix, strict=True)
         if any(row)
     ]
     return [Grid(header, rows)]
@@ -30,7 +33,7 @@ def per_class(wording: ReportWords, model: ModelReport) -> list[Part]:
     if len(shown) > CLASSES_ON_A_SCREEN and not wording.everything:
         shown = sorted(shown, key=_weakness)[:CLASSES_ON_A_SCREEN]
         notes.append(say("reply.classes.cut_short", shown=len(shown), classes=len(model.per_class)))
-    if any(each.metrics["precision"].value is None for each in shown):
+    if any(each.metrics["precision"].reason == "nothing_flagged" for each in shown):
         notes.append(say("reply.classes.never_predicted"))
     header = [say("reply.column.class"), say("reply.column.rows"), *map(wording.name, keys)]
     rows = [
@@ -46,15 +49,16 @@ def per_class(wording: ReportWords, model: ModelReport) -> list[Part]:
 
 def trouble(wording: ReportWords) -> list[Part]:
     model, say = wording.model, wording.say
-    if not (model.per_class and model.confusions and model.matrix):
+    if not model.per_class or model.confusions == []:
         return []
     weakest = min(model.per_class, key=_weakness)
-    at = model.classes.index(weakest.name)
-    f1 = weakest.metrics["f1"].value
-    return [
-        Text(say("reply.classes.weakest", name=weakest.name, hits=model.matrix[at][at], rows=weakest.rows, value=f1)),
-        Bullets([say("reply.classes.confused", **dict(each)) for each in model.confusions]),
-    ]
+    f1, recall = weakest.metrics["f1"].value, weakest.metrics["recall"].value
+    if f1 is None or recall is None or f1 == 1:
+        return []
+    values = {"name": weakest.name, "hits": weakest.hits, "rows": weakest.rows, "recall": recall, "value": f1}
+    parts: list[Part] = [Text(say(f"reply.classes.weakest{'_share' if weakest.hits is None else ''}", **values))]
+    confused = "reply.classes.confused_share" if weakest.hits is None else "reply.classes.confused"
+    return [*parts, Bullets([say(confused, **dict(each)) for each in model.confusions])] if model.confusions else parts
 
 
 def _weakness(each: ClassReport) -> tuple[float, int]:

@@ -22,12 +22,13 @@ def prevalence(wording: ReportWords) -> list[Part]:
             fn=cells.fn,
         )
     ]
-    if sample := wording.model.counts:
-        sentences.insert(0, say("advice.prevalence.sample", share=sample.cells.positives / sample.cells.total))
+    if (share := wording.model.share_positive) is not None:
+        sample = "sample_weighted" if wording.model.is_weighted else "sample"
+        sentences.insert(0, say(f"advice.prevalence.{sample}", share=share))
     for key in ("precision", "npv") if wording.everything else ("precision",):
         if real.metrics[key].value is not None:
             sentences.append(say(f"advice.prevalence.{key}", value=wording.with_interval(key, real.metrics[key])))
-    if wording.use_case and wording.use_case.confirm_positives:
+    if wording.goal.confirm_positives:
         sentences.append(say("advice.prevalence.confirm"))
     return [Text(" ".join(sentences))]
 
@@ -36,10 +37,11 @@ def worth_using(wording: ReportWords) -> list[Part]:
     """Total costs where the user gave prices, and otherwise the prices at which the model pays off."""
     model, say = wording.model, wording.say
     sentences = []
-    if (costs := model.costs) and wording.request.cost:
-        prices = dict(zip(("miss_cost", "alarm_cost"), wording.request.cost, strict=True))
+    if (costs := model.costs) and wording.goal.cost:
+        prices = dict(zip(("miss_cost", "alarm_cost"), wording.goal.cost, strict=True))
         totals = {"model": costs.model, "everyone": costs.flag_everyone, "nobody": costs.flag_nobody}
-        sentences.append(say("advice.costs.totals", scope=_scope(wording), cases=costs.cases, **prices, **totals))
+        key = "totals_weighted" if model.is_weighted and not model.at_prevalence else "totals"
+        sentences.append(say(f"advice.costs.{key}", scope=_scope(wording), cases=costs.cases, **prices, **totals))
         if costs.held_out is not None:
             sentences.append(say("advice.costs.held_out", cost=costs.held_out))
         sentences.append(say(f"advice.costs.{costs.cheapest}"))
@@ -50,9 +52,9 @@ def worth_using(wording: ReportWords) -> list[Part]:
 
 def _scope(wording: ReportWords) -> str:
     """What these figures depend on most."""
-    if wording.request.prevalence:
-        return wording.say("advice.scope.real", prevalence=wording.request.prevalence)
-    if wording.use_case and wording.use_case.confirm_positives:
+    if wording.goal.prevalence:
+        return wording.say("advice.scope.real", prevalence=wording.goal.prevalence)
+    if wording.goal.confirm_positives:
         return wording.say("advice.scope.sample")
     return wording.say("advice.scope.cut" if wording.model.threshold else "advice.scope.numbers")
 

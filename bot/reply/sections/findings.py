@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.reply.parts import Bullets, Part
+from bot.reply.parts import Bullets, Part, Text
 from bot.reply.report_words import ReportWords
 from metrics import Estimate
 from metrics.report import Finding
@@ -10,19 +10,31 @@ from metrics.report import Finding
 SHOWN_AT_MOST = 3
 # Other findings are shown only for the model that ranks first.
 ABOUT_ANY_MODEL = ("gives_up_partner", "lucky_cut", "unlike_samples", "target_unreachable", "group_gap")
+URGENT = "better_in_training"
+
+
+def urgent(wording: ReportWords) -> list[Part]:
+    """What must be read before the scores, since it explains why they are lower than the reader expects."""
+    ranking = wording.report.advice.ranking
+    found = sorted(
+        (f for f in wording.report.advice.findings if f.code == URGENT), key=lambda f: ranking.index(f.model)
+    )
+    shown = found if wording.everything else found[:SHOWN_AT_MOST]
+    return [Text(about(wording, each.model, text(wording, each))) for each in shown]
 
 
 def section(wording: ReportWords) -> list[Part]:
-    found = wording.report.advice.findings
+    found = [each for each in wording.report.advice.findings if each.code != URGENT]
     if not wording.everything:
         found = [each for each in found if _is_worth_a_place(wording, each)][:SHOWN_AT_MOST]
     return [Bullets([about(wording, each.model, text(wording, each)) for each in found])] if found else []
 
 
 def _is_worth_a_place(wording: ReportWords, finding: Finding) -> bool:
-    if finding.code == "accuracy_misleads" and wording.report.advice.compared_on not in (None, "accuracy"):
+    advice = wording.report.advice
+    if finding.code == "accuracy_misleads" and (advice.tasks or advice.compared_on not in (None, "accuracy")):
         return False
-    return finding.model == wording.model.name or finding.code in ABOUT_ANY_MODEL
+    return bool(advice.tasks) or finding.model == wording.model.name or finding.code in ABOUT_ANY_MODEL
 
 
 def about(wording: ReportWords, model: str, sentence: str) -> str:
@@ -32,6 +44,7 @@ def about(wording: ReportWords, model: str, sentence: str) -> str:
 
 
 def text(wording: ReportWords, finding: Finding) -> str:
+    wording = wording.about(finding.model)
     numbers, say = finding.values, wording.say
     values: dict[str, Any] = dict(numbers)
     key = numbers.get("metric")
@@ -42,8 +55,9 @@ def text(wording: ReportWords, finding: Finding) -> str:
     code = finding.code
     if code == "too_few_rows":
         values["low"], values["high"] = wording.ends(str(key), Estimate(low=numbers["low"], high=numbers["high"]))
-        values["rows"] = say(f"advice.rows.{numbers['of']}", count=numbers["rows"])
-        values["more"] = say(f"advice.more_rows.{numbers['of']}", count=numbers["more"])
+        unit = "subject" if numbers["unit"] == "subjects" and numbers["rows"] == 1 else numbers["unit"]
+        values["rows"] = say(f"advice.{unit}.{numbers['of']}", count=numbers["rows"])
+        values["more"] = say(f"advice.more_{numbers['unit']}.{numbers['of']}", count=numbers["more"])
     elif code == "accuracy_misleads":
         model = next(each for each in wording.report.models if each.name == finding.model)
         values["label"] = (model.classes if model.per_class else wording.sides())[numbers["largest"]]

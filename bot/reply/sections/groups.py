@@ -2,7 +2,6 @@
 
 from bot.reply.parts import Grid, Part, Text
 from bot.reply.report_words import ReportWords
-from metrics.advice.lead import Lead, group_metrics
 from metrics.report import Finding, GroupReport
 
 GROUPS_ON_A_SCREEN = 8
@@ -12,11 +11,6 @@ def gaps(wording: ReportWords) -> list[Finding]:
     return [
         each for each in wording.report.advice.findings if each.code == "group_gap" and each.model == wording.model.name
     ]
-
-
-def compared_on(wording: ReportWords) -> list[str]:
-    advice = wording.report.advice
-    return group_metrics(wording.model, Lead(advice.lead, advice.partner, advice.basis))
 
 
 def largest(wording: ReportWords, most: int) -> list[GroupReport]:
@@ -31,7 +25,10 @@ def section(wording: ReportWords) -> list[Part]:
     groups, say = wording.model.groups, wording.say
     if not groups:
         return []
-    shown, keys = groups if wording.everything else largest(wording, GROUPS_ON_A_SCREEN), compared_on(wording)
+    shown, keys = (
+        groups if wording.everything else largest(wording, GROUPS_ON_A_SCREEN),
+        wording.report.advice.group_metrics,
+    )
     cells = ("tp", "fp", "fn", "tn") if wording.everything and wording.model.counts else ()
     header = [say("reply.column.group"), say("reply.column.rows"), *map(wording.name, keys), *map(str.upper, cells)]
     rows = [
@@ -39,7 +36,7 @@ def section(wording: ReportWords) -> list[Part]:
             wording.group(group),
             say.numbers.plain(group.rows),
             *(wording.with_interval(key, group.metrics[key]) for key in keys),
-            *(say.numbers.plain(getattr(group.counts, cell)) for cell in cells),
+            *(wording.amount(wording.model, getattr(group.counts, cell)) for cell in cells),
         ]
         for group in shown
     ]

@@ -6,7 +6,16 @@ from metrics.measures.definitions import METRICS
 from metrics.report import ModelReport
 
 FIRST_SCREEN = ("accuracy", "precision", "recall", "specificity", "f1", "roc_auc", "average_precision")
-FIRST_SCREEN_OF_CLASSES = ("accuracy", "macro_precision", "macro_recall", "macro_f1", "weighted_f1", "mcc", "kappa")
+FIRST_SCREEN_OF_CLASSES = (
+    "accuracy",
+    "macro_precision",
+    "macro_recall",
+    "macro_f1",
+    "weighted_f1",
+    "mcc",
+    "kappa",
+    "roc_auc",
+)
 
 
 def verdict(wording: ReportWords) -> str:
@@ -14,8 +23,7 @@ def verdict(wording: ReportWords) -> str:
     if model.rates:
         return say("reply.verdict.rates", **dict(model.rates))
     if model.counts is None:
-        accuracy, classes = model.metrics["accuracy"].value, len(model.per_class or ())
-        return say("reply.verdict.classes", hits=hits(model), total=model.rows, value=accuracy, classes=classes)
+        return _verdict_on_classes(wording, model)
     lead, cells = model.metrics[key], model.counts.cells
     if lead.value is None:
         return say("reply.verdict.undefined", name=wording.name(key), because=wording.because(lead))
@@ -23,16 +31,37 @@ def verdict(wording: ReportWords) -> str:
         held_out = model.threshold.held_out if model.threshold else None
         real = held_out[key] if held_out and held_out[key].value is not None else model.in_use(key)
         return say("reply.verdict.real_precision", value=real.value)
-    if _is_counted(model, key) and not (model.at_prevalence and METRICS[key].needs_base_rate):
+    is_a_share = _is_a_share(key) and not (model.at_prevalence and METRICS[key].needs_base_rate)
+    if model.is_weighted:
+        return _verdict_by_weight(wording, model, key if is_a_share else None)
+    if is_a_share:
         return say("reply.verdict.share", meaning=_meaning(wording, model, key), value=lead.value)
     return say("reply.verdict.both", tp=cells.tp, positives=cells.positives, fp=cells.fp)
+
+
+def _verdict_on_classes(wording: ReportWords, model: ModelReport) -> str:
+    accuracy = model.metrics["accuracy"].value
+    shape = "" if _is_counted(model, "accuracy") else "_weighted" if model.is_weighted else "_printed"
+    key = "classes_only" if accuracy is None else f"classes{shape}"
+    classes = len(model.per_class or ())
+    return wording.say(f"reply.verdict.{key}", hits=model.hits, total=model.total, value=accuracy, classes=classes)
+
+
+def _verdict_by_weight(wording: ReportWords, model: ModelReport, key: str | None) -> str:
+    recall, fpr = model.metrics["recall"].value, model.metrics["fpr"].value
+    if key is None and recall is not None and fpr is not None:
+        return wording.say("reply.verdict.both_weighted", recall=recall, fpr=fpr)
+    key = key or "accuracy"
+    gloss = wording.say(f"metrics.{key}.gloss")
+    return wording.say("reply.verdict.share_weighted", gloss=gloss, value=model.metrics[key].value)
 
 
 def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
     if model.counts is None:
         return []
     say, (positive, negative) = wording.say, wording.sides()
-    cell = {key: say(f"reply.matrix.{key}", count=count) for key, count in model.counts}
+    table = "matrix_weighted" if model.is_weighted else "matrix"
+    cell = {key: say(f"reply.{table}.{key}", count=n, share=wording.amount(model, n)) for key, n in model.counts}
     header = [say("reply.matrix.actual"), say("reply.matrix.flagged"), say("reply.matrix.cleared")]
     return [Grid(header, [[positive, cell["tp"], cell["fn"]], [negative, cell["fp"], cell["tn"]]], numeric=False)]
 
@@ -50,17 +79,17 @@ def measures(wording: ReportWords, model: ModelReport) -> Measures:
     return Measures(rows)
 
 
-def hits(model: ModelReport) -> int:
-    return sum(row[i] for i, row in enumerate(model.matrix or ()))
+def _is_a_share(key: str) -> bool:
+    return key in METRICS and METRICS[key].interval is None
 
 
 def _is_counted(model: ModelReport, key: str) -> bool:
-    return model.matrix is not None and key in METRICS and METRICS[key].interval is None
+    """Whether the metric is so many cases out of so many."""
+    return _is_a_share(key) and not model.is_weighted and (model.counts is not None or model.hits is not None)
 
 
 def _meaning(wording: ReportWords, model: ModelReport, key: str) -> str:
     if _is_counted(model, key):
-        right, total = METRICS[key].fraction(model.counts.cells) if model.counts else (hits(model), model.rows)
+        right, total = METRICS[key].fraction(model.counts.cells) if model.counts else (model.hits, model.total)
         return wording.say(f"metrics.{key}.meaning", hits=right, total=total)
-    baseline = model.counts.cells.positives / model.rows if model.counts else None
-    return wording.say(f"metrics.{key}.gloss", baseline=baseline)
+    return wording.say(f"metrics.{key}.gloss", baseline=model.share_positive)

@@ -1,0 +1,50 @@
+"""Separate tasks side by side. They are not rivals, so nothing here ranks or compares them."""
+
+from bot.reply.parts import Grid, Part, Text
+from bot.reply.report_words import ReportWords
+
+TASKS_ON_A_SCREEN = 10
+
+
+def shown(wording: ReportWords, most: int) -> list[str]:
+    """Every task in the order given, or the weakest first where they do not all fit."""
+    advice = wording.report.advice
+    return advice.ranking if len(advice.ranking) <= most else list(advice.tasks or ())[:most]
+
+
+def summary(wording: ReportWords) -> list[Part]:
+    say, advice = wording.say, wording.report.advice
+    leads, standings = advice.tasks or {}, advice.standings or {}
+    names = advice.ranking if wording.everything else shown(wording, TASKS_ON_A_SCREEN)
+    models = {model.name: model for model in wording.report.models}
+    one_of_each_lead = {lead.key: name for name, lead in leads.items()}
+    reasons = [wording.about(name).why_it_leads() for name in one_of_each_lead.values()]
+
+    columns = {
+        say("reply.column.task"): [wording.label(name) for name in names],
+        say("reply.column.rows"): [say.numbers.plain(models[name].rows) for name in names],
+    }
+    results = [wording.with_interval(leads[name].key, standings[name]) for name in names]
+    if len(one_of_each_lead) > 1:
+        columns[say("reply.column.metric")] = [wording.name(leads[name].key) for name in names]
+        columns[say("reply.column.result")] = results
+        reasons = [say("reply.tasks.mixed")]
+    else:
+        columns[wording.name(advice.lead)] = results
+        for key in filter(None, [advice.partner]):
+            columns[wording.name(key)] = [wording.number(key, models[name].in_use(key).value) for name in names]
+
+    notes = {
+        "cut_short": len(names) < len(leads),
+        "weighted": any(model.is_weighted for model in models.values()),
+        "subjects": any(model.sampling and model.sampling.subjects for model in models.values()),
+        "printed": any(model.as_printed for model in models.values()),
+    }
+    small_print = [say(f"reply.tasks.{key}", shown=len(names), tasks=len(leads)) for key, due in notes.items() if due]
+    if prevalence := wording.goal.prevalence:
+        small_print.append(say("reply.tasks.at_rate", prevalence=prevalence))
+    return [
+        Text(" ".join([say("reply.tasks.apart"), *reasons])),
+        Grid(list(columns), list(zip(*columns.values(), strict=True))),
+        *([Text(" ".join(small_print), "note")] if small_print else ()),
+    ]

@@ -1,0 +1,26 @@
+"""How a model does on the rows that it learned from."""
+
+from metrics import subsets
+from metrics.inference.effective_sizes import Tables, kinds
+from metrics.inference.sample import Sample
+from metrics.measures.definitions import METRICS
+from metrics.measures.many_classes import Matrix
+from metrics.report import Threshold, Training
+from metrics.tally import POSITIVE, Tally
+from metrics.values import Cells
+
+
+def result(training: Tally, name: str, threshold: Threshold | None) -> Training | None:
+    """The mean recall of the classes, which needs no sort and does not move if the training rows were rebalanced."""
+    models = [model for model in training.models if model.name == name]
+    own = subsets.covered(training, models) if models else None
+    if own is None or (own.models[0].scores if threshold else own.models[0].predicted) is None:
+        return None
+    cells, predicted = subsets.labelled(own, own.models[0], threshold.value if threshold else None)
+    sample = Sample.of(cells)
+    if not own.two_class:
+        found = Matrix.of(cells.actual, predicted, sample, len(own.classes)).estimate("macro_recall")
+        return Training(rows=own.rows, metric="macro_recall", result=found)
+    tables = Tables.of(sample, kinds(cells.is_positive, predicted == POSITIVE))
+    found = METRICS["balanced_accuracy"].estimate(Cells(*tables.cells[0].tolist()), tables.sizes()[0])
+    return Training(rows=own.rows, metric="balanced_accuracy", result=found)

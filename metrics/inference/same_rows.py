@@ -1,0 +1,140 @@
+"""The models of one tally, compared on the rows that both of a pair judged."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+
+import numpy as np
+
+from metrics import from_tally, subsets
+from metrics.analyses.folds import Folds
+from metrics.goal import Goal
+from metrics.inference import paired
+from metrics.inference.meetings import Meeting, Test
+from metrics.inference.sample import Numbers, Sample, between_subjects
+from metrics.measures import areas
+from metrics.measures.definitions import AVERAGED_METRICS, METRICS, Metric
+from metrics.measures.many_classes import Matrix
+from metrics.measures.ranking import Ranking
+from metrics.report import ModelReport
+from metrics.tally import POSITIVE, Bools, Floats, Ints, Tally
+
+SORTS_AT_ONCE = 2
+
+
+class SameRows:
+    """The models of one tally, with their reports in the same order."""
+
+    def __init__(self, tally: Tally, reports: list[ModelReport], goal: Goal) -> None:
+        self.tally, self.reports, self.goal = subsets.simplified(tally), reports, goal
+
+    def meet(self, a: int, b: int) -> Meeting:
+        models = [self.tally.models[a], self.tally.models[b]]
+        if all(model.covers is None for model in models):
+            return Meeting(self.reports[a], self.reports[b], partial(self._test, a, b))
+        shared = subsets.covered(self.tally, models)
+        if shared is None:
+            return Meeting(self.reports[a], self.reports[b])
+        first, second = (
+            own if own.rows == shared.rows else from_tally.rescored(shared, model, self.goal, own.threshold)
+            for model, own in zip(shared.models, (self.reports[a], self.reports[b]), strict=True)
+        )
+
+        def test(key: str, metric: Metric | None) -> Test | None:
+            # The shared rows are picked again, since keeping them would hold a copy for every pair.
+            rows = subsets.covered(self.tally, models)
+            return SameRows(rows, [first, second], self.goal)._test(0, 1, key, metric) if rows else None
+
+        return Meeting(first, second, test)
+
+    def _test(self, a: int, b: int, key: str, metric: Metric | None) -> Test | None:
+        """None where the metric has no paired test."""
+        if key == "roc_auc":
+            return self._delong(a, b)
+        labels, actual, sample = self._labels
+        if self.tally.two_class:
+            flags = labels[a] == POSITIVE, labels[b] == POSITIVE
+            return _two_class(metric, *flags, actual == POSITIVE, sample) if metric else None
+        if key == "accuracy":
+            everyone = np.ones(len(actual), dtype=bool)
+            return _two_class(METRICS["recall"], labels[a] == actual, labels[b] == actual, everyone, sample)
+        one, other = (Matrix(actual, labels[i], sample, len(self.tally.classes)).slope(key) for i in (a, b))
+        if one is None or other is None or key not in (*AVERAGED_METRICS, "mcc", "kappa"):
+            return None
+        variance = sample.variance(one.by_cell - other.by_cell)
+        return paired.normal(one.value - other.value, variance, evidence=sample.worth(labels[a] != labels[b]))
+
+    @cached_property
+    def _labels(self) -> tuple[list[Ints], Ints, Sample]:
+        """Each model's classes and the actual ones: by cell, or by row once any model is cut on its scores."""
+        tally = self.tally
+        if not any(report.threshold for report in self.reports):
+            return [np.asarray(model.predicted) for model in tally.models], tally.actual, Sample.of(tally)
+        labels: list[Ints] = [
+            (model.scores < report.threshold.value).view(np.int8)
+            if report.threshold and model.scores is not None
+            else tally.by_row(np.asarray(model.predicted, dtype=np.int8))
+            for model, report in zip(tally.models, self.reports, strict=True)
+        ]
+        return labels, (~tally.row_is_positive).view(np.int8), Sample.by_row(tally)
+
+    @cached_property
+    def _auc_spread(self) -> tuple[Floats, list[Floats]]:
+        """DeLong's covariance between every two models, and each model's influence by subject."""
+        tally, sample, folds = self.tally, Sample.by_row(self.tally), Folds.of(self.tally)
+        by_fold = folds.rows() if folds else []
+        parts = [by_fold[fold] for fold in folds.to_average()] if folds else []
+        moves = np.zeros((len(tally.models), tally.rows))
+
+        def place(i: int) -> None:
+            model = tally.models[i]
+            if model.scores is not None and model.covers is None:
+                rank = partial(Ranking.with_rows, model.scores, tally.row_is_positive, sample)
+                for side, influence in areas.influences([rank(rows) for rows in parts] or [rank()]):
+                    moves[i][side.rows] = influence
+
+        with ThreadPoolExecutor(SORTS_AT_ONCE) as pool:  # NumPy sorts without the GIL
+            list(pool.map(place, range(len(moves))))
+        by_subject: list[Numbers] = [] if sample.subjects is None else [np.bincount(sample.subjects, m) for m in moves]
+        return sample.repeats * (moves @ moves.T), by_subject
+
+    def _delong(self, a: int, b: int) -> Test:
+        (covariance, by_subject), first, second = self._auc_spread, self.reports[a], self.reports[b]
+        variance = max(float(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]), 0.0)
+        if by_subject:
+            variance = max(variance, between_subjects(by_subject[a] - by_subject[b]))
+        difference = (first.metrics["roc_auc"].value or 0.0) - (second.metrics["roc_auc"].value or 0.0)
+        # A handful of rows can show no spread at all, which is not certainty.
+        sample, is_positive = Sample.of(self.tally), self.tally.is_positive
+        return paired.normal(difference, variance, evidence=min(map(sample.worth, (is_positive, ~is_positive))))
+
+
+def _two_class(metric: Metric, first: Bools, second: Bools, is_positive: Bools, sample: Sample) -> Test:
+    if sample.is_plain:
+        size = None if sample.has_single_rows else sample.rows
+        positives, negatives = (_pairs(first, second, side, size) for side in (is_positive, ~is_positive))
+        return paired.test(metric, positives, negatives)
+
+    # Rao and Scott's correction: the joint cells are scaled to the independent rows that would vary as much.
+    joint = 4 * (~is_positive).view(np.int8) + 2 * (~first).view(np.int8) + (~second).view(np.int8)
+    cells = sample.totals(joint, 8).astype(float)
+    slope = paired.slope(metric, cells)
+    variance = sample.variance(slope[joint])
+    as_counted = float(cells @ (slope - np.average(slope, weights=cells)) ** 2)
+    sides = {"positives": is_positive, "negatives": ~is_positive}
+    concerned = sides.get(metric.among or "", np.ones(len(joint), dtype=bool))
+    if variance > areas.NO_SPREAD:
+        scale = as_counted / variance
+    else:
+        scale = sample.worth(concerned) * sample.repeats / float(sample.amounts[concerned].sum())
+    scaled = (cells * scale).tolist()
+    ends, p = paired.test(metric, tuple(scaled[:4]), tuple(scaled[4:]))
+    # A few subjects that happen to agree show no spread, but are only a few tosses of a coin.
+    return ends, max(p, 0.5 ** sample.worth(concerned & (first != second)))
+
+
+def _pairs(first: Bools, second: Bools, among: Bools, size: Ints | None) -> paired.Pairs:
+    def count(marked: Bools) -> int:
+        return int(np.count_nonzero(marked) if size is None else size @ marked)
+
+    both, by_first, by_second = count(first & second & among), count(first & among), count(second & among)
+    return both, by_first - both, by_second - both, count(among) - by_first - by_second + both

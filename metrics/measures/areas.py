@@ -1,0 +1,89 @@
+"""ROC AUC and average precision, of one ranking or averaged over the rankings of several folds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from metrics.inference.intervals import Ends, Z, wilson
+from metrics.inference.sample import bessel, between_subjects, distinct, sum_by
+from metrics.tally import Floats
+from metrics.values import Estimate
+
+if TYPE_CHECKING:
+    from metrics.measures.ranking import Ranking, Side
+
+NO_SPREAD = 1e-24  # a variance that is only rounding
+
+
+def estimates(rankings: Sequence[Ranking]) -> dict[str, Estimate]:
+    """Folds are averaged and not pooled, since their scores need not share a scale."""
+    if not rankings[0].has_both_classes:
+        undefined = Estimate(reason="no_negatives" if len(rankings[0].positives) else "no_positives")
+        return {"roc_auc": undefined, "average_precision": undefined}
+    auc = fmean(each.auc_and_variance[0] for each in rankings)
+    variance = independent = sum(_variance_around(each, auc) for each in rankings) / len(rankings) ** 2
+    positives, negatives = sizes = _class_sizes(rankings)
+    precision = fmean(each.average_precision for each in rankings)
+    behind_precision = positives / _heavy_negatives(rankings, precision)
+
+    if rankings[0].positives.subjects is not None:
+        subjects = [_subjects([each.sides[side] for each in rankings]) for side in (0, 1)]
+        owners, moves = zip(*((side.subjects, moves) for side, moves in influences(rankings)), strict=True)
+        variance = max(variance, between_subjects(sum_by(np.concatenate(owners), np.concatenate(moves))))
+        sizes = min(positives, subjects[0]), min(negatives, subjects[1])
+        # Precision also moves with how many positives each subject brings, so a subject counts once at most.
+        shrunk = behind_precision * independent / variance if variance > NO_SPREAD else behind_precision
+        behind_precision = min(shrunk, subjects[0])
+    return {
+        "roc_auc": Estimate.within(auc, _auc_interval(auc, variance, min(sizes))),
+        "average_precision": Estimate.within(precision, wilson(precision * behind_precision, behind_precision)),
+    }
+
+
+def influences(rankings: Sequence[Ranking]) -> Iterator[tuple[Side, Floats]]:
+    """Each class of each ranking, with how far each of its rows moves the mean AUC."""
+    placed = [each.placements() for each in rankings]
+    auc = fmean(np.average(own[0], weights=each.positives.weights) for own, each in zip(placed, rankings, strict=True))
+    sizes = [sum(each.sides[side].size for each in rankings) for side in (0, 1)]
+    for ranking, placements in zip(rankings, placed, strict=True):
+        for side, moves, size in zip(ranking.sides, placements, sizes, strict=True):
+            moves -= auc
+            moves *= math.sqrt(bessel(size)) / (side.total * len(rankings))
+            yield side, moves if side.weights is None else moves * side.weights
+
+
+def _variance_around(ranking: Ranking, mean: float) -> float:
+    """Measured from the mean of all folds, since a fold with one positive shows no spread of its own."""
+    auc, variance = ranking.auc_and_variance
+    return variance + ranking.repeats * (auc - mean) ** 2 * sum(1 / side.size for side in ranking.sides)
+
+
+def _class_sizes(rankings: Sequence[Ranking]) -> tuple[float, float]:
+    """The independent cases of each class. An average of folds is only as sure as its smaller folds allow."""
+    positives, negatives = (
+        len(rankings) ** 2 / sum(each.repeats / each.sides[side].size for each in rankings) for side in (0, 1)
+    )
+    return positives, negatives
+
+
+def _heavy_negatives(rankings: Sequence[Ranking], precision: float) -> float:
+    """How many times its variance precision has when each false alarm outweighs a catch."""
+    positive, negative = (fmean(each.sides[side].total / each.sides[side].size for each in rankings) for side in (0, 1))
+    return max(1.0, 1 + precision * (negative / positive - 1))
+
+
+def _subjects(sides: list[Side]) -> int:
+    return distinct(np.concatenate([side.subjects for side in sides if side.subjects is not None]))
+
+
+def _auc_interval(auc: float, variance: float, smaller_class: float) -> Ends:
+    """On the logit scale. With no spread to measure, Wilson's interval on the smaller class stands in."""
+    if auc in (0, 1) or variance <= NO_SPREAD:
+        return wilson(auc * smaller_class, smaller_class)
+    logit, half = math.log(auc / (1 - auc)), Z * math.sqrt(variance) / (auc * (1 - auc))
+    return (1 + math.tanh((logit - half) / 2)) / 2, (1 + math.tanh((logit + half) / 2)) / 2

@@ -1,0 +1,65 @@
+"""Tallies made from tallies: some of the cells, or the labels that a cut gives."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from metrics.inference.sample import distinct
+from metrics.tally import SUBJECT, Bools, Dimension, Ints, Model, Tally, Weights
+
+
+def covered(tally: Tally, models: list[Model]) -> Tally | None:
+    """These models alone, on the cells that all of them judged. None if there are no such cells."""
+    gaps = [model.covers for model in models if model.covers is not None]
+    kept = np.logical_and.reduce(gaps) if gaps else None
+    if kept is None or kept.all():
+        return simplified(replace(tally, models=[replace(model, covers=None) for model in models]))
+    if not kept.any():
+        return None
+    rows = tally.by_row(kept) if any(model.scores is not None for model in models) else None
+    judged = [
+        Model(m.name, None if m.predicted is None else m.predicted[kept], None if m.scores is None else m.scores[rows])
+        for m in models
+    ]
+    weights = tally.weights
+    if weights:
+        by_row = None if rows is None or weights.by_row is None else weights.by_row[rows]
+        weights = Weights(weights.total[kept], weights.squares[kept], by_row)
+    return simplified(_of_cells(tally, kept, tally.size[kept], judged, weights))
+
+
+def simplified(tally: Tally) -> Tally:
+    """Without weights that are all equal, or subjects that never recur: neither changes a result."""
+    if (weights := tally.weights) and weights.squares.sum() * tally.rows <= weights.total.sum() ** 2 * (1 + 1e-9):
+        tally = replace(tally, weights=None)
+    if (subjects := tally.dimensions.get(SUBJECT)) and distinct(subjects.codes) == tally.rows:
+        tally = replace(tally, dimensions={name: each for name, each in tally.dimensions.items() if name != SUBJECT})
+    return tally
+
+
+def labelled(tally: Tally, model: Model, threshold: float | None) -> tuple[Tally, Ints]:
+    """The model's own labels, or else cells split into the rows on either side of a cut, with the label of each."""
+    if threshold is None or model.scores is None:
+        assert model.predicted is not None
+        return tally, model.predicted
+    flagged = model.scores >= threshold
+    if tally.rows == len(tally.size):
+        return tally, (~flagged).view(np.int8)
+    above = tally.by_cell(flagged, np.int64)
+    size = np.concatenate((above, tally.size - above))
+    kept = np.flatnonzero(size)
+    weights = None
+    if (by_row := tally.row_weights) is not None:
+        sums = []
+        for side in (flagged, ~flagged):
+            part = by_row * side
+            sums.append((tally.by_cell(part, np.float64), tally.by_cell(np.square(part, out=part), np.float64)))
+        total, squares = np.concatenate(sums, axis=1)[:, kept]
+        weights = Weights(total, squares)
+    predicted, cells = np.divmod(kept, len(tally.size))
+    return _of_cells(tally, cells, size[kept], [], weights), predicted
+
+
+def _of_cells(tally: Tally, cells: Ints | Bools, size: Ints, models: list[Model], weights: Weights | None) -> Tally:
+    dimensions = {name: Dimension(each.codes[cells], each.names) for name, each in tally.dimensions.items()}
+    return replace(tally, actual=tally.actual[cells], size=size, models=models, dimensions=dimensions, weights=weights)
