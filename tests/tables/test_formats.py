@@ -1,5 +1,7 @@
 """Every format, and files as people save them, against the clean file's result."""
 
+import csv
+import errno
 import gzip
 import io
 import json
@@ -12,6 +14,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from bot.errors import InputError
+from bot.reading import Uploads
+from bot.tables.formats import files, json_lines, row_index
+from bot.tables.layout.table import blank_rows, find_table
 from tests.samples import ACTUAL, AUC, CHANCE, COUNTS, PREDICTED, counts, named, notes, stop, table, value
 
 COLUMNS = {"actual": ACTUAL, "predicted": PREDICTED, "score": CHANCE}
@@ -43,6 +49,7 @@ def parquet(frame):
 SAME_AS_CLEAN = {
     **{f"separator {each!r}": table(COLUMNS, each) for each in (";", "\t", "|", " ", ", ", "    ")},
     **{encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-32")},
+    **{f"unmarked {encoding}": CLEAN.encode(encoding) for encoding in ("utf-16-le", "utf-16-be", "utf-32-le")},
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "mixed line ends": CLEAN.replace("\n", "\r\n", 3).replace("5\n", "5\r"),
@@ -72,6 +79,10 @@ SAME_AS_CLEAN = {
     + "only showing top 10 rows\n",
     "text with separators": table({"text": ['"a, b; ""c""\nd"'] * 10, **COLUMNS}),
     "inches": table({"text": ['a 5" screen'] * 10, **COLUMNS}),
+    "inches beside quotes": table({"text": ['5" nail', '"a, b"', 'nail 5"', '"c\nd"', '"Hi" I said'] * 2, **COLUMNS}),
+    "space before quotes": table({**COLUMNS, "text": ['"a, b"'] * 10}, ", "),
+    "cells of many lines": table({"text": ['"' + "one two three four\n" * 300 + 'five"'] * 10, **COLUMNS}),
+    "quoted title of two lines": '"Results,\nMarch"\n' + CLEAN,
     "fenced": f"```csv\n{CLEAN}```\n",
     "a stray NUL": "title\n" + CLEAN.replace("1,1,0.9", "1\0,1,0.9"),
     "numpy header": "# " + table(COLUMNS, " "),
@@ -96,6 +107,18 @@ SAME_AS_CLEAN = {
         json.dumps({"gold": a, "prediction": {"label": p, "prob": s}}) for a, p, s in rows_of(COLUMNS)[1:]
     ),
     "json array": json.dumps(RECORDS, indent=2),
+    "json array with NaN": json.dumps([record | {"age": float("nan"), "note": '}, {"'} for record in RECORDS]),
+    "json array of mixed types": json.dumps(
+        [record | {"extra": [1, "a", {"b": 1}, [2], None][i % 5]} for i, record in enumerate(RECORDS)]
+    ),
+    "json columns of mixed types": json.dumps(
+        COLUMNS | {"actual": [[a, str(a), bool(a)][i % 3] for i, a in enumerate(ACTUAL)]}
+    ),
+    "json by id": json.dumps({f"case{i}": record for i, record in enumerate(RECORDS)}),
+    "json columns in different orders": json.dumps(
+        {name: dict(sorted(enumerate(column), key=lambda pair: pair[1])) for name, column in COLUMNS.items()}
+    ),
+    "json lines with gaps": "\n\n".join(map(json.dumps, RECORDS)).replace("\n", "\r\n") + "\n",
     "json columns": json.dumps(COLUMNS),
     "pandas json": json.dumps({name: dict(enumerate(column)) for name, column in COLUMNS.items()}),
 }
@@ -178,7 +201,12 @@ def test_a_rare_class_in_the_last_row_is_no_footer(score):
         (b"PAR1broken", "damaged_file"),
         (gzip.compress(CLEAN.encode())[:-12], "damaged_file"),
         (b'{"actual": 1, "predicted": 1}\n{"actual": 0, "pred', "broken_json"),
-        (b'[{"actual": NaN, "predicted": 1}]', "broken_json"),
+        (b'[{"actual": 1, "predicted": 1}, {"actual": 0, "predicted": 1}', "broken_json"),
+        (b'[{"actual": 1, "predicted": 1}, {"actual": 0, "predicted": 1},]', "broken_json"),
+        (b'[{"actual": 1, "predicted": 1} {"actual": 0, "predicted": 1}]', "broken_json"),
+        (b'{"actual": 1, "predicted": 1}\n[0, 1]\n', "broken_json"),
+        ("actual,predicted\ncafé,café\n".encode() + "café,thé\n".encode("cp1252"), "mixed_encoding"),
+        (b'text,actual,predicted\na,1,1\n"b,0,0\nc,1,1\n"d",0,0\ne,0,1\n', "broken_quotes"),
         (b'```json\n[{"actual": 1, "predicted": 1}]\n```', "broken_json"),
         (b"actual,predicted\n,1\n,0\n", "column_empty"),
         (b'text,actual,predicted\n"a",1,1\n"b,0,0\nc,1,1\nd,0,0\n', "broken_quotes"),
@@ -284,3 +312,137 @@ def test_no_data_row_goes_uncounted(score, classes, runs):
     rows = [(classes[a % len(classes)], classes[p % len(classes)]) for a, p, times in runs for _ in range(times)]
     reply = score("y_true,y_pred\n" + "".join(f"{a},{p}\n" for a, p in rows), f"positive={rows[0][0]}")
     assert "question" in reply or reply["rows"] == {"used": len(rows), "left_out": 0}
+
+
+@pytest.fixture
+def table_in(write, tmp_path):
+    def read(content):
+        uploads = Uploads([], tmp_path, 10**9)
+        with files.named_failures():
+            (load,) = files.open_sheets(files.unpack(write(content), uploads), uploads).values()
+            return find_table(load())
+
+    return read
+
+
+def all_rows(found):
+    return [list(row[: len(found.names)]) for row in found.rows.cast(pl.String).fill_null("").collect().rows()]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "classes"),
+    [
+        ("cp1252", ["évasão", "concluído"]),
+        ("cp1252", ["grün", "weiß"]),
+        ("cp1251", ["да", "нет"]),
+        ("shift_jis", ["陽性", "陰性"]),
+        ("shift_jis", ["はい", "いいえ"]),
+        ("utf-16-le", ["猫", "犬"]),
+        ("utf-16-be", ["да", "нет"]),
+    ],
+)
+@pytest.mark.parametrize("plain_rows", [0, 30_000])
+def test_labels_keep_their_letters(table_in, encoding, classes, plain_rows):
+    content = table({"actual": ["x"] * plain_rows + classes * 3, "predicted": ["x"] * plain_rows + classes[::-1] * 3})
+    assert all_rows(table_in(content.encode(encoding)))[-1] == classes[::-1]
+
+
+@pytest.mark.parametrize("odd", ['5" nail', 'nail 5"', ' "a, b"'])
+def test_odd_quotes_far_down_swallow_no_rows(score, odd):
+    usual = '"a, b",1,1\nc,0,0\n' * 20_000
+    reply = score(f"text,actual,predicted\n{usual}{odd},1,0\nd,0,0\n{odd},1,0\n{usual}")
+    assert reply["rows"] == {"used": 80_003, "left_out": 0}
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    texts=st.lists(st.text('ab ,;"\n', max_size=12), min_size=5, max_size=40),
+    separator=st.sampled_from(",;\t"),
+    line_end=st.sampled_from(["\n", "\r\n"]),
+)
+def test_the_sample_and_the_rows_agree_with_what_was_written(table_in, monkeypatch, texts, separator, line_end):
+    monkeypatch.setattr(row_index, "PIECE", 16)
+    rows, saved = [[str(i % 2), text, "1"] for i, text in enumerate(texts)], io.StringIO()
+    csv.writer(saved, delimiter=separator, lineterminator=line_end).writerows([["actual", "text", "predicted"], *rows])
+    found = table_in(saved.getvalue())
+    assert (all_rows(found), found.length) == (rows, len(rows))
+    assert found.sample == [[cell.strip() for cell in row] for row in rows]
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+def test_bare_na_among_quoted_words_is_missing(table_in, separator):
+    written = [
+        ['"actual"', '"predicted"'],
+        *[['"NA"', '"EU"']] * 3,
+        ["NA", '"NA"'],
+        ['"EU"', "NA"],
+        ['"EU"', '"a,NA,b"'],
+    ]
+    found = table_in("".join(separator.join(row) + "\n" for row in written))
+    assert found.sample == all_rows(found) == [*[["NA", "EU"]] * 3, ["", "NA"], ["EU", ""], ["EU", "a,NA,b"]]
+
+
+def test_bare_na_among_bare_words_is_a_class(table_in):
+    assert table_in('text,actual,predicted\n"a, b",NA,EU\n"c, d",EU,NA\n').sample[0] == ["a, b", "NA", "EU"]
+
+
+@pytest.mark.parametrize(
+    ("content", "is_data"),
+    [
+        ("YEW FIG\nFIG BAY\nBAY FIG\nFIG FIG\n", True),
+        ("yew,0.25\nfig,0.9\nbay,0.1\nfig,0.8\n", True),
+        ("tree,verdict\nfig,bay\nbay,fig\nfig,fig\n", False),
+        ("fig,predicted\nfig,bay\nbay,fig\nfig,fig\n", False),
+        ("tree,fig,bay\nfig,0.9,0.1\nbay,0.2,0.8\nfig,0.7,0.3\n", False),
+        ("name,0\nann,1\nbob,0\ncy,0\n", False),
+    ],
+)
+def test_a_first_line_with_a_rare_label_is_no_header(table_in, content, is_data):
+    assert table_in(content).length == 3 + is_data
+
+
+@pytest.mark.parametrize("save", [table, lambda columns: parquet(pl.DataFrame(columns)), json.dumps])
+@pytest.mark.parametrize("length", [2500, 40_000])
+def test_the_sample_sees_the_middle_in_order(table_in, save, length):
+    seen = [int(row[0]) for row in table_in(save({"id": list(range(length)), "actual": [1] * length})).sample]
+    assert seen == sorted(set(seen))
+    assert {10 * each // length for each in seen} == set(range(10))
+    assert (seen[0], seen[-1], len(seen)) == (0, length - 1, 2500)
+
+
+@pytest.mark.parametrize("save", [json.dumps, lambda records: "\n".join(map(json.dumps, records))])
+def test_what_first_appears_far_down_in_json_is_read(table_in, monkeypatch, save):
+    monkeypatch.setattr(json_lines, "PIECE", 5000)
+    usual = [{"actual": 1, "score": 0.5, "guess": {"label": "a"}}] * 3000
+    odd = [{"actual": float("nan"), "guess": "timed out", "late": "NaN"}, {"score": "high", "guess": {"why": [1]}}]
+    found = table_in(save(usual + odd))
+    columns = dict(zip(found.names, zip(*all_rows(found)[-3:], strict=True), strict=True))
+    assert columns == {
+        "actual": ("1", "", ""),
+        "score": ("0.5", "", "high"),
+        "guess.label": ("a", "", ""),
+        "guess.why": ("", "", "[1]"),
+        "guess": ("", "timed out", ""),
+        "late": ("", "NaN", ""),
+    }
+
+
+@pytest.mark.parametrize("layout", [list, lambda records: {"data": records}])
+def test_json_on_one_line_may_be_longer_than_a_line_of_csv(score, layout):
+    records = [record | {"text": "word " * 2000} for record in RECORDS] * 170
+    assert score(json.dumps(layout(records)))["rows"] == {"used": 1700, "left_out": 0}
+
+
+def test_blank_rows_are_blank_in_every_column(table_in):
+    header, full, gaps = ",".join(f"x{i}" for i in range(120)), ",".join("1" * 120), "," * 119
+    assert blank_rows(table_in("\n".join([header, full, gaps, gaps + "1", "", full, full, ""]))) == 2
+
+
+@pytest.mark.parametrize("number", [errno.ENOSPC, errno.EROFS])
+def test_a_temporary_folder_that_takes_no_copy_is_named(table_in, monkeypatch, number):
+    def refuse(*_):
+        raise OSError(number, "refused")
+
+    monkeypatch.setattr("shutil.copyfileobj", refuse)
+    with pytest.raises(InputError, match="scratch_unwritable"):
+        table_in(CLEAN.encode("utf-16"))

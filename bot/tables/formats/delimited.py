@@ -3,40 +3,68 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice, tee
 from pathlib import Path
 
 import polars as pl
 
 from bot.errors import InputError
-from bot.limits import MAX_LINE_MB, MEGABYTE
-from bot.tables.formats.sheets import OVERFLOW, TOP_ROWS, Row, Sheet, column_id, top_length
-
-SEPARATORS = ",;\t| "
-SNIFFED_CHARACTERS = 8_000
-_SPACED_FIELD = r'"[^"]*"|\S+'
+from bot.tables.formats import dialect, text
+from bot.tables.formats.row_index import RowIndex, index_rows
+from bot.tables.formats.sheets import LONGEST_SAMPLED, OVERFLOW, TOP_ROWS, Row, Sheet, column_id, top_length
 
 
-def load(path: Path) -> Sheet:
+def load(path: Path, scratch: Path) -> Sheet:
     with path.open(encoding="utf-8", newline="\n") as file:
-        separator, quote = _dialect(list(islice(file, TOP_ROWS)))
-        file.seek(0)
-        parsed = _parse(file, separator, quote)
-        found = list(islice(parsed, TOP_ROWS))
-        wanted = top_length(max(len(row) for row, _ in found))
-        found += islice(parsed, wanted - len(found))
+        head = file.read(dialect.SNIFFED_CHARACTERS)
+    separator = dialect.separator_of(head)
+    try:
+        if dialect.quotes_its_words(head, separator):
+            path = _without_bare_na(path, separator, scratch)
+        quoted_by = None if separator == " " else separator
+        index = index_rows(path, quoted_by) or index_rows(_requoted(path, separator, scratch), quoted_by)
+    except csv.Error:
+        index = None
+    if index is None:
+        raise InputError("broken_quotes")
+    rows = _Rows(index, separator)
+    top = rows.first()
+    return Sheet(top, len(top) >= index.length, rows.below, index.length, rows.sample)
 
-    def below(skip: int, width: int) -> pl.LazyFrame:
-        lines, names = found[skip - 1][1] if skip else 0, [*map(column_id, range(width)), OVERFLOW]
-        if separator == " ":  # columns lined up with runs of spaces, which a CSV parser would count one by one
-            fields = pl.scan_lines(path, glob=False).slice(lines).select(pl.col("line").str.extract_all(_SPACED_FIELD))
-            return fields.select(pl.first().list.get(i, null_on_oob=True).alias(name) for i, name in enumerate(names))
+
+@dataclass(frozen=True)
+class _Rows:
+    index: RowIndex
+    separator: str
+
+    def first(self) -> list[Row]:
+        with self._from(0) as rows:
+            top = list(islice(rows, TOP_ROWS))
+            return top + list(islice(rows, top_length(max(map(len, top))) - len(top)))
+
+    def sample(self, positions: range, width: int) -> list[Row]:
+        with self._from(positions.start) as rows:
+            cut = [[cell[:LONGEST_SAMPLED] for cell in row[: width + 1]] for row in islice(rows, len(positions))]
+        return [row + [""] * (width + 1 - len(row)) for row in cut]
+
+    def below(self, skip: int, width: int) -> pl.LazyFrame:
+        path, names = self.index.path, [*map(column_id, range(width)), OVERFLOW]
+        if self.separator == " ":
+            lines = pl.scan_lines(path, glob=False).slice(skip)
+            fields = lines.select(pl.col("line").str.extract_all(dialect.SPACED_FIELD))
+            return fields.select(
+                pl.first().list.get(i, null_on_oob=True).str.strip_chars('"').alias(name)
+                for i, name in enumerate(names)
+            )
+        with path.open("rb") as file:
+            lines_above = file.read(self.index.offset_of(min(skip, self.index.length - 1))).count(b"\n")
         return pl.scan_csv(
             path,
             has_header=False,
-            separator=separator,
-            quote_char=quote,
-            skip_lines=lines,
+            separator=self.separator,
+            skip_lines=lines_above,
             schema=dict.fromkeys(names, pl.String),
             missing_columns="insert",
             extra_columns="ignore",
@@ -44,39 +72,46 @@ def load(path: Path) -> Sheet:
             glob=False,
         )
 
-    return Sheet([row for row, _ in found], len(found) < wanted, below)
+    @contextmanager
+    def _from(self, row: int) -> Iterator[Iterator[Row]]:
+        with self.index.path.open("rb") as file:
+            file.seek(self.index.offset_of(row))
+            # Polars takes a lone carriage return for part of a cell, and the csv module for an error.
+            lines = (line.decode().replace("\r", " ") if b"\r" in line[:-2] else line.decode() for line in file)
+            try:
+                yield ([cell.strip() for cell in row] for row in dialect.cells(lines, self.separator))
+            except csv.Error:
+                raise InputError("broken_quotes") from None
 
 
-def _dialect(lines: list[str]) -> tuple[str, str | None]:
-    if stated := re.fullmatch(rf'"?sep=([{SEPARATORS}])"?[,;\t]*\s*', lines[0], re.IGNORECASE):
-        return stated[1], '"'
-    head = "".join(line.rstrip("\r\n")[: SNIFFED_CHARACTERS // 2] + "\n" for line in lines if line.strip())
-    head = head[: head.rfind("\n", 0, SNIFFED_CHARACTERS) + 1]
-    # A separator is on most lines, and spaces separate only where nothing else does.
-    usual = [each for each in SEPARATORS[:-1] if 2 * sum(each in line for line in head.splitlines()) > head.count("\n")]
-    separator = usual[0] if len(usual) == 1 else _most_table_like(head, usual or list(SEPARATORS))
-    # Quotes that never open a field are inches or speech, not quoting.
-    stray_quotes = '"' in head and not re.search(rf'(?m)(?:^|[{separator}]) *"', head)
-    return separator, None if stray_quotes else '"'
-
-
-def _most_table_like(head: str, separators: list[str]) -> str:
-    from clevercsv import Detector  # its import takes as long as reading five million rows
-
-    found = Detector().detect(head.replace("\0", ""), delimiters=separators)
-    return (found and found.delimiter) or separators[0]
-
-
-def _parse(lines: Iterator[str], separator: str, quote: str | None) -> Iterator[tuple[Row, int]]:
-    """Each row, with the number of the line that it ends on."""
-    if separator == " ":
-        for number, line in enumerate(lines, 1):
-            yield [field.strip('"') for field in re.findall(_SPACED_FIELD, line)], number
-        return
-    csv.field_size_limit(MAX_LINE_MB * MEGABYTE)
-    reader = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE)
-    try:
+def _requoted(path: Path, separator: str, scratch: Path) -> Path:
+    """A copy with standard quoting. Polars takes every mark for quoting, be it an inch mark or one after a space."""
+    copy = text.scratch_file(scratch)
+    with path.open(encoding="utf-8") as source, copy.open("w", encoding="utf-8", newline="") as target:
+        lines, again = tee(source)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        writer, done = csv.writer(target, delimiter=separator, lineterminator="\n"), 0
         for row in reader:
-            yield [cell.strip() for cell in row], reader.line_num
-    except csv.Error:
-        raise InputError("broken_quotes") from None
+            written, done = list(islice(again, reader.line_num - done)), reader.line_num
+            if len(written) > 1:  # a cell of several lines must close properly, or it may have swallowed rows
+                next(csv.reader(written, delimiter=separator, skipinitialspace=True, strict=True))
+            writer.writerow(row)
+    return copy
+
+
+def _without_bare_na(path: Path, separator: str, scratch: Path) -> Path:
+    """Polars cannot tell NA from "NA", which may be North America."""
+    edge = re.escape(separator).encode() + rb"\r\n"
+    bare = re.compile(rb"NA(?<![^%b]NA)(?![^%b])" % (edge, edge))
+    if not any(map(bare.search, text.pieces(path))):
+        return path
+    blank = b'""'  # not nothing, since a run of spaces is one separator
+    copy, is_inside = text.scratch_file(scratch), False
+    with copy.open("wb") as target:
+        for piece in text.pieces(path):
+            parts = piece.split(b'"')
+            outside = bare.sub(b"\xff", b'"'.join(parts[is_inside::2]))  # a byte that UTF-8 never uses
+            parts[is_inside::2] = outside.split(b'"') if parts[is_inside::2] else []
+            target.write(b'"'.join(parts).replace(b"\xff", blank))
+            is_inside ^= len(parts) % 2 == 0
+    return copy

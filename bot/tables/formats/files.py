@@ -21,7 +21,7 @@ import polars as pl
 from bot.errors import InputError
 from bot.limits import MEGABYTE
 from bot.reading import Uploads
-from bot.tables.formats import delimited, records, text, workbook
+from bot.tables.formats import delimited, json_files, parquet, text, workbook
 from bot.tables.formats.sheets import Sheet
 
 _GZIP = b"\x1f\x8b"
@@ -39,6 +39,7 @@ class Source:
 
 
 def unpack(path: Path, uploads: Uploads) -> Source:
+    path = path.absolute()  # or Polars would expand a leading ~
     if path.stat().st_size > uploads.max_bytes:
         raise uploads.too_large()
     if _start(path).startswith(_GZIP):
@@ -52,9 +53,11 @@ def open_sheets(source: Source, uploads: Uploads) -> dict[str, Callable[[], Shee
     """A loader for each sheet, by name. A format without sheets has one, with no name."""
     path, start = source.path, _start(source.path)
     if source.is_text:
-        return {"": partial(records.json if records.looks_like_json(start) else delimited.load, path)}
+        return {
+            "": partial(json_files.load if json_files.looks_like_json(start) else delimited.load, path, uploads.scratch)
+        }
     if start.startswith(_PARQUET):
-        return {"": partial(records.parquet, path)}
+        return {"": partial(parquet.load, path)}
     return workbook.open_sheets(path, uploads)
 
 

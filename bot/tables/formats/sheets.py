@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import polars as pl
 
 from bot.errors import InputError
-from bot.limits import MAX_CLASSES, MAX_COLUMNS
+from bot.limits import MAX_CLASSES, MAX_COLUMNS, MAX_EMPTY_CELLS, MAX_ROWS, MAX_SHEET_CELLS
+from bot.reading import Note
 
 Row = Sequence[str]
 
 OVERFLOW = "overflow"  # what a line holds beyond the last column, which shows that its cells may have slipped
 TOP_ROWS = 60
+LONGEST_SAMPLED = 1000  # characters of a cell
+GAPS_FOR_EACH_CELL = 20
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,11 @@ class Sheet:
     top: list[Row]  # the first rows, as trimmed text
     is_whole: bool  # whether `top` is all there is
     below: Callable[[int, int], pl.LazyFrame]  # (rows to skip, width) to columns named by `column_id`
+    length: int  # every row, the header included
+    sample: Callable[[range, int], list[Row]]  # (positions, width) to those rows of `below`, with long cells cut short
     has_header: bool = False  # whether the format itself says that the first row is one
+    seeks: bool = True  # whether rows from the middle are cheap to sample
+    notes: tuple[Note, ...] = ()
 
 
 def column_id(index: int) -> str:
@@ -28,10 +35,25 @@ def column_id(index: int) -> str:
 
 def top_length(width: int) -> int:
     """Enough rows to find a header under a title, or to hold a whole square matrix."""
-    if width > MAX_COLUMNS:
-        raise InputError("too_many_columns", most=MAX_COLUMNS)
+    check_size(columns=width)
     return TOP_ROWS + (width if width <= MAX_CLASSES + 5 else 0)
 
 
+def check_size(*, rows: int = 0, columns: int = 0) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError("too_many_columns", most=MAX_COLUMNS)
+    if rows > MAX_ROWS:
+        raise InputError("too_many_rows", most=MAX_ROWS)
+
+
+def check_area(area: int, *, filled: int) -> None:
+    """For formats that are held in memory as a rectangle, where an empty cell costs as much as a full one."""
+    if area > MAX_SHEET_CELLS:
+        raise InputError("sheet_too_large", most=MAX_SHEET_CELLS)
+    if area - filled > max(MAX_EMPTY_CELLS, GAPS_FOR_EACH_CELL * filled):
+        raise InputError("too_sparse", most=MAX_EMPTY_CELLS)
+
+
 def as_rows(frame: pl.DataFrame) -> list[Row]:
-    return list(frame.select(pl.all().cast(pl.String).fill_null("").str.strip_chars()).rows())
+    text = pl.all().cast(pl.String).str.head(LONGEST_SAMPLED).fill_null("").str.strip_chars()
+    return list(frame.select(text).rows())

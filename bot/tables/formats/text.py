@@ -1,16 +1,17 @@
 """Text files as Polars needs them: UTF-8, with line feeds."""
 
+import codecs
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from uuid import uuid4
 
-from charset_normalizer import from_bytes
-
 from bot.errors import InputError
-from bot.limits import MAX_LINE_MB, MEGABYTE
+from bot.limits import MEGABYTE
 
-# What spreadsheets write. Labels are too unlike prose to judge by how they read, so the first that decodes is taken.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+# A few labels are little to go on, and each further code page makes the common ones more often mistaken.
+CODE_PAGES = ["cp1252", "cp1251", "cp932", "latin_1"]
+WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 PIECE = 1 << 16
 
 
@@ -18,49 +19,56 @@ def scratch_file(scratch: Path) -> Path:
     return scratch / uuid4().hex
 
 
+def pieces(path: Path, size: int = MEGABYTE) -> Iterator[bytes]:
+    """A file in runs of whole lines."""
+    with path.open("rb") as file:
+        while piece := file.read(size) + file.readline():
+            yield piece
+
+
 def as_utf8(path: Path, scratch: Path) -> Path:
-    sample = _sample(path)
-    match = from_bytes(
-        sample, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False
-    ).best()
-    start = str(match)
-    if match is None or start.count("\0") > max(1, len(start) // 100) or start.startswith("%PDF"):
+    other = _first_piece_not_in_utf8(path)
+    encoding = _detect(other) if other else "utf-8"
+    with path.open(encoding=encoding, newline="") as file:
+        start = file.read(PIECE)
+    if start.count("\0") > max(1, len(start) // 100) or start.startswith("%PDF"):
         raise InputError("binary_file")
-    if not start.strip():
+    if not start.lstrip("\ufeff").strip():
         raise InputError("empty_file")
-    is_utf8 = match.encoding in ("utf_8", "ascii")
-    if is_utf8 and not match.bom and start.count("\r") == start.count("\r\n"):
+    has_mark = start.startswith("\ufeff")
+    if not other and not has_mark and start.count("\r", 0, -1) == start.count("\r\n"):
         return path
     converted = scratch_file(scratch)
-    try:
-        with (
-            path.open(encoding="utf-8-sig" if is_utf8 else match.encoding) as source,
-            converted.open("w", encoding="utf-8", newline="\n") as target,
-        ):
-            shutil.copyfileobj(source, target, MEGABYTE)
-    except UnicodeError:
-        raise InputError("mixed_encoding") from None
+    with path.open(encoding=encoding) as source, converted.open("w", encoding="utf-8", newline="\n") as target:
+        source.read(has_mark)
+        shutil.copyfileobj(source, target, MEGABYTE)
     return converted
 
 
-def _sample(path: Path) -> bytes:
-    """Whole lines from the start, and from the first place that is not ASCII, however far down that is."""
-    longest = MAX_LINE_MB * MEGABYTE
-    sample = b""
+def _first_piece_not_in_utf8(path: Path) -> bytes | None:
+    decoder, has_accents = codecs.getincrementaldecoder("utf-8")(), False
     with path.open("rb") as file:
-        while piece := file.read(PIECE):
-            if not sample and piece.count(0) > len(piece) // 100:  # wide characters, so a line feed is no place to stop
-                return piece
-            rest = file.readline(longest)
-            piece += rest
-            if (
-                len(rest) == longest
-                and b"\r" not in rest
-                and not piece.lstrip(b"\xef\xbb\xbf \n").startswith((b"[", b"{"))
-            ):
-                raise InputError("line_too_long", most=MAX_LINE_MB)
-            if len(rest) == longest:  # cut at an ASCII byte, which is never inside a character
-                piece = piece.rstrip(bytes(range(128, 256)))
-            if not sample or (sample.isascii() and not piece.isascii()):
-                sample += piece
-    return sample
+        if (start := file.read(PIECE)).count(0) > max(1, len(start) // 100):  # wide characters are valid UTF-8 too
+            return start
+        file.seek(0)
+        while piece := file.read(PIECE) + file.readline(PIECE):
+            try:
+                has_accents |= not decoder.decode(piece).isascii()
+            except UnicodeDecodeError as error:
+                line = piece.rfind(b"\n", 0, error.start) + 1
+                # A code page would turn the accents above into other classes than the same accents below.
+                if has_accents or not piece[:line].isascii():
+                    raise InputError("mixed_encoding") from None
+                return piece[line:]
+    return None
+
+
+def _detect(piece: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(
+        piece, cp_isolation=CODE_PAGES + (WIDE if 0 in piece else []), threshold=100, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError("binary_file")
+    return "cp1252" if "cp1252" in match.could_be_from_charset else match.encoding  # the commonest wins a tie

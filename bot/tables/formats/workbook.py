@@ -1,63 +1,100 @@
-"""Excel workbooks."""
+"""Excel and OpenDocument workbooks."""
 
-import re
+import errno
 import zipfile
 import zlib
-from collections.abc import Callable
-from functools import partial, reduce
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 import polars as pl
 
 from bot.errors import InputError
-from bot.limits import MAX_COLUMNS, MAX_SHEET_CELLS
-from bot.reading import Uploads
-from bot.tables.formats.sheets import Sheet, as_rows, column_id, top_length
+from bot.reading import Note, Uploads
+from bot.tables.formats import stray_cells, text, workbook_extent
+from bot.tables.formats.sheets import Row, Sheet, as_rows, check_size, column_id, top_length
+
+if TYPE_CHECKING:
+    from fastexcel import ExcelReader
 
 
 def open_sheets(path: Path, uploads: Uploads) -> dict[str, Callable[[], Sheet]]:
-    import fastexcel
-
-    def cells(name: str, dtype: "fastexcel.DType") -> pl.DataFrame:
-        try:
-            return pl.DataFrame(book.load_sheet(name, header_row=None, dtypes=dtype))
-        except fastexcel.FastExcelError:
-            raise InputError("damaged_file") from None
-
-    try:
+    parts: dict[str, str] = {}
+    with _refused_as("not_a_workbook"):
         if zipfile.is_zipfile(path):
-            _check_unpacked_size(path, uploads)
-        book = fastexcel.read_excel(path.read_bytes())
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
-        raise InputError("not_a_workbook") from None
-    return {name: partial(_load, partial(cells, name)) for name in book.sheet_names}
+            with zipfile.ZipFile(path) as archive:
+                if sum(part.file_size for part in archive.infolist()) > uploads.max_bytes:
+                    raise uploads.too_large()
+                workbook_extent.check(archive)
+                parts = stray_cells.sheet_parts(archive)
+        book = _open(path)
+
+    def load(name: str) -> Sheet:
+        with _refused_as("damaged_file"):
+            survey = stray_cells.survey(path, parts[name]) if parts else stray_cells.Survey()
+            if not survey.strays:
+                return _sheet(book, name, may_round=survey.has_long_numbers)
+            copy = text.scratch_file(uploads.scratch)
+            stray_cells.copy_without(survey.strays, path, parts[name], copy)
+            note = Note(
+                "strays_skipped", {"cells": len(survey.strays), "places": [each.place for each in survey.strays]}
+            )
+            return replace(_sheet(_open(copy), name, may_round=True), notes=(note,))
+
+    return {name: partial(load, name) for name in book.sheet_names}
 
 
-def _load(cells: Callable[[Literal["string", "float"]], pl.DataFrame]) -> Sheet:
+def _open(path: Path) -> "ExcelReader":
+    from fastexcel import read_excel
+
+    return read_excel(path.read_bytes())  # given a path, it would go by the file's name
+
+
+@contextmanager
+def _refused_as(code: str) -> Iterator[None]:
+    from fastexcel import FastExcelError
+
+    unreadable = (FastExcelError, zipfile.BadZipFile, zlib.error, ExpatError, ParseError)
+    try:
+        yield
+    except (*unreadable, RuntimeError, EOFError, LookupError, ValueError, OverflowError):
+        raise InputError(code) from None
+    except OSError as problem:
+        if problem.errno == errno.EINVAL:  # a damaged archive points before its own start
+            raise InputError(code) from None
+        raise
+
+
+def _sheet(book: "ExcelReader", name: str, *, may_round: bool) -> Sheet:
+    def cells(dtype: Literal["string", "float"]) -> pl.DataFrame:
+        loaded = book.load_sheet(name, header_row=None, dtypes=dtype)
+        if not loaded.width:
+            raise InputError("empty_file")
+        check_size(columns=loaded.width)
+        return pl.DataFrame(loaded)
+
     frame = cells("string")
     if frame.is_empty():
         raise InputError("empty_file")
     wanted = top_length(frame.width)
     # Numbers read as text are rounded to nine places, which would tie scores that differ.
-    if rounded := [each.name for each in frame if each.str.contains(".", literal=True).any() or each.n_unique() <= 2]:
+    if may_round and (rounded := [each.name for each in frame if _could_be_rounded(each)]):
         frame = frame.with_columns(
             each.cast(pl.String).str.strip_suffix(".0").fill_null(frame[each.name]) for each in cells("float")[rounded]
         )
     frame.columns = [column_id(i) for i in range(frame.width)]
-    return Sheet(as_rows(frame.head(wanted)), frame.height < wanted, lambda skip, _: frame.lazy().slice(skip))
+
+    def sample(positions: range, _: int) -> list[Row]:
+        return as_rows(frame.slice(positions.start, len(positions)))
+
+    top = as_rows(frame.head(wanted))
+    return Sheet(top, frame.height < wanted, lambda skip, _: frame.lazy().slice(skip), frame.height, sample)
 
 
-def _check_unpacked_size(path: Path, uploads: Uploads) -> None:
-    with zipfile.ZipFile(path) as archive:
-        if sum(part.file_size for part in archive.infolist()) > uploads.max_bytes:
-            raise uploads.too_large()
-        for part in archive.namelist():
-            with archive.open(part) as xml:
-                corner = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"', xml.read(4096))
-            # The reader sets memory aside for the whole rectangle, even if only its far corner holds a cell.
-            width = reduce(lambda total, letter: total * 26 + letter - 64, corner[1], 0) if corner else 0
-            if width > MAX_COLUMNS:
-                raise InputError("too_many_columns", most=MAX_COLUMNS)
-            if corner and width * int(corner[2]) > MAX_SHEET_CELLS:
-                raise InputError("sheet_too_large", most=MAX_SHEET_CELLS)
+def _could_be_rounded(column: pl.Series) -> bool:
+    return column.str.contains(".", literal=True).any() or column.n_unique() <= 2

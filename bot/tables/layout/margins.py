@@ -5,6 +5,7 @@ A rare class looks unusual too, so being unusual is never enough: the line must 
 
 import re
 from collections import Counter
+from functools import cache
 
 from bot.tables import labels, names
 from bot.tables.formats.sheets import Row
@@ -32,9 +33,9 @@ class Margins:
             for i, counts in enumerate(self._columns)
             if counts and 2 * sum(count for count in counts.values() if count > 1) > counts.total()
         ]
-        self._known = {
-            labels.key(value) for i in self._closed for value, count in self._columns[i].items() if count > 1
-        }
+        self._key = cache(labels.key)
+        self._holds_figures = cache(self._is_mostly_figures)
+        self._known = {self._key(value) for i in self._closed for value, count in self._columns[i].items() if count > 1}
 
     def continues_header(self) -> bool:
         """Whether the first row holds more names, as under a merged cell."""
@@ -75,23 +76,34 @@ class Margins:
 
     def _opens_footer(self, at: int) -> bool:
         row = self._sample[at]
-        first, *rest = [cell for cell in row if cell] or [""]
-        if all(map(_is_missing, row)):
+        if all(map(_is_missing, set(row))):
             return False
-        if is_rule(row) or self._is_total(at) or self._is_sparse_after_gap(at):
-            return True
+        return (
+            is_rule(row)
+            or self._is_total(at)
+            or self._is_sparse_after_gap(at)
+            or self._is_remark(row)
+            or (sum(map(bool, row)) > 1 and (self._is_statistic(row) or self._holds_sums(at, least=3)))
+        )
+
+    def _is_remark(self, row: Row) -> bool:
+        first, *rest = filter(None, row)
         if not rest:
             return (" " in row[0] and not self._is_prose(0)) or names.is_summary(first)
+        has_no_label = bool(self._closed) and not any(row[i] for i in self._closed)
+        return names.is_summary(first) and (first.endswith(":") or has_no_label)
+
+    def _is_statistic(self, row: Row) -> bool:
+        """A figure where labels are words, a figure with a name, or means where labels are whole numbers."""
+        first, *rest = filter(None, row)
         closed = [row[i] for i in self._closed if row[i]]
-        if names.is_summary(first) and (first.endswith(":") or (self._closed and not closed)):
-            return True
         # A class such as 3 may stand among words, and then both the truth and the prediction say it.
         is_lone = len(set(closed)) == len(closed)
         figure_among_words = is_lone and any(_is_figure(row[i]) and not self._holds_figures(i) for i in self._closed)
         named_figure = self._has_other_kind(row) and any(map(_is_figure, rest)) and not _is_figure(first)
         are_means = len(closed) > 1 and all(labels.is_fraction(labels.key(cell)) for cell in closed)
         whole_classes = not any(map(labels.is_fraction, self._known))
-        return figure_among_words or named_figure or (are_means and whole_classes) or self._holds_sums(at, least=3)
+        return figure_among_words or named_figure or (are_means and whole_classes)
 
     def _is_total(self, at: int) -> bool:
         row = self._sample[at]
@@ -101,9 +113,11 @@ class Margins:
             and self._columns[row.index(first)][first] == 1
             and row.count(first) == 1
         )
+        if not is_named:
+            return False
         has_figures = any(_is_figure(row[i]) and labels.key(row[i]) not in self._known for i in self._closed)
         has_gap = not all(row[i] for i in self._closed)
-        return is_named and (has_gap or has_figures or self._has_other_kind(row) or self._holds_sums(at, least=1))
+        return has_gap or has_figures or self._has_other_kind(row) or self._holds_sums(at, least=1)
 
     def _holds_sums(self, at: int, *, least: int) -> bool:
         """Whether the closed columns' figures are their sums. A sample's sum can only fall short of the file's."""
@@ -122,13 +136,14 @@ class Margins:
         )
 
     def _is_foreign(self, row: Row) -> bool:
-        return not any(labels.key(row[i]) in self._known for i in self._closed)
+        return not any(self._key(row[i]) in self._known for i in self._closed)
 
     def _has_other_kind(self, row: Row) -> bool:
         """Whether the row has a word in a column of figures."""
-        return any(not (_is_missing(cell) or _is_figure(cell)) and self._holds_figures(i) for i, cell in enumerate(row))
+        words = {cell for cell in set(row) if not (_is_missing(cell) or _is_figure(cell))}
+        return any(cell in words and self._holds_figures(i) for i, cell in enumerate(row))
 
-    def _holds_figures(self, column: int) -> bool:
+    def _is_mostly_figures(self, column: int) -> bool:
         commonest = self._columns[column].most_common(MOST_EXTRA_HEADER_ROWS * 3)
         return 2 * sum(count for value, count in commonest if _is_figure(value)) > sum(count for _, count in commonest)
 

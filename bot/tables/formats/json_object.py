@@ -1,0 +1,86 @@
+"""The layouts in which one JSON object holds a whole table, among them those of pandas' to_json()."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.tables.formats import records
+from bot.tables.formats.sheets import Sheet, check_area, check_size, column_id
+
+SHORTEST_CELL = 2  # in bytes, with its comma
+
+
+def load(document: Any, size: int) -> Sheet:
+    if not isinstance(document, dict):
+        raise InputError("broken_json")
+    names: list[str] = []
+    columns: list[pl.Series] = []
+    for name, values in _layout(document, size):
+        for field, cells in _flat(name, values, size):
+            names.append(field)
+            columns.append(_series(cells).alias(column_id(len(columns))))
+            _check(len(cells), len(columns), size)
+    frame = pl.DataFrame(columns)
+    sheet = records.sheet_of(frame.lazy(), frame.height)
+    return replace(sheet, top=[names])  # names may repeat, which a frame's may not
+
+
+def _layout(document: dict[str, Any], size: int) -> Iterator[tuple[str, list[Any]]]:
+    lists = {name: value for name, value in document.items() if isinstance(value, list)}
+    if {"columns", "data"} <= lists.keys() and all(isinstance(row, list) for row in lists["data"]):
+        for i, name in enumerate(lists["columns"]):
+            yield str(name), [row[i] if i < len(row) else None for row in lists["data"]]
+    elif lists:
+        longest = max(map(len, lists.values()))
+        yield from ((name, values) for name, values in lists.items() if len(values) == longest)
+    elif not all(isinstance(value, dict) for value in document.values()):
+        yield "", [document]
+    else:
+        inner = _keys(list(document.values()))
+        if all(map(str.isdecimal, document)) or (len(document) > len(inner) and not all(map(str.isdecimal, inner))):
+            yield "", list(document.values())
+        else:
+            _check(len(inner), len(document), size)
+            yield from ((name, list(map(by_row.get, inner))) for name, by_row in document.items())
+
+
+def _flat(name: str, values: list[Any], size: int) -> Iterator[tuple[str, list[Any]]]:
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds != {dict}:
+        yield name, [None if type(each) is dict else each for each in values] if dict in kinds else values
+    if dict in kinds:
+        objects = [each if type(each) is dict else {} for each in values]
+        keys = _keys(objects)
+        _check(len(objects), len(keys), size)
+        for key in keys:
+            yield from _flat(records.joined(name, key), [each.get(key) for each in objects], size)
+
+
+def _keys(objects: list[dict[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(objects)))
+
+
+def _check(rows: int, columns: int, size: int) -> None:
+    check_size(rows=rows, columns=columns)
+    check_area(rows * columns, filled=min(rows * columns, size // SHORTEST_CELL))
+
+
+def _series(cells: list[Any]) -> pl.Series:
+    """Text wherever types are mixed, so that 1, "1" and true may share a column."""
+    kinds = set(map(type, cells)) - {type(None)}
+    if kinds == {float}:
+        return pl.Series(cells, dtype=pl.Float64)
+    if kinds == {int} and max(map(abs, filter(None, cells)), default=0) < 2**63:
+        return pl.Series(cells, dtype=pl.Int64)
+    return pl.Series(cells if kinds == {str} else list(map(_as_text, cells)), dtype=pl.String)
+
+
+def _as_text(cell: Any) -> str | None:
+    if cell is None or type(cell) is str:
+        return cell
+    return repr(cell) if type(cell) in (int, float) else json.dumps(cell, ensure_ascii=False)
