@@ -3,6 +3,7 @@
 import re
 from itertools import groupby
 
+from bot.request import pasted_printouts
 from bot.request.counts import COUNT_NAME
 from bot.request.quoting import QUOTED
 
@@ -35,11 +36,16 @@ def plain(text: str) -> str:
 
 
 def take_table(text: str) -> tuple[str, str | None]:
-    """The text without its pasted table, and the table."""
+    """The text without its pasted table or printout, and that table or printout."""
+    fences = _FENCED.findall(text)
+    if len(fences) > 1 and pasted_printouts.is_printout(unfenced := text.replace("```", "\n")):
+        return pasted_printouts.take(unfenced)
     for fence in _FENCED.finditer(text):
         table = fence[1].strip("\r\n")
-        if "\n" in table.strip() and not _holds_typed_counts(table):
+        if pasted_printouts.is_printout(table) or ("\n" in table.strip() and not _holds_typed_counts(table)):
             return f"{text[: fence.start()]} {text[fence.end() :]}", table
+    if not fences and pasted_printouts.is_printout(text):
+        return pasted_printouts.take(text)
     lines = text.splitlines()
     for separator in "\t;|,":
         for has_it, run in groupby(range(len(lines)), key=lambda i: separator in lines[i].strip(" ,;")):

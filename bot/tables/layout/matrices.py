@@ -1,234 +1,250 @@
-"""A sheet that holds a matrix already counted, with or without class names, axis names and totals."""
+"""A grid of cells that holds a matrix already counted, with or without class names, axis names and totals."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
-from bot.errors import InputError, Question
-from bot.limits import MAX_COUNT
-from bot.reading import Reading
-from bot.tables import labels, names
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES
+from bot.request.whole_numbers import matrix_counts, whole, wholes
+from bot.tables import labels
 from bot.tables.formats.sheets import Row
+from bot.tables.layout import axes
 
 MOST_HEADER_ROWS = 4
 MOST_LABEL_COLUMNS = 3
-_AXIS_WORD = re.compile(rf"(?i)(?<![^\W_])(?:{'|'.join(sorted(names.ACTUAL | names.PREDICTED))})(?![^\W\d_])")
-_TOTAL = re.compile(r"(?i)_*(?:(?:grand|row|col\w*) )?(?:totals?|sum|jumlah)(?: \w+)?_*")
-_NONE = ("", "-", "–", ".")
+TOTAL = re.compile(r"(?i)_*(?:(?:grand|row|col\w*) )?(?:totals?|sum|jumlah)(?: \w+)?_*")
+_ZERO = frozenset(("", "-", "–", "."))
 
 
 @dataclass(frozen=True)
-class Found:
-    row_labels: list[str]
-    column_labels: list[str]
-    cells: list[list[str]]
-    row_axis: str | None  # "actual" or "predicted", where the sheet says which
+class Matrix:
+    down: Sequence[str]  # the class of each row
+    across: Sequence[str]  # the class of each column
+    counts: Sequence[Sequence[int]]
+    rows_are: str | None = None  # "actual" or "predicted", where known
+    is_named: bool = True  # False where the classes are only numbered by their place
+
+    @classmethod
+    def numbered(cls, counts: Sequence[Sequence[int]], rows_are: str | None) -> "Matrix":
+        classes = [str(i) for i in range(len(counts))]
+        return cls(classes, classes, counts, rows_are, is_named=False)
+
+    def named(self, classes: Sequence[str]) -> "Matrix":
+        return replace(self, down=classes, across=classes, is_named=True)
 
 
-def read(top: list[Row], rows_are: str | None, reading: Reading) -> list[tuple[str, str, int]] | None:
-    """Each cell as (actual, predicted, rows), or None if this is no matrix."""
-    grid = _trimmed(top)
-    found = _four_counts(grid) or _labelled(grid) or _unlabelled(grid)
-    if found is None:
-        return None
-    counts = [[_count(cell) for cell in row] for row in found.cells]
-    axis = rows_are or found.row_axis
-    if axis is None:
-        raise Question("which_axis", option="rows", choices=["actual", "predicted"])
-    reading.note(f"matrix_{axis}_rows")
-    reading.alternatives["rows"] = ["actual", "predicted"]
-    cells = [
-        (down, across, count) if axis == "actual" else (across, down, count)
-        for down, row in zip(found.row_labels, counts, strict=True)
-        for across, count in zip(found.column_labels, row, strict=True)
-        if count
-    ]
-    if not cells:
-        raise InputError("all_zero")
-    return cells
+@dataclass(frozen=True)
+class _Outline:
+    """Where a labelled matrix may lie in a grid."""
+
+    header: Row
+    side: int  # the column of class names
+    rows: list[Row]
+    columns: list[int]
+
+    @property
+    def down(self) -> list[str]:
+        return [row[self.side] for row in self.rows]
+
+    @property
+    def across(self) -> list[str]:
+        return [self.header[i] for i in self.columns]
+
+    @property
+    def cells(self) -> list[list[str]]:
+        return [[row[i] for i in self.columns] for row in self.rows]
 
 
-def _trimmed(top: list[Row]) -> list[Row]:
+def find(rows: list[Row]) -> Matrix | None:
+    grid = trimmed(rows)
+    return labelled(grid) or _unlabelled(grid)
+
+
+def refuse_if_too_large(top: list[Row]) -> None:
+    """The first rows are enough to know a matrix with too many classes: they are named as its first columns are."""
+    if len(top) < 3 or min(len(top[0]), len(top[1])) <= MAX_CLASSES + 1:
+        return
+    down = [_class_of(row[0]) for row in top[1:] if row]
+    along = [_class_of(cell) for cell in top[0][1:] if not TOTAL.fullmatch(cell)]
+    if len(along) > MAX_CLASSES + 1 and down[:MAX_CLASSES] == along[: min(len(down), MAX_CLASSES)]:
+        raise InputError("matrix_too_large", most=MAX_CLASSES)
+
+
+def trimmed(top: list[Row]) -> list[Row]:
+    """A rectangle, without ruled lines or empty rows and columns."""
     rows = [row for row in top if any(cell.strip("-+=:|`") for cell in row)]
-    if rows and rows[0][0].startswith("[["):  # as NumPy prints it
-        rows = [[bare for cell in row if (bare := cell.strip("[], "))] for row in rows]
     width = max(map(len, rows), default=0)
-    # A header one cell short has left out the corner.
-    rows = [
-        ["", *row] if i == 0 and len(row) == width - 1 > 1 else [*row] + [""] * (width - len(row))
-        for i, row in enumerate(rows)
-    ]
+    if rows and len(rows[0]) == width - 1 > 1:  # a header one cell short has left out the corner
+        rows[0] = ["", *rows[0]]
+    rows = [[*row, *[""] * (width - len(row))] for row in rows]
     used = [i for i in range(width) if any(row[i] for row in rows)]
-    return [[row[i] for i in used] for row in rows]
+    return rows if len(used) == width else [[row[i] for i in used] for row in rows]
 
 
-def _four_counts(grid: list[Row]) -> Found | None:
-    """TP, FP, FN and TN by name, along a row or down a column."""
-    for lines in (grid, list(zip(*grid, strict=True))):
-        named = dict(zip(map(_initials, lines[0]), lines[1], strict=True)) if lines[1:] else {}
-        if {"tp", "fp", "fn", "tn"} <= named.keys() and _are_counts([[named[key] for key in ("tp", "fp", "fn", "tn")]]):
-            if len(lines) > 2:
-                raise InputError("several_matrices")
-            return Found(["1", "0"], ["1", "0"], [[named["tp"], named["fn"]], [named["fp"], named["tn"]]], "actual")
-    return None
-
-
-def _initials(cell: str) -> str:
-    found = re.match(r"(?i)(t)(?:rue)?[ _-]?([pn])(?:os|eg|s?$)|(f)(?:alse)?[ _-]?([pn])(?:os|eg|s?$)", cell)
-    return "".join(found.groups("")).lower() if found else cell
-
-
-def _labelled(grid: list[Row]) -> Found | None:
-    """Class names down one column, and the same names along one row."""
+def labelled(grid: list[Row]) -> Matrix | None:
+    """Tries each cell near the top left as the corner between the two runs of class names."""
     for at, header in enumerate(grid[:MOST_HEADER_ROWS]):
         for side in range(min(MOST_LABEL_COLUMNS, len(header) - 1)):
-            # Below the first line, a row that starts with a value is data.
-            could_be_header = at == 0 or all(not cell or _AXIS_WORD.search(cell) for cell in header[: side + 1])
-            if could_be_header and (found := _with_corner_at(grid, at, side)):
-                return found
+            if at and not _could_be_header(grid, at, side):
+                continue
+            outline = _without_sums(_without_rates(_outline(grid, at, side)))
+            if _is_matrix(outline):
+                (down_axis, down), (across_axis, across) = axes.split(outline.down), axes.split(outline.across)
+                rows_are = down_axis or axes.opposite(across_axis) or _axis_by_titles(grid, at, outline)
+                return Matrix(down, across, _counts(outline.cells, len(set(down))), rows_are)
     return None
 
 
-def _with_corner_at(grid: list[Row], at: int, side: int) -> Found | None:
+def _could_be_header(grid: list[Row], at: int, side: int) -> bool:
+    """Below a full line, a row that starts with anything but an axis's name is data."""
+    is_under_titles = all(sum(map(bool, row)) == 1 for row in grid[:at])
+    return is_under_titles or all(not cell or axes.WORD.search(cell) for cell in grid[at][: side + 1])
+
+
+def _outline(grid: list[Row], at: int, side: int) -> _Outline:
+    """The named rows and columns, but for totals. Where some columns name their axis, the others are remarks."""
     header = grid[at]
-    across = [i for i in range(side + 1, len(header)) if header[i] and not _TOTAL.fullmatch(header[i])]
-    if len(with_axis := [i for i in across if _AXIS_WORD.search(header[i])]) > 1:
-        across = with_axis
-    rows = [
-        row for row in grid[at + 1 :] if row[side] and any(row[i] for i in across) and not _TOTAL.fullmatch(row[side])
-    ]
-    rows, across = _without_margins(rows, across, header, side)
-    if len(rows) < 2 or not across:
-        return None
-    cells = [[row[i] for i in across] for row in rows]
-    down_axis, down = _split_axis([row[side] for row in rows])
-    across_axis, along = _split_axis([header[i] for i in across])
-    down_keys, along_keys = set(map(labels.key, down)), set(map(labels.key, along))
-    if "" in down_keys | along_keys or len(along_keys) < len(along) or labels.key(header[side]) in down_keys:
-        return None
+    columns = [i for i in range(side + 1, len(header)) if header[i] and not TOTAL.fullmatch(header[i])]
+    if len(with_axis := [i for i in columns if axes.WORD.search(header[i])]) > 1:
+        columns = with_axis
+    named = (row for row in grid[at + 1 :] if row[side] and not TOTAL.fullmatch(row[side]))
+    return _Outline(header, side, [row for row in named if any(row[i] for i in columns)], columns)
+
+
+def _without_rates(outline: _Outline) -> _Outline:
+    """A row or column that has no namesake on the other side stays only if it holds counts."""
+    down, across = set(map(_class_of, outline.down)), set(map(_class_of, outline.across))
+    shared = {i for i in outline.columns if _class_of(outline.header[i]) in down}
+    if len(shared) < 2:
+        return outline
+    rows = [row for row in outline.rows if _class_of(row[outline.side]) in across or _whole(row[i] for i in shared)]
+    columns = [i for i in outline.columns if i in shared or _whole(row[i] for row in rows)]
+    return replace(outline, rows=rows, columns=columns)
+
+
+def _without_sums(outline: _Outline) -> _Outline:
+    """A last row or column that adds up the others is a total, whatever its name. A class must add up both ways."""
+    rows, columns = outline.rows, outline.columns
+    if not rows or not columns:
+        return outline
+    row_is_sum = len(rows) > 2 and _end_in_sums([row[i] for row in rows] for i in columns)
+    column_is_sum = len(columns) > 2 and _end_in_sums([row[i] for i in columns] for row in rows)
+    if _class_of(outline.down[-1]) == _class_of(outline.across[-1]) and row_is_sum != column_is_sum:
+        return outline
+    return replace(outline, rows=rows[:-1] if row_is_sum else rows, columns=columns[:-1] if column_is_sum else columns)
+
+
+def _is_matrix(outline: _Outline) -> bool:
+    """Each class stands once on a side, and either both sides name their axis or they name much the same classes."""
+    if len(outline.rows) < 2 or not outline.columns:
+        return False
+    (down_axis, down), (across_axis, across) = axes.split(outline.down), axes.split(outline.across)
+    down_keys, across_keys = set(map(labels.key, down)), set(map(labels.key, across))
+    corner = outline.header[outline.side]
+    if "" in down_keys | across_keys or len(across_keys) < len(across) or labels.key(corner) in down_keys:
+        return False
     if len(down_keys) < len(down):
-        if along_keys <= down_keys and len(down_keys - along_keys) <= 1 < len(across) and _are_counts(cells):
+        are_stacked = across_keys <= down_keys and len(down_keys - across_keys) <= 1 < len(across)
+        if are_stacked and _are_counts(outline.cells):
             raise InputError("several_matrices")
+        return False
+    if down_axis and across_axis and down_axis != across_axis:
+        return True
+    # A class that was never predicted may have no column.
+    if len(across) < 2 or len(down_keys ^ across_keys) > len(down_keys & across_keys):
+        return False
+    _check_size(len(down_keys))
+    values = _distinct(outline.cells) - _ZERO
+    # Beside a named column of labels, fractions are each class's chance in a table of predictions.
+    could_be_chances = (corner or down_keys != across_keys) and not _exceeds_one(values)
+    return not could_be_chances and all(map(_is_number, values))
+
+
+def _axis_by_titles(grid: list[Row], at: int, outline: _Outline) -> str | None:
+    """What the rows are, from the words in and around the corner."""
+    side, first = outline.side, grid.index(outline.rows[0])
+    corner = _last(outline.header[: side + 1])
+    above = grid[at - 1] if at else ()
+    own_title = _last(chain(*(row[: side + 1] for row in grid[at + 1 : first]), *(r[:side] for r in outline.rows)))
+    if stated := next(filter(None, map(axes.rows_by_caption, [corner, *filter(None, above)])), None):
+        return stated
+    title = next((cell for cell in reversed(above) if axes.named_in(cell) and len(labels.words(cell)) <= 2), "")
+    if own_title:  # the rows have a title of their own, so the corner's is for the columns, as pandas prints it
+        return axes.rows_by_titles(own_title, title or corner)
+    if title and above.index(title) <= side and not corner:  # the corner is merged with the cell above it
+        return axes.rows_by_corner(title, _last(above[side + 1 :]))
+    return axes.rows_by_corner(corner or _last(above[: side + 1]), title)
+
+
+def _unlabelled(grid: list[Row]) -> Matrix | None:
+    """A square of counts, perhaps with class names along one side only."""
+    if len(grid) < 2 or len(grid[0]) < 2 or abs(len(grid) - len(grid[0])) > 1:
         return None
-    if not (down_axis and across_axis and down_axis != across_axis):
-        # A class that was never predicted may have no column, but most classes stand on both sides.
-        alike = len(across) > 1 and len(down_keys ^ along_keys) <= len(down_keys & along_keys)
-        # Under a name in the corner, fractions are each class's chance, beside a truth column.
-        is_table = (header[side] or down_keys != along_keys) and not _exceeds_one(cells)
-        if not alike or is_table or not all(_is_number(cell) or cell in _NONE for row in cells for cell in row):
+    rows_are, classes, cells = None, None, grid
+    if len(grid) > len(grid[0]):
+        across_axis, classes = axes.split(grid[0])
+        rows_are, cells = axes.opposite(across_axis), grid[1:]
+        if any(map(axes.is_column_name, classes)):
             return None
-    first = grid.index(rows[0])
-    beside = [cell for row in grid[max(at - 1, 0) : first] for cell in row[: side + 1]] + list(rows[0][:side])
-    corner = next((cell for cell in reversed(beside) if cell), "")
-    above = [cell for row in grid[max(at - 1, 0) : at] for cell in row[side + 1 :] if cell] or [
-        cell for row in grid[max(at - 1, 0) : at] for cell in row if cell != corner
-    ]
-    axis = down_axis or _opposite(across_axis) or _corner_axis(corner, above, own_row=first - 1 > at)
-    return Found(down, along, [["0" if cell in _NONE else cell for cell in row] for row in cells], axis)
-
-
-def _without_margins(rows: list[Row], across: list[int], header: Row, side: int) -> tuple[list[Row], list[int]]:
-    """Sums and rates are known by their values, whatever they are called."""
-
-    def class_of(cell: str) -> str:
-        return labels.key(_without_axis(cell) or cell)
-
-    down, along = {class_of(row[side]) for row in rows}, {class_of(header[i]) for i in across}
-    shared = [i for i in across if class_of(header[i]) in down]
-    if len(shared) > 1:
-        rows = [
-            row for row in rows if class_of(row[side]) in along or all(labels.whole(row[i]) is not None for i in shared)
-        ]
-        across = [i for i in across if i in shared or all(labels.whole(row[i]) is not None for row in rows)]
-    if len(rows) > 2 and _ends_in_sum([[row[i] for row in rows] for i in across]):
-        rows = rows[:-1]
-    is_a_class = across and class_of(header[across[-1]]) in {class_of(row[side]) for row in rows}
-    if len(across) > 2 and not is_a_class and _ends_in_sum([[row[i] for i in across] for row in rows]):
-        across = across[:-1]
-    return rows, across
-
-
-def _unlabelled(grid: list[Row]) -> Found | None:
-    """A bare square of numbers, perhaps with class names along one side only."""
-    if len(grid) < 2 or len(grid[0]) < 2:
+    elif len(grid) < len(grid[0]):
+        rows_are, classes = axes.split([row[0] for row in grid])
+        cells = [row[1:] for row in grid]
+    if not _are_counts(cells) or (classes and len(set(filter(None, classes))) < len(classes)):
         return None
-    axis: str | None = None
-    cells = [list(row) for row in grid]
-    classes: list[str] | None = None
-    if len(grid) == len(grid[0]) + 1:
-        across_axis, classes = _split_axis(cells.pop(0))
-        axis = _opposite(across_axis)
-        if any(
-            names.hint(name).role is not names.Role.OTHER for name in classes if not name.lower().startswith("class")
-        ):
-            return None
-    elif len(grid) + 1 == len(grid[0]):
-        axis, classes = _split_axis([row.pop(0) for row in cells])
-    elif len(grid) != len(grid[0]):
-        return None
-    if not _are_counts(cells):
-        return None
-    if len(cells) > 2 and _ends_in_sum([*cells, *zip(*cells, strict=True)]):
+    if len(cells) > 2 and _end_in_sums(cells) and _end_in_sums(zip(*cells, strict=True)):
         cells = [row[:-1] for row in cells[:-1]]
-    classes = (classes or [str(i) for i in range(len(cells))])[: len(cells)]
-    return Found(classes, classes, cells, axis) if len(set(filter(None, classes))) == len(cells) else None
+    matrix = Matrix.numbered(_counts(cells, len(cells)), rows_are)
+    return matrix.named(classes[: len(cells)]) if classes else matrix
 
 
-def _ends_in_sum(lines: Iterable[Row]) -> bool:
-    counts = ([labels.whole(cell) for cell in line] for line in lines)
-    return all(sum(count or 0 for count in line[:-1]) == line[-1] for line in counts)
+def _counts(cells: Sequence[Row], classes: int) -> list[list[int]]:
+    _check_size(classes)
+    try:
+        count = matrix_counts([cell for cell in dict.fromkeys(chain(*cells)) if cell not in _ZERO])
+    except InputError as error:
+        if error.code in ("count_not_whole", "negative_count"):
+            raise InputError("matrix_not_counts", **error.values) from None
+        raise
+    count |= dict.fromkeys(_ZERO, 0)
+    return [list(map(count.__getitem__, row)) for row in cells]
 
 
-def _split_axis(cells: Row) -> tuple[str | None, list[str]]:
-    """`Actual cat`, `Actual dog` to the axis and the class names."""
-    words = [_AXIS_WORD.search(cell) for cell in cells]
-    if not all(words) or len({word[0].lower() for word in words if word}) > 1:
-        return None, list(cells)
-    return _axis_of(cells[0]), list(map(_without_axis, cells))
+def _check_size(classes: int) -> None:
+    if classes > MAX_CLASSES:
+        raise InputError("matrix_too_large", most=MAX_CLASSES)
 
 
-def _without_axis(cell: str) -> str:
-    return _AXIS_WORD.sub("", cell, count=1).strip(" _:=()." if " -" in cell else " _:=().-")
+def _class_of(label: str) -> str:
+    return labels.key(axes.without_word(label) or label)
 
 
-def _axis_of(text: str) -> str | None:
-    word = _AXIS_WORD.search(text)
-    return word and ("actual" if word[0].lower() in names.ACTUAL else "predicted")
+def _last(cells: Iterable[str]) -> str:
+    return next(filter(None, reversed(list(cells))), "")
 
 
-def _corner_axis(corner: str, above: list[str], *, own_row: bool) -> str | None:
-    for part in re.split(r"[/\\]|(?<=[↓→)])\s", corner):
-        if (axis := _axis_of(part)) and (marker := re.search(r"(?i)(↓|\brows?\b|baris)|→|\bcol|kolom", part)):
-            return axis if marker[1] else _opposite(axis)
-    down = None if corner.endswith(":") else _axis_of(corner)
-    across = next((_axis_of(cell) for cell in above if _axis_of(cell) and len(labels.words(cell)) <= 2), None)
-    # People also write a lone "Predicted" in the corner for the columns, so that needs a second sign.
-    if down == "predicted" and not (own_row or across == "actual" or len(_AXIS_WORD.findall(corner)) > 1):
-        return None
-    return down or _opposite(across)
+def _distinct(cells: Sequence[Row]) -> set[str]:
+    return set(chain.from_iterable(cells))
 
 
-def _opposite(axis: str | None) -> str | None:
-    return axis and ("actual" if axis == "predicted" else "predicted")
+def _end_in_sums(lines: Iterable[Row]) -> bool:
+    return all(sum(whole(cell) or 0 for cell in line[:-1]) == whole(line[-1]) for line in lines)
+
+
+def _whole(cells: Iterable[str]) -> bool:
+    return all(whole(cell) is not None for cell in cells)
 
 
 def _is_number(cell: str) -> bool:
-    return labels.whole(cell) is not None or labels.is_number(labels.key(cell.removesuffix("%")))
+    return whole(cell) is not None or labels.is_number(labels.key(cell.removesuffix("%")))
 
 
-def _are_counts(cells: list[list[str]]) -> bool:
+def _are_counts(cells: Sequence[Row]) -> bool:
     """Whole numbers, and not just the zeros and ones of labels."""
-    return all(labels.whole(cell) is not None for row in cells for cell in row) and _exceeds_one(cells)
+    values = _distinct(cells)
+    return _whole(values) and _exceeds_one(values)
 
 
-def _exceeds_one(cells: list[list[str]]) -> bool:
-    return any((labels.whole(cell) or 0) > 1 for row in cells for cell in row)
-
-
-def _count(cell: str) -> int:
-    count = labels.whole(cell)
-    if count is None:
-        raise InputError("matrix_not_counts", value=cell)
-    if count > MAX_COUNT:
-        raise InputError("count_too_large", most=MAX_COUNT)
-    return count
+def _exceeds_one(values: set[str]) -> bool:
+    return any((count or 0) > 1 for count in wholes(values).values())

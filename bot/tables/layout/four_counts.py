@@ -1,0 +1,126 @@
+"""TP, FP, FN and TN by name: one result, or a table with a model or a fold on each line."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.reading import Note
+from bot.request import whole_numbers
+from bot.tables.formats.sheets import Row
+from bot.tables.layout import axes, headings
+from bot.tables.layout.matrices import MOST_HEADER_ROWS, TOTAL, Matrix
+
+CELLS = {"tp": ("1", "1"), "fn": ("1", "0"), "fp": ("0", "1"), "tn": ("0", "0")}  # actual and predicted
+NAME = r"(?:t(?:rue)?|f(?:alse)?)[ _-]?(?:p(?:os(?:itives?)?|s)?|n(?:eg(?:atives?)?|s)?)"
+_WHOLE_NAME = re.compile(rf"(?:(?:n|num|cm|total)[ _])?({NAME})(?:[ _]counts?| ?\([^()]*\))?", re.IGNORECASE)
+_METRIC = re.compile(
+    r"(?<![a-z])(?:acc|accuracy|akurasi|prec|precision|presisi|recall|sens\w*|spec|spe[cs]ifi\w*|f\d|f.?(?:score|measure)"
+    r"|auc|auroc|auprc|roc|[tf][pn]r|[pn]pv|mcc|kappa|loss|error|rate|brier|iou|dice|support|total|count|n|samples"
+    r"|positives?|negatives?|seconds)(?![a-z])",
+    re.IGNORECASE,
+)
+_SETTING = re.compile(r"thr|cut|ambang|alpha|lambda|gamma|^c$|^lr$", re.IGNORECASE)
+_OVER_ALL_LINES = re.compile(r"mean|average|avg|std|sd|overall|all|rata-rata", re.IGNORECASE)
+
+
+def key_of(name: str) -> str | None:
+    """`True positives` to `tp`."""
+    found = _WHOLE_NAME.fullmatch(name)
+    return found and (name := found[1].lower())[0] + ("p" if "p" in name else "n")
+
+
+def matrix_of(texts: Mapping[str, str]) -> Matrix | None:
+    """The matrix of four named counts, unless one is missing, or they are only the ones and zeros of flags."""
+    if not CELLS.keys() <= texts.keys():
+        return None
+    found = whole_numbers.wholes(texts[key] for key in CELLS)
+    if None in found.values() or not any((count or 0) > 1 for count in found.values()):
+        return None
+    count = whole_numbers.counts(found)
+    return Matrix.numbered([[count[texts[key]] for key in row] for row in (("tn", "fp"), ("fn", "tp"))], "actual")
+
+
+def header_at(grid: Sequence[Row]) -> int | None:
+    """The row that names all four counts, unless it also names a truth and a prediction."""
+    for at, row in enumerate(grid[:MOST_HEADER_ROWS]):
+        if set(map(key_of, row)) >= CELLS.keys():
+            others = (name for name in row if not key_of(name) and not _METRIC.search(name))
+            return None if set(map(axes.named_in, others)) >= {"actual", "predicted"} else at
+    return None
+
+
+def lines_with_counts(header: Row, body: Sequence[Row]) -> list[Row]:
+    columns = [i for i, name in enumerate(header) if key_of(name)]
+    return [row for row in body if matrix_of({key_of(header[i]) or "": row[i] for i in columns})]
+
+
+def cells(header: Row, body: Sequence[Row]) -> tuple[pl.DataFrame, list[Note]]:
+    """Four cells for each line, beside the columns that tell the lines apart."""
+    keys = list(map(key_of, header))
+    if twice := next((key for key in CELLS if keys.count(key) > 1), None):
+        raise InputError("count_twice", name=twice.upper())
+    places = [keys.index(key) for key in CELLS]
+    lines = [row for row in body if any(row[i] for i in places) and list(row) != list(header)]
+    results = [row for row in lines if not _summary_name(row)]
+    notes = []
+    if 1 < len(results) < len(lines):
+        notes.append(Note("summary_lines", {"names": list(filter(None, map(_summary_name, lines)))}))
+        lines = results
+    count = whole_numbers.counts(row[i] for row in lines for i in places)
+    columns = {
+        "actual": [actual for actual, _ in CELLS.values()] * len(lines),
+        "predicted": [predicted for _, predicted in CELLS.values()] * len(lines),
+    }
+    frame = pl.DataFrame(columns).with_columns(count=pl.Series([count[row[i]] for row in lines for i in places]))
+    others = _told_apart(_other_columns(header, lines), len(lines)) if len(lines) > 1 else {}
+    repeated = [pl.Series(name, [value for value in values for _ in CELLS]) for name, values in others.items()]
+    return frame.with_columns(repeated), notes
+
+
+def _summary_name(row: Row) -> str:
+    return next((cell for cell in row[:3] if TOTAL.fullmatch(cell) or _OVER_ALL_LINES.fullmatch(cell)), "")
+
+
+def _other_columns(header: Row, lines: Sequence[Row]) -> dict[str, list[str]]:
+    """All but the counts and the metrics, which are known by their names or by holding fractions."""
+    found = {}
+    for i, name in enumerate(header):
+        values = [row[i] for row in lines]
+        holds_fractions = any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*%?", value[:30]) for value in values)
+        if key_of(name) or _METRIC.search(name) or (holds_fractions and not _SETTING.search(name)) or not any(values):
+            continue
+        if "split" not in found and all(map(headings.is_only_a_split, set(values))):
+            found["split"] = list(map(headings.split_named, values))
+        elif name not in ("actual", "predicted"):
+            found[name if name and name not in found else f"column {i + 1}"] = values
+    return found
+
+
+def _told_apart(columns: dict[str, list[str]], lines: int) -> dict[str, list[str]]:
+    """Lines are never added up unasked. Unless a model, a split or a fold tells them apart, each becomes a model."""
+
+    def are_distinct(names: Sequence[str]) -> bool:
+        return len(set(zip(*(columns[name] for name in names), strict=True))) == lines
+
+    parts = [name for name in columns if name.lower() == "fold" or set(columns[name]) <= headings.SPLITS]
+    naming = [name for name in columns if name.lower() == "model"]
+    if are_distinct(parts + naming):
+        return columns
+    # Words make better names than numbers, so they come first.
+    varying = [name for name in columns if name not in parts + naming and len(set(columns[name])) > 1]
+    for name in sorted(varying, key=lambda name: _is_number(columns[name][0])):
+        if not are_distinct(parts + naming):
+            naming.append(name)
+    models = [
+        " ".join(f"{name} {columns[name][i]}" if _is_number(columns[name][i]) else columns[name][i] for name in naming)
+        for i in range(lines)
+    ]
+    if not are_distinct(parts + naming):
+        models = [f"{model} #{i}".strip() for i, model in enumerate(models, 1)]
+    return {"model": models} | {name: values for name, values in columns.items() if name.lower() != "model"}
+
+
+def _is_number(text: str) -> bool:
+    return text.replace(".", "", 1).isdecimal()

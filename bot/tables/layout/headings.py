@@ -1,0 +1,128 @@
+"""What the headings or keys above a result say of it: its split, its fold and its model."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+LONGEST_HEADING = 120
+_SPLITS = {
+    "train": r"train(?:ing)?|latih|pelatihan",
+    "validation": r"val|valid|validation|dev|validasi|oof",
+    "test": r"test(?:ing)?|hold-?out|held-?out|uji|pengujian",
+}
+SPLITS = frozenset(_SPLITS)
+_FILLER = (
+    r"confusion ?matri(?:x|ces|ks)|confusion|matri(?:x|ks)|conf ?mat|cm|cv|classification|klasifikasi|report|laporan"
+    r"|results?|hasil|metrics?|scores?|evaluation|evaluasi|evaluating|performance|summary|statistics|accuracy"
+    r"|overall statistics|(?:detailed accuracy )?by class|per class|counts?|reported|error|stratified|info|array"
+    r"|(?:data ?)?sets?|data|split|samples?|on|for|of|the|and|untuk|pada|folds?"
+)
+_NOT_A_NAME = re.compile(rf"(?<![\w.-])(?:{_FILLER}|{'|'.join(_SPLITS.values())})(?![\w-])", re.IGNORECASE)
+_FOLD = re.compile(r"(?<![\w-])(?:fold|lipatan)[ #:=-]{0,3}(\d{1,4})(?:\s?(?:/|of)\s?\d+)?", re.IGNORECASE)
+_STATED_MODEL = re.compile(
+    r"\W*+(?:model|classifier|algorithm|algoritma|scheme)(?: name)? ?[:=]\s*+(.+)", re.IGNORECASE
+)
+_MEASUREMENT = re.compile(r"\d ?%|[:=\s]-?\d*\.\d|:\s*+\d|\s\s\d")
+_SETTING = re.compile(r"\b(?:threshold|ambang|cut-?off|epoch)\W{0,3}[\d.]*\d", re.IGNORECASE)
+_TRAINING_A_MODEL = re.compile(
+    r"\btraining (?!(?:data|set|res|conf|class|perf|metr|acc|sampl|rep|eval))\w", re.IGNORECASE
+)
+_DECORATION = " \t=-–—*#_~:|.,;>[]{}\"'`"
+
+
+@dataclass(frozen=True)
+class Place:
+    """What tells one result from the others. A part that is not needed for that is empty."""
+
+    model: str = ""
+    split: str = ""
+    fold: str = ""
+
+
+def places(headings: Sequence[Sequence[str]], *, are_keys: bool) -> list[Place]:
+    """A place for each result, from the lines above it or the keys that lead to it. Two results may get the same."""
+    lines = [[line for line in each if len(line) <= LONGEST_HEADING] for each in headings]
+    splits, folds = [_split(each, are_keys=are_keys) for each in lines], list(map(_fold, lines))
+    if not are_keys:
+        splits = _carried(splits) if len(set(splits) - {""}) > 1 else splits
+        folds = _carried(folds) if all(splits) and len(set(splits)) > 1 else folds
+    has_splits, has_folds = all(splits), all(folds) and len(set(folds)) > 1
+    found = [
+        Place(split=split if has_splits else "", fold=fold if has_folds else "")
+        for split, fold in zip(splits, folds, strict=True)
+    ]
+    if len(set(found)) == len(found) and not are_keys:
+        return found
+    names = [" ".join(filter(None, map(_name, each))) for each in _own(lines)] if are_keys else _models(lines)
+    for at, (name, split, fold) in enumerate(zip(names, splits, folds, strict=True)):
+        # A split or a fold that only some results have can still be part of a name.
+        parts = [name, "" if has_splits else split, f"fold {fold}" if fold and not has_folds else ""]
+        found[at] = replace(found[at], model=" ".join(filter(None, parts)))
+    return found if len({each.model for each in found}) > 1 else [replace(each, model="") for each in found]
+
+
+def split_named(text: str) -> str:
+    """The one split that a text names, or nothing."""
+    words = _spaced(text)
+    named = [split for split, known in _SPLITS.items() if re.search(rf"\b(?:{known})\b", words, re.IGNORECASE)]
+    return named[0] if len(named) == 1 else ""
+
+
+def is_only_a_split(text: str) -> bool:
+    return bool(split_named(text)) and not _name(text)
+
+
+def _split(lines: Sequence[str], *, are_keys: bool) -> str:
+    """The nearest heading's. Failing that, the one that lines such as `Test accuracy: 0.9` agree on."""
+    said = [(line, split) for line in lines if (split := split_named(line))]
+    if are_keys:
+        return said[-1][1] if said else ""
+    said = [(line, split) for line, split in said if not _TRAINING_A_MODEL.search(line)]
+    if headed := [split for line, split in said if not _MEASUREMENT.search(line)]:
+        return headed[-1]
+    return said[0][1] if len({split for _, split in said}) == 1 else ""
+
+
+def _fold(lines: Sequence[str]) -> str:
+    numbers = [number for line in lines for number in _FOLD.findall(_spaced(line))]
+    return str(int(numbers[-1])) if numbers else ""
+
+
+def _models(lines: Sequence[Sequence[str]]) -> list[str]:
+    """A stated model's name, or else the nearest heading that is not above every result, or else a setting."""
+    stated = [[found[1].strip(_DECORATION) for line in each if (found := _STATED_MODEL.match(line))] for each in lines]
+    headed = [list(filter(None, (_name(line) for line in each if not _MEASUREMENT.search(line)))) for each in lines]
+    settings = [[found[0] for line in each if (found := _SETTING.search(line))] for each in lines]
+    for candidates in (stated, headed, settings):
+        names = _carried([each[-1] if each else "" for each in _own(candidates)])
+        if len(set(names)) > 1:
+            return names
+    return [""] * len(lines)
+
+
+def _own(lines: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Without the lines that every result has."""
+    seen = Counter(line for each in lines for line in set(each))
+    return [[line for line in each if seen[line] < len(lines)] for each in lines]
+
+
+def _carried(values: Sequence[str]) -> list[str]:
+    """A heading holds until the next one of its kind."""
+    found: list[str] = []
+    for value in values:
+        found.append(value or (found[-1] if found else ""))
+    return found
+
+
+def _name(heading: str) -> str:
+    """What is left of a heading without its split, its fold and the words that any result might have above it."""
+    spaced = _spaced(heading)
+    left = _NOT_A_NAME.sub("", _FOLD.sub("", spaced))
+    name = " ".join(re.sub(r"\(\W*+\)", "", heading if left == spaced else left).split()).strip(_DECORATION)
+    name = name[1:-1] if name.startswith("(") and name.endswith(")") else name
+    return name if any(map(str.isalnum, name)) else ""
+
+
+def _spaced(text: str) -> str:
+    return text.replace("_", " ")

@@ -1,0 +1,49 @@
+"""Telling a table from a printout at a glance, so that a table costs almost nothing and is never taken for one."""
+
+import csv
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+
+from bot.request.tools import REPORT_HEADER, tool_in
+from bot.tables.layout.printouts.lines import without_prefixes
+
+CHARACTERS = 64_000
+ROWS = 200
+# The share of rows that must be equally wide. Printouts have tabs and bars of their own, so those need more.
+_REGULAR_SHARE = {",": 0.5, ";": 0.5, "\t": 0.9, "|": 0.9}
+_PRINTED_CELL = re.compile(r"\[|:\s*+-?\.?\d|\w=\.?\d|[a-z] \d++\.\d|<-|^True:", re.IGNORECASE)
+_MENTIONS = ("[[", "confusion", "conf_mat", "support", "classified as", "true neg", "true_neg", '"tn"', '"cm"', "tn=")
+
+
+def is_table(start: str) -> bool:
+    """JSON records that mention no results, or rows of one width of which the first is not a line of a log."""
+    if re.match(r'\s*+(?:\[\s*+\{|\{".*\}[ \t]*+\n\{")', start):
+        return not re.search(r'(?i)"[\w ]{0,30}(?:confusion|conf_?mat|cm|report)[\w ]{0,30}":\s*+[\[{]', start)
+    if start.lstrip().startswith(("{", "[[")):
+        return False
+    lines = start.split("\n", ROWS)[:ROWS]
+    head = "\n".join(without_prefixes(lines))
+    return any(_is_regular(head, separator, share) for separator, share in _REGULAR_SHARE.items() if separator in head)
+
+
+def opens_as_printout(start: str) -> bool:
+    return bool(REPORT_HEADER.search(start) or tool_in(start) or re.search(r"(?i)confusion[ _]matrix\W*+\[", start))
+
+
+def mentions_results(text: str) -> bool:
+    lowered = text.lower()
+    return any(word in lowered for word in _MENTIONS)
+
+
+def _is_regular(head: str, separator: str, share: float) -> bool:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(islice(filter(any, csv.reader(io.StringIO(head), delimiter=separator)), ROWS))
+    if len(rows) < 2:
+        return False
+    ((width, regular),) = Counter(map(len, rows)).most_common(1)
+    first = next(row for row in rows if len(row) == width)
+    return width > 1 and regular > share * len(rows) and not any(_PRINTED_CELL.search(cell[:200]) for cell in first)

@@ -1,0 +1,203 @@
+"""The matrices and reports found in one file, put together as results that are told apart and never added up."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from bot.errors import InputError, Question
+from bot.reading import Note
+from bot.tables import labels
+from bot.tables.layout import headings, recovery
+from bot.tables.layout.headings import Place
+from bot.tables.layout.matrices import Matrix
+from bot.tables.layout.reports import ClassReport
+from metrics.values import ClassSummary, Summary
+
+MAX_SECTIONS = 200
+_HELD_OUT_FIRST = ("test", "validation", "train", "")
+
+
+@dataclass(frozen=True)
+class Counted:
+    # actual, predicted and count, then any text columns that tell results apart. None where there are only summaries.
+    cells: pl.DataFrame | None
+    summaries: Mapping[str, Summary] = field(default_factory=dict)
+    positive: str | None = None  # a class that the tool itself states
+    notes: tuple[Note, ...] = ()
+    has_axes: bool = False  # whether `rows=` applies
+
+
+@dataclass(frozen=True)
+class Section:
+    content: Matrix | ClassReport
+    headings: tuple[str, ...] = ()  # the lines above it, or the keys that lead to it
+    positive: str | None = None
+    has_axes: bool = True  # False where the matrix cannot run the other way
+    convention: str | None = None  # the tool whose habit says what the rows are
+
+
+def check_number(sections: Sequence[object]) -> None:
+    if len(sections) > MAX_SECTIONS:
+        raise InputError("too_many_results", most=MAX_SECTIONS)
+
+
+def combine(sections: Sequence[Section], rows_are: str | None, *, are_keys: bool = False) -> Counted:
+    sections = _sharing_names(_paired(sections))
+    placed = _by_place(sections, headings.places([each.headings for each in sections], are_keys=are_keys))
+    read = {place: _read(section, rows_are) for place, section in placed.items()}
+    splits = {place.split for place in read}
+    best = min(splits, key=_HELD_OUT_FIRST.index)
+    notes = [Note("printed_training")] if best == "train" else []
+    # A summary cannot be filtered later, as cells can.
+    if len(splits) > 1 and any(isinstance(result, Summary) for result, _ in read.values()):
+        read = {place: each for place, each in read.items() if place.split == best}
+        notes.append(Note("printed_test") if best == "test" else Note("printed_validation"))
+    for _, own in read.values():
+        notes += [note for note in own if note not in notes]
+    stated = {section.positive for section in placed.values()} - {None}
+    matrices = {place: result for place, (result, _) in read.items() if isinstance(result, Matrix)}
+    is_counted = len(matrices) == len(read)
+    return Counted(
+        _cells(matrices) if is_counted else None,
+        {} if is_counted else {_name(place): _summary(result) for place, (result, _) in read.items()},
+        stated.pop() if len(stated) == 1 else None,
+        tuple(notes),
+        any(each.has_axes and isinstance(each.content, Matrix) for each in placed.values()),
+    )
+
+
+def _paired(sections: Sequence[Section]) -> list[Section]:
+    """A report and a matrix that stand together and agree are one result."""
+    found: list[Section] = []
+    is_free = False  # whether the last one may still pair up
+    for section in sections:
+        if is_free and (matrix := _confirmed(found[-1].content, section.content)):
+            # The lines between the two count for less than those above both.
+            found[-1] = Section(matrix, section.headings + found[-1].headings, has_axes=False)
+            is_free = False
+        else:
+            found.append(section)
+            is_free = True
+    return found
+
+
+def _confirmed(first: Matrix | ClassReport, second: Matrix | ClassReport) -> Matrix | None:
+    """The matrix with the report's class names, turned so that it gives the report's figures, if it can be."""
+    report, matrix = (first, second) if isinstance(first, ClassReport) else (second, first)
+    if not (isinstance(report, ClassReport) and isinstance(matrix, Matrix)):
+        return None
+    names = [line.name for line in report.classes]
+    if not len(names) == len(matrix.down) == len(matrix.across):
+        return None
+    counts = np.array(matrix.counts)[np.ix_(_order(matrix.down, names), _order(matrix.across, names))]
+    for turned in (counts.T, counts) if matrix.rows_are == "predicted" else (counts, counts.T):
+        if recovery.agrees(report, turned.tolist()):
+            return Matrix(names, names, turned.tolist(), "actual")
+    return None
+
+
+def _order(classes: Sequence[str], names: Sequence[str]) -> list[int]:
+    """Where each name stands among the classes: by name if they are all there, and otherwise by place."""
+    place = {labels.key(name): i for i, name in enumerate(classes)}
+    keys = list(map(labels.key, names))
+    return [place[key] for key in keys] if sorted(keys) == sorted(place) else list(range(len(names)))
+
+
+def _sharing_names(sections: list[Section]) -> list[Section]:
+    """A bare matrix has the classes that the file's other results all have, in the same order."""
+    named = {
+        tuple(each.down) if isinstance(each, Matrix) else tuple(line.name for line in each.classes)
+        for each in (section.content for section in sections)
+        if not isinstance(each, Matrix) or each.is_named
+    }
+    # Numbered classes already have their names, and the positive one of four counts is 1 wherever it stands.
+    if len(named) != 1 or all(map(str.isdecimal, names := named.pop())):
+        return sections
+    return [
+        replace(each, content=each.content.named(names))
+        if isinstance(each.content, Matrix)
+        and each.has_axes
+        and not each.content.is_named
+        and len(each.content.down) == len(names)
+        else each
+        for each in sections
+    ]
+
+
+def _by_place(sections: Sequence[Section], places: Sequence[Place]) -> dict[Place, Section]:
+    """The same figures in the same place are one result, printed twice. Different figures there are refused."""
+    found: dict[Place, Section] = {}
+    for place, section in zip(places, sections, strict=True):
+        first = found.setdefault(place, section)
+        if first.content != section.content:
+            raise InputError("several_matrices")
+        found[place] = replace(first, positive=first.positive or section.positive)
+    return found
+
+
+def _read(section: Section, rows_are: str | None) -> tuple[Matrix | Summary, list[Note]]:
+    """A matrix whose rows are known, or what a report leaves certain, and how it was read."""
+    content = section.content
+    if isinstance(content, ClassReport):
+        found, names = recovery.recover(content), [line.name for line in content.classes]
+        if found.matrix:
+            return Matrix(names, names, found.matrix, "actual"), [Note("report_recovered")]
+        return found.summary, [Note("report_rounded") if found.fits else Note("report_unfit")]
+    if not section.has_axes:
+        return content, [Note("matrix_with_report") if content.is_named else Note("four_counts")]
+    axis = rows_are or content.rows_are
+    if axis is None:
+        raise Question("which_axis", option="rows", choices=["actual", "predicted"])
+    notes = [Note(f"matrix_{axis}_rows")]
+    if section.convention and not rows_are:
+        notes.append(Note("matrix_convention", {"tool": section.convention}))
+    down, across = ({labels.key(name): name for name in side} for side in (content.down, content.across))
+    if one_sided := [name for key, name in (down | across).items() if key not in down or key not in across]:
+        notes.append(Note("matrix_one_sided", {"names": one_sided}))
+    return replace(content, rows_are=axis), notes
+
+
+def _cells(matrices: Mapping[Place, Matrix]) -> pl.DataFrame:
+    varying = [part for part in ("model", "split", "fold") if len({getattr(place, part) for place in matrices}) > 1]
+    return pl.concat(
+        _long(matrix).with_columns(pl.lit(getattr(place, part) or part).alias(part) for part in varying)
+        for place, matrix in matrices.items()
+    )
+
+
+def _long(matrix: Matrix) -> pl.DataFrame:
+    counts = np.array(matrix.counts, dtype=np.int64)
+    rows, columns = np.nonzero(counts)
+    down, across = pl.Series(matrix.down).gather(rows), pl.Series(matrix.across).gather(columns)
+    actual, predicted = (down, across) if matrix.rows_are == "actual" else (across, down)
+    return pl.DataFrame({"actual": actual, "predicted": predicted, "count": counts[rows, columns]})
+
+
+def _name(place: Place) -> str:
+    return " ".join(filter(None, [place.model, place.fold and f"fold {place.fold}"])) or "model"
+
+
+def _summary(result: Matrix | Summary) -> Summary:
+    """A matrix is reduced to a report's figures, so that it can stand beside one."""
+    if isinstance(result, Summary):
+        return result
+    totals = {name: [0, 0, 0] for name in (*result.down, *result.across)}  # hits, rows and flagged
+    for actual, predicted, count in _long(result).iter_rows():
+        totals[actual][0] += count if actual == predicted else 0
+        totals[actual][1] += count
+        totals[predicted][2] += count
+    classes = [
+        ClassSummary(
+            name=name,
+            rows=rows,
+            precision=hits / flagged if flagged else None,
+            recall=hits / rows if rows else None,
+            f1=2 * hits / (rows + flagged) if rows + flagged else None,
+            hits=hits,
+            flagged=flagged,
+        )
+        for name, (hits, rows, flagged) in totals.items()
+    ]
+    return Summary(classes=classes, accuracy=sum(each.hits or 0 for each in classes) / sum(map(sum, result.counts)))
