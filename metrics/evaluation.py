@@ -78,18 +78,19 @@ def _compared(contest: Contest, advice: Advice) -> tuple[list[Comparison], Advic
 
 def _tasks(models: list[ModelReport], goal: Goal, rows: Rows) -> Report:
     """Tasks of one kind share a lead metric, so that they can be read down one column."""
-    kinds = [[model for model in models if (model.per_class is None) == is_two] for is_two in (True, False)]
     by_name: dict[str, Lead] = {}
-    for kind in filter(None, kinds):
-        by_name |= dict.fromkeys((model.name for model in kind), lead.choose(kind, goal, rivals=False))
-    found = [each for model in models for each in findings.find(findings.Subject(model, goal, by_name[model.name]))]
+    for has_positive in (True, False):
+        if kind := [model for model in models if (model.per_class is None) == has_positive]:
+            by_name |= dict.fromkeys((model.name for model in kind), lead.choose(kind, goal, rivals=False))
     standings = {model.name: model.in_use(by_name[model.name].key) for model in models}
 
-    def strength(name: str) -> float:
-        value = standings[name].value
-        return float("-inf") if value is None else value * direction(by_name[name].key)
+    def strength(model: ModelReport) -> float:
+        value = standings[model.name].value
+        return float("inf") if value is None else value * direction(by_name[model.name].key)
 
-    tasks = {name: by_name[name] for name in sorted(standings, key=strength)}
+    weakest_first = sorted(models, key=strength)
+    tasks = {model.name: by_name[model.name] for model in weakest_first}
+    found = [each for m in weakest_first for each in findings.find(findings.Subject(m, goal, tasks[m.name]))]
     advice = _advice(models, goal, by_name[models[0].name], found)
     advice = advice.model_copy(update={"tasks": tasks, "standings": standings})
     return Report(goal=goal, rows=rows, models=models, comparisons=[], advice=advice)

@@ -51,9 +51,7 @@ def _verdict_by_weight(wording: ReportWords, model: ModelReport, key: str | None
     recall, fpr = model.metrics["recall"].value, model.metrics["fpr"].value
     if key is None and recall is not None and fpr is not None:
         return wording.say("reply.verdict.both_weighted", recall=recall, fpr=fpr)
-    key = key or "accuracy"
-    gloss = wording.say(f"metrics.{key}.gloss")
-    return wording.say("reply.verdict.share_weighted", gloss=gloss, value=model.metrics[key].value)
+    return wording.say("reply.verdict.share_weighted", meaning=_meaning(wording, model, key or "accuracy"))
 
 
 def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
@@ -92,4 +90,6 @@ def _meaning(wording: ReportWords, model: ModelReport, key: str) -> str:
     if _is_counted(model, key):
         right, total = METRICS[key].fraction(model.counts.cells) if model.counts else (model.hits, model.total)
         return wording.say(f"metrics.{key}.meaning", hits=right, total=total)
+    if model.is_weighted and _is_a_share(key):
+        return wording.say(f"metrics.{key}.by_weight", value=model.metrics[key].value)
     return wording.say(f"metrics.{key}.gloss", baseline=model.share_positive)
