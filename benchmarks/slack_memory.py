@@ -4,6 +4,8 @@ import re
 import tempfile
 from pathlib import Path
 
+import psutil
+
 from benchmarks.slack_data import write_predictions
 from benchmarks.slack_door import SlackDoor
 from bot.limits import MEGABYTE
@@ -13,6 +15,10 @@ def peak_megabytes(pid: int) -> int:
     return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) // 1024
 
 
+def has_polars(worker: psutil.Process) -> bool:
+    return any("polars" in mapped.path for mapped in worker.memory_maps())
+
+
 def main() -> None:
     print(f"{'file':22}{'MB':>7}{'bot':>7}{'reader':>8}{'charts':>8}")
     for rows in (1_000, 100_000, 1_000_000, 10_000_000):
@@ -20,11 +26,9 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder, SlackDoor(CONFUSION_WORKERS=1) as door:
                 path = write_predictions(Path(folder), rows, scores=scores)
                 door.upload(path, "dropout")
-                reader, painter = (
-                    peak_megabytes(worker.pid) for worker in sorted(door.bot.workers(), key=lambda w: w.nice())
-                )
+                charts, reader = (peak_megabytes(worker.pid) for worker in sorted(door.bot.workers(), key=has_polars))
                 size = path.stat().st_size / MEGABYTE
-                print(f"{path.name:22}{size:7.1f}{peak_megabytes(door.bot.process.pid):7}{reader:8}{painter:8}")
+                print(f"{path.name:22}{size:7.1f}{peak_megabytes(door.bot.process.pid):7}{reader:8}{charts:8}")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
-"""Slack's clients, with bounded retries."""
+"""The clients that reach Slack. All share one trust store and one proxy rule, and their retries are bounded."""
 
+import copy
 import ssl
 from http.client import HTTPException
 from typing import Any
+from urllib.request import proxy_bypass
 
+import httpx
 from slack_sdk import WebClient, WebhookClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.http_retry import ConnectionErrorRetryHandler, HttpResponse, RateLimitErrorRetryHandler, RetryHandler
@@ -33,6 +36,21 @@ def web_client(settings: Settings) -> WebClient:
             ConnectionErrorRetryHandler(max_retry_count=2, error_types=[OSError, HTTPException]),
         ],
     )
+
+
+def single_attempt_client(like: WebClient) -> WebClient:
+    """For a post that nobody waits for. It waits longer for Slack's answer, since a retry could post it twice."""
+    client = copy.copy(like)
+    client.retry_handlers, client.timeout = [], like.timeout * 3
+    return client
+
+
+def http_client(origin: httpx.URL, like: WebClient) -> httpx.Client:
+    """For one host of files. Left to itself, httpx has other certificates and reads other proxy variables."""
+    proxy = None if proxy_bypass(origin.netloc.decode()) else like.proxy
+    if proxy and "://" not in proxy:
+        proxy = f"http://{proxy}"
+    return httpx.Client(timeout=like.timeout, verify=like.ssl or True, proxy=proxy, trust_env=False)
 
 
 def webhook_client(url: str, like: WebClient) -> WebhookClient:

@@ -1,12 +1,20 @@
-"""`confusion doctor`: check settings, tokens and scopes, and say how to mend each."""
+"""`confusion doctor`: try everything that `confusion serve` needs, and say how to mend each."""
 
+import socket
 from collections.abc import Iterator
 
+import httpx
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
+from slack_sdk.errors import SlackApiError, SlackClientNotConnectedError
 
-from bot.slack.api import CALL_ERRORS, error_code, web_client
+from bot.answer import warm_up
+from bot.slack.api import CALL_ERRORS, error_code, http_client, web_client
+from bot.slack.failures import SlackFailure
 from bot.slack.manifest import EVENTS_PATH, SCOPES
+from bot.slack.runtime.scratch import job_folder
+from bot.slack.runtime.socket_mode import try_handshake
+from bot.slack.runtime.worker_tasks import WorkerBug
+from bot.slack.runtime.workers import START_SECONDS, Worker
 from bot.slack.settings import Settings, SetupError, load_settings
 
 Check = tuple[bool, str]
@@ -43,6 +51,10 @@ def check_bot_token(client: WebClient) -> Iterator[Check]:
 
 
 def refusal(setting: str, error: Exception) -> str:
+    if isinstance(error, SlackClientNotConnectedError):
+        return (
+            "The WebSocket to Slack could not be opened. Let it through the firewall and HTTPS_PROXY, or use HTTP mode."
+        )
     if isinstance(error, SlackApiError) and error.response.status_code == 200:
         return f"Slack refused {setting} ({error_code(error)}). {_MENDS[setting]}"
     return f"Slack cannot be reached ({error_code(error)}). Check the network, HTTPS_PROXY and SLACK_API_URL."
@@ -64,6 +76,11 @@ def _checks() -> Iterator[Check]:
     client = web_client(settings)
     yield from check_bot_token(client)
     yield _check_connection(settings, client)
+    yield _check_file_host(settings, client)
+    yield _check_temporary_folder()
+    yield _check_worker()
+    if settings.listening_port is not None:
+        yield _check_port(settings.host, settings.listening_port)
 
 
 def _check_connection(settings: Settings, client: WebClient) -> Check:
@@ -71,7 +88,50 @@ def _check_connection(settings: Settings, client: WebClient) -> Check:
         address = f"http://{settings.host}:{settings.listening_port}{EVENTS_PATH}"
         return True, f"Slack's requests must reach {address}. Only one of them can prove SLACK_SIGNING_SECRET right."
     try:
-        client.apps_connections_open(app_token=settings.slack_app_token.get_secret_value())
+        try_handshake(client, settings.slack_app_token.get_secret_value())
     except CALL_ERRORS as error:
         return False, refusal("SLACK_APP_TOKEN", error)
-    return True, "SLACK_APP_TOKEN can open a connection."
+    return True, "SLACK_APP_TOKEN opens a WebSocket."
+
+
+def _check_file_host(settings: Settings, client: WebClient) -> Check:
+    """Any answer will do, so no token is sent. The other origins matter only if Slack redirects to them."""
+    origin = httpx.URL(str(settings.slack_file_origins[0]))
+    try:
+        with http_client(origin, like=client) as http:
+            http.head(origin)
+    except httpx.HTTPError as error:
+        return False, (
+            f"Files cannot be downloaded from {origin} ({error_code(error)}). "
+            "Check the network, HTTPS_PROXY, SSL_CERT_FILE and SLACK_FILE_ORIGINS."
+        )
+    return True, f"{origin} can be reached, for files."
+
+
+def _check_temporary_folder() -> Check:
+    try:
+        with job_folder() as folder:
+            (folder / "trial").write_text("trial")
+    except (SlackFailure, OSError):
+        return False, "The temporary folder is full or read-only. Free some space, or set TMPDIR."
+    return True, f"{folder.parent} can hold files while they are scored."
+
+
+def _check_worker() -> Check:
+    worker = Worker(warm_up)
+    try:
+        worker.run(START_SECONDS, warm_up)
+    except (SlackFailure, WorkerBug, TimeoutError) as error:
+        return False, f"A worker process could not load the table reader. Check the installation.\n{error}"
+    finally:
+        worker.stop()
+    return True, "A worker process starts and loads the table reader."
+
+
+def _check_port(host: str, port: int) -> Check:
+    try:
+        family, *_, address = socket.getaddrinfo(None if host == "*" else host.strip("[]"), port)[0]
+        socket.create_server(address, family=family).close()
+    except OSError as error:
+        return False, f"Cannot listen on {host}:{port} ({error}). Unless the bot is running already, set HOST and PORT."
+    return True, f"{host}:{port} is free."

@@ -1,8 +1,8 @@
-"""A ticket becomes an answer: typed counts on the spot, and tables in a worker."""
+"""A job's ticket becomes an answer: a short text on the spot, and tables or a long text in a worker process."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,137 +10,123 @@ from typing import TYPE_CHECKING
 from slack_sdk import WebClient
 
 from bot.answer import answer, warm_up
-from bot.limits import MAX_JOB_SECONDS, MEGABYTE
+from bot.errors import InputError
+from bot.limits import MEGABYTE
 from bot.reading import Upload, Uploads
-from bot.render.blocks import Ticket
 from bot.reply.chart import Chart
 from bot.request.language import language_of
-from bot.request.parser import parse, spell
+from bot.request.parser import parse
 from bot.request.request import Request
-from bot.slack import worker_tasks
-from bot.slack.access import Asker, permitted_files
-from bot.slack.download import Downloader
-from bot.slack.failures import SlackFailure
-from bot.slack.files import SlackFile
-from bot.slack.scratch import job_folder
+from bot.slack.failures import PassingFailure, SlackFailure
+from bot.slack.inbound.access import permitted_files
+from bot.slack.inbound.download import Downloader
+from bot.slack.inbound.files import SlackFile
+from bot.slack.job import Job, is_short
+from bot.slack.runtime import worker_tasks
+from bot.slack.runtime.scratch import job_folder
+from bot.slack.runtime.worker_tasks import Scored
+from bot.slack.runtime.workers import Worker, WorkerPool
 from bot.slack.settings import Settings
-from bot.slack.worker_tasks import Scored
-from bot.slack.workers import Worker, Workers
 from bot.wording.catalogue import Words
 
 if TYPE_CHECKING:
     from bot.render.charts import Picture
 
 CHARTS_WAITING = 200
-SHORT_TEXT = 2_000  # characters that take a few milliseconds to parse
-
-
-@dataclass
-class Order:
-    """One person's request on its way to an answer."""
-
-    asker: Asker
-    ticket: Ticket
-    language: str
-    attached: Sequence[SlackFile] = ()  # the files of the message that asks
-    decode: Callable[[], Ticket] | None = None  # gives the ticket, once the request has been acknowledged
-    status: Callable[[Words], str] = field(default=lambda words: words("slack.progress.waiting"))
-
-    @property
-    def user(self) -> str:
-        return self.asker.user
-
-    @property
-    def is_short(self) -> bool:
-        return len(self.ticket.text) + sum(map(len, self.ticket.changes.values())) <= SHORT_TEXT
-
-    def settled(self, request: Request) -> Ticket:
-        return self.ticket.model_copy(update={"text": spell(request), "changes": {}})
-
-    def progress(self) -> str:
-        return self.status(Words(self.language))
 
 
 class Scorer:
     def __init__(self, settings: Settings, client: WebClient) -> None:
         self.use_cases = settings.use_cases()
         self._settings = settings
+        self._seconds = settings.confusion_job_seconds
         self._client = client
-        self._downloader = Downloader(settings)
-        self._readers = Workers(settings.confusion_workers, settings.confusion_queue, warm_up)
-        self._painters = Workers(1, CHARTS_WAITING, worker_tasks.warm_up_charts)
+        self._downloader = Downloader(settings, client)
+        self._readers = WorkerPool(settings.confusion_workers, settings.confusion_queue, warm_up)
+        self._chart_workers = WorkerPool(1, CHARTS_WAITING, worker_tasks.warm_up_charts)
+        answer(parse("4 2 1 3", settings.confusion_lang), self.use_cases)  # so that the first to ask does not wait
 
     @property
     def waiting(self) -> int:
         return self._readers.waiting
 
-    def order(self, asker: Asker, ticket: Ticket) -> Order:
-        return Order(asker, ticket, language_of(ticket.text[:SHORT_TEXT], self._settings.confusion_lang))
-
-    def read(self, order: Order) -> Request:
+    def parse(self, job: Job) -> Request:
         """The request, with the ticket's changes made. One of them may be the language."""
-        if order.decode:
-            order.ticket, order.decode = order.decode(), None
-            order.language = self.order(order.asker, order.ticket).language
-        text, changes = order.ticket.text, order.ticket.changes
-        if order.is_short:
-            request = parse(text, order.language, changes)
-        else:  # a thread that parses holds the interpreter's lock, which every acknowledgement needs
-            with self._readers.borrow(order.user) as worker:
-                order.language = worker.run(MAX_JOB_SECONDS, language_of, text, self._settings.confusion_lang)
-                request = worker.run(MAX_JOB_SECONDS, parse, text, order.language, changes)
-        order.language = request.language
+        text, changes = job.ticket.text, job.ticket.changes
+        if is_short(job.ticket):
+            request = parse(text, job.language, changes)
+        else:
+            with self._reader_for(job) as worker:
+                job.language = worker.run(self._seconds, language_of, text, self._settings.confusion_lang)
+                request = worker.run(self._seconds, parse, text, job.language, changes)
+        job.language = request.language
         return request
 
-    @staticmethod
-    def reads_tables(order: Order, request: Request) -> bool:
-        return bool(order.ticket.files or request.pasted or not order.is_short)
-
-    def answer(self, order: Order, request: Request) -> Scored:
-        """Only tables get charts: four counts say as much in the text."""
-        if not self.reads_tables(order, request):
-            return Scored(answer(request, self.use_cases, everything=order.ticket.more).reply)
-        files = permitted_files(order.asker, order.ticket, order.attached, self._client)
+    def answer(self, job: Job, request: Request) -> Scored:
+        if is_short(job.ticket) and not (job.ticket.files or request.pasted):
+            return Scored(answer(request, self.use_cases, everything=job.ticket.more).reply)
+        files = permitted_files(job.origin, job.ticket, job.attached, self._client)
         for file in files:
             self._downloader.check(file)
         # Downloading only once a worker is free bounds the disk in use.
-        with self._readers.borrow(order.user) as worker, job_folder() as folder:
-            try:
-                return self._read_tables(order, request, files, worker, Path(folder))
-            except TimeoutError:
-                raise SlackFailure("too_slow", seconds=self._settings.confusion_job_seconds) from None
+        with self._reader_for(job) as worker, job_folder() as folder:
+            seconds_left = _countdown(self._seconds)
+            uploads = Uploads(self._download(job, files, folder, seconds_left), folder, self._settings.max_bytes)
+            job.set_progress(partial(_rows_read, worker))
+            return worker.run(seconds_left(), worker_tasks.score, request, self.use_cases, uploads, job.ticket.more)
 
     def draw(self, user: str, charts: Sequence[Chart]) -> list["Picture"]:
-        with self._painters.borrow(user) as worker:
-            return worker.run(self._settings.confusion_job_seconds, worker_tasks.draw_all, charts)
+        with self._chart_workers.borrow(user) as worker, self._as_slack_failures():
+            return worker.run(self._seconds, worker_tasks.draw_all, charts)
 
     def stop(self) -> None:
         self._readers.stop()
-        self._painters.stop()
+        self._chart_workers.stop()
 
-    def _read_tables(
-        self, order: Order, request: Request, files: Sequence[SlackFile], worker: Worker, folder: Path
-    ) -> Scored:
-        deadline = time.monotonic() + self._settings.confusion_job_seconds
+    @contextmanager
+    def _reader_for(self, job: Job) -> Iterator[Worker]:
+        job.set_progress(lambda words: words("slack.progress.waiting"))
+        with self._readers.borrow(job.origin.user) as worker, self._as_slack_failures():
+            yield worker
 
-        def seconds_left() -> float:
-            if (left := deadline - time.monotonic()) <= 0:
-                raise TimeoutError
-            return left
+    @contextmanager
+    def _as_slack_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except TimeoutError:
+            raise SlackFailure("too_slow", seconds=self._seconds) from None
+        except InputError as error:
+            if error.code == "scratch_unwritable":  # the terminal's advice is for whoever owns the disk
+                raise PassingFailure(error.code) from None
+            raise
 
-        def downloaded(file: SlackFile, size: int) -> None:
+    def _download(
+        self, job: Job, files: Sequence[SlackFile], folder: Path, seconds_left: Callable[[], float]
+    ) -> list[Upload]:
+        def on_bytes(name: str, size: int) -> None:
             seconds_left()
-            order.status = lambda words: words("slack.progress.downloading", name=file.title, done=size // MEGABYTE)
-
-        def reading(words: Words) -> str:
-            rows = worker.rows_read
-            return words("slack.progress.rows_read", rows=rows) if rows else words("slack.progress.reading")
+            job.set_progress(lambda words: words("slack.progress.downloading", name=name, done=size // MEGABYTE))
 
         # A file's own name is never part of a path.
         uploads = [Upload(name=file.title, path=folder / f"upload-{number}") for number, file in enumerate(files)]
         for file, upload in zip(files, uploads, strict=True):
-            downloaded(file, 0)
-            self._downloader.fetch(file, upload.path, partial(downloaded, file))
-        order.status = reading
-        tables = Uploads(files=uploads, scratch=folder, max_bytes=self._settings.max_bytes)
-        return worker.run(seconds_left(), worker_tasks.score, request, self.use_cases, tables, order.ticket.more)
+            on_bytes(file.title, 0)
+            self._downloader.fetch(file, upload.path, partial(on_bytes, file.title))
+        return uploads
+
+
+def _countdown(seconds: float) -> Callable[[], float]:
+    """A function that gives the seconds left, and raises once there are none."""
+    deadline = time.monotonic() + seconds
+
+    def seconds_left() -> float:
+        if (left := deadline - time.monotonic()) <= 0:
+            raise SlackFailure("too_slow", seconds=seconds)
+        return left
+
+    return seconds_left
+
+
+def _rows_read(worker: Worker, words: Words) -> str:
+    rows = worker.rows_read
+    return words("slack.progress.rows_read", rows=rows) if rows else words("slack.progress.reading")

@@ -10,21 +10,20 @@ from slack_bolt import App
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_sdk import WebClient
 
-from bot.render.blocks import Ticket
-from bot.slack.access import Asker
 from bot.slack.api import CALL_ERRORS, web_client
-from bot.slack.desk import Desk
 from bot.slack.doctor import check_bot_token, refusal
-from bot.slack.listeners import Listeners
-from bot.slack.logs import log, start_logging
+from bot.slack.handlers import Handlers
+from bot.slack.inbound.listeners import Listeners
 from bot.slack.manifest import EVENTS_PATH
+from bot.slack.runtime.job_threads import JobThreads
+from bot.slack.runtime.logs import log, start_logging
+from bot.slack.runtime.scratch import remove_abandoned_folders
+from bot.slack.runtime.socket_mode import SocketConnection
+from bot.slack.runtime.web import listen, site
 from bot.slack.scorer import Scorer
-from bot.slack.scratch import sweep
 from bot.slack.settings import Settings, SetupError, load_settings
-from bot.slack.socket_link import SocketLink
-from bot.slack.web import listen, site
 
-SWEEP_SECONDS = 60
+CLEAN_UP_SECONDS = 60
 
 
 def serve() -> int:
@@ -49,12 +48,11 @@ def _run(settings: Settings, stop: threading.Event) -> None:
     client = web_client(settings)
     _check_access(client)
     with ExitStack() as running:
-        scorer, desk = Scorer(settings, client), Desk()
+        scorer, threads = Scorer(settings, client), JobThreads()
         running.callback(scorer.stop)
-        running.callback(desk.drain, settings.confusion_drain_seconds)
-        _warm_up(scorer)
+        running.callback(threads.drain, settings.confusion_drain_seconds)
         app = _bolt_app(settings, client)
-        Listeners(client, scorer, desk, settings.confusion_lang).register(app)
+        Listeners(client, Handlers(client, scorer), threads, settings.confusion_lang).register(app)
         socket = _connect(app, settings, running) if settings.socket_mode else None
 
         def health() -> dict[str, object]:
@@ -66,10 +64,10 @@ def _run(settings: Settings, stop: threading.Event) -> None:
         if port is not None:
             port = listen(site(health, None if socket else SlackRequestHandler(app, EVENTS_PATH)), settings.host, port)
         log.info("ready mode=%s port=%s", "socket" if socket else "http", port)
-        sweep()
-        while not stop.wait(SWEEP_SECONDS):
-            sweep()
-        desk.is_open = False
+        remove_abandoned_folders()
+        while not stop.wait(CLEAN_UP_SECONDS):
+            remove_abandoned_folders()
+        threads.is_accepting = False
         log.info("stopping")
 
 
@@ -83,26 +81,20 @@ def _check_access(client: WebClient) -> None:
             log.warning("%s", about_scope)
 
 
-def _warm_up(scorer: Scorer) -> None:
-    """Load what typed counts need, so that the first person to ask does not wait for it."""
-    order = scorer.order(Asker(""), Ticket(text="4 2 1 3"))
-    scorer.answer(order, scorer.read(order))
-
-
 def _bolt_app(settings: Settings, client: WebClient) -> App:
     return App(
         name="bolt",
         client=client,
         signing_secret=settings.slack_signing_secret.get_secret_value(),
         request_verification_enabled=not settings.socket_mode,
-        # Listeners only hand work to the desk. Run in line, they skip Bolt's five threads and its 10 ms polling,
-        # and a request that the desk turns away is not acknowledged.
+        # Listeners only start a thread. Run in line, they skip Bolt's five threads and its 10 ms polling,
+        # and a request that is turned away is not acknowledged.
         process_before_response=True,
     )
 
 
-def _connect(app: App, settings: Settings, running: ExitStack) -> SocketLink:
-    socket = SocketLink(app, settings.slack_app_token.get_secret_value())
+def _connect(app: App, settings: Settings, running: ExitStack) -> SocketConnection:
+    socket = SocketConnection(app, settings.slack_app_token.get_secret_value())
     running.callback(socket.close)
     try:
         socket.connect()

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.render.blocks import Ticket, message, shared_message
+from bot.render.blocks import Ticket, message, shared_message, status_message
 from bot.render.blocks.ticket import unpack_changes
 from bot.reply.parts import Ask, Bullets, Choice, Control, Grid, Measure, Measures, Reply, Text
 from tests.slack.stand_in.rules import message_problems, nodes, visible_text
+from tests.slack.stand_in.validator import blockkit_problems
 
 TICKET = Ticket(text="spam lang=en", files=("F012345678",))
 
@@ -64,6 +65,28 @@ def test_every_reply_is_within_the_limits_and_inert(reply, request_length):
     assert "<" not in sent.text + sent.plain
     assert sent.plain.count("`") == 6
     assert len(sent.plain) <= 4000
+    assert message_problems(sent.text, sent.without_table()) == []
+
+
+@pytest.mark.parametrize("character", "\x1b\x07\x9b\u202e\u2066\u200f\u061c")
+def test_escape_and_direction_characters_reach_no_form_of_a_message(character):
+    name = f"a{character}b"
+    parts = [
+        Text(name),
+        Text(name, "code"),
+        Bullets([name]),
+        Grid([name], [[name]]),
+        Ask(name, [Choice(name, {"by": name})]),
+    ]
+    reply = Reply("report", "en", name, parts)
+    for sent in (message(reply, Ticket(text=incompressible(9000))), shared_message(reply, "U1"), status_message(name)):
+        assert character not in sent.text + sent.plain + visible_text([sent.blocks, sent.without_table()])
+
+
+def test_the_outside_validator_refuses_what_slack_would():
+    header = {"type": "header", "text": {"type": "plain_text", "text": "x" * 151}}
+    assert blockkit_problems({"type": "message", "text": "x", "blocks": [header]})
+    assert blockkit_problems({"type": "message", "text": "x", "blocks": [{"type": "divider", "colour": "red"}]})
 
 
 def test_the_first_grid_is_the_table_and_later_ones_suit_a_phone():

@@ -1,6 +1,9 @@
+import os
+
 import pytest
 
 from tests.slack.stand_in import BotProcess, Person, StandIn
+from tests.slack.stand_in.bot_process import environment
 from tests.slack.stand_in.workspace import ALL_SCOPES, BOT_TOKEN
 
 MODES = ("socket", "http")
@@ -31,7 +34,8 @@ def slack(running_stand_in):
     unmet = {target: faults for target, faults in running_stand_in.faults.items() if faults}
     running_stand_in.faults.clear()
     running_stand_in.scopes = set(ALL_SCOPES)
-    running_stand_in.refuses_connections = False
+    running_stand_in.refuses_connections = running_stand_in.refuses_handshakes = False
+    running_stand_in.proxied.clear()
     assert not broken
     assert not unmet
     assert running_stand_in.visits_elsewhere == 0
@@ -57,3 +61,15 @@ def bot(mode, replicas, slack):
 @pytest.fixture
 def person(bot):
     return Person(bot)
+
+
+@pytest.fixture
+def set_environment(slack, monkeypatch):
+    def set_to(**settings):
+        wanted = environment(slack, **settings)
+        for name in set(os.environ) - set(wanted):
+            monkeypatch.delenv(name)
+        for name, value in wanted.items():
+            monkeypatch.setenv(name, value)
+
+    return set_to

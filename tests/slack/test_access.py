@@ -20,6 +20,11 @@ def as_stub(file):
     return {"files": [{"id": file.id, "file_access": "check_file_info"}]}
 
 
+def as_forwarded(file):
+    """The sender can write an attachment, so what it says about the file proves nothing."""
+    return {"attachments": [{"is_share": True, "files": [file.info]}]}
+
+
 def ticket_for(file, **fields):
     return Ticket(text="spam", files=(file.id,), **fields).pack()
 
@@ -38,7 +43,7 @@ def assert_nothing_leaked(person, file):
     assert "salaries" not in str([person.replies, person.slack.forms.get(person.id)])
 
 
-@pytest.mark.parametrize("refer", [naming, as_stub])
+@pytest.mark.parametrize("refer", [naming, as_stub, as_forwarded])
 @pytest.mark.parametrize("route", ["mention", "direct", "shortcut"])
 def test_a_message_cannot_reach_another_persons_file(person, private_file, route, refer):
     if route == "shortcut":

@@ -93,9 +93,30 @@ def test_a_double_click_shares_once(person):
     assert [message.only_for for message in person.in_channel] == [person.id, None]
 
 
+def test_a_double_click_posts_its_charts_once(person, bot, slack):
+    person.mention("", slack.add_file("pets.csv", predictions("cat", "dog")))
+    question, finished, person.patient = person.reply, len(bot.outcomes), False
+    _, cat = question.controls["cat"]
+    person.act(question, cat)
+    person.act(question, cat)
+    bot.wait_for_outcomes(finished + 2)
+    assert matrix(person.reply) == MATRIX
+    assert sum(bool(message.pictures) for message in person.in_channel) == 1
+
+
+def test_a_second_try_soon_after_a_failed_one_gets_its_charts(person, slack):
+    file = slack.add_file("mail.csv", predictions(), fault="cut")
+    person.mention("spam", file)
+    refusal = person.reply
+    person.click(refusal, "Try again")
+    file.fault = None
+    person.click(refusal, "Try again")
+    assert person.outcome == "report charts=sent"
+
+
 def test_a_refused_share_is_reported_and_stays_private(person, slack):
     person.command(COUNTS)
-    slack.faults["respond"] = ["restricted_action"] * 2
+    slack.faults["respond"] = ["restricted_action"] * 3
     person.click(person.reply, "Share to channel")
     assert person.reply.only_for == person.id
     assert "did not let me share" in person.reply.words
@@ -108,7 +129,7 @@ def test_a_deleted_file_gets_a_plain_private_message_and_the_answer_stays(person
     person.click(answer, "More")
     assert matrix(answer) == MATRIX
     assert "deleted" in person.replies[1].words
-    assert person.replies[1].only_for == person.id
+    assert (person.replies[1].only_for, person.replies[1].thread_ts) == (person.id, answer.thread_ts)
     person.click(answer, "Change…")
     assert "deleted" in visible_text(person.form)
 

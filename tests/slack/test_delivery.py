@@ -49,8 +49,25 @@ def test_retries_end_and_the_answer_goes_to_a_direct_message(person, slack):
 
 
 @pytest.mark.parametrize("target", ["chat.postMessage", "respond"])
-def test_rejected_blocks_are_sent_again_as_plain_text(person, slack, target):
+def test_a_refused_table_is_sent_again_as_text_with_the_buttons(person, slack, target):
     slack.faults[target] = ["invalid_blocks"]
+    (person.command if target == "respond" else person.mention)(COUNTS)
+    assert "table" not in [block["type"] for block in person.reply.blocks]
+    assert "305" in person.reply.words
+    person.click(person.reply, "More")
+    assert "MCC" in person.reply.words
+
+
+def test_a_conversation_without_the_bot_is_named_as_the_reason_for_a_direct_message(bot):
+    person = Person(bot, bot_is_member=False)
+    person.mention(COUNTS)
+    assert person.reply.channel == person.direct_channel
+    assert "/invite" in person.reply.words
+
+
+@pytest.mark.parametrize("target", ["chat.postMessage", "respond"])
+def test_blocks_refused_twice_are_sent_again_as_plain_text(person, slack, target):
+    slack.faults[target] = ["invalid_blocks"] * 2
     (person.command if target == "respond" else person.mention)(COUNTS)
     assert not person.reply.blocks
     assert person.reply.text.startswith("```")

@@ -91,6 +91,8 @@ def test_editing_a_direct_message_answers_the_corrected_request(person):
     "fields",
     [
         {"bot_id": "B0THER"},
+        {"user": "USLACK"},
+        {"user": "USLACKBOT"},
         {"subtype": "message_deleted"},
         {"subtype": "message_changed", "message": {"user": "U1", "ts": "1", "text": COUNTS}},
         {"channel_type": "channel"},
@@ -104,6 +106,35 @@ def test_what_no_person_asked_is_acknowledged_and_ignored(bot, fields):
     person.patient = True
     person.direct(COUNTS)
     assert matrix(person.reply) == MATRIX
+
+
+def test_a_forwarded_file_is_scored(person, slack):
+    person.forward(person.message("my run", slack.add_file("mail.csv", predictions())), "spam")
+    assert matrix(person.reply) == MATRIX
+
+
+@pytest.mark.parametrize(
+    "preview", [{"from_url": "https://a.example"}, {"original_url": "https://a.example"}, {"is_app_unfurl": True}]
+)
+def test_a_table_in_a_link_preview_is_not_pasted_data(person, preview):
+    table = {"type": "table", "rows": [[{"type": "raw_text", "text": cell} for cell in "ab"]] * 3}
+    person.mention(COUNTS, attachments=[{**preview, "blocks": [table]}])
+    assert matrix(person.reply) == MATRIX
+
+
+def test_a_shortcut_in_a_thread_is_answered_and_shared_there(person):
+    person.shortcut(person.message(COUNTS) | {"thread_ts": "1600000000.000001"})
+    person.click(person.reply, "Share to channel")
+    assert [(reply.only_for, reply.thread_ts) for reply in person.replies] == [
+        (person.id, "1600000000.000001"),
+        (None, "1600000000.000001"),
+    ]
+
+
+def test_a_shortcut_on_the_head_of_a_thread_is_answered_in_the_channel(person):
+    head = person.message(COUNTS)
+    person.shortcut(head | {"thread_ts": head["ts"]})
+    assert person.reply.thread_ts is None
 
 
 def test_the_shortcut_scores_a_posted_file_privately(bot, slack):

@@ -14,6 +14,13 @@ from tests.slack.samples import COUNTS, MATRIX, matrix, predictions
 from tests.slack.stand_in import BotProcess, Person
 from tests.slack.stand_in.bot_process import wait_until
 
+# pebble keeps its `poll`, since it has another way on Windows.
+WITHOUT_UNIX_CALLS = """
+import os, select, types, pebble.pool.channel
+pebble.pool.channel.select = types.SimpleNamespace(**vars(select))
+del os.nice, os.setpriority, select.poll
+"""
+
 
 def start_held_upload(bot):
     person, file = Person(bot, patient=False), bot.slack.add_file("slow.csv", predictions(), held=True)
@@ -32,9 +39,9 @@ def test_progress_becomes_the_answer_while_others_queue_or_are_told_the_queue_is
     greedy.mention("spam", slack.add_file("second.csv", predictions()))
     typist = Person(bot, patient=False)
     typist.command(COUNTS)
-    wait_until(lambda: slow.replies and private.replies and typist.replies and len(greedy.replies) == 2)
+    wait_until(lambda: slow.replies and typist.replies and len(greedy.replies) == 2)
     assert "Downloading" in slow.reply.words
-    assert "Waiting" in private.reply.words
+    assert any("Waiting" in reply.words for reply in greedy.replies)
     assert matrix(typist.reply) == MATRIX
     assert any("already waiting" in reply.words for reply in greedy.replies)
 
@@ -132,6 +139,17 @@ def test_sigterm_tells_the_owner_of_unfinished_work_and_leaves_nothing(slack, mo
         assert not list(bot.scratch.glob("confusion-*"))
         assert workers
         assert not any(worker.is_running() for worker in workers)
+
+
+def test_the_bot_needs_no_call_that_only_unix_has(slack, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(WITHOUT_UNIX_CALLS)
+    with BotProcess(slack, "socket", PYTHONPATH=tmp_path, CONFUSION_WORKERS=1) as bot:
+        slack.drop_socket(bot.app_token, politely=False)
+        wait_until(lambda: bot.app_token in slack.sockets and bot.health().status_code == 200, pause=0.1)
+        person = Person(bot)
+        person.mention("spam", slack.add_file("mail.csv", predictions()))
+        assert person.outcome == "report charts=sent"
+        assert "socket dropped" in "".join(bot.log)
 
 
 def test_the_log_has_one_line_a_request_and_nothing_that_was_sent(person, bot, slack):

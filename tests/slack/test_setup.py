@@ -3,30 +3,19 @@
 import json
 import logging
 import os
+import socket
+import tempfile
 
 import pytest
 
 from bot.slack.doctor import doctor
-from bot.slack.logs import _Discreet
 from bot.slack.manifest import manifest
+from bot.slack.runtime.logs import _Discreet
 from bot.slack.settings import load_settings
 from tests.slack.stand_in import BotProcess
-from tests.slack.stand_in.bot_process import environment
 from tests.slack.stand_in.workspace import ALL_SCOPES, BOT_TOKEN
 
 GOOD = {"SLACK_BOT_TOKEN": BOT_TOKEN, "SLACK_APP_TOKEN": "xapp-secret"}
-
-
-@pytest.fixture
-def set_environment(slack, monkeypatch):
-    def set_to(**settings):
-        wanted = environment(slack, **settings)
-        for name in set(os.environ) - set(wanted):
-            monkeypatch.delenv(name)
-        for name, value in wanted.items():
-            monkeypatch.setenv(name, value)
-
-    return set_to
 
 
 def test_the_socket_mode_manifest_has_no_address_and_the_fewest_scopes():
@@ -91,6 +80,30 @@ def test_the_bot_says_why_it_will_not_start(slack):
     with pytest.raises(RuntimeError, match="Slack refused SLACK_APP_TOKEN"), bot:
         pass
     assert bot.process.returncode == 2
+
+
+def test_a_refused_websocket_fails_the_doctor_and_stops_the_start(set_environment, slack, capsys):
+    slack.refuses_handshakes = True
+    set_environment(**GOOD)
+    assert doctor() == 2
+    assert "FIX  The WebSocket" in capsys.readouterr().out
+    bot = BotProcess(slack, "socket", CONFUSION_WORKERS=1)
+    with pytest.raises(RuntimeError, match="The WebSocket"), bot:
+        pass
+    assert bot.process.returncode == 2
+
+
+def test_the_doctor_tries_the_file_host_the_port_and_the_temporary_folder(set_environment, monkeypatch, capsys):
+    with socket.socket() as closed, socket.create_server(("127.0.0.1", 0)) as taken:
+        closed.bind(("127.0.0.1", 0))
+        nowhere = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        set_environment(**GOOD, SLACK_FILE_ORIGINS=nowhere, PORT=taken.getsockname()[1])
+        monkeypatch.setattr(tempfile, "tempdir", os.devnull)
+        assert doctor() == 2
+    files, folder, port = (line for line in capsys.readouterr().out.splitlines() if line.startswith("FIX"))
+    assert nowhere in files
+    assert "TMPDIR" in folder
+    assert "PORT" in port
 
 
 def test_a_library_cannot_log_what_it_was_sent():

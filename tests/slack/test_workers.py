@@ -11,9 +11,9 @@ from bot.reading import Upload, Uploads
 from bot.request.parser import parse
 from bot.settings import Preferences
 from bot.slack.failures import PassingFailure, SlackFailure
-from bot.slack.turns import Turns
-from bot.slack.worker_tasks import WorkerBug, score
-from bot.slack.workers import Worker
+from bot.slack.runtime.fair_queue import FairQueue
+from bot.slack.runtime.worker_tasks import WorkerBug, score
+from bot.slack.runtime.workers import Worker
 from tests.slack.samples import predictions
 from tests.slack.stand_in.bot_process import wait_until
 
@@ -56,29 +56,29 @@ def test_the_rows_read_so_far_can_be_seen_from_outside(worker, tmp_path):
     assert worker.rows_read == 381
 
 
-def queue_up(turns, users, served):
+def queue_up(queue, users, served):
     def wait_for_turn(user):
-        with turns.borrow(user):
+        with queue.borrow(user):
             served.append(user)
 
     for number, user in enumerate(users, 1):
         threading.Thread(target=wait_for_turn, args=(user,), daemon=True).start()
-        wait_until(lambda number=number: turns.waiting == number)
+        wait_until(lambda number=number: queue.waiting == number)
 
 
 def test_users_take_turns_whoever_came_first():
-    turns, served = Turns(["worker"], most_waiting=20), []
-    with turns.borrow("ana"):
-        queue_up(turns, ["ana", "ana", "ana", "budi", "budi", "citra"], served)
+    queue, served = FairQueue(["worker"], most_waiting=20), []
+    with queue.borrow("ana"):
+        queue_up(queue, ["ana", "ana", "ana", "budi", "budi", "citra"], served)
     wait_until(lambda: len(served) == 6)
     assert served == ["budi", "citra", "ana", "budi", "ana", "ana"]
 
 
 @pytest.mark.parametrize(("waiting", "code"), [("a", "share_of_queue_full"), ("bcde", "queue_full")])
 def test_a_full_queue_refuses_at_once(waiting, code):
-    turns, served = Turns(["worker"], most_waiting=4), []
-    with turns.borrow("z"), ExitStack() as late:
-        queue_up(turns, waiting, served)
+    queue, served = FairQueue(["worker"], most_waiting=4), []
+    with queue.borrow("z"), ExitStack() as late:
+        queue_up(queue, waiting, served)
         with pytest.raises(PassingFailure, match=f"^{code}$"):
-            late.enter_context(turns.borrow("a"))
+            late.enter_context(queue.borrow("a"))
     wait_until(lambda: len(served) == len(waiting))

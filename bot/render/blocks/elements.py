@@ -1,10 +1,11 @@
 """Block Kit's small pieces. None is mrkdwn, so no text can become a ping, a link or a style."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from bot.wording.user_text import shorten
+from bot.wording.user_text import printable, shorten
 
 Block = dict[str, Any]
 
@@ -12,10 +13,17 @@ LONGEST_TEXT = 3_000
 LONGEST_HEADER = 150
 LONGEST_LABEL = 75
 
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f]")
+
+
+def inert(text: str) -> str:
+    """The text with its line breaks, and with nothing that drives a terminal or reorders the numbers beside it."""
+    return "\n".join(map(printable, _DIRECTION_MARKS.sub("", text).split("\n")))
+
 
 def clip(text: str, longest: int = LONGEST_TEXT) -> str:
     """Slack refuses a whole message for one text that is empty or too long."""
-    return (text if len(text) <= longest else text[: longest - 1] + "…") or " "
+    return inert(text if len(text) <= longest else text[: longest - 1] + "…") or " "
 
 
 def plain_text(text: str, longest: int = LONGEST_TEXT) -> Block:
@@ -57,7 +65,7 @@ def bulleted(lines: Sequence[Block]) -> Block:
 
 def code(text: str) -> Block:
     """Not clipped, since half a table would pass for a whole one. A message's total weight bounds it."""
-    return rich_text(line({"type": "text", "text": text or " "}, kind="preformatted"))
+    return rich_text(line({"type": "text", "text": inert(text) or " "}, kind="preformatted"))
 
 
 def divider() -> Block:

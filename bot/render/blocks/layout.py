@@ -1,7 +1,8 @@
 """A whole reply as one Slack message that stays within Slack's limits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from bot.render.blocks.controls import Action, question, ticket_button, toolbar
@@ -26,22 +27,28 @@ class _Squeeze:
 
 
 # Tried in order until the reply fits. Looks give way before any row does.
-_SQUEEZES = (
-    _Squeeze("table", "readable"),
-    _Squeeze("table"),
-    *(_Squeeze(most_rows=rows) for rows in (MOST_ROWS, 60, 40, 30, 20, 10, 5)),
-)
+_FEWER_ROWS = tuple(_Squeeze(most_rows=rows) for rows in (MOST_ROWS, 60, 40, 30, 20, 10, 5))
+_WITH_TABLE = (_Squeeze("table", "readable"), _Squeeze("table"), *_FEWER_ROWS)
+_WITHOUT_TABLE = (_Squeeze("readable", "readable"), *_FEWER_ROWS)
 
 
 @dataclass(frozen=True)
 class Message:
     text: str  # for notifications
     blocks: list[Block]
-    plain: str  # sent alone if Slack refuses the blocks
+    without_table: Callable[[], list[Block]]  # laid out only if it is needed
+    plain: str
 
     @property
     def payload(self) -> dict[str, Any]:
         return {"text": self.text, "blocks": self.blocks}
+
+    def forms(self) -> Iterator[dict[str, Any]]:
+        """What to send, in order, for as long as Slack refuses the blocks. Only the last form has no controls."""
+        yield {**self.payload, "mrkdwn": False}
+        if any(block["type"] == "table" for block in self.blocks):
+            yield {"text": self.text, "blocks": self.without_table(), "mrkdwn": False}
+        yield {"text": self.plain, "blocks": []}
 
 
 def message(reply: Reply, ticket: Ticket, *, shareable: bool = False, retry: bool = False) -> Message:
@@ -50,7 +57,7 @@ def message(reply: Reply, ticket: Ticket, *, shareable: bool = False, retry: boo
     footer = toolbar(reply, ticket, words, shareable=shareable) if reply.kind != "refusal" else []
     if retry and (again := ticket_button(words("slack.buttons.retry"), Action.RETRY, ticket)):
         footer.append(actions([again]))
-    return Message(notification(reply), _fitted(reply, ticket, footer, words), fenced(reply))
+    return _message(reply, ticket, footer, words)
 
 
 def shared_message(reply: Reply, user: str) -> Message:
@@ -59,12 +66,12 @@ def shared_message(reply: Reply, user: str) -> Message:
     reply = replace(reply, parts=[part for part in reply.parts if not isinstance(part, Ask)])
     shared_by = words("slack.shared_by") + " "
     credit = rich_text(line(span(shared_by, "italic"), {"type": "user", "user_id": user}))
-    byline = f"{shared_by}<@{user}>\n"
-    return Message(byline + notification(reply), _fitted(reply, Ticket(), [credit], words), byline + fenced(reply))
+    return _message(reply, Ticket(), [credit], words, byline=f"{shared_by}<@{user}>\n")
 
 
 def status_message(text: str) -> Message:
-    return Message(escaped(text), [paragraph(text)], escaped(text))
+    blocks = [paragraph(text)]
+    return Message(escaped(text), blocks, lambda: blocks, escaped(text))
 
 
 def preview(reply: Reply, request: Request | None, *, everything: bool = False) -> dict[str, Any]:
@@ -72,9 +79,16 @@ def preview(reply: Reply, request: Request | None, *, everything: bool = False) 
     return message(reply, Ticket(text=spell(request) if request else "", more=everything), shareable=True).payload
 
 
-def _fitted(reply: Reply, ticket: Ticket, footer: list[Block], words: Words) -> list[Block]:
+def _message(reply: Reply, ticket: Ticket, footer: list[Block], words: Words, byline: str = "") -> Message:
+    fit = partial(_fitted, reply, ticket, footer, words)
+    return Message(byline + notification(reply), fit(_WITH_TABLE), partial(fit, _WITHOUT_TABLE), byline + fenced(reply))
+
+
+def _fitted(
+    reply: Reply, ticket: Ticket, footer: list[Block], words: Words, squeezes: Sequence[_Squeeze]
+) -> list[Block]:
     title = [header(reply.title)] if reply.title else []
-    for squeeze in _SQUEEZES:
+    for squeeze in squeezes:
         groups = list(_groups(reply, ticket, words, squeeze))
         if _fits(blocks := [*title, *(block for group in groups for block in group), *footer]):
             return blocks

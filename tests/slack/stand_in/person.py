@@ -87,6 +87,11 @@ class Person:
             **attached,
         }
 
+    def forward(self, original, text=""):
+        """A direct message that holds `original` as an attachment."""
+        source = {"is_share": True, "is_msg_unfurl": True, "from_url": "https://team.slack.example/archives/C1/p1"}
+        self.direct(text, attachments=[{**source, "text": original["text"], "files": original.get("files", [])}])
+
     def send_event(self, event, retry=0):
         self.event = event
         wrapper = {"type": "event_callback", "team_id": TEAM["id"], "event_id": self.slack.new_id("Ev"), "event": event}
@@ -114,6 +119,7 @@ class Person:
                 "message_ts": message.ts,
                 "channel_id": message.channel,
                 "is_ephemeral": bool(message.only_for),
+                **({"thread_ts": message.thread_ts} if message.thread_ts else {}),
             }
             where = {"container": {"type": "message", **container}, **self._ways_back(message.channel, message)}
             if not message.only_for:  # Slack does not send an ephemeral message back

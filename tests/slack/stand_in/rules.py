@@ -6,6 +6,8 @@ import json
 from slack_sdk.errors import SlackObjectFormationError
 from slack_sdk.models.blocks import Block
 
+from tests.slack.stand_in.validator import blockkit_problems
+
 EVERYWHERE = {"section", "header", "context", "actions", "divider", "rich_text"}
 ALLOWED_BLOCKS = {"message": EVERYWHERE | {"table"}, "modal": EVERYWHERE | {"input"}, "home": EVERYWHERE}
 # (type, path within it): the most characters or items.
@@ -48,6 +50,7 @@ def visible_text(tree):
 
 def message_problems(text, blocks):
     problems = _block_problems(blocks, "message", 50)
+    problems += blockkit_problems({"type": "message", "text": text, "blocks": blocks})
     if not text:
         problems.append("no text")
     if sum(block["type"] == "table" for block in blocks) > 1:
@@ -58,7 +61,7 @@ def message_problems(text, blocks):
 
 
 def view_problems(view):
-    problems = _block_problems(view["blocks"], view["type"], 100) + list(_node_problems(view))
+    problems = _block_problems(view["blocks"], view["type"], 100) + list(_node_problems(view)) + blockkit_problems(view)
     if "submit" not in view and any(block["type"] == "input" for block in view["blocks"]):
         problems.append("inputs without submit")
     return problems

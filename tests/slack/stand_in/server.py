@@ -17,10 +17,16 @@ SIGN_IN_PAGE = "<!DOCTYPE html><html><title>Sign in</title></html>"
 
 
 class StandIn(Workspace):
-    """A fault is "429", "500", "timeout" or an error code, for an API method, "respond", "upload" or "download"."""
+    """A fault is "429", "500", "timeout" or an error code, for an API method, "respond", "upload" or "download".
 
-    def __init__(self):
+    It may also be a threading.Event, which holds the call back until it is set.
+    """
+
+    def __init__(self, tls=None):
         super().__init__()
+        self._tls = tls
+        self.proxied = set()  # the targets of calls that came here as they would to a proxy
+        self.refuses_handshakes = False
         self.elsewhere = ""  # a second origin, which no token may reach
         self.visits_elsewhere = 0
         self.calls = Counter()
@@ -71,10 +77,11 @@ class StandIn(Workspace):
         )
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
+        scheme = "https" if self._tls else "http"
         listeners = [socket.create_server(("127.0.0.1", 0)) for _ in range(2)]
-        self.url, self.elsewhere = (f"http://127.0.0.1:{listener.getsockname()[1]}" for listener in listeners)
+        self.url, self.elsewhere = (f"{scheme}://127.0.0.1:{listener.getsockname()[1]}" for listener in listeners)
         for listener in listeners:
-            await web.SockSite(self._runner, listener, backlog=1024).start()
+            await web.SockSite(self._runner, listener, backlog=1024, ssl_context=self._tls).start()
 
     @web.middleware
     async def _inject_faults(self, request, handler):
@@ -82,9 +89,13 @@ class StandIn(Workspace):
             self.visits_elsewhere += 1
         target = request.match_info.get("method") or request.match_info.route.name
         self.calls[target] += 1
+        if request.raw_path.startswith("http"):
+            self.proxied.add(target)
         fault = self.faults[target].pop(0) if self.faults[target] else self.random_fault(target)
         try:
-            if fault is None:
+            while isinstance(fault, threading.Event) and not fault.is_set():
+                await asyncio.sleep(0.02)
+            if not isinstance(fault, str):
                 return await handler(request)
             await request.read()
             if fault == "timeout":
@@ -127,6 +138,8 @@ class StandIn(Workspace):
         file.downloads += 1
         if request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}" or "files:read" not in self.scopes:
             raise web.HTTPFound("/sign-in")
+        if file.hidden or file.downloads <= file.sign_in_pages:
+            raise web.HTTPFound("/sign-in")
         if file.deleted:
             raise web.HTTPNotFound
         origins = {"redirect": self.url, "redirect_elsewhere": self.elsewhere, "redirect_loop": self.url}
@@ -152,6 +165,8 @@ class StandIn(Workspace):
         return response
 
     async def _link(self, request):
+        if self.refuses_handshakes:
+            raise web.HTTPForbidden
         link = web.WebSocketResponse()
         await link.prepare(request)
         await link.send_json({"type": "hello"})

@@ -17,6 +17,7 @@ ALL_SCOPES = ("commands", "chat:write", "app_mentions:read", "im:history", "file
 SCOPE_OF = {
     "chat.postMessage": "chat:write",
     "chat.update": "chat:write",
+    "chat.delete": "chat:write",
     "files.info": "files:read",
     "files.getUploadURLExternal": "files:write",
     "files.completeUploadExternal": "files:write",
@@ -62,6 +63,8 @@ class File:
     described: dict
     fault: str | None = None
     deleted: bool = False
+    hidden: bool = False  # in a private conversation that the bot is not in
+    sign_in_pages: int = 0  # how many downloads come too soon after the upload
     downloads: int = 0
     gate: threading.Event | None = None  # holds a download half-way until it is set
     shared_in: set = field(default_factory=set)
@@ -85,7 +88,7 @@ class File:
 class ResponseUrl:
     channel: str
     user: str
-    message: Message | None = None
+    clicked: Message | None = None
     uses: int = 0
 
 
@@ -141,17 +144,19 @@ class Workspace:
             raise Refused("missing_scope")
         return getattr(self, "_" + method.replace(".", "_").lower())(**arguments) or {}
 
-    def respond(self, key, text="", blocks=(), response_type="ephemeral", replace_original=None, **_):
+    def respond(self, key, text="", blocks=(), response_type="ephemeral", replace_original=None, **more):
         url = self.response_urls[key]
         url.uses += 1
         if url.uses > 5:
             raise Refused("used_url")
-        if url.message and replace_original is not False:  # a rewrite never changes who sees a message
-            self._write(url.message, text, blocks)
-            return
-        only_for = None if response_type == "in_channel" else url.user
-        message = self._post(Message(url.channel, self.new_ts(), only_for=only_for), text, blocks)
-        url.message = url.message or message
+        # Only a clicked message can be rewritten or deleted, and a rewrite never changes who sees it.
+        if url.clicked and more.get("delete_original"):
+            self.messages[url.channel].remove(url.clicked)
+        elif url.clicked and replace_original is not False:
+            self._write(url.clicked, text, blocks)
+        else:
+            only_for = None if response_type == "in_channel" else url.user
+            self._post(Message(url.channel, self.new_ts(), more.get("thread_ts"), only_for), text, blocks)
 
     def _auth_test(self, **_):
         return {"team": "Stand-in", "team_id": "T000000001", "user": "confusion", "user_id": BOT_USER, "bot_id": "B1"}
@@ -161,15 +166,18 @@ class Workspace:
         return {"channel": message.channel, "ts": message.ts}
 
     def _chat_update(self, channel, ts, text="", blocks=None, **_):
-        message = next((found for found in self.messages[channel] if found.ts == ts and not found.only_for), None)
-        if not message:
-            raise Refused("message_not_found")
+        message = self._posted(channel, ts)
         self._obey(["text too long"] if len(text) > 4000 else [], "msg_too_long")
         self._write(message, text, message.blocks if blocks is None else blocks)
 
+    def _chat_delete(self, channel, ts, **_):
+        self.messages[channel].remove(self._posted(channel, ts))
+
     def _files_info(self, file, **_):
-        if file not in self.files or self.files[file].deleted:
-            raise Refused("file_deleted" if file in self.files else "file_not_found")
+        if file not in self.files or self.files[file].hidden:
+            raise Refused("file_not_found")
+        if self.files[file].deleted:
+            raise Refused("file_deleted")
         return {"file": self.files[file].info}
 
     def _files_getuploadurlexternal(self, length, alt_txt="", **_):
@@ -208,6 +216,12 @@ class Workspace:
         if channel not in self.joined:
             raise Refused("not_in_channel" if channel.startswith("C") else "channel_not_found")
         return channel
+
+    def _posted(self, channel, ts):
+        message = next((found for found in self.messages[channel] if found.ts == ts and not found.only_for), None)
+        if not message:
+            raise Refused("message_not_found")
+        return message
 
     def _post(self, message, text, blocks):
         self._write(message, text, blocks)

@@ -1,4 +1,4 @@
-"""A bounded queue that lends out a few things, in turns that are fair between users."""
+"""A bounded queue that lends out a few items, and serves the users who wait for them in rotation."""
 
 import threading
 from collections.abc import Iterable, Iterator
@@ -18,9 +18,9 @@ class _Waiter:
     user: str
 
 
-class Turns(Generic[T]):
-    def __init__(self, things: Iterable[T], most_waiting: int) -> None:
-        self._idle = list(things)
+class FairQueue(Generic[T]):
+    def __init__(self, items: Iterable[T], most_waiting: int) -> None:
+        self._idle = list(items)
         self._most_waiting = most_waiting
         self._waiting: list[_Waiter] = []
         self._holding: list[str] = []
@@ -35,11 +35,11 @@ class Turns(Generic[T]):
     @contextmanager
     def borrow(self, user: str) -> Iterator[T]:
         """Wait for a turn, or fail at once if the queue has no room for this user."""
-        thing = self._take(user)
+        item = self._take(user)
         try:
-            yield thing
+            yield item
         finally:
-            self._give_back(user, thing)
+            self._give_back(user, item)
 
     def _take(self, user: str) -> T:
         with self._changed:
@@ -55,9 +55,9 @@ class Turns(Generic[T]):
             self._changed.notify_all()
             return self._idle.pop()
 
-    def _give_back(self, user: str, thing: T) -> None:
+    def _give_back(self, user: str, item: T) -> None:
         with self._changed:
-            self._idle.append(thing)
+            self._idle.append(item)
             self._holding.remove(user)
             if user not in self._holding and all(waiter.user != user for waiter in self._waiting):
                 del self._last_turn[user]

@@ -8,7 +8,8 @@ from typing import Any
 
 from bot.errors import InputError
 from bot.limits import MAX_TEXT_CHARACTERS
-from bot.slack.files import SlackFile
+from bot.render.blocks import Ticket
+from bot.slack.inbound.files import SlackFile
 
 Payload = Mapping[str, Any]
 
@@ -16,6 +17,14 @@ Payload = Mapping[str, Any]
 _TOKEN = re.compile(
     r"<(?P<target>[@#][A-Z0-9]+|![a-z][^<>|\s]*|(?:https?|tel|mailto):[^<>|]*)(?:\|(?P<label>[^<>]*))?>"
 )
+_PREVIEW_MARKS = ("from_url", "original_url", "app_unfurl_url", "is_app_unfurl", "is_msg_unfurl")
+
+
+def ticket_of(message: Payload) -> Ticket:
+    text, files = text_of(message), files_of(message)
+    # A screenshot beside a table or typed numbers is only an illustration.
+    tables = [file for file in files if not file.is_media]
+    return Ticket(text=text, files=tuple(file.id for file in (tables if tables or re.search(r"\d", text) else files)))
 
 
 def decode(text: str) -> str:
@@ -37,14 +46,21 @@ def attached_files(message: Payload) -> list[SlackFile]:
 
 
 def files_of(message: Payload) -> list[SlackFile]:
-    if attached := attached_files(message):
-        return attached
+    """Every file that the message points to. Whether the sender may read it is not settled here."""
+    forwarded = [file for attachment in message.get("attachments") or () for file in attached_files(attachment)]
     # Some mentions name their file only inside the text's blocks.
-    return [SlackFile(id=file["file_id"]) for file in _find("file", message.get("blocks")) if "file_id" in file]
+    named = [SlackFile(id=file["file_id"]) for file in _find("file", message.get("blocks")) if "file_id" in file]
+    return list({file.id: file for file in attached_files(message) + forwarded or named}.values())
 
 
 def _tables(message: Payload) -> list[Payload]:
-    return list(_find("table", [message.get("blocks"), message.get("attachments")]))
+    pasted = [attachment for attachment in message.get("attachments") or () if not _is_link_preview(attachment)]
+    return list(_find("table", [message.get("blocks"), pasted]))
+
+
+def _is_link_preview(attachment: Payload) -> bool:
+    """A forwarded message has the marks of a preview too, but the sender chose to send it."""
+    return any(attachment.get(mark) for mark in _PREVIEW_MARKS) and not attachment.get("is_share")
 
 
 def _as_typed(token: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.errors import InputError
-from bot.slack.incoming import decode, files_of, text_of
+from bot.slack.inbound.messages import decode, files_of, text_of
 
 
 @pytest.mark.parametrize(

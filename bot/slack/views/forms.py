@@ -1,11 +1,11 @@
-"""The two forms: one to start a request, and one to change an answered one. Each is built and read back here."""
+"""The two forms: one to start a request, and one to change an answered one."""
 
 from collections.abc import Sequence
 from typing import Self
 
 from pydantic import BaseModel
 
-from bot.render.blocks import Ticket
+from bot.errors import InputError
 from bot.render.blocks.controls import menu
 from bot.render.blocks.elements import Block, divider, label, note, paragraph, plain_text
 from bot.render.blocks.parts import part_blocks
@@ -13,9 +13,9 @@ from bot.render.blocks.ticket import unpack_changes
 from bot.reply.parts import Ask, Choice, Control, Reply, Text
 from bot.request.request import Request
 from bot.request.use_cases import UseCases
-from bot.slack.files import SlackFile
-from bot.slack.incoming import Payload
-from bot.slack.origin import Origin
+from bot.slack.failures import reply_to_failure
+from bot.slack.inbound.messages import Payload
+from bot.slack.inbound.origin import Origin
 from bot.wording.catalogue import Words
 
 START_FORM = "start"
@@ -40,47 +40,6 @@ class FormState(BaseModel, frozen=True):
         return cls.model_validate_json(view["private_metadata"])
 
 
-class Filled:
-    """What a person put into a form."""
-
-    def __init__(self, view: Payload) -> None:
-        self.state = FormState.of(view)
-        self._fields = {name: next(iter(field.values())) for name, field in view["state"]["values"].items()}
-
-    def text(self, name: str) -> str:
-        return (self._fields.get(name, {}).get("value") or "").strip()
-
-    @property
-    def files(self) -> list[SlackFile]:
-        return [SlackFile.model_validate(file) for file in self._fields.get("files", {}).get("files") or ()]
-
-    @property
-    def ticket(self) -> Ticket:
-        """The ticket that the form was opened with, and everything that was typed, picked or attached."""
-        ticket = Ticket.unpack(self.state.ticket)
-        for field in self._fields.values():
-            if picked := field.get("selected_option"):
-                ticket = ticket.changed(unpack_changes(picked["value"]))
-        counts = [f"{name}={self.text(name)}" for name in COUNTS if self.text(name)]
-        text = " ".join(filter(None, [*counts, self.text(OPTIONS), ticket.text]))
-        files = ticket.files + tuple(file.id for file in self.files)
-        ticket = ticket.changed({name: self.text(name) for name in COSTS if name in self._fields})
-        return ticket.model_copy(update={"text": text, "files": files})
-
-    def gaps(self, words: Words) -> dict[str, str]:
-        """What the starting form lacks, by field."""
-        empty = [name for name in COUNTS if not self.text(name)]
-        if self.files:
-            return {name: words("slack.form.counts_or_file") for name in COUNTS if name not in empty}
-        if len(empty) == len(COUNTS):
-            return {COUNTS[0]: words("slack.form.nothing_given")}
-        return dict.fromkeys(empty, words("slack.form.count_missing"))
-
-    def typed_fields(self) -> list[str]:
-        """The free-text fields that were filled in, which is where a parsing error comes from."""
-        return [name for name in (OPTIONS, *COSTS) if self.text(name)]
-
-
 def start_form(
     state: FormState, words: Words, use_cases: UseCases, use_case: str | None, advice: Reply | None
 ) -> Block:
@@ -92,7 +51,7 @@ def start_form(
         chosen = [option for option in select["options"] if unpack_changes(option["value"])["use"] == use_case]
         select |= {"initial_option": chosen[0]} if chosen else {}
         blocks.append({**_input("use", words("slack.form.use"), select), "dispatch_action": True})
-    blocks += reply_blocks(advice) if advice else []
+    blocks += _reply_blocks(advice) if advice else []
     upload = {"type": "file_input", "action_id": "value", "max_files": MOST_FILES}
     blocks.append(_input("files", words("slack.form.file"), upload, words("slack.form.file_hint")))
     blocks += [divider(), note(words("slack.form.or_counts"))]
@@ -113,16 +72,26 @@ def change_form(state: FormState, request: Request, reply: Reply) -> Block:
     if reply.takes_costs:
         blocks += [_text_input(name, request.options.get(name, ""), words) for name in COSTS]
     if not blocks:
-        return notice_form(reply_blocks(reply), words)
+        return _notice_form(reply)
     return _modal(words("slack.form.change_title"), blocks, words) | _submits(CHANGE_FORM, "apply", state, words)
 
 
-def notice_form(blocks: Sequence[Block], words: Words) -> Block:
-    """Stands in for the change form while its menus are read from the file, or when they cannot be."""
-    return _modal(words("slack.form.change_title"), blocks, words)
+def loading_form(language: str) -> Block:
+    """Stands in for the change form while its menus are read from the file."""
+    words = Words(language)
+    return _modal(words("slack.form.change_title"), [paragraph(words("slack.form.loading"))], words)
 
 
-def reply_blocks(reply: Reply) -> list[Block]:
+def failure_form(error: InputError, language: str) -> Block:
+    return _notice_form(reply_to_failure(error, language))
+
+
+def _notice_form(reply: Reply) -> Block:
+    words = Words(reply.language)
+    return _modal(words("slack.form.change_title"), _reply_blocks(reply), words)
+
+
+def _reply_blocks(reply: Reply) -> list[Block]:
     """A reply without its tables and buttons, which a form cannot hold."""
     words = Words(reply.language)
     blocks = part_blocks(Text(reply.title, "heading"), words) if reply.title else []

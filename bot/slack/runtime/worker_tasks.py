@@ -17,7 +17,7 @@ from bot.reply.chart import Chart
 from bot.reply.parts import Reply
 from bot.request.request import Request
 from bot.request.use_cases import UseCases
-from bot.slack.logs import trace
+from bot.slack.runtime.logs import trace
 
 if TYPE_CHECKING:
     from bot.render.charts import Picture
@@ -39,15 +39,13 @@ class WorkerBug(Exception):
     """Carries a traceback out of a worker, without the message that may quote a row."""
 
 
-def prepare(warm_up: Callable[[], None], rows_read: ctypes.c_longlong) -> None:
+def prepare(rows_read: ctypes.c_longlong) -> None:
     global _rows_read
     _rows_read = rows_read
     # Hosts send SIGTERM to every process. It is the bot that decides how long a job may still run.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     with suppress(OSError):  # when Linux runs out of memory, let it kill a worker and not the bot
         Path("/proc/self/oom_score_adj").write_text("1000")
-    os.nice(5)  # an acknowledgement comes before any file
-    warm_up()
     # Libraries quote rows in their warnings and panics.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
@@ -66,11 +64,11 @@ def score(request: Request, use_cases: UseCases, uploads: Uploads, everything: b
         _rows_read.value = rows
 
     answered = answer(request, use_cases, replace(uploads, progress=count), everything=everything)
-    return Scored(answered.reply, answered.charts)
+    # Typed counts say as much in the text as a chart would.
+    return Scored(answered.reply, answered.charts if uploads.files or request.pasted else ())
 
 
 def warm_up_charts() -> None:
-    os.nice(10)  # pictures can wait for another request's text
     importlib.import_module("bot.render.charts")
 
 

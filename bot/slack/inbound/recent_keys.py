@@ -9,7 +9,7 @@ from contextlib import contextmanager
 MOST_REMEMBERED = 50_000
 
 
-class Recent:
+class RecentKeys:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._seen: OrderedDict[Hashable, float] = OrderedDict()

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import pebble
 
-from bot.slack import worker_tasks
 from bot.slack.failures import PassingFailure, SlackFailure
-from bot.slack.turns import Turns
+from bot.slack.runtime import worker_tasks
+from bot.slack.runtime.fair_queue import FairQueue
 
 T = TypeVar("T")
 
@@ -84,10 +84,11 @@ class Worker:
         pool = pebble.ProcessPool(
             max_workers=1,
             initializer=worker_tasks.prepare,
-            initargs=(self._warm_up, self._rows_read),
+            initargs=(self._rows_read,),
             context=self._context,
         )
-        pool.schedule(int)  # a pool starts its process with its first task
+        # A pool starts its process with its first task. If that fails, the next task meets the cause and reports it.
+        pool.schedule(worker_tasks.guarded, (self._warm_up,))
         return pool
 
 
@@ -99,7 +100,7 @@ def _end(pool: pebble.ProcessPool) -> None:
     joining.join(1)
 
 
-class Workers(Turns[Worker]):
+class WorkerPool(FairQueue[Worker]):
     def __init__(self, count: int, most_waiting: int, warm_up: Callable[[], None]) -> None:
         self._all = [Worker(warm_up) for _ in range(count)]
         super().__init__(self._all, most_waiting)

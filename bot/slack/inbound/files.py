@@ -7,11 +7,11 @@ from bot.slack.api import CALL_ERRORS, error_code
 from bot.slack.failures import PassingFailure, SlackFailure
 
 _LOOKUP_FAILURES = {
-    "file_deleted": "file_gone",
-    "file_not_found": "file_gone",
-    "not_visible": "file_not_visible",
-    "access_denied": "file_not_visible",
-    "missing_scope": "no_file_scope",
+    "file_deleted": (SlackFailure, "file_gone"),
+    "file_not_found": (PassingFailure, "file_not_visible"),  # said also of a private channel that the bot is not in
+    "not_visible": (PassingFailure, "file_not_visible"),
+    "access_denied": (PassingFailure, "file_not_visible"),
+    "missing_scope": (SlackFailure, "no_file_scope"),
 }
 
 
@@ -63,12 +63,12 @@ def check_hosted(file: SlackFile) -> None:
     if file.mode == "hidden_by_limit":
         raise SlackFailure("file_hidden")
     if not file.url:
-        raise SlackFailure("file_not_visible")
+        raise PassingFailure("file_not_visible")
 
 
 def look_up(file_id: str, client: WebClient) -> SlackFile:
     try:
         return SlackFile.model_validate(client.files_info(file=file_id)["file"])
     except CALL_ERRORS as error:
-        code = _LOOKUP_FAILURES.get(error_code(error))
-        raise (SlackFailure(code) if code else PassingFailure("slack_unreachable")) from None
+        failure, code = _LOOKUP_FAILURES.get(error_code(error), (PassingFailure, "slack_unreachable"))
+        raise failure(code) from None

@@ -6,45 +6,41 @@ The bot's token can read every file in every conversation that the bot is in, an
 
 import hmac
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from slack_sdk import WebClient
 
 from bot.render.blocks import Ticket
 from bot.slack.failures import SlackFailure
-from bot.slack.files import SlackFile, check_hosted, look_up
+from bot.slack.inbound.files import SlackFile, check_hosted, look_up
+from bot.slack.inbound.origin import Origin
 
 
-@dataclass(frozen=True)
-class Asker:
-    user: str
-    conversation: str | None = None  # None on the Home tab
-
-
-def permitted_files(asker: Asker, ticket: Ticket, attached: Sequence[SlackFile], client: WebClient) -> list[SlackFile]:
+def permitted_files(
+    origin: Origin, ticket: Ticket, attached: Sequence[SlackFile], client: WebClient
+) -> list[SlackFile]:
     """The ticket's files, ready to download.
 
     `attached` are the files of the very message that asks. Slack delivered them as shared in its conversation.
     """
     shared_here = {file.id: file for file in attached if not file.is_stub}
-    conversations = {asker.conversation, _first_asked_in(ticket, asker.user, client)}
+    conversations = {origin.conversation, _first_asked_in(ticket, origin.user, client)}
     files = []
     for file_id in ticket.files:
         file = shared_here.get(file_id)
         if file is None:
             file = look_up(file_id, client)
-            if file.user != asker.user and not file.conversations & conversations:
+            if file.user != origin.user and not file.conversations & conversations:
                 raise SlackFailure("file_not_shared_here")
         check_hosted(file)
         files.append(file)
     return files
 
 
-def moved_to_direct_message(ticket: Ticket, asker: Asker, client: WebClient) -> Ticket:
+def moved_to_direct_message(ticket: Ticket, origin: Origin, client: WebClient) -> Ticket:
     """The ticket for an answer that could not go where it was asked for. Its controls count as used there."""
-    if ticket.asked_in or not (ticket.files and asker.conversation):
+    if ticket.asked_in or not (ticket.files and origin.conversation):
         return ticket
-    return ticket.model_copy(update={"asked_in": _signed(asker.conversation, asker.user, ticket, client)})
+    return ticket.model_copy(update={"asked_in": _signed(origin.conversation, origin.user, ticket, client)})
 
 
 def _first_asked_in(ticket: Ticket, user: str, client: WebClient) -> str | None:

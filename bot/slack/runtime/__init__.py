@@ -1,0 +1,1 @@
+"""What keeps the bot running: connections, threads, worker processes, temporary folders and the log."""

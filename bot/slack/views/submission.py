@@ -1,0 +1,61 @@
+"""What a person put into a form, and whether the form can close."""
+
+from functools import cached_property
+
+from bot.errors import InputError
+from bot.render.blocks import Ticket
+from bot.render.blocks.ticket import unpack_changes
+from bot.request.language import language_of
+from bot.request.parser import parse
+from bot.slack.failures import in_one_paragraph
+from bot.slack.inbound.messages import Payload
+from bot.slack.job import SHORT_TEXT, is_short
+from bot.slack.views.forms import COSTS, COUNTS, OPTIONS, START_FORM, FormState
+from bot.wording.catalogue import Words
+
+
+class Submission:
+    def __init__(self, view: Payload) -> None:
+        self._state = FormState.of(view)
+        self._fields = {name: next(iter(field.values())) for name, field in view["state"]["values"].items()}
+        self._file_ids = tuple(file["id"] for file in self._fields.get("files", {}).get("files") or ())
+        self.origin = self._state.origin
+        self.is_start = view["callback_id"] == START_FORM
+
+    @cached_property
+    def ticket(self) -> Ticket:
+        """The ticket that the form was opened with, and everything that was typed, picked or attached."""
+        ticket = Ticket.unpack(self._state.ticket)
+        for field in self._fields.values():
+            if picked := field.get("selected_option"):
+                ticket = ticket.changed(unpack_changes(picked["value"]))
+        counts = [f"{name}={self._text(name)}" for name in COUNTS if self._text(name)]
+        text = " ".join(filter(None, [*counts, self._text(OPTIONS), ticket.text]))
+        ticket = ticket.changed({name: self._text(name) for name in COSTS if name in self._fields})
+        return ticket.model_copy(update={"text": text, "files": ticket.files + self._file_ids})
+
+    def errors(self, default_language: str) -> dict[str, str]:
+        """What keeps the form open, by field.
+
+        They travel in the acknowledgement, so a long request is not parsed here. Its error comes as a message.
+        """
+        language = language_of(self.ticket.text[:SHORT_TEXT], default_language)
+        if self.is_start and (missing := self._missing(Words(language))):
+            return missing
+        try:
+            if is_short(self.ticket):
+                parse(self.ticket.text, language, self.ticket.changes)
+        except InputError as error:
+            return {name: in_one_paragraph(error, language) for name in (OPTIONS, *COSTS) if self._text(name)}
+        return {}
+
+    def _missing(self, words: Words) -> dict[str, str]:
+        empty = [name for name in COUNTS if not self._text(name)]
+        if self._file_ids:
+            return {name: words("slack.form.counts_or_file") for name in COUNTS if name not in empty}
+        if len(empty) == len(COUNTS):
+            return {COUNTS[0]: words("slack.form.nothing_given")}
+        return dict.fromkeys(empty, words("slack.form.count_missing"))
+
+    def _text(self, name: str) -> str:
+        return (self._fields.get(name, {}).get("value") or "").strip()
