@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ import psutil
 
 from benchmarks.slack_data import write_predictions
 from benchmarks.slack_door import SlackDoor
-from bot.limits import MEGABYTE
+from bot.limits import MAX_TEXT_CHARACTERS, MEGABYTE
 from bot.render.blocks import Ticket
 from tests.slack.samples import predictions
 from tests.slack.stand_in import Message, Person
@@ -24,6 +25,7 @@ COMMANDS, COMMANDS_A_SECOND = 200, 50
 SENDERS = 32
 MIX = {"command": 55, "mention": 20, "redelivery": 10, "bad input": 5, "click": 6, "upload": 2, "bad download": 2}
 API_FAULTS = {None: 970, "429": 10, "500": 10, "invalid_blocks": 8, "timeout": 2}
+LONG_TEXTS = (("<!", "a"), ("", "<tel:1>"), ("tp", " "), ("", "?"), ("", "1,000" + " " * 80 + "\n"), ("", "1 "))
 DOWNLOAD_FAULTS = ("cut", "ends_early", "longer", "redirect_elsewhere")
 
 
@@ -55,6 +57,25 @@ def commands_beside_large_files(door: SlackDoor, path: Path) -> None:
     print(f"  answered once: {sum(len(person.replies) == 1 for person in people)}")
     print(f"  acknowledgement: median {middle:.1f} ms, 99th percentile {slowest:.1f} ms")
     print(f"  outcomes: {dict(Counter(door.bot.outcomes[finished:]))}")
+
+
+def commands_beside_long_texts(door: SlackDoor) -> None:
+    """Every fourth command is as long as the bot accepts, and of a kind that is costly to decode or parse."""
+    finished, people = len(door.bot.outcomes), [Person(door.bot, patient=False) for _ in range(COMMANDS)]
+    long_texts = cycle((opening + filler * MAX_TEXT_CHARACTERS)[:MAX_TEXT_CHARACTERS] for opening, filler in LONG_TEXTS)
+    slowest_health = 0.0
+    with ThreadPoolExecutor(SENDERS) as senders:
+        for number, person in enumerate(people):
+            senders.submit(person.command, "40 25 10 425 dropout" if number % 4 else next(long_texts))
+            slowest_health = max(slowest_health, door.bot.health().elapsed.total_seconds() * 1000)
+            time.sleep(1 / COMMANDS_A_SECOND)
+    door.bot.wait_for_outcomes(finished + COMMANDS)
+    middle, slowest = np.percentile([person.ack.seconds * 1000 for person in people], [50, 100])
+    print(f"{COMMANDS} commands, a quarter of them {MAX_TEXT_CHARACTERS} characters long")
+    print(f"  one answer or form: {sum(len(each.replies) + (each.id in door.slack.forms) == 1 for each in people)}")
+    print(
+        f"  acknowledgement: median {middle:.1f} ms, slowest {slowest:.1f} ms; /health: slowest {slowest_health:.1f} ms"
+    )
 
 
 def sustained_rate(door: SlackDoor, requests: int) -> None:
@@ -119,6 +140,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, SlackDoor(options.mode) as door:
         commands_beside_large_files(door, write_predictions(Path(folder), options.rows, scores=True))
+        commands_beside_long_texts(door)
         sustained_rate(door, options.requests // 5)
     with SlackDoor(options.mode, CONFUSION_NETWORK_SECONDS=2) as door:
         mixed_run_with_faults(door, options.requests)
