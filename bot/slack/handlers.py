@@ -146,8 +146,8 @@ def _read_control(action: Payload) -> tuple[Action, Ticket]:
 
 
 def _as_understood(ticket: Ticket, request: Request) -> Ticket:
-    """The ticket with its changes written into its text."""
-    return ticket.model_copy(update={"text": spell(request), "changes": {}})
+    """The ticket for an answer, with its changes written into its text."""
+    return ticket.model_copy(update={"text": spell(request), "changes": {}, "asked_by": ""})
 
 
 def _with_file_hint(reply: Reply, job: Job, request: Request) -> Reply:

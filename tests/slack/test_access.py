@@ -123,3 +123,21 @@ def test_an_answer_that_fell_back_to_a_direct_message_keeps_its_controls_and_ope
     outsider.command(COUNTS)
     outsider.act(outsider.reply, less)
     assert outsider.outcome == REFUSED
+
+
+def test_an_uploader_who_clicks_on_someone_elses_request_does_not_reveal_their_file(person, slack):
+    owner, file = person.colleague(), slack.add_file("salaries.csv", predictions())
+    file.upload(owner.id, owner.direct_channel)
+    slack.faults["files.info"] = ["internal_error"]
+    person.mention("spam", **naming(file))
+    owner.click(person.reply, "Try again")
+    assert_nothing_leaked(person, file)
+
+
+def test_an_uploader_can_try_their_own_request_again(person, slack):
+    file = slack.add_file("mail.csv", predictions())
+    file.upload(person.id, person.direct_channel)
+    slack.faults["files.info"] = ["internal_error"]
+    person.mention("spam", **naming(file))
+    person.click(person.reply, "Try again")
+    assert matrix(person.reply) == MATRIX

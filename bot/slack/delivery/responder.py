@@ -14,7 +14,7 @@ from bot.slack.delivery.destinations import Conversation, Destination, ResponseU
 from bot.slack.delivery.pictures import upload
 from bot.slack.delivery.progress import Progress
 from bot.slack.failures import PassingFailure, reply_to_failure
-from bot.slack.inbound.access import moved_to_direct_message
+from bot.slack.inbound.access import left_unanswered, moved_to_direct_message
 from bot.slack.inbound.origin import Origin
 from bot.wording.catalogue import Words
 
@@ -48,6 +48,7 @@ class Responder:
 
     def fail(self, error: InputError, language: str, ticket: Ticket) -> None:
         """Ask the question or give the refusal."""
+        ticket = left_unanswered(ticket, self._origin)
         self._finish(reply_to_failure(error, language), ticket, retry=isinstance(error, PassingFailure))
 
     def share(self, reply: Reply) -> bool:

@@ -24,16 +24,26 @@ def permitted_files(
     """
     shared_here = {file.id: file for file in attached if not file.is_stub}
     conversations = {origin.conversation, _first_asked_in(ticket, origin.user, client)}
+    is_own_request = ticket.asked_by in ("", origin.user)
     files = []
     for file_id in ticket.files:
         file = shared_here.get(file_id)
         if file is None:
             file = look_up(file_id, client)
-            if file.user != origin.user and not file.conversations & conversations:
+            is_own_file = is_own_request and file.user == origin.user
+            if not (is_own_file or file.conversations & conversations):
                 raise SlackFailure("file_not_shared_here")
         check_hosted(file)
         files.append(file)
     return files
+
+
+def left_unanswered(ticket: Ticket, origin: Origin) -> Ticket:
+    """The ticket for a question or refusal, whose files may never have been checked.
+
+    It names who asked, so that nobody can lay out a button with which a file's uploader would reveal it.
+    """
+    return ticket.model_copy(update={"asked_by": origin.user}) if ticket.files and origin.is_public else ticket
 
 
 def moved_to_direct_message(ticket: Ticket, origin: Origin, client: WebClient) -> Ticket:
