@@ -43,7 +43,10 @@ def rescored(tally: Tally, model: Model, goal: Goal, threshold: Threshold | None
 def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> ModelReport:
     ranking = _ranking(tally, model) if _has_scores(tally, model) else None
     threshold = _threshold(tally, model, ranking, goal)
-    cells, predicted = subsets.labelled(tally, model, threshold.value if threshold else None)
+    if ranking and threshold and not tally.dimensions:
+        cells, predicted = subsets.labelled_by_rank(tally, ranking, threshold.value)
+    else:
+        cells, predicted = subsets.labelled(tally, model, threshold.value if threshold else None)
     found = _from_labels(model.name, cells, predicted, goal, threshold)
     by_fold, averaged = _by_fold(tally, model) if ranking else ([], [])
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from metrics.inference.sample import distinct
+from metrics.measures.ranking import Ranking
 from metrics.tally import SUBJECT, Bools, Dimension, Ints, Model, Tally, Weights
 
 
@@ -58,6 +59,16 @@ def labelled(tally: Tally, model: Model, threshold: float | None) -> tuple[Tally
         weights = Weights(total, squares)
     predicted, cells = np.divmod(kept, len(tally.size))
     return _of_cells(tally, cells, size[kept], [], weights), predicted
+
+
+def labelled_by_rank(tally: Tally, ranking: Ranking, threshold: float) -> tuple[Tally, Ints]:
+    """As `labelled`, for a tally with no dimensions, whose four cells need no pass over the rows."""
+    sample = ranking.between([threshold])
+    kept = np.flatnonzero(sample.rows)
+    sample = sample.only(kept)
+    actual, is_flagged = np.divmod(kept, 2)
+    weights = None if sample.weights is None else Weights(sample.weights, sample.squares)
+    return replace(tally, actual=actual, size=sample.rows, models=[], weights=weights), 1 - is_flagged
 
 
 def _of_cells(tally: Tally, cells: Ints | Bools, size: Ints, models: list[Model], weights: Weights | None) -> Tally:

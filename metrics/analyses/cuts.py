@@ -143,11 +143,11 @@ def _held_out(ranking: Ranking, rule: Rule) -> tuple[Cells | None, Sizes | None]
         for side, own, flagged in zip(ranking.sides, folds, flags, strict=True):
             first = np.searchsorted(side.scores, threshold)
             flagged[first:] |= own[first:] == fold
-    if (sample := ranking.sample).is_plain:
+    if ranking.is_plain:
         tp, fp = (int(np.count_nonzero(flagged)) for flagged in flags)
         return Cells(tp=tp, fp=fp, fn=len(ranking.positives) - tp, tn=len(ranking.negatives) - fp), None
     is_positive = np.repeat([True, False], [len(side) for side in ranking.sides])
-    tables = Tables.of(sample, kinds(is_positive, np.concatenate(flags)))
+    tables = Tables.of(ranking.sample, kinds(is_positive, np.concatenate(flags)))
     return Cells(*tables.cells[0].tolist()), tables.sizes()[0]
 
 

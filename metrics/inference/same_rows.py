@@ -1,6 +1,5 @@
 """The models of one tally, compared on the rows that both of a pair judged."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 
 import numpy as np
@@ -15,10 +14,9 @@ from metrics.measures import areas
 from metrics.measures.definitions import AVERAGED_METRICS, METRICS, Metric
 from metrics.measures.many_classes import Matrix
 from metrics.measures.ranking import Ranking
+from metrics.measures.sorting import side_by_side
 from metrics.report import ModelReport
 from metrics.tally import POSITIVE, Bools, Floats, Ints, Tally
-
-SORTS_AT_ONCE = 2
 
 
 class SameRows:
@@ -92,8 +90,7 @@ class SameRows:
                 for side, influence in areas.influences([rank(rows) for rows in parts] or [rank()]):
                     moves[i][side.rows] = influence
 
-        with ThreadPoolExecutor(SORTS_AT_ONCE) as pool:  # NumPy sorts without the GIL
-            list(pool.map(place, range(len(moves))))
+        side_by_side(place, range(len(moves)), tally.rows)
         by_subject: list[Numbers] = [] if sample.subjects is None else [np.bincount(sample.subjects, m) for m in moves]
         return sample.repeats * (moves @ moves.T), by_subject
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from metrics.inference.effective_sizes import FP, TP, Tables
 from metrics.inference.intervals import ALPHA, on_size, wilson
-from metrics.inference.sample import Sample
 from metrics.measures.ranking import Ranking, Side
 from metrics.report import Calibration, CalibrationBin
-from metrics.tally import Floats, Ints
+from metrics.tally import Floats
 from metrics.values import Estimate
 
 BINS = 10
@@ -38,18 +37,18 @@ def losses(ranking: Ranking) -> dict[str, Estimate]:
 
 def calibration(ranking: Ranking) -> Calibration:
     """In ten equal ranges of score, the average score against the share that turned out positive."""
-    edges = np.arange(1, BINS) / BINS
+    edges = [i / BINS for i in range(1, BINS)]
     starts = [np.concatenate(([0], np.searchsorted(side.scores, edges), [len(side)])) for side in ranking.sides]
-    tables = _tables(ranking, starts)
+    tables = _tables(ranking, edges)
     bins, sizes, weights = [], [], []
-    for i, size in enumerate(tables.sizes()):
-        if rows := int(tables.rows[i].sum()):
+    worth = tables.rows.sum(axis=1).tolist() if ranking.is_plain else [each.mix for each in tables.sizes()]
+    for i, (rows, cells, size) in enumerate(zip(tables.rows.tolist(), tables.weights.tolist(), worth, strict=True)):
+        if weight := sum(cells):
             pieces = [(side, slice(at[i], at[i + 1])) for side, at in zip(ranking.sides, starts, strict=True)]
-            positives, weight = tables.weights[i, TP].item(), tables.weights[i].sum().item()
             said = sum(_weighted_sum(side.scores[piece], side, piece) for side, piece in pieces) / weight
-            happened = Estimate.within(positives / weight, wilson(*on_size(positives, weight, size.mix)))
-            bins.append(CalibrationBin(rows=rows, said=said, happened=happened))
-            sizes.append(size.mix)
+            happened = Estimate.within(cells[TP] / weight, wilson(*on_size(cells[TP], weight, size)))
+            bins.append(CalibrationBin(rows=sum(rows), said=said, happened=happened))
+            sizes.append(size)
             weights.append(weight)
     z = NormalDist().inv_cdf(1 - ALPHA / 2 / len(bins))
     sized = list(zip(bins, sizes, strict=True))
@@ -60,18 +59,12 @@ def calibration(ranking: Ranking) -> Calibration:
     return Calibration(verdict="off" if off else "close" if close else "unsure", worst=worst, bins=bins)
 
 
-def _tables(ranking: Ranking, starts: list[Ints]) -> Tables:
+def _tables(ranking: Ranking, edges: list[float]) -> Tables:
     """A table for each range, in which every row counts as flagged."""
-    rows = np.diff(starts).ravel()
-    kind, table = np.repeat([TP, FP], BINS), np.tile(np.arange(BINS), 2)
-    if ranking.positives.subjects is not None:
-        return Tables.of(ranking.sample, np.repeat(kind, rows), np.repeat(table, rows), BINS)
-    if ranking.positives.weights is None:
-        return Tables.of(Sample(rows, repeats=ranking.repeats), kind, table, BINS)
-    sides = zip(ranking.sides, starts, strict=True)
-    ranges = [each for side, at in sides for each in np.split(np.asarray(side.weights), at[1:-1])]
-    weights, squares = np.array([(each.sum(), np.einsum("i,i", each, each)) for each in ranges]).T
-    return Tables.of(Sample(rows, weights, squares, repeats=ranking.repeats), kind, table, BINS)
+    ranges, kind, table = ranking.between(edges), np.repeat([TP, FP], BINS), np.tile(np.arange(BINS), 2)
+    if ranking.positives.subjects is None:
+        return Tables.of(ranges, kind, table, BINS)
+    return Tables.of(ranking.sample, np.repeat(kind, ranges.rows), np.repeat(table, ranges.rows), BINS)
 
 
 def _gap(each: CalibrationBin) -> float:

@@ -1,6 +1,6 @@
 """How well scores rank positives above negatives. Each class is sorted once; everything else is a look-up."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,13 +10,12 @@ import numpy as np
 from metrics.inference.intervals import Ends
 from metrics.inference.sample import Numbers, Sample, bessel, one_each
 from metrics.measures import areas
-from metrics.measures.sorting import sort_rows
+from metrics.measures.sorting import side_by_side, sort_rows
 from metrics.report import Curve
 from metrics.tally import Bools, Floats, Ints
 from metrics.values import Cells, Estimate
 
 CURVE_POINTS = 200
-ROWS_WORTH_A_THREAD = 200_000
 
 
 @dataclass(frozen=True)
@@ -30,9 +29,10 @@ class Side:
 
     @classmethod
     def of(cls, scores: Floats, rows: Ints, sample: Sample) -> Self:
-        ordered, rows = sort_rows(scores, rows)
-        weights = None if sample.weights is None else sample.weights.take(rows)
-        return cls(ordered, weights, None if sample.subjects is None else sample.subjects.take(rows), rows)
+        given = {"weights": sample.weights, "subjects": sample.subjects}
+        beside = {name: column for name, column in given.items() if column is not None}
+        rows, ordered, *columns = sort_rows(scores, rows, list(beside.values()))
+        return cls(ordered, rows=rows, **dict(zip(beside, columns, strict=True)))
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -111,11 +111,8 @@ class Ranking:
             return Side.of(scores, np.flatnonzero(marked) if among is None else among[marked], sample)
 
         is_positive = is_positive if among is None else is_positive[among]
-        if len(is_positive) < ROWS_WORTH_A_THREAD:
-            return cls(side(is_positive), side(~is_positive), sample.repeats)
-        with ThreadPoolExecutor(1) as pool:  # NumPy sorts without the GIL
-            positives, negatives = pool.submit(side, is_positive), side(~is_positive)
-            return cls(positives.result(), negatives, sample.repeats)
+        positives, negatives = side_by_side(side, [is_positive, ~is_positive], len(is_positive))
+        return cls(positives, negatives, sample.repeats)
 
     @property
     def sides(self) -> tuple[Side, Side]:
@@ -136,6 +133,11 @@ class Ranking:
         return lowest >= 0 and highest <= 1
 
     @property
+    def is_plain(self) -> bool:
+        """Whether every row is one independent case."""
+        return self.positives.weights is None and self.positives.subjects is None and self.repeats == 1
+
+    @property
     def sample(self) -> Sample:
         """A cell for each row: the positives, and then the negatives."""
         positives, negatives = self.sides
@@ -145,6 +147,17 @@ class Ranking:
         if positives.subjects is not None and negatives.subjects is not None:
             sample = replace(sample, subjects=np.concatenate((positives.subjects, negatives.subjects)))
         return sample
+
+    def between(self, cuts: Sequence[float]) -> Sample:
+        """A cell for each range of scores between rising cuts: the positives, and then the negatives."""
+        places = [np.searchsorted(side.scores, cuts) for side in self.sides]
+        rows = np.diff([[0, *at, len(side)] for side, at in zip(self.sides, places, strict=True)]).ravel()
+        if self.positives.weights is None:
+            return Sample(rows, repeats=self.repeats)
+        sides = zip(self.sides, places, strict=True)
+        ranges = [each for side, at in sides for each in np.split(np.asarray(side.weights), at)]
+        weights, squares = np.array([(each.sum(), np.einsum("i,i", each, each)) for each in ranges]).T
+        return Sample(rows, weights, squares, repeats=self.repeats)
 
     @cached_property
     def steps(self) -> Steps:

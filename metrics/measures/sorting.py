@@ -1,33 +1,54 @@
 """Sorting scores while keeping track of their rows, several times faster than `np.argsort`."""
 
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
 import numpy as np
 
+from metrics.inference.sample import Numbers
 from metrics.tally import Floats, Ints
 
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+ROWS_WORTH_A_THREAD = 200_000
+PIECE = 1 << 16  # small enough for the processor's cache
 _ALL_BUT_SIGN = np.int64(2**63 - 1)
 
 
-def sort_rows(scores: Floats, rows: Ints) -> tuple[Floats, Ints]:
-    """The scores of these rows in rising order, and the rows in that order.
+def side_by_side(work: Callable[[Job], Result], jobs: Sequence[Job], rows: int) -> list[Result]:
+    """Two at a time where the rows are many: NumPy sorts and gathers without the GIL."""
+    if rows < ROWS_WORTH_A_THREAD:
+        return list(map(work, jobs))
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(work, jobs))
+
+
+def sort_rows(scores: Floats, rows: Ints, beside: Sequence[Numbers] = ()) -> list[Numbers]:
+    """These rows in rising order of score, then their scores, then their values in each column `beside`.
 
     Each row's number replaces the last bits of its score, so that one plain sort of integers carries both.
     """
     row_bits = np.int64((1 << len(scores).bit_length()) - 1)
-    scores = scores.astype(np.float64, copy=False)
-    keys = scores.take(rows).view(np.int64)
-    if len(keys) and keys.min() < 0:  # the bits of a negative number rise as it falls
-        keys ^= (keys >> 63) & _ALL_BUT_SIGN
-    keys &= ~row_bits
-    keys |= rows
+    columns = [scores.astype(np.float64, copy=False), *beside]
+    keys = np.empty(len(rows), dtype=np.int64)
+    for start in range(0, len(rows), PIECE):
+        piece = rows[start : start + PIECE]
+        bits = columns[0].take(piece).view(np.int64)
+        bits ^= (bits >> 63) & _ALL_BUT_SIGN  # the bits of a negative number rise as it falls
+        np.bitwise_or(bits & ~row_bits, piece, out=keys[start : start + PIECE])
     keys.sort()
     order = keys & row_bits
-    ordered = scores.take(order)
+    gathered = side_by_side(lambda column: column.take(order), columns, len(rows))
 
     # Scores that differ only in the replaced bits may be out of order, so their runs are sorted again.
+    ordered = gathered[0]
     runs = np.unique(keys[:-1][ordered[1:] < ordered[:-1]] & ~row_bits)
     starts, ends = np.searchsorted(keys, runs), np.searchsorted(keys, runs | row_bits, side="right")
     lengths = ends - starts
     places = np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
     mended = places[np.argsort(ordered[places], kind="stable")]
-    ordered[places], order[places] = ordered[mended], order[mended]
-    return ordered, order
+    for column in (order, *gathered):
+        column[places] = column[mended]
+    return [order, *gathered]

@@ -132,8 +132,8 @@ def test_the_variance_of_auc_by_its_definition():
 def test_the_packed_sort_is_exact_to_the_last_bit(drawn):
     scores = np.array([(np.float64(near).view(np.int64) + step).view(np.float64) for near, step in drawn], dtype=float)
     rows = np.arange(0, len(scores), 2)
-    ordered, order = sort_rows(scores, rows)
-    assert ordered.tolist() == sorted(scores[rows]) == scores[order].tolist()
+    order, ordered, doubled = sort_rows(scores, rows, [2 * scores])
+    assert ordered.tolist() == sorted(scores[rows]) == scores[order].tolist() == (doubled / 2).tolist()
     assert sorted(order) == rows.tolist()
 
 
