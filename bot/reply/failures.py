@@ -20,7 +20,10 @@ def failure_message(error: InputError, language: str) -> str:
 def failure_example(error: InputError, language: str) -> str:
     option = OPTIONS.get(str(error.values.get("closest") or error.values.get("name")))
     usage = option.usage if option else _OTHER_USAGE["count" if error.values.get("closest") else "filter"]
-    return Words(language).fill(section(".", "examples")[error.code], {**error.values, "usage": usage})
+    example = Words(language).fill(section(".", "examples")[error.code], {**error.values, "usage": usage})
+    if option and option.topic == "rates" and example.startswith(option.name):  # one rate is refused without the other
+        return " ".join(example if each is option else each.usage for each in OPTIONS.values() if each.topic == "rates")
+    return example
 
 
 def failure_reply(error: InputError, language: str) -> Reply:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
@@ -12,6 +13,8 @@ from bot.request.request import Square
 from metrics import Counts
 
 ORDER = ("tp", "fp", "fn", "tn")
+MAX_NUMBERS = 1_000
+_MOST_NAMES = len(ORDER) * MAX_MODELS
 _NAMES = {
     "tp": r"true[ _-]?pos(?:itives?)?|positif benar|benar positif|caught|terdeteksi",
     "fp": r"false[ _-]?pos(?:itives?)?|positif (?:palsu|salah)|salah positif|false alarms?|alarm palsu",
@@ -19,12 +22,18 @@ _NAMES = {
     "tn": r"true[ _-]?neg(?:atives?)?|negatif benar|benar negatif|cleared",
 }
 _ANY_NAME = "|".join(f"{key}s?|{long}" for key, long in _NAMES.items())
-# Looking for two letters first spares most places in a text the trial of every name.
-COUNT_NAME = rf"(?=[a-z][a-z])(?<![^\W\d])(?:{_ANY_NAME})(?![^\W\d])"
+_INITIALS = "".join(sorted({name[0] for name in re.sub(r"\([^()]*\)", "", _ANY_NAME).split("|")}))
+# Looking at the first letter spares most places in a text the trial of every name.
+COUNT_NAME = rf"(?=[{_INITIALS}][a-z])(?<![^\W\d])(?:{_ANY_NAME})(?![^\W\d])"
 
 # Anything that starts like a number is taken whole, so that 10k and 1e3 are refused, not read as 10 and 1.
 _NUMBER = r"-?\.?\d(?:[\d.,/'_\u202f-]*\d)?(?:%|\w*)"
-_TOKEN = re.compile(rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|(?P<word>[^\W\d][\w'-]*)", re.IGNORECASE)
+_NAME = re.compile(COUNT_NAME, re.IGNORECASE)
+_WORD = r"[^\W\d][\w'-]*+"
+# Words are matched too, a run at a time, so that the digits of `covid-19` are never taken for a number.
+_TOKEN = re.compile(
+    rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|{_WORD}(?:\W++(?!{COUNT_NAME}){_WORD})*+", re.IGNORECASE
+)
 _CALL = re.compile(r"\b(?:np\.)?(?:array|tensor)\((?=\[)")
 _MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?:[ ,]++\d++)++\s*+;[\d\s,;]++\]")
 _VERSUS = re.compile(r"\b(?:vs|versus|lawan)\b\.?", re.IGNORECASE)
@@ -34,6 +43,9 @@ _SPACED_THOUSANDS = re.compile(
 _NAMES_IN_A_ROW = re.compile(rf"(?:{COUNT_NAME}\W*+){{4}}", re.IGNORECASE)
 _AFTER_NAME = re.compile(r"""[\s"')]*+(?:[=:-]|is|are|was|were|of|adalah|sebanyak|ada)?\s*""", re.IGNORECASE)
 _BEFORE_NAME = re.compile(r"[ \t(]*+(?:are|were)?[ \t]*", re.IGNORECASE)
+_SPACES = str.maketrans('=`"', "   ")
+
+Token = re.Match[str]
 
 
 @dataclass(frozen=True)
@@ -44,7 +56,8 @@ class Found:
 
 
 def find(text: str) -> Found:
-    if len(texts := _VERSUS.split(text)) > MAX_MODELS:
+    texts = _VERSUS.split(text, maxsplit=MAX_MODELS)
+    if len(texts) > MAX_MODELS or len(brackets.MATRIX.findall(text)) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
     sides = list(map(_one_side, texts))
     results = tuple(result for side in sides for result in side.results)
@@ -57,7 +70,7 @@ def find(text: str) -> Found:
 
 
 def is_named(text: str) -> bool:
-    return re.search(COUNT_NAME, text, re.IGNORECASE) is not None
+    return _NAME.search(text) is not None
 
 
 def not_four(numbers: tuple[str, ...]) -> InputError:
@@ -72,9 +85,14 @@ def _one_side(text: str) -> Found:
     text = brackets.MATRIX.sub(" ", _CALL.sub("", text))
     if re.search(r"\[\s*\[", text):
         raise InputError("matrix_not_square")
-    if not _NAMES_IN_A_ROW.search(text):
+    mentioned = [_key(name[0]) for name in islice(_NAME.finditer(text), _MOST_NAMES + 1)]
+    if len(mentioned) > _MOST_NAMES:
+        raise InputError("count_twice", name=Counter(mentioned).most_common(1)[0][0].upper())
+    if mentioned and not _NAMES_IN_A_ROW.search(text):
         text = _SPACED_THOUSANDS.sub(lambda found: found[1] + found[2].replace(" ", ""), text)
-    tokens = list(_TOKEN.finditer(text))
+    tokens = list(islice((token for token in _TOKEN.finditer(text) if token.lastgroup), MAX_NUMBERS + 1))
+    if len(tokens) > MAX_NUMBERS:
+        raise InputError("too_many_numbers", most=MAX_NUMBERS)
     names = [token for token in tokens if token["name"]]
     numbers = [token for token in tokens if token["number"]]
     pairs = _pair_up(text, names, numbers)
@@ -84,22 +102,24 @@ def _one_side(text: str) -> Found:
         results.append(_named([(_key(name[0]), number[0]) for name, number in pairs]))
     elif not results and len(bare := _unjoined(loose)) == len(ORDER):
         # In "found 45 of 50 and cleared 940 of 950" the order is not TP FP FN TN.
-        between = (token[0].lower() for token in tokens if numbers[0].end() <= token.start() < numbers[-1].start())
+        between = re.findall(_WORD, _words(text[: numbers[-1].end()], numbers, start=numbers[0].start()).lower())
         if any(word[0].isalpha() and word not in ("and", "dan") for word in between):
             raise InputError("counts_in_prose")
         results.append(_named(list(zip(ORDER, bare, strict=True))))
         loose = ()
-    words = re.sub(r"[=`\"\s]+", " ", _TOKEN.sub(lambda t: "," if t["number"] or t.span() in used else t[0], text))
-    return Found(tuple(results), loose, re.sub(r"(?: ?[,:;])+", ",", words).strip(" ,"))
+    spent = [token for token in tokens if token["number"] or token.span() in used]
+    return Found(tuple(results), loose, _words(text, spent))
 
 
-Token = re.Match[str]
+def _words(text: str, spent: list[Token], start: int = 0) -> str:
+    """What is left of the text, with a comma wherever numbers stood."""
+    starts, ends = [start, *map(Token.end, spent)], [*map(Token.start, spent), len(text)]
+    left = ",".join([text[first:end] for first, end in zip(starts, ends, strict=True)])
+    return re.sub(r"(?: ?[,:;])+", ",", " ".join(left.translate(_SPACES).split())).strip(" ,")
 
 
 def _pair_up(text: str, names: list[Token], numbers: list[Token]) -> list[tuple[Token, Token]]:
     """Each name with its number: `tp=4`, `4 TP`, or all the names and then all the numbers."""
-    if len(names) > len(ORDER) * MAX_MODELS:
-        raise InputError("count_twice", name=Counter(_key(name[0]) for name in names).most_common(1)[0][0].upper())
     after = [
         (name, number)
         for name in names

@@ -7,10 +7,13 @@ from bot.request import brackets, counts
 from bot.request.tools import REPORT_HEADER, tool_in
 
 LONGEST_REQUEST_LINE = 500
+LINES_SEARCHED_FOR_A_GRID = 2_000
 _SPACING = str.maketrans("|│┃[]", "     ")
 _KEYED_RESULTS = re.compile(r"""["']\s?:\s*+(?:\[\s*+\[|\{\s*+["']precision)""")
 _OPTION = re.compile(r"""(?<![^\s,])["\w][\w"-]*+(?:[!<>]?=|[<>])[^\s=]""")
-_PRINTED = re.compile(r"\d[.,]\d|[:=\s]\d++\W*+$|[\[\]{}|=│─]|\S\s\s|^\s\s|(?i:confusion ?matri|classification report)")
+_PRINTED = re.compile(r":\s*+-?\.?\d|\d[\s,]++\d|[\[\]{}|=│─]|\S\s\s|^\s{3}")
+_CAPTION = re.compile(r"\bcol(?:umn)?s? ?[=:] ?(?:pred|actual|true)|\bINFO\b")
+_TITLE = re.compile(r"confusion ?matrix|classification report", re.IGNORECASE)
 
 
 def is_printout(text: str) -> bool:
@@ -19,6 +22,8 @@ def is_printout(text: str) -> bool:
             re.search(r"""\{\s*+["']""", text) and _KEYED_RESULTS.search(text) and not re.search(r"\bvs\b", text)
         )
     if REPORT_HEADER.search(text) or tool_in(text) or _KEYED_RESULTS.search(text):
+        return True
+    if _CAPTION.search(text) and ("[[" in text or _TITLE.search(text)):
         return True
     return not re.search(r"(?i)\b(?:vs|versus|lawan)\b", text) and (_has_headed_matrices(text) or _has_grid(text))
 
@@ -32,15 +37,18 @@ def take(text: str) -> tuple[str, str]:
     lines = REPORT_HEADER.sub(lambda header: f"\n{header[0]}", text, count=1).split("\n")
     before = list(takewhile(_could_be_request, lines))
     after = list(takewhile(_could_be_request, reversed(lines[len(before) :])))[::-1]
-    headings = [line for line in before if not _OPTION.search(line)]
-    printout = "\n".join(headings + lines[len(before) : len(lines) - len(after)])
-    return "\n".join(before + after), printout.strip("\r\n")
+    kept = [[line for line in end if not _OPTION.search(line)] for end in (before, after)]
+    printout = "\n".join(kept[0] + lines[len(before) : len(lines) - len(after)] + kept[1])
+    return _TITLE.sub("", "\n".join(before + after)), printout.strip("\r\n")
 
 
 def _could_be_request(line: str) -> bool:
-    if len(line) > LONGEST_REQUEST_LINE or REPORT_HEADER.search(line) or tool_in(line) or "[" in line:
+    """A line with options, or one with none of the figures, rules and padding that programs print."""
+    if len(line) > LONGEST_REQUEST_LINE or "[" in line or _CAPTION.search(line):
         return False
-    return (bool(_OPTION.search(line)) and not _ends_in_counts(line)) or not _PRINTED.search(line.rstrip())
+    if REPORT_HEADER.search(line) or tool_in(line) or _ends_in_counts(line):
+        return False
+    return bool(_OPTION.search(line)) or not _PRINTED.search(line.rstrip())
 
 
 def _has_headed_matrices(text: str) -> bool:
@@ -53,7 +61,7 @@ def _has_grid(text: str) -> bool:
     """Two lines of a class and its counts, under a header. Counts by name are no grid."""
     lines = [
         line
-        for line in text.split("\n")
+        for line in text.split("\n")[:LINES_SEARCHED_FOR_A_GRID]
         if any(map(str.isalnum, line)) and not re.fullmatch(r"[\s|]*+\d++\.[\s|\d.%]*+", line)
     ]
     has_rows = any(first and second for first, second in pairwise(map(_ends_in_counts, lines[1:])))

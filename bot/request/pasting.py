@@ -47,7 +47,7 @@ def take_table(text: str) -> tuple[str, str | None]:
     if not fences and pasted_printouts.is_printout(text):
         return pasted_printouts.take(text)
     lines = text.splitlines()
-    for separator in "\t;|,":
+    for separator in filter(text.__contains__, "\t;|,"):
         for has_it, run in groupby(range(len(lines)), key=lambda i: separator in lines[i].strip(" ,;")):
             rows = list(run)
             table = "\n".join(lines[rows[0] : rows[-1] + 1])

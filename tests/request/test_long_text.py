@@ -23,3 +23,8 @@ def test_a_name_far_from_any_number():
 def test_many_sides_are_refused_before_any_is_read():
     with pytest.raises(InputError, match="too_many_models"):
         parse("1 vs " * 19_000, "en")
+
+
+def test_a_flood_of_numbers_is_refused():
+    with pytest.raises(InputError, match="too_many_numbers"):
+        parse("1 " * 49_000, "en")

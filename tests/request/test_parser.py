@@ -202,3 +202,29 @@ def test_any_text_is_parsed_or_refused_in_words(pieces):
         assert parse("".join(pieces), "en").language == "en"
     except InputError as error:
         assert failure_message(error, "id") and failure_example(error, "id")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4 2 1",
+        "[[1, 2]]  [[",
+        "cost=0",
+        "prevalence=5",
+        "cost=1.500",
+        "top=",
+        "prevalance=1%",
+        "tpp=4",
+        "where=north",
+        "a=1 a=2",
+    ],
+)
+def test_a_suggested_example_can_itself_be_parsed(ask, text):
+    for example in ask(text)["error"]["example"].split("\n"):
+        request = parse(example, "en")
+        assert request.typed or request.options
+
+
+@pytest.mark.parametrize("text", ["prevalence=1", "sensitivity=", "specificity=200%", "sensitivity=99 specificity=9%"])
+def test_a_suggested_rate_is_complete(ask, text):
+    assert parse(ask(text)["error"]["example"], "en").options

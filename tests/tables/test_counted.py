@@ -3,6 +3,7 @@
 import pytest
 
 from tests.samples import COUNTS, counts, stop, table, value
+from tests.tables.printed import refusal
 
 
 @pytest.mark.parametrize(
@@ -121,3 +122,11 @@ def test_counts_by_score_have_a_limit(score):
 
 def test_a_size_beside_each_rows_own_score_is_a_feature(score):
     assert score("actual,score,size\n1,.9,4\n0,.6,2\n1,.4,7\n0,.1,3\n")["rows"]["used"] == 4
+
+
+@pytest.mark.parametrize(("classes", "rows"), [(4, 4), (2_100, 70)])
+def test_a_matrix_with_too_many_classes_is_refused_as_such(write, monkeypatch, classes, rows):
+    if classes == rows:
+        monkeypatch.setattr("bot.tables.layout.matrices.MAX_CLASSES", 3)
+    header = "actual," + ",".join(f"c{i}" for i in range(classes))
+    assert refusal(write("\n".join([header, *(f"c{i}" + ",2" * classes for i in range(rows))]))) == "matrix_too_large"

@@ -105,6 +105,8 @@ ONE_RESULT = {
         WORDS,
     ),
     "caption": ("Confusion matrix (rows = predicted, columns = true)\n30 7\n2 41\n\nF1: 0.9\n", DIGITS),
+    "named cells": ("Run\n\n  Pred no  Pred yes\nTrue no  30 (TN)  2 (FP)\nTrue yes  7 (FN)  41 (TP)\n", WORDS),
+    "captioned": ("Confusion matrix (rows=predicted, cols=true):\n[[30 7]\n [2 41]]", DIGITS),
     "NumPy": ("[[30  2]\n [ 7 41]]", DIGITS),
     "log": (
         "".join(f"2025-03-01 10:00:0{i},120 - run - INFO - Epoch {i}, loss 0.{i}\n" for i in range(9))
@@ -126,7 +128,7 @@ def test_one_printed_result(write, name):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in ONE_RESULT if name not in ("NumPy", "named in a log", "JSON by name", "log", "caption")]
+    "name", [name for name in ONE_RESULT if name not in ("NumPy", "named in a log", "JSON by name", "named cells")]
 )
 @pytest.mark.parametrize("message", ["churn cost=5\n{}", "churn ```{}``` cost=5", "churn\n{}\ncost=5"])
 def test_a_pasted_printout_is_set_aside_whole(write, name, message):
@@ -210,6 +212,8 @@ def test_training_results_alone_are_named_as_such(write):
         (json.dumps({"confusion_matrices": [SQUARE, OTHER]}), "several_matrices"),
         ("Confusion matrix:\n[[0.9 0.1]\n [0.2 0.8]]\n", "count_not_whole"),
         ("Confusion matrix:\n[[5 0 ... 1]\n ...\n [0 1 ... 7]]\n", "matrix_cut_short"),
+        ("Run\n\nactual a b c\na 5 1 2\nb 2 6 0\nc 1 1 9 (weak)\n", "matrix_row_unread"),
+        ("Reference model\n   a b\na 5 1\nb 2 6\n", "which_axis"),
         ("Done\n\ncol_0  0  1\nrow_0\n0  30  2\n1  7  41\n", "which_axis"),
         ("".join(f"Epoch {i}\n[[{i}, 2], [3, 4]]\n" for i in range(300)), "too_many_results"),
     ],

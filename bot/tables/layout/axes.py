@@ -7,7 +7,12 @@ from bot.tables import names
 
 _WORDS = "|".join(sorted(names.ACTUAL | names.PREDICTED))
 WORD = re.compile(rf"(?<![^\W_])(?:{_WORDS}|y_test)(?![^\W\d_])", re.IGNORECASE)
-_DIRECTION = re.compile(r"(?P<down>↓|\brows?\b|\bbaris\b|\bvertical)|→|-+>|\bcol(?:umn)?s?\b|\bkolom\b", re.IGNORECASE)
+_DIRECTION = re.compile(
+    r"(?P<down>↓|\brows?\b|\bbaris\b|\bvertical)|→|-+>|\bhorizontal|\bcol(?:umn)?s?\b|\bkolom\b", re.IGNORECASE
+)
+_TITLE_WORD = re.compile(
+    r"\b(?:labels?|class(?:es)?|values?|condition|outcome|ground|as|kelas|nilai|hasil|data)\b", re.I
+)
 LONGEST_CAPTION = 200
 
 
@@ -15,6 +20,11 @@ def named_in(text: str) -> str | None:
     """The axis that a text names, unless it names both."""
     found = {_axis(word) for word in WORD.findall(text[:LONGEST_CAPTION])}
     return found.pop() if len(found) == 1 else None
+
+
+def is_title(text: str) -> bool:
+    """Whether a text names an axis and says nothing else: `Predicted class` or `rf_pred`, but not `Reference model`."""
+    return bool(named_in(text)) and sum(any(map(str.isalpha, word)) for word in _TITLE_WORD.sub("", text).split()) == 1
 
 
 def opposite(axis: str | None) -> str | None:

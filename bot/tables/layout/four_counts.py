@@ -8,6 +8,7 @@ import polars as pl
 from bot.errors import InputError
 from bot.reading import Note
 from bot.request import whole_numbers
+from bot.tables import labels
 from bot.tables.formats.sheets import Row
 from bot.tables.layout import axes, headings
 from bot.tables.layout.matrices import MOST_HEADER_ROWS, TOTAL, Matrix
@@ -102,7 +103,7 @@ def _told_apart(columns: dict[str, list[str]], lines: int) -> dict[str, list[str
     """Lines are never added up unasked. Unless a model, a split or a fold tells them apart, each becomes a model."""
 
     def are_distinct(names: Sequence[str]) -> bool:
-        return len(set(zip(*(columns[name] for name in names), strict=True))) == lines
+        return len(set(zip(*(map(labels.key, columns[name]) for name in names), strict=True))) == lines
 
     parts = [name for name in columns if name.lower() == "fold" or set(columns[name]) <= headings.SPLITS]
     naming = [name for name in columns if name.lower() == "model"]

@@ -54,7 +54,11 @@ def places(headings: Sequence[Sequence[str]], *, are_keys: bool) -> list[Place]:
     ]
     if len(set(found)) == len(found) and not are_keys:
         return found
-    names = [" ".join(filter(None, map(_name, each))) for each in _own(lines)] if are_keys else _models(lines)
+    names = (
+        [" ".join(dict.fromkeys(filter(None, map(_name, each)))) for each in _own(lines)]
+        if are_keys
+        else _models(lines)
+    )
     for at, (name, split, fold) in enumerate(zip(names, splits, folds, strict=True)):
         # A split or a fold that only some results have can still be part of a name.
         parts = [name, "" if has_splits else split, f"fold {fold}" if fold and not has_folds else ""]

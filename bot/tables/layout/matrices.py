@@ -170,7 +170,7 @@ def _axis_by_titles(grid: list[Row], at: int, outline: _Outline) -> str | None:
     own_title = _last(chain(*(row[: side + 1] for row in grid[at + 1 : first]), *(r[:side] for r in outline.rows)))
     if stated := next(filter(None, map(axes.rows_by_caption, [corner, *filter(None, above)])), None):
         return stated
-    title = next((cell for cell in reversed(above) if axes.named_in(cell) and len(labels.words(cell)) <= 2), "")
+    title = next((cell for cell in reversed(above) if axes.is_title(cell)), "")
     if own_title:  # the rows have a title of their own, so the corner's is for the columns, as pandas prints it
         return axes.rows_by_titles(own_title, title or corner)
     if title and above.index(title) <= side and not corner:  # the corner is merged with the cell above it

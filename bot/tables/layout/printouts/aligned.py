@@ -19,6 +19,7 @@ MOST_WORDS_IN_A_CLASS = 6
 _FIGURE = re.compile(r"-?\d[\d.,]*+(?:e[-+]\d+)?%?|\.\.\.")
 _SPACING = str.maketrans("|[]", "   ")
 _H2O_RATE = re.compile(r"(?:= {0,9}[\d,]++ ?/ ?[\d,]++|\([\d.]++/[\d.]++\)|[\d,]++ / [\d,]++)$")
+_CELL_NAME = re.compile(r"\([TF][PN]\)")
 _WEKA_ROW = re.compile(r"([\d\s.]++)\|\s++[a-z]{1,3} = (.+)")
 _MARGINS_OF_TWO_WORDS = ("Row Total", "class precision")
 
@@ -81,11 +82,20 @@ def _read(lines: list[str], runs: list[_Run], at: int, context: str) -> tuple[Fo
         if matrix := grids.labelled(
             [[*[""] * (len(grid.head[0]) - 1), grid.title.strip(" \t|()")], *grid.head, *grid.body]
         ):
+            _refuse_unread_row(matrix, lines, grid)
             return _found(_first_line(grid, lines), grid.end, _with_r_titles(matrix, grid), context), used
     # Nothing but its heading shows that a bare square is a matrix.
     is_announced = run.above and any(SAYS_MATRIX.search(lines[i]) for i in run.above[-2:])
     matrix = grids.find(run.rows) if is_announced and not _has_loose_header(lines, run) else None
     return (_found(run.start, run.end, matrix, context) if matrix else None), 1
+
+
+def _refuse_unread_row(matrix: Matrix, lines: list[str], grid: _Grid) -> None:
+    """A class may lack a row, but not while a line beside the rows starts with its name."""
+    nearby = [f"{axes.without_word(line.strip(' |')[:200])} " for line in lines[grid.start + 1 : grid.end + 2]]
+    for name in sorted(set(matrix.across) - set(matrix.down)):
+        if any(line.startswith((f"{name} ", f"{name}\t", f"{name}:")) for line in nearby):
+            raise InputError("matrix_row_unread", name=name)
 
 
 def _found(start: int, end: int, matrix: Matrix, context: str) -> Found:
@@ -123,7 +133,7 @@ def _row(line: str) -> Row | None:
         return [weka[2], *weka[1].split()]
     if "/" in line and (rate := _H2O_RATE.search(line, max(len(line) - 60, 0))):
         line = f"{line[: rate.start()]} 0.5"  # a stand-in that is no count, so the column is dropped as a rate
-    words = line.translate(_SPACING).replace("**", "").replace(", ", " ").split()
+    words = _CELL_NAME.sub("", line).translate(_SPACING).replace("**", "").replace(", ", " ").split()
     first = len(words)
     while first and (words[first - 1].isdecimal() or _FIGURE.fullmatch(words[first - 1])):
         first -= 1
@@ -227,7 +237,7 @@ def _with_r_titles(matrix: Matrix, grid: _Grid) -> Matrix:
 
 def _first_line(grid: _Grid, lines: list[str]) -> int:
     """A title over the columns is part of the matrix, and no heading: `y_test` there names no split."""
-    is_column_title = _has_r_title(grid) or (len(grid.title.split()) == 1 and axes.named_in(grid.title))
+    is_column_title = _has_r_title(grid) or axes.is_title(grid.title)
     return grid.start - 1 if is_column_title and lines[grid.start - 1] == grid.title else grid.start
 
 

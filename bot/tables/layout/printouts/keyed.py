@@ -110,5 +110,7 @@ def _are_names(values: list[object]) -> bool:
 def _repeats(counts: Section, other: Section) -> bool:
     if not (isinstance(counts.content, Matrix) and isinstance(other.content, Matrix)):
         return False
+    if len(other.content.down) != len(counts.content.down):
+        return False
     cells = [sorted(count for row in each.counts for count in row) for each in (counts.content, other.content)]
     return cells[0] == cells[1]

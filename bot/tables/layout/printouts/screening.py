@@ -15,7 +15,8 @@ ROWS = 200
 # The share of rows that must be equally wide. Printouts have tabs and bars of their own, so those need more.
 _REGULAR_SHARE = {",": 0.5, ";": 0.5, "\t": 0.9, "|": 0.9}
 _PRINTED_CELL = re.compile(r"\[|:\s*+-?\.?\d|\w=\.?\d|[a-z] \d++\.\d|<-|^True:", re.IGNORECASE)
-_MENTIONS = ("[[", "confusion", "conf_mat", "support", "classified as", "true neg", "true_neg", '"tn"', '"cm"', "tn=")
+_WORDS = ("[[", "confusion", "conf_mat", "f1-score", "classified as", "true neg", "tn=", "tn:")
+_KEYS = ("confusion", "conf_mat", "confmat", "cm", "support", "tn", "true_neg")
 
 
 def is_table(start: str) -> bool:
@@ -34,8 +35,11 @@ def opens_as_printout(start: str) -> bool:
 
 
 def mentions_results(text: str) -> bool:
+    """Whether a long text is worth reading through. In JSON only keys count."""
     lowered = text.lower()
-    return any(word in lowered for word in _MENTIONS)
+    if re.match(r"\s*+(?:\[\s*+)?\{", text):
+        return any(re.search(rf"{key}\w{{0,30}}+[\"'] ?:", lowered) for key in _KEYS)
+    return any(word in lowered for word in _WORDS)
 
 
 def _is_regular(head: str, separator: str, share: float) -> bool:

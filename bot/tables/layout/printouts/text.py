@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from bot.errors import InputError
 from bot.request import brackets
@@ -13,7 +13,7 @@ from bot.tables.layout import axes, four_counts, reports
 from bot.tables.layout.matrices import Matrix
 from bot.tables.layout.printouts import aligned, lines
 from bot.tables.layout.printouts.aligned import SAYS_MATRIX, Found
-from bot.tables.layout.sections import Section, check_number
+from bot.tables.layout.sections import MAX_SECTIONS, Section, check_number
 
 MOST_HEADING_LINES = 60
 _NAMED_COUNT = re.compile(
@@ -26,7 +26,8 @@ _FIGURE = re.compile(r"\d[\d.,]*+%?")
 def sections(text: str) -> list[Section]:
     rows = lines.of(text)
     refusals: list[InputError] = []  # a matrix of shares is no fault if the counts are there as well
-    found = [*_reports(rows), *_bracketed(rows, refusals)]
+    found = [*_reports(rows), *islice(_bracketed(rows, refusals), MAX_SECTIONS + 1)]
+    check_number(found)
     taken = {at for each in found for at in range(each.start, each.end)}
     found += aligned.matrices(["" if at in taken else row for at, row in enumerate(rows)], refusals)
     # Beside a matrix, or a report on many classes, named counts repeat it or are those of single classes.
@@ -111,7 +112,7 @@ def _bracketed(rows: list[str], refusals: list[InputError]) -> Iterator[Found]:
 
 def _is_cell(before: str, after: str) -> bool:
     """Whether brackets have other cells beside them on their line, and no name that says they are the matrix."""
-    if re.search(rf"(?:{SAYS_MATRIX.pattern})\w*+['\"]? ?[:=]\s*+$", before, re.IGNORECASE):
+    if before.rstrip().endswith((":", "=")) and SAYS_MATRIX.search(before[-40:]):
         return False
     return bool(re.search(r'^ ++\d|[\t|"]', after) or re.search(r'^\d++ [^:]*+$|(?:[|",;]|[^:\s]\t) *+$', before))
 
