@@ -19,8 +19,10 @@ from bot.tables.formats.sheets import Sheet, check_size
 
 LINES_PARSED_FIRST = 100
 LONGEST_PATTERN = 200_000
+WIDE = 200  # columns
 PIECE = 4 * MEGABYTE
 _OWN_VALUE = ""  # the key for a plain value, where other records have an object
+_NOT_BLANK = r"[^ \t\r]"
 _SPACE = r"[ \t\r]*"
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _NUMBER = r"[-+.0-9eE]+|null"
@@ -59,6 +61,9 @@ class _Shape:
         for inner in self.keys.values():
             yield from inner.walk()
 
+    def width(self) -> int:
+        return sum(not each.keys for each in self.walk())
+
     def dtype(self) -> pl.DataType:
         """Mostly text, so that 1, "1" and true may share a column."""
         if self.keys:
@@ -96,19 +101,27 @@ def load(path: Path, scratch: Path) -> Sheet:
                 shape.learn(json_values.parse(line))
                 has_nan = has_nan or "NaN" in line or "Infinity" in line
         length += len(lines)
-        check_size(rows=length, columns=sum(not each.keys for each in shape.walk()))
+        check_size(rows=length, columns=shape.width())
     if shape.kinds != {dict}:
         raise InputError("broken_json")
     if has_nan or any(each.is_mixed for each in shape.walk()):
         path = _conformed(path, shape, scratch)
+    schema = shape.schema()
+
+    def some(start: int, count: int) -> pl.LazyFrame:
+        """To slice the file, Polars would fill every column for thousands of lines around these."""
+        chosen = pl.scan_lines(path, glob=False).filter(pl.first().str.contains(_NOT_BLANK)).slice(start, count)
+        return pl.scan_ndjson("\n".join(chosen.collect().to_series()).encode(), schema=schema)
+
     with path.open("rb") as file:  # not the path, since this reader takes run[1].json for a pattern
-        return records.sheet_of(pl.scan_ndjson(file, schema=shape.schema()), length)
+        frame = pl.scan_ndjson(file, schema=schema)
+    return records.sheet_of(frame, length, part=some if shape.width() > WIDE else None)
 
 
 def _lines(path: Path) -> Iterator[pl.Series]:
     for piece in text.pieces(path, PIECE):
         lines = pl.read_lines(piece).to_series()
-        yield lines.filter(lines.str.contains(r"[^ \t\r]"))
+        yield lines.filter(lines.str.contains(_NOT_BLANK))
 
 
 def _are_known(lines: pl.Series, shape: _Shape) -> pl.Series:

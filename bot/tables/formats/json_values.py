@@ -17,7 +17,7 @@ def parse(text: str) -> Any:
         raise too_deep() from None
     except ValueError:
         raise InputError("broken_json") from None
-    if text.count("{") + text.count("[") > MAX_JSON_DEPTH:
+    if isinstance(value, dict | list) and text.count("{") + text.count("[") > MAX_JSON_DEPTH:
         _check_depth(value)
     return value
 
@@ -39,7 +39,8 @@ def too_deep() -> InputError:
 def _check_depth(value: Any) -> None:
     level = [value]
     for _ in range(MAX_JSON_DEPTH):
-        inside = chain.from_iterable(each.values() if type(each) is dict else each for each in level)
-        if not (level := [each for each in inside if type(each) in (dict, list)]):
+        inside = list(chain.from_iterable(each.values() if type(each) is dict else each for each in level))
+        if {dict, list}.isdisjoint(map(type, inside)):
             return
+        level = [each for each in inside if type(each) in (dict, list)]
     raise too_deep()

@@ -1,6 +1,6 @@
 """A sheet from typed columns with names, as Parquet and JSON have them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import polars as pl
 
@@ -11,7 +11,12 @@ CELLS_CHEAP_TO_SEEK = 1_000_000
 ITEMS_SAMPLED = 100
 
 
-def sheet_of(frame: pl.LazyFrame, length: int, unsampled: Collection[str] = ()) -> Sheet:
+def sheet_of(
+    frame: pl.LazyFrame,
+    length: int,
+    unsampled: Collection[str] = (),
+    part: Callable[[int, int], pl.LazyFrame] | None = None,  # a cheaper way to slice the frame
+) -> Sheet:
     """Nested fields become columns. Those named in `unsampled` are blank in the sample, so that it never reads them."""
     schema = frame.collect_schema()
     fields = [found for i, (name, dtype) in enumerate(schema.items()) for found in _fields(name, pl.nth(i), dtype)]
@@ -25,7 +30,7 @@ def sheet_of(frame: pl.LazyFrame, length: int, unsampled: Collection[str] = ()) 
     ]
 
     def sample(positions: range, _: int) -> list[Row]:
-        return as_rows(frame.slice(positions.start - 1, len(positions)).select(shown).collect())
+        return as_rows((part or frame.slice)(positions.start - 1, len(positions)).select(shown).collect())
 
     seeks = length * len(fields) <= CELLS_CHEAP_TO_SEEK
     return Sheet(
