@@ -1,10 +1,13 @@
 """The `confusion` command. Each way of running it loads only what it needs."""
 
-import argparse
+import errno
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
+
+INTERRUPTED = 130
 
 
 def main() -> int:
@@ -12,24 +15,45 @@ def main() -> int:
     os.environ.setdefault("POLARS_CSV_CHUNK_SIZE", str(2**20))
     # Idle BLAS threads would take a core from Polars.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115, PTH123
     arguments = sys.argv[1:]
-    if arguments[:1] in (["serve"], ["manifest"], ["doctor"]):
-        return _slack(arguments)
+    try:
+        return _slack(arguments) if arguments[:1] in (["serve"], ["manifest"], ["doctor"]) else _request(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return 0
+    finally:
+        _drop_unwritable_output()
+
+
+def _request(arguments: Sequence[str]) -> int:
+    # Raised inside a library's import, KeyboardInterrupt can come out as another error.
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
     gc.disable()  # one short run makes no garbage worth collecting
     from bot.shell import run
 
     try:
         return run(arguments)
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     finally:
         gc.freeze()
 
 
+def _drop_unwritable_output() -> None:
+    """Python would try it again at exit, and complain."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def _slack(arguments: Sequence[str]) -> int:
+    import argparse
+
     parser = argparse.ArgumentParser(prog="confusion")
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("serve", description="Run the Slack bot.")
@@ -41,7 +65,11 @@ def _slack(arguments: Sequence[str]) -> int:
     if parsed.command == "manifest":
         from bot.slack.manifest import manifest
 
-        print(manifest(parsed.url))
+        try:
+            print(manifest(parsed.url), flush=True)
+        except OSError as problem:
+            if problem.errno != errno.EPIPE:
+                parser.exit(1, f"{problem.strerror}\n")
         return 0
     if parsed.command == "doctor":
         from bot.slack.doctor import doctor

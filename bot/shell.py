@@ -3,12 +3,14 @@
 import argparse
 import io
 import json
+import os
 import re
+import signal
 import sys
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
@@ -47,7 +49,7 @@ class _Flags(argparse.ArgumentParser):
         self.add_argument("--charts", metavar="DIR", type=Path, help="write the charts to DIR as PNG files")
 
     def error(self, message: str) -> NoReturn:
-        raise InputError("bad_arguments", problem=message)
+        raise InputError("bad_arguments", problem=_readable(message))
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -60,7 +62,7 @@ def run(arguments: Sequence[str]) -> int:
         flags, rest = _Flags().parse_known_args(arguments)
         preferences = Preferences.from_environment()
         paths = [each for each in rest if _is_file(each)]
-        words = [each for each in rest if each not in paths]
+        words = [_readable(each) for each in rest if each not in paths]
         text = " ".join(map(_as_typed, words))
         request = Request(language_of(text, preferences.confusion_lang))
         if unknown := next((each for each in words if re.fullmatch(r"--?[a-zA-Z][\w-]*", each)), None):
@@ -70,17 +72,31 @@ def run(arguments: Sequence[str]) -> int:
             found = answer(request, preferences.use_cases(), uploads, everything=flags.all)
         if flags.charts:
             _write_charts(found, flags.charts)
-        _show(found, request, flags)
+        return _deliver(found, request, flags, ANSWERED)
     except InputError as error:
-        _show(error, request, flags)
-        return ASKED if isinstance(error, Question) else REFUSED
-    except BrokenPipeError:
-        raise
+        return _deliver(error, request, flags, ASKED if isinstance(error, Question) else REFUSED)
     except Exception:
-        traceback.print_exc()
-        print(Words(request.language)("reply.bug"), file=sys.stderr)
+        _remark(traceback.format_exc() + Words(request.language)("reply.bug"))
         return FAILED
-    return ANSWERED
+
+
+def _deliver(outcome: Answer | InputError, request: Request, flags: argparse.Namespace, status: int) -> int:
+    """A reader that stops early, as head does, leaves the exit status as it is. A full disk does not."""
+    try:
+        _show(outcome, request, flags)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        pass
+    except OSError:
+        with suppress(OSError):
+            _show(InputError("output_unwritable"), request, argparse.Namespace(json=False, blocks=False))
+        return FAILED
+    return status
+
+
+def _remark(text: str) -> None:
+    with suppress(OSError):
+        print(text, file=sys.stderr)
 
 
 def _is_file(argument: str) -> bool:
@@ -89,8 +105,8 @@ def _is_file(argument: str) -> bool:
         return True
     if argument.isdecimal() or len(argument) > 255 or options.proper_name(argument):
         return False
-    path = Path(argument)
-    return path.is_file() and (not argument.isalpha() or argument.lower() not in Preferences().use_cases().by_key)
+    exists = os.path.isfile(argument)  # noqa: PTH113, since Path.is_file raises on a name that is too long
+    return exists and (not argument.isalpha() or argument.lower() not in Preferences().use_cases().by_key)
 
 
 def _as_typed(argument: str) -> str:
@@ -105,12 +121,13 @@ def _uploads(paths: Sequence[str], request: Request, preferences: Preferences) -
     if not (paths or request.pasted):
         yield None
         return
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="confusion-")))
+    with _closed_on_any_exit() as stack:
+        with _in_scratch():
+            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="confusion-")))
         names = [Path(path).name for path in paths]
         files = [
             Upload(
-                "stdin" if path == "-" else path if names.count(name) > 1 else name,
+                "stdin" if path == "-" else _readable(path if names.count(name) > 1 else name),
                 _on_disk(path, scratch / str(i), preferences.max_bytes),
             )
             for i, (path, name) in enumerate(zip(paths, names, strict=True))
@@ -120,22 +137,55 @@ def _uploads(paths: Sequence[str], request: Request, preferences: Preferences) -
         yield Uploads(files, scratch, preferences.max_bytes, progress)
 
 
+@contextmanager
+def _closed_on_any_exit() -> Iterator[ExitStack]:
+    """A signal would otherwise end the process with a copy of the user's rows left on disk."""
+
+    def stop(number: int, _: object) -> NoReturn:
+        try:
+            stack.close()
+        finally:
+            os._exit(128 + number)
+
+    with ExitStack() as handlers, ExitStack() as stack:
+        for each in signal.Signals:
+            if each.name in ("SIGINT", "SIGTERM", "SIGHUP") and signal.getsignal(each) is not signal.SIG_IGN:
+                handlers.callback(signal.signal, each, signal.signal(each, stop))
+        yield stack
+
+
 def _on_disk(argument: str, copy: Path, max_bytes: int) -> Path:
-    """The file itself, or a copy of a pipe, since a table is read more than once."""
-
-    def keep(stream: BinaryIO) -> Path:
-        with copy.open("wb") as target:
-            while target.tell() <= max_bytes and (piece := stream.read(MEGABYTE)):
-                target.write(piece)
-        return copy
-
+    """The file itself. A pipe is copied, since a table is read more than once, and so is a path that Polars refuses."""
     try:
         if argument == "-":
-            return keep(sys.stdin.buffer)
+            return _copied(sys.stdin.buffer, copy, max_bytes)
         with Path(argument).open("rb") as stream:
-            return Path(argument).resolve() if Path(argument).resolve().is_file() else keep(stream)
+            path = Path(argument).resolve()
+            return path if path.is_file() and _readable(str(path)) == str(path) else _copied(stream, copy, max_bytes)
     except OSError:
-        raise InputError("no_such_file", name=argument) from None
+        raise InputError("no_such_file", name=_readable(argument)) from None
+
+
+def _copied(stream: BinaryIO, copy: Path, max_bytes: int) -> Path:
+    with _in_scratch():
+        copy.touch()
+    while copy.stat().st_size <= max_bytes and (piece := stream.read(MEGABYTE)):
+        with _in_scratch(), copy.open("ab") as target:
+            target.write(piece)
+    return copy
+
+
+@contextmanager
+def _in_scratch() -> Iterator[None]:
+    try:
+        yield
+    except OSError:
+        raise InputError("scratch_unwritable") from None
+
+
+def _readable(argument: str) -> str:
+    """Bytes that are not UTF-8 reach Python as surrogates, which nothing can print."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", argument)
 
 
 @contextmanager
@@ -156,9 +206,9 @@ def _write_charts(found: Answer, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for picture in map(draw, charts_for(found.wording, every=True) if found.wording else ()):
             (folder / picture.filename).write_bytes(picture.png)
-            print(Words(found.reply.language)("reply.wrote", path=str(folder / picture.filename)), file=sys.stderr)
+            _remark(Words(found.reply.language)("reply.wrote", path=str(folder / picture.filename)))
     except OSError:
-        raise InputError("cannot_write", name=str(folder)) from None
+        raise InputError("cannot_write", name=_readable(str(folder))) from None
 
 
 def _show(outcome: Answer | InputError, request: Request, flags: argparse.Namespace) -> None:

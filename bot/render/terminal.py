@@ -2,8 +2,9 @@
 
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 
+from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
@@ -14,12 +15,14 @@ from bot.wording.catalogue import Words
 from bot.wording.user_text import printable
 
 WIDEST = 100
+NARROWEST = 28  # holds the longest number, indented; a narrower terminal wraps the lines itself
+GAP = 2
 CHOICES_LISTED = 20
 _STYLES = {"plain": "", "heading": "bold", "note": "dim", "code": "cyan"}
 
 
 def show(reply: Reply, *, to_stderr: bool = False) -> None:
-    width = min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST)
+    width = min(max(shutil.get_terminal_size((WIDEST, 0)).columns, NARROWEST), WIDEST)
     console = Console(width=width, stderr=to_stderr)
     with console.capture() as captured:
         console.print(_plain(reply.title, "bold"))
@@ -27,10 +30,8 @@ def show(reply: Reply, *, to_stderr: bool = False) -> None:
         for part in reply.parts:
             if previous and not (isinstance(previous, Text) and previous.text.endswith(":")):
                 console.print()
-            for each in _renderables(part, Words(reply.language)):
-                # A wide matrix runs past the edge, since squeezing it would break up its numbers.
-                is_figures = isinstance(part, Grid) and part.numeric
-                console.print(each, crop=not is_figures)
+            for each in _renderables(part, Words(reply.language), width):
+                console.print(each, crop=False)
             previous = part
     console.file.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
 
@@ -39,35 +40,16 @@ def _plain(text: str, style: str = "") -> Plain:
     return Plain("\n".join(map(printable, text.split("\n"))), style)
 
 
-def _renderables(part: Part, say: Words) -> Iterator[RenderableType]:
+def _renderables(part: Part, say: Words, width: int) -> Iterator[RenderableType]:
     match part:
         case Text(text, style):
             yield Padding.indent(_plain(text, _STYLES[style]), 2 if style == "code" else 0)
         case Bullets(items):
-            yield _table([[_plain("•"), _plain(item)] for item in items], gap=1)
-        case Grid(header, rows, numeric):
-            cells = [[_plain(cell, "bold") for cell in header], *([_plain(cell) for cell in row] for row in rows)]
-            table = _table(cells, right=range(1, len(header)) if numeric else ())
-            if numeric:
-                table.width = sum(max(cell.cell_len for cell in column) + 2 for column in zip(*cells, strict=True)) - 2
-            yield table
-        case Measures(rows):
-            lines = [
-                (
-                    (">" if row.leads else " ") + f" {row.name}",
-                    row.value,
-                    row.interval and f"({row.interval})",
-                    row.meaning,
-                )
-                for row in rows
-            ]
-            table = _table(
-                [[_plain(cell, "bold" * row.leads) for cell in line] for row, line in zip(rows, lines, strict=True)],
-                right=[1],
-            )
-            for column in table.columns[:-1]:
-                column.no_wrap = True
-            yield table
+            yield _table([[_plain("•"), _plain(item)] for item in items], [1, width - 2], gap=1)
+        case Grid():
+            yield from _grid(part, width)
+        case Measures():
+            yield from _measures(part, width)
         case Ask(text, choices):
             yield _plain(f"{text} {say('reply.ask.type')}")
             for choice in choices[:CHOICES_LISTED]:
@@ -78,10 +60,76 @@ def _renderables(part: Part, say: Words) -> Iterator[RenderableType]:
                 yield _plain(say("reply.ask.others", count=len(choices) - CHOICES_LISTED))
 
 
-def _table(rows: list[list[Plain]], *, gap: int = 2, right: range | list[int] | tuple[()] = ()) -> Table:
+def _grid(grid: Grid, width: int) -> Iterator[RenderableType]:
+    """Columns that do not fit go on below, beside the row names again."""
+    cells = [[_plain(cell, "bold") for cell in grid.header], *([_plain(cell) for cell in row] for row in grid.rows)]
+    columns = list(zip(*cells, strict=True))
+    least = [_longest_word(column) for column in columns]
+    if grid.numeric:
+        least[1:] = map(_longest_cell, columns[1:])
+    blocks = [[0]]
+    for i in range(1, len(columns)):
+        if len(blocks[-1]) > 1 and _span([least[j] for j in (*blocks[-1], i)]) > width:
+            blocks.append([0])
+        blocks[-1].append(i)
+    for block in blocks:
+        if block is not blocks[0]:
+            yield Plain()
+        widths = _fitted([_longest_cell(columns[i]) for i in block], [least[i] for i in block], width)
+        right = range(1, len(block)) if grid.numeric else ()
+        yield _table([[row[i] for i in block] for row in cells], widths, right=right)
+
+
+def _measures(measures: Measures, width: int) -> Iterator[RenderableType]:
+    lines = [
+        [
+            _plain(cell, "bold" if row.leads else "")
+            for cell in (
+                f"{'>' if row.leads else ' '} {row.name}",
+                row.value,
+                row.interval and f"({row.interval})",
+                row.meaning,
+            )
+        ]
+        for row in measures.rows
+    ]
+    *figures, meanings = zip(*lines, strict=True)
+    widths = [_longest_cell(column) for column in figures]
+    room = width - _span(widths) - GAP
+    if room >= max(_longest_word(meanings), min(_longest_cell(meanings), NARROWEST)):
+        yield _table(lines, [*widths, room], right=[1])
+        return
+    for *said, meaning in lines:
+        yield Plain(" ").join(said)
+        if meaning:
+            yield _table([[Plain(), meaning]], [2, width - 2 - GAP])
+
+
+def _fitted(widths: list[int], least: list[int], room: int) -> list[int]:
+    """Narrows the widest columns first, and none so far that a number would break."""
+    widths = [min(width, max(room, floor)) for width, floor in zip(widths, least, strict=True)]
+    while _span(widths) > room and (loose := [i for i, width in enumerate(widths) if width > least[i]]):
+        widths[max(loose, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _span(widths: Sequence[int], gap: int = GAP) -> int:
+    return sum(widths) + gap * (len(widths) - 1)
+
+
+def _longest_cell(column: Sequence[Plain]) -> int:
+    return max(1, *(cell.cell_len for cell in column))
+
+
+def _longest_word(column: Sequence[Plain]) -> int:
+    return min(max((cell_len(word) for cell in column for word in cell.plain.split()), default=1), NARROWEST)
+
+
+def _table(rows: list[list[Plain]], widths: list[int], *, gap: int = GAP, right: Container[int] = ()) -> Table:
     table = Table.grid(padding=(0, gap))
-    for index in range(len(rows[0])):
-        table.add_column(justify="right" if index in right else "left", overflow="fold")
+    table.width = _span(widths, gap)
+    for index, width in enumerate(widths):
+        table.add_column(width=width, justify="right" if index in right else "left", overflow="fold")
     for row in rows:
         table.add_row(*row)
     return table

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 
 import pytest
 
@@ -28,3 +29,24 @@ def test_a_wide_matrix_keeps_its_numbers_whole(shell):
     matrix = [[123_456_789 + i * 12 + j for j in range(12)] for i in range(12)]
     printed = shell(str(matrix), "--all")[1]
     assert all(f"{count:,}" in printed for row in matrix for count in row)
+
+
+@pytest.mark.parametrize("width", [5, 30, 40, 60, 80])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["4 2 1 3 dropout"],
+        ["400000000000 2000000 1000 30000 vs 4 2 1 3 fraud lang=id"],
+        [str([[123_456 + i * 7 + j for j in range(7)] for i in range(7)])],
+    ],
+    ids=["counts", "comparison", "matrix"],
+)
+def test_a_narrow_terminal_wraps_and_keeps_every_number(shell, monkeypatch, width, arguments):
+    def numbers(printed):
+        return Counter(re.findall(r"\d[\d.,]*\d%?|\d%", printed))
+
+    wide = shell(*arguments, "--all")[1]
+    monkeypatch.setenv("COLUMNS", str(width))
+    narrow = shell(*arguments, "--all")[1]
+    assert numbers(narrow) == numbers(wide)
+    assert width < 40 or max(map(len, narrow.splitlines())) <= width
