@@ -17,7 +17,7 @@ def cells(inside: str) -> list[list[str]]:
 
 
 def square(rows: list[list[str]]) -> Square:
-    if len(rows) > MAX_CLASSES:
+    if rows and min(len(rows), len(rows[0])) > MAX_CLASSES:
         raise InputError("matrix_too_large", most=MAX_CLASSES)
     if any("..." in row for row in rows):
         raise InputError("matrix_cut_short")

@@ -54,7 +54,9 @@ def _could_be_request(line: str) -> bool:
 def _has_headed_matrices(text: str) -> bool:
     """Several matrices in brackets, with words before each that may tell them apart."""
     gaps = brackets.MATRIX.split(text)[:-1:2]
-    return len(gaps) > 1 and all(re.search(r"[^\W\d]", re.sub(r"array|tensor|dtype=\w+|np", "", gap)) for gap in gaps)
+    return len(gaps) > 1 and all(
+        re.search(r"[^\W\d]", re.sub(r"\b(?:array|tensor|dtype=\w+|np|and|dan)\b", "", gap)) for gap in gaps
+    )
 
 
 def _has_grid(text: str) -> bool:

@@ -18,7 +18,7 @@ TOOLS = (
     Tool("caret", r"Confusion Matrix and Statistics", "predicted", r"'Positive' Class : (.+)"),
     Tool("Weka", r"<-+ classified as", "actual"),
     Tool("RapidMiner", r"ConfusionMatrix:\s{1,9}True:", "predicted", r"\(positive class: ([^)\n]{1,200})\)"),
-    Tool("H2O", r"Confusion Matrix \((?:Act/Pred|vertical: actual)|\bError[ \t]{1,40}Rate\n", "actual"),
+    Tool("H2O", r"Confusion Matrix \((?:Act/Pred|vertical: actual)|\bError[ \t]{1,40}Rate\n.{0,200}\d/\d", "actual"),
     Tool("randomForest", r"\bclass\.error\b", "actual"),
 )
 

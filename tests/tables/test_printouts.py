@@ -202,6 +202,7 @@ def test_wekas_training_and_cross_validation_sections(write):
 
 def test_training_results_alone_are_named_as_such(write):
     assert "printed_training" in notes(read(write(WEKA.format("Evaluation on training set", 30, 2, 7, 41))))
+    assert "printed_training" not in notes(read(write(f"Training accuracy: 0.99\n{SQUARE}")))
 
 
 @pytest.mark.parametrize(

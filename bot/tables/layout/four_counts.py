@@ -105,7 +105,7 @@ def _told_apart(columns: dict[str, list[str]], lines: int) -> dict[str, list[str
     def are_distinct(names: Sequence[str]) -> bool:
         return len(set(zip(*(map(labels.key, columns[name]) for name in names), strict=True))) == lines
 
-    parts = [name for name in columns if name.lower() == "fold" or set(columns[name]) <= headings.SPLITS]
+    parts = [name for name, values in columns.items() if _are_folds(name, values) or set(values) <= headings.SPLITS]
     naming = [name for name in columns if name.lower() == "model"]
     if are_distinct(parts + naming):
         return columns
@@ -121,6 +121,11 @@ def _told_apart(columns: dict[str, list[str]], lines: int) -> dict[str, list[str
     if not are_distinct(parts + naming):
         models = [f"{model} #{i}".strip() for i, model in enumerate(models, 1)]
     return {"model": models} | {name: values for name, values in columns.items() if name.lower() != "model"}
+
+
+def _are_folds(name: str, values: Sequence[str]) -> bool:
+    """Folds are numbered. A line called `holdout` among them is other data."""
+    return name.lower() == "fold" and all(value[-1:].isdecimal() for value in values)
 
 
 def _is_number(text: str) -> bool:

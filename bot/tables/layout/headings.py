@@ -43,10 +43,10 @@ class Place:
 def places(headings: Sequence[Sequence[str]], *, are_keys: bool) -> list[Place]:
     """A place for each result, from the lines above it or the keys that lead to it. Two results may get the same."""
     lines = [[line for line in each if len(line) <= LONGEST_HEADING] for each in headings]
-    splits, folds = [_split(each, are_keys=are_keys) for each in lines], list(map(_fold, lines))
-    if not are_keys:
-        splits = _carried(splits) if len(set(splits) - {""}) > 1 else splits
-        folds = _carried(folds) if all(splits) and len(set(splits)) > 1 else folds
+    splits = [_last_split(each) for each in lines] if are_keys else _headed_splits(lines)
+    folds = list(map(_fold, lines))
+    if not are_keys and all(splits) and len(set(splits)) > 1:
+        folds = _carried(folds)
     has_splits, has_folds = all(splits), all(folds) and len(set(folds)) > 1
     found = [
         Place(split=split if has_splits else "", fold=fold if has_folds else "")
@@ -77,15 +77,18 @@ def is_only_a_split(text: str) -> bool:
     return bool(split_named(text)) and not _name(text)
 
 
-def _split(lines: Sequence[str], *, are_keys: bool) -> str:
-    """The nearest heading's. Failing that, the one that lines such as `Test accuracy: 0.9` agree on."""
-    said = [(line, split) for line in lines if (split := split_named(line))]
-    if are_keys:
-        return said[-1][1] if said else ""
-    said = [(line, split) for line, split in said if not _TRAINING_A_MODEL.search(line)]
-    if headed := [split for line, split in said if not _MEASUREMENT.search(line)]:
-        return headed[-1]
-    return said[0][1] if len({split for _, split in said}) == 1 else ""
+def _headed_splits(lines: Sequence[Sequence[str]]) -> list[str]:
+    """Each result's nearest heading says. Lines such as `Test accuracy: 0.9` count only if they tell results apart."""
+    headed, either = [], []
+    for each in lines:
+        said = [line for line in each if split_named(line) and not _TRAINING_A_MODEL.search(line)]
+        headed.append(_last_split([line for line in said if not _MEASUREMENT.search(line)]))
+        either.append(headed[-1] or (_last_split(said) if len(set(map(split_named, said))) == 1 else ""))
+    return _carried(either) if len(set(either) - {""}) > 1 else headed
+
+
+def _last_split(lines: Sequence[str]) -> str:
+    return next(filter(None, map(split_named, reversed(lines))), "")
 
 
 def _fold(lines: Sequence[str]) -> str:
