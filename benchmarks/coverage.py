@@ -20,6 +20,7 @@ from metrics.tally import REPEAT, Dimension, Tally
 from metrics.values import Cells
 
 REPEATS = 1000
+WHOLE_REPORTS = 400
 SAMPLED_KEYS = ("accuracy", "precision", "recall", "f1", "balanced_accuracy", "mcc", "roc_auc", "average_precision")
 random = np.random.default_rng(2027)
 rates = defaultdict(list)
@@ -160,7 +161,7 @@ def sampled(design, draw, size):
     """Whole reports on samples of this size, against the truth from a sample a thousand times as large."""
     truths = [evaluate(replace(each, models=each.models[:1])).models[0].metrics for each in draw(size * 1000)]
     found, verdicts = defaultdict(list), defaultdict(list)
-    for _ in range(REPEATS // 2):
+    for _ in range(WHOLE_REPORTS):
         scored, classified = draw(size)
         reports = {lead: evaluate(scored, Goal(lead=lead)) for lead in ("recall", "f1")}
         reports["macro_f1"] = evaluate(classified, Goal(lead="macro_f1"))
@@ -194,6 +195,13 @@ def folds():
     sampled("folds", partial(cross_validated, folds=5, repeats=1), 300)
     sampled("folds", partial(cross_validated, folds=10, repeats=1), 60)
     sampled("folds", partial(cross_validated, folds=5, repeats=3), 150)
+    for count, repeats in [(5, 1), (10, 3)]:
+        winners = []
+        for _ in range(WHOLE_REPORTS):
+            both, _ = cross_validated(300, count, repeats)
+            apart = {model.name: replace(both, models=[model]) for model in both.models}
+            winners.append(evaluate(apart, Goal(lead="accuracy")).comparisons[0].winner is not None)
+        rates["folds: false winner, by fold alone"].append(np.mean(winners))
 
 
 STUDIES = (four_cells, many_classes, scores, equal_models, equal_groups, weights, subjects, folds)

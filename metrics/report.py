@@ -99,7 +99,7 @@ class Confusion(Frozen):
     actual: str
     predicted: str
     rows: int
-    share: float = Field(exclude=True)  # of the actual class, by weight
+    share: float | None = Field(default=None, exclude=True)  # of the actual class, by weight
 
 
 class PartReport(Frozen):
@@ -141,8 +141,8 @@ class Sampling(Frozen):
     weighted: bool
     repeats: int
     subjects: int | None
-    sizes: Sizes = Field(exclude=True)
-    units: dict[str, int] = Field(exclude=True)  # the subjects, or else the cases, behind each of the sizes
+    sizes: Sizes | None = Field(default=None, exclude=True)
+    units: dict[str, int] = Field(default={}, exclude=True)  # the subjects, or else the cases, behind each of the sizes
 
 
 class Training(Frozen):

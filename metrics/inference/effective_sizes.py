@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from metrics.inference.sample import Numbers, Sample, few_subjects_factor
+from metrics.inference.sample import Numbers, Sample, student_factor
 from metrics.report import Sampling
 from metrics.tally import Bools, Floats, Ints
 from metrics.values import Sizes
@@ -116,7 +116,7 @@ class Tables:
         # Korn and Graubard's size.
         subjects, influence = self._units(hits + others), self._influence(name)
         spread, scale = (np.einsum("ti,tij,tj->t", each, self.products, each) for each in (influence, abs(influence)))
-        measured = share * (1 - share) * total**2 / (spread * few_subjects_factor(subjects))
+        measured = share * (1 - share) * total**2 / (spread * student_factor(subjects))
         unmeasured = subjects * independent * self.repeats / _sum(self.rows, hits + others)
         size = np.where((spread > 1e-12 * scale) & (subjects > 1), measured, unmeasured)
         capped: Numbers = np.minimum(np.maximum(size, 1), independent)

@@ -9,7 +9,7 @@ from metrics.analyses.folds import Folds
 from metrics.goal import Goal
 from metrics.inference import paired
 from metrics.inference.meetings import Meeting, Test
-from metrics.inference.sample import Numbers, Sample, between_subjects
+from metrics.inference.sample import Numbers, Sample, between_subjects, student_factor
 from metrics.measures import areas
 from metrics.measures.definitions import AVERAGED_METRICS, METRICS, Metric
 from metrics.measures.many_classes import Matrix
@@ -58,8 +58,10 @@ class SameRows:
         one, other = (Matrix(actual, labels[i], sample, len(self.tally.classes)).slope(key) for i in (a, b))
         if one is None or other is None or key not in (*AVERAGED_METRICS, "mcc", "kappa"):
             return None
-        variance = sample.variance(one.by_cell - other.by_cell)
-        return paired.normal(one.value - other.value, variance, evidence=sample.worth(labels[a] != labels[b]))
+        # The variance is measured on the cases where the models differ, and those may be few.
+        differing = sample.worth(labels[a] != labels[b])
+        variance = sample.variance(one.by_cell - other.by_cell) * float(student_factor(np.asarray(max(differing, 3))))
+        return paired.normal(one.value - other.value, variance, evidence=differing)
 
     @cached_property
     def _labels(self) -> tuple[list[Ints], Ints, Sample]:

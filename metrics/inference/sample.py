@@ -111,13 +111,13 @@ def between_subjects(influence: Floats) -> float:
     """The variance from each subject's summed influence (Obuchowski)."""
     # Only subjects that bear on the statistic give degrees of freedom, and rounding must not pass for influence.
     subjects = np.count_nonzero(np.abs(influence) > 1e-7 * np.abs(influence).max())
-    return float(influence @ influence * few_subjects_factor(np.asarray(subjects)))
+    return float(influence @ influence * student_factor(np.asarray(subjects)))
 
 
-def few_subjects_factor(subjects: Numbers) -> Numbers:
-    """G / (G - 1), times what turns a normal interval into Student's on G - 1 degrees of freedom."""
-    from scipy.special import stdtrit  # SciPy, which independent rows do without
+def student_factor(units: Numbers) -> Numbers:
+    """For a variance measured on G units: G / (G - 1), times what turns a normal interval into Student's."""
+    from scipy.special import stdtrit  # SciPy, which one model on independent rows does without
 
-    freedom = np.maximum(subjects - 1, 1)
+    freedom = np.maximum(units - 1, 1)
     factor: Numbers = (freedom + 1) / freedom * (stdtrit(freedom, 1 - ALPHA / 2) / Z) ** 2
     return factor

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 from sklearn import metrics as sklearn
 
-from metrics import ClassSummary, Counts, Goal, Summary, evaluate
+from metrics import ClassSummary, Counts, Goal, Report, Summary, evaluate
 from metrics.goal import UnfitGoalError
 from metrics.tally import Tally
 from tests.metrics.tallies import as_cells, figures, noisy_labels, noisy_scores
@@ -93,6 +93,12 @@ def test_tasks_are_not_compared():
     assert (report.comparisons, report.advice.ranking, next(iter(report.advice.tasks))) == ([], ["x", "y", "z"], "z")
     assert report.advice.tasks["y"].key == "macro_f1"
     assert report.of_task("y").models[0].metrics == evaluate(many).models[0].metrics
+
+
+def test_a_report_is_read_back_from_its_json():
+    tally = Tally.from_rows(CLASSES, predicted={"m": GUESSES}, weights=ROWS + 1, folds=ROWS % 3)
+    written = evaluate(tally).model_dump_json()
+    assert Report.model_validate_json(written).model_dump_json() == written
 
 
 def printed(*, hits, flagged, times=1, guesses=GUESSES):
