@@ -29,7 +29,7 @@ def is_printout(text: str) -> bool:
 
 
 def take(text: str) -> tuple[str, str]:
-    """The request and the printout. Lines of words at either end belong to both, since they may be headings."""
+    """The request and the printout. Lines of words above it belong to both, since they may be headings."""
     if (opening := text.find("{")) >= 0 and _KEYED_RESULTS.search(text) and "\n" not in text[:opening].strip():
         closing = text.rfind("}") + 1 or len(text)
         return f"{text[:opening]} {text[closing:]}", text[opening:closing]
@@ -37,8 +37,9 @@ def take(text: str) -> tuple[str, str]:
     lines = REPORT_HEADER.sub(lambda header: f"\n{header[0]}", text, count=1).split("\n")
     before = list(takewhile(_could_be_request, lines))
     after = list(takewhile(_could_be_request, reversed(lines[len(before) :])))[::-1]
-    kept = [[line for line in end if not _OPTION.search(line)] for end in (before, after)]
-    printout = "\n".join(kept[0] + lines[len(before) : len(lines) - len(after)] + kept[1])
+    headings = [line for line in before if not _OPTION.search(line)]
+    statements = [line for line in after if ":" in line and not _OPTION.search(line)]  # such as caret's positive class
+    printout = "\n".join(headings + lines[len(before) : len(lines) - len(after)] + statements)
     return _TITLE.sub("", "\n".join(before + after)), printout.strip("\r\n")
 
 
@@ -60,14 +61,15 @@ def _has_headed_matrices(text: str) -> bool:
 
 
 def _has_grid(text: str) -> bool:
-    """Two lines of a class and its counts, under a header. Counts by name are no grid."""
+    """Two lines of a class and its counts, under a header. Counts by name, tabs and Markdown are read otherwise."""
     lines = [
         line
         for line in text.split("\n")[:LINES_SEARCHED_FOR_A_GRID]
         if any(map(str.isalnum, line)) and not re.fullmatch(r"[\s|]*+\d++\.[\s|\d.%]*+", line)
     ]
     has_rows = any(first and second for first, second in pairwise(map(_ends_in_counts, lines[1:])))
-    return has_rows and "[[" not in text and "\t" not in text and not counts.is_named(text.replace("True ", ""))
+    is_table = "\t" in text or (re.search(r"(?m)^\|[ :]?-++[ :]?\|.", text) and "Row Total" not in text)
+    return has_rows and not is_table and "[[" not in text and not counts.is_named(text.replace("True ", ""))
 
 
 def _ends_in_counts(line: str) -> bool:

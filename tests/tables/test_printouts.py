@@ -244,3 +244,13 @@ def test_a_table_of_predictions_is_never_taken_for_a_printout(write, text):
 def test_a_printout_has_a_size_limit(write, monkeypatch):
     monkeypatch.setattr(counted, "MAX_PRINTOUT_MB", 0)
     assert refusal(write(CARET)) == "printout_too_large"
+
+
+def test_headings_with_a_number_need_no_blank_line(write):
+    text = "Fold 1\nactual 0 1\n0 30 2\n1 7 41\nRows: 80\nFold 2\nactual 0 1\n0 20 12\n1 8 40\n"
+    assert results(read(write(text))) == {("1",): cells(DIGITS, SQUARE), ("2",): cells(DIGITS, OTHER)}
+
+
+def test_words_around_a_pasted_markdown_table_stay_out_of_it():
+    table = "| id | actual | predicted |\n|---|---|---|\n| 1 | 1 | 0 |\n| 2 | 0 | 0 |"
+    assert parse(f"spam\n{table}\nthanks", "en").pasted == table

@@ -107,21 +107,23 @@ def _found(start: int, end: int, matrix: Matrix, context: str) -> Found:
 
 
 def _runs(lines: list[str]) -> Iterator[_Run]:
-    start, end, rows, above = 0, 0, list[Row](), list[int]()
+    """A line with one figure, such as `Fold 2`, never joins a run of lines with more."""
+    places, rows, above = list[int](), list[Row](), list[int]()
     for at, line in enumerate([*lines, ""]):
         if is_rule(line) or (rows and _holds_only_rates(line)):
             continue
-        if row := _row(line):
-            start, end = start if rows else at, at + 1
+        row = _row(line)
+        if rows and (not row or (len(row) == 2) != (len(rows[-1]) == 2)):
+            if len(rows) > 1:
+                yield _Run(places[0], places[-1] + 1, _with_numbered_labels(rows), above[-LINES_ABOVE:])
+                above = []
+            else:
+                above += places
+            places, rows = [], []
+        if row:
+            places.append(at)
             rows.append(row)
-            continue
-        if len(rows) > 1:
-            yield _Run(start, end, _with_numbered_labels(rows), above[-LINES_ABOVE:])
-            above = []
-        elif rows:
-            above.append(start)
-        rows = []
-        if line:
+        elif line:
             above.append(at)
 
 
