@@ -1,5 +1,6 @@
 """Ranking models, and saying whether the differences between them are more than noise."""
 
+import math
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from metrics.inference.meetings import Meet, Test
 from metrics.measures.definitions import METRICS, Metric, direction
 from metrics.report import Comparison, FoldReport, ModelReport
 from metrics.values import Estimate
+
+ROUNDING = 1e-13  # sums of weights, and means over folds, can differ by this and still be level
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ class Contest:
         if first.value is None or second.value is None:
             undefined = {"undefined_for": pair.b if second.value is None else pair.a}
             return pair.model_copy(update=undefined | {"reason": second.reason or first.reason})
-        difference = first.value - second.value
+        difference = 0.0 if math.isclose(first.value, second.value, rel_tol=ROUNDING) else first.value - second.value
         if meeting.test and (test := meeting.test(self.key, self.metric)):
             return _tested(pair, difference, test, "rows")
         if not meeting.test and (by_fold := self._by_fold(meeting.first, meeting.second)):
@@ -96,7 +99,8 @@ class Contest:
         if len(differences) < len(values):
             return None
         test = corrected_t(differences, len(differences) / first.cross_validation.repeats)
-        return (fmean(differences), test) if test else None
+        mean = fmean(differences)
+        return (mean if abs(mean) > ROUNDING else 0.0, test) if test else None
 
 
 def unpaired(first: Estimate, second: Estimate) -> Test:
