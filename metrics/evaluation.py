@@ -65,6 +65,8 @@ def _compared(contest: Contest, advice: Advice) -> tuple[list[Comparison], Advic
     on_auc = Contest(models, contest.meet, "roc_auc").comparisons() if also_auc else []
     hollow = list(hollow_wins.find(contest, advice.partner, on_auc))
     set_aside = {each.model for each in hollow} | {m.name for m in models if m.threshold and not m.threshold.reached}
+    if not all(model.has_one_class for model in models):  # on one class, a model that always names it is perfect
+        set_aside |= {model.name for model in models if model.has_one_class}
     comparisons = contest.comparisons(set_aside)
     added = {
         "compared_on": contest.key,

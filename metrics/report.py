@@ -195,6 +195,10 @@ class ModelReport(Frozen):
         return [sum(row) for row in self.matrix] if self.matrix else [each.rows for each in self.per_class or ()]
 
     @property
+    def has_one_class(self) -> bool:
+        return sum(map(bool, self.class_totals)) == 1
+
+    @property
     def total(self) -> float:
         """The cases in the matrix, or their weight."""
         return sum(self.class_totals)

@@ -46,9 +46,8 @@ def _choose(models: list[ModelReport], goal: Goal, *, rivals: bool) -> Lead:
     has_only_scores = all(model.threshold and model.curve for model in models)
     if rivals and len(models) > 1 and has_only_scores and not (goal.cut.is_set or goal.cost):
         return _lead("roc_auc", "roc_auc")
-    if not rivals:  # a task with one class says nothing of which metric suits the others
-        models = [model for model in models if all(model.class_totals)] or models
-    return _of_two_classes(models, goal)
+    # A result with one class says nothing of which metric suits the others.
+    return _of_two_classes([model for model in models if not model.has_one_class] or models, goal)
 
 
 def _lead(key: str, basis: str, partner: str | None = None) -> Lead:

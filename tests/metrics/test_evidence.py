@@ -47,6 +47,13 @@ def test_easier_rows_do_not_rank_a_model_first():
     assert (report.advice.ranking[0], report.comparisons[0].winner) == ("whole", "whole")
 
 
+def test_a_model_that_saw_only_negatives_cannot_win():
+    labels = {"silent": np.zeros(600, dtype=bool), "whole": SCORES["a"] > 0.5}
+    report = evaluate(with_gaps(Tally.from_rows(ACTUAL, predicted=labels, positive=True), silent=~ACTUAL))
+    assert (report.advice.ranking[0], report.comparisons[0].winner) == ("whole", None)
+    assert report.advice.basis != "one_class"
+
+
 def test_models_that_share_no_rows_are_separate_samples():
     pair = evaluate(with_gaps(scored(), a=ROWS < 300, b=ROWS >= 300)).comparisons[0]
     assert (pair.paired, pair.rows) == (False, None)

@@ -9,7 +9,7 @@ from metrics.report import Finding
 
 SHOWN_AT_MOST = 3
 # Other findings are shown only for the model that ranks first.
-ABOUT_ANY_MODEL = ("gives_up_partner", "lucky_cut", "unlike_samples", "target_unreachable", "group_gap")
+ABOUT_ANY_MODEL = ("one_class", "gives_up_partner", "lucky_cut", "unlike_samples", "target_unreachable", "group_gap")
 URGENT = "better_in_training"
 
 
