@@ -38,9 +38,9 @@ def answer(
     request: Request, use_cases: UseCases, uploads: Uploads | None = None, *, everything: bool = False
 ) -> Answer:
     """Raises InputError for a request that has to be refused, or that needs a question answered first."""
-    if bare := next((each for each in request.table.where if each.bare), None):
-        raise options.unknown(bare.column)
     has_table = uploads is not None and bool(uploads.files or request.pasted)
+    if not has_table and (bare := next((each for each in request.table.where if each.bare), None)):
+        raise options.unknown(bare.column)
     if not has_table and (request.action == "help" or (request.action == "explain" and not request.words)):
         return Answer(guides.help_reply(request.language, use_cases))
     if not has_table and request.action == "explain":
@@ -50,17 +50,18 @@ def answer(
     if uploads and has_table:
         if request.typed:
             raise InputError("counts_and_file")
-        found = evidence.tables(request, uploads, recognition.use_case)
+        found = evidence.tables(request, uploads, recognition.use_case, use_cases)
     elif request.typed:
         found = evidence.typed(request)
     else:
         return _without_numbers(request, recognition, use_cases)
 
     try:
-        report = evaluate(found.evidence, _goal(request, recognition.use_case))
+        report = evaluate(found.evidence, _goal(request, recognition.use_case), rivals=found.are_rivals)
     except UnfitGoalError as unfit:
-        raise InputError(unfit.code) from None
-    rows = Rows(used=report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
+        raise _refusal(unfit.code, found.readings) from None
+    used = sum(each.used for each in found.readings.values())  # paired models share cases, but each had its own lines
+    rows = Rows(used=used or report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
     wording = ReportWords(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
     return Answer(
         report_reply(wording, found.readings, recognition, use_cases), recognition.use_case, wording, found.readings
@@ -71,6 +72,13 @@ def warm_up() -> None:
     """Load now what a file will need, so that the first one does not wait for it."""
     for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.same_rows", "fastexcel", "clevercsv"):
         import_module(module)
+
+
+def _refusal(code: str, readings: Mapping[str, Reading]) -> InputError:
+    classes = [label for each in readings.values() for label in each.alternatives.get("positive", ())]
+    if code in ("needs_two_classes", "unlike_results") and classes:
+        return InputError(code, example=options.write("positive", classes[-1]))
+    return InputError(code)
 
 
 def _without_numbers(request: Request, recognition: Recognition, use_cases: UseCases) -> Answer:

@@ -1,5 +1,6 @@
 """A request's numbers or files, as evidence that `metrics` can score."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
@@ -7,22 +8,26 @@ from typing import TYPE_CHECKING
 
 from bot.errors import InputError, Question
 from bot.limits import MAX_MODELS
-from bot.reading import Reading, Uploads
+from bot.reading import Note, Reading, Uploads
 from bot.request import options
 from bot.request.request import Request, Square
-from bot.request.use_cases import UseCase
+from bot.request.use_cases import UseCase, UseCases
 from bot.wording.catalogue import Words
 from metrics import Counts, Rates
+from metrics.measures.definitions import METRICS
 from metrics.values import Cells
 
 if TYPE_CHECKING:
     from metrics.evaluation import Evidence
 
+_ABOUT_ONE_CLASS = {*(key for key, metric in METRICS.items() if metric.one_sided), "average_precision"}
+
 
 @dataclass(frozen=True)
 class Gathered:
-    evidence: "dict[str, Evidence]"
-    readings: dict[str, Reading]
+    evidence: "Mapping[str, Evidence]"
+    readings: Mapping[str, Reading]
+    are_rivals: bool = True
 
 
 def typed(request: Request) -> Gathered:
@@ -30,64 +35,56 @@ def typed(request: Request) -> Gathered:
     for name in options.for_tables(has_matrix=has_matrix):
         if name in request.options:
             raise InputError("option_needs_file", name=name)
-    found = Gathered({}, {})
+    evidence: dict[str, Evidence] = {}
+    readings: dict[str, Reading] = {}
     for letter, each in zip(ascii_uppercase, request.typed, strict=False):
         name = letter if len(request.typed) > 1 else "model"
         if isinstance(each, Counts | Rates):
-            found.evidence[name] = each
+            evidence[name] = each
         else:
-            found.readings[name] = Reading()
-            found.evidence[name] = _matrix(each, request, found.readings[name])
-    return found
+            evidence[name], readings[name] = _matrix(each, request)
+    return Gathered(evidence, readings)
 
 
-def tables(request: Request, uploads: Uploads, use_case: UseCase | None) -> Gathered:
-    from bot.tables import (
-        labels,
-        reader,  # Polars, which typed numbers do without
-    )
+def tables(request: Request, uploads: Uploads, use_case: UseCase | None, use_cases: UseCases) -> Gathered:
+    from bot.tables.positives import Wanted
+    from bot.tables.reader import read  # Polars, which typed numbers do without
 
-    sources: dict[str, Path | str] = {}
+    contents: dict[str, Path | str] = {}
     for number, upload in enumerate(uploads.files, 1):
-        sources[f"{upload.name} ({number})" if upload.name in sources else upload.name] = upload.path
+        contents[f"{upload.name} ({number})" if upload.name in contents else upload.name] = upload.path
     if request.pasted:
-        sources[Words(request.language)("reading.pasted_name")] = request.pasted
-    if len(sources) > MAX_MODELS:
+        contents[Words(request.language)("reading.pasted_name")] = request.pasted
+    if len(contents) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
-
-    found, models = Gathered({}, {}), 0
-    likely = use_case.positive_labels if use_case and use_case.positive_labels else None
-    for name, source in sources.items():
-        try:
-            tally, found.readings[name] = reader.read(source, uploads, request.table, likely)
-        except InputError as error:
-            error.values |= {"in_file": name} if len(sources) > 1 else {}
-            raise
-        found.evidence[name], found.readings[name].is_pasted = tally, isinstance(source, str)
-        if (models := models + len(tally.models)) > MAX_MODELS:
-            raise InputError("too_many_models", most=MAX_MODELS)
-    if len({labels.key(each.positive or "") for each in found.readings.values()}) > 1:
-        raise InputError("unlike_results")
-    return found
+    lead = request.metric or (use_case and use_case.lead)
+    wanted = Wanted(
+        asked=request.table.positive,
+        likely=use_case.positive_labels if use_case and use_case.positive_labels else None,
+        known=[label for each in use_cases.by_key.values() for label in each.positive_labels],
+        is_needed=bool(request.cost or request.prevalence or request.cut.is_set or lead in _ABOUT_ONE_CLASS),
+    )
+    found = read(contents, uploads, request.table, wanted)
+    return Gathered(found.evidence, found.readings, found.are_rivals)
 
 
-def _matrix(square: Square, request: Request, reading: Reading) -> "Evidence":
+def _matrix(square: Square, request: Request) -> "tuple[Evidence, Reading]":
     """As scikit-learn prints it: actual classes by row, numbered from 0, and of two the second is positive."""
     axis, asked = request.table.rows or "actual", request.table.positive
     rows = square if axis == "actual" else tuple(zip(*square, strict=True))
     classes = [str(i) for i in range(len(rows))]
-    reading.note(f"matrix_{axis}_rows")
-    reading.alternatives = {"rows": ["actual", "predicted"], "positive": classes}
+    notes, alternatives = [Note(f"matrix_{axis}_rows")], {"rows": ["actual", "predicted"], "positive": classes}
     if asked is None and len(rows) > 2:
         from metrics.tally import Tally  # NumPy
 
-        return Tally.from_matrix(rows, classes)
-    reading.positive = asked or "1"
-    if reading.positive not in classes:
+        return Tally.from_matrix(rows, classes), Reading(tuple(notes), alternatives=alternatives)
+    positive = asked or "1"
+    if positive not in classes:
         raise Question("no_such_positive", option="positive", choices=classes, value=asked)
-    reading.note("positive_asked" if asked else "positive_convention", label=reading.positive)
+    notes.append(Note("positive_asked" if asked else "positive_convention", {"label": positive}))
     if len(rows) > 2:
-        reading.note("one_against_rest", label=reading.positive, others=len(rows) - 1)
-    at = int(reading.positive)
+        notes.append(Note("one_against_rest", {"label": positive, "others": len(rows) - 1}))
+    at = int(positive)
     flagged, total = sum(row[at] for row in rows), sum(map(sum, rows))
-    return Counts.of(Cells.from_margins(tp=rows[at][at], positives=sum(rows[at]), flagged=flagged, total=total))
+    counts = Counts.of(Cells.from_margins(tp=rows[at][at], positives=sum(rows[at]), flagged=flagged, total=total))
+    return counts, Reading(tuple(notes), positive=positive, alternatives=alternatives)

@@ -37,23 +37,18 @@ class Note:
     values: Mapping[str, object] = field(default_factory=dict)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Reading:
-    notes: list[Note] = field(default_factory=list)
+    notes: tuple[Note, ...] = ()
     actual: str | None = None
-    predicted: list[str] = field(default_factory=list)
-    scores: list[str] = field(default_factory=list)
+    predicted: tuple[str, ...] = ()
+    scores: tuple[str, ...] = ()
     positive: str | None = None
+    columns: tuple[tuple[str, str], ...] = ()  # every column's name and role
     is_pasted: bool = False
     used: int = 0
     left_out: int = 0
     # What else each option could have been, for correcting a guess with a click.
-    alternatives: dict[str, list[str]] = field(default_factory=dict)
-
-    def note(self, code: str, /, **values: object) -> None:
-        self.notes.append(Note(code, values))
-
-    def leave_out(self, code: str, rows: int, /, **values: object) -> None:
-        if rows:
-            self.left_out += rows
-            self.note(code, rows=rows, **values)
+    alternatives: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # Options that would change the answer and that only the user can decide, each with its value.
+    offers: tuple[tuple[str, str], ...] = ()

@@ -23,7 +23,7 @@ def shell(capsys):
     def call(*arguments):
         status = run([str(each) for each in arguments])
         printed = capsys.readouterr()
-        assert "Traceback" not in printed.err
+        assert "Traceback" not in printed.err, printed.err
         return status, printed.out + printed.err
 
     return call

@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.answer import answer
-from bot.errors import InputError
+from bot.errors import InputError, Question
 from bot.reading import Upload, Uploads
 from bot.render.as_json import answer_json, error_json
 from bot.render.blocks import preview
@@ -46,6 +46,18 @@ CELLS = [
     ["1"],
     ["5", "17", "300"],
 ]
+STRUCTURE = {
+    "split": ["train", "test", "test", "val"],
+    "is_train": ["0", "1"],
+    "fold": ["0", "1", "2"],
+    "seed": ["1", "2"],
+    "model": ["lr", "rf"],
+    "task": ["x", "y"],
+    "sample_weight": ["0.5", "1", "7"],
+    "patient_id": ["p1", "p2", "p3", "p4"],
+    "id": list(map(str, range(30))),
+}
+NOT_DATA = {"title_skipped", "footer_skipped", "under_header_skipped", "header_repeats", "no_header", "has_counts"}
 ODD = [
     "",
     " ",
@@ -115,10 +127,16 @@ USUAL = [
     "rows=actual",
     "actual=1",
     "score=2,3",
+    "g=1",
+    "where=g!=a",
+    "split=all",
+    "model=g",
+    "subject=g",
 ]
 
 
 def some_table(dice):
+    """The file, and how many rows of data it has, where that is plain."""
     if dice.random() < 0.3:
         seed = dice.choice(list(SAME_AS_CLEAN.values()))
         content = bytearray(seed if isinstance(seed, bytes) else seed.encode())
@@ -127,7 +145,7 @@ def some_table(dice):
             content[at : at + dice.choice([0, 1, 1, 20])] = dice.choice(
                 [dice.choice(ODD).encode(), dice.randbytes(1), b"\n"]
             )
-        return bytes(content)
+        return bytes(content), None
     rows, labels, oddness = dice.choice([1, 2, 3, 4, 12, 40]), dice.choice(CELLS), dice.choice([0, 0, 0.05, 0.3])
 
     def column(name):
@@ -141,34 +159,54 @@ def some_table(dice):
         )
         return [dice.choice(ODD if dice.random() < oddness else usual) for _ in range(rows)]
 
-    names = ["actual", "g"] * (dice.random() < 0.7) + dice.sample(HEADERS, dice.randint(1, 4))
-    return table({name: column(name) for name in names}, dice.choice(",,,;\t ")).encode()
+    names = ["actual", "g", dice.choice(["pred", "prob_1"])] * (dice.random() < 0.7)
+    names += dice.sample(HEADERS, dice.randint(0 if names else 1, 3))
+    columns, separator = {name: column(name) for name in names}, dice.choice(",,,;\t ")
+    for name in dice.sample(list(STRUCTURE), dice.choice([0, 0, 1, 2, 3])):
+        columns[name] = [dice.choice(ODD if dice.random() < oddness else STRUCTURE[name]) for _ in range(rows)]
+    lines = [list(map(str, line)) for line in zip(*columns.values(), strict=True)]
+    is_plain = separator != " " and not any('"' in cell or "\0" in cell for line in lines for cell in line)
+    filled = sum(any(cell.strip() for cell in line) for line in lines)
+    return table(columns, separator).encode(), filled if is_plain else None
 
 
 def some_text(dice, *, has_table):
-    pieces = [dice.choice(USUAL if has_table else WORDS + USUAL) for _ in range(dice.randint(0, 3))]
-    pieces += [f"{dice.choice(options.NAMES)}={dice.choice(VALUES)}" for _ in range(dice.choice([0, 0, 1, 2]))]
+    pieces = [dice.choice(USUAL if has_table else WORDS + USUAL) for _ in range(dice.choice([0, 0, 0, 1, 1, 2, 3]))]
+    pieces += [f"{dice.choice(options.NAMES)}={dice.choice(VALUES)}" for _ in range(dice.choice([0, 0, 0, 0, 1, 2]))]
     return " ".join(pieces + ([] if has_table else dice.sample(WORDS + ODD, dice.randint(0, 2))))
 
 
-def outcome(text, content, folder):
-    upload = folder / "upload"
-    upload.write_bytes(content or b"")
+def check_numbers(found, rows):
+    """Rows used and left out add up to the file's, and no model has more than were used."""
+    report, readings = found.wording.report, list(found.readings.values())
+    if len(readings) == 1 and readings[0].actual:
+        assert all(0 < model.rows <= report.rows.used for model in report.models)
+        if rows is not None and NOT_DATA.isdisjoint(note.code for note in readings[0].notes):
+            assert report.rows.used + report.rows.left_out == rows
+
+
+def outcome(text, contents, folder, rows=None):
+    uploads = [Upload(f"f{number}", folder / str(number)) for number in range(len(contents))]
+    for upload, content in zip(uploads, contents, strict=True):
+        upload.path.write_bytes(content)
     try:
         request = parse(text, "en")
         assert parse(spell(request), "en").typed == request.typed
         found = answer(
             request,
             UseCases.load(),
-            Uploads([Upload("f", upload)] if content else [], folder, 10**7),
+            Uploads(uploads, folder, 10**7),
             everything=len(text) % 2,
         )
     except InputError as error:
         assert error_json(error, "id")
+        assert rows is None or error.code != "damaged_file"  # which would hide a fault in a query
+        assert not isinstance(error, Question) or len(set(error.choices)) > 1
         return failure_reply(error, "en").kind
     assert answer_json(found) and preview(found.reply, request)
     if found.wording:
         charts_for(found.wording, every=True)
+        check_numbers(found, rows)
     return "answer"
 
 
@@ -176,21 +214,22 @@ def fuzz(seed, keep_going):
     """The outcomes, and one input for each place that crashed."""
     dice, outcomes, crashes = random.Random(seed), Counter(), {}
     while keep_going(outcomes.total()):
-        content = some_table(dice) if dice.random() < 0.7 else None
-        text = some_text(dice, has_table=bool(content))
+        tables = [some_table(dice) for _ in range(dice.choice([0, 0, 0, 1, 1, 1, 1, 1, 1, 2]))]
+        contents, rows = [content for content, _ in tables], tables[0][1] if len(tables) == 1 else None
+        text = some_text(dice, has_table=bool(tables))
         try:
             with (
                 tempfile.TemporaryDirectory() as folder,
                 warnings.catch_warnings(action="error", category=RuntimeWarning),
             ):
-                outcomes[outcome(text, content, Path(folder))] += 1
+                outcomes[outcome(text, contents, Path(folder), rows)] += 1
         except Exception as crash:
             outcomes["crash"] += 1
             frames = [
                 frame for frame in traceback.extract_tb(crash.__traceback__) if "site-packages" not in frame.filename
             ]
             crashes.setdefault(
-                f"{Path(frames[-1].filename).name}:{frames[-1].lineno}", (repr(crash)[:200], text, content)
+                f"{Path(frames[-1].filename).name}:{frames[-1].lineno}", (repr(crash)[:200], text, contents)
             )
     return outcomes, crashes
 
@@ -203,7 +242,7 @@ def slow_inputs(seed, keep_going):
             for kind, limit in SLOW_SECONDS.items():
                 start = time.process_time()
                 with suppress(InputError):
-                    parse(text, "en") if kind == "text" else outcome("", text.encode(), Path(folder))
+                    parse(text, "en") if kind == "text" else outcome("", [text.encode()], Path(folder))
                 if (spent := time.process_time() - start) > limit:
                     yield f"slow {kind}, {spent:.2f} s: {text[:60]!r} … {text[-20:]!r}"
 

@@ -41,6 +41,20 @@ def value(reply, key, model=0):
     return reply["models"][model]["metrics"][key]["value"]
 
 
+def model_names(reply):
+    assert "models" in reply, reply
+    return [model["name"] for model in reply["models"]]
+
+
+def roles(reply):
+    return {column["name"]: column["role"] for column in reply["reading"]["columns"]}
+
+
+def interval(reply, key, model=0):
+    found = reply["models"][model]["metrics"][key]
+    return found["low"], found["high"]
+
+
 def findings(reply):
     return [each["code"] for each in reply["advice"]["findings"]]
 

@@ -87,9 +87,10 @@ def test_a_bad_setting_is_named(ask, monkeypatch):
     assert "CONFUSION_MAX_FILE_MB" in ask("4 2 1 3")["error"]["message"]
 
 
-def test_several_files_are_compared_as_separate_samples(ask, write):
+def test_several_files_are_compared_by_id_or_as_separate_samples(ask, write):
     other = write((ROOT / "examples/dropout.csv").read_text(), "other.csv")
-    (comparison,) = ask("examples/dropout.csv", other, "dropout")["comparisons"]
+    assert ask("examples/dropout.csv", other, "dropout")["comparisons"][0]["paired"]
+    (comparison,) = ask("examples/dropout.csv", other, "dropout", "id=none")["comparisons"]
     assert (comparison["a"], comparison["b"], comparison["paired"]) == ("dropout.csv", "other.csv", False)
 
 

@@ -12,11 +12,18 @@ from metrics import Report
 from metrics.values import Frozen
 
 
+class ColumnRole(Frozen):
+    name: str
+    role: str
+    file: str
+
+
 class ReadingSummary(Frozen):
     actual: str | None
     predicted: list[str]
     scores: list[str]
     positive: str | None
+    columns: list[ColumnRole]
     notes: list[str]
 
 
@@ -34,7 +41,12 @@ def answer_json(answer: Answer) -> str:
         predicted=[name for each in readings for name in each.predicted],
         scores=[name for each in readings for name in each.scores],
         positive=readings[0].positive if readings else None,
-        notes=sources.sentences(wording, answer.readings, everything=True),
+        columns=[
+            ColumnRole(name=name, role=role, file=file)
+            for file, each in answer.readings.items()
+            for name, role in each.columns
+        ],
+        notes=sources.in_full(wording, answer.readings),
     )
     worded = WordedReport(**{**dict(report), "advice": _worded_advice(wording), "reading": reading})
     # Every character beyond ASCII is escaped, so that a label cannot drive the terminal that shows this.

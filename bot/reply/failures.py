@@ -8,6 +8,7 @@ from bot.wording.user_text import shorten
 
 LONGEST_CHOICE = 70
 LONGEST_SAMPLE = 9
+LONGEST_EXAMPLE = 500
 _OTHER_USAGE = {"count": "tp=4 fp=2 fn=1 tn=3", "filter": "region=north|south"}
 
 
@@ -18,6 +19,9 @@ def failure_message(error: InputError, language: str) -> str:
 
 
 def failure_example(error: InputError, language: str) -> str:
+    """One made from the user's own file, if the error brings one."""
+    if "example" in error.values:
+        return shorten(str(error.values["example"]), LONGEST_EXAMPLE)
     option = OPTIONS.get(str(error.values.get("closest") or error.values.get("name")))
     usage = option.usage if option else _OTHER_USAGE["count" if error.values.get("closest") else "filter"]
     example = Words(language).fill(section(".", "examples")[error.code], {**error.values, "usage": usage})
@@ -36,20 +40,20 @@ def failure_reply(error: InputError, language: str) -> Reply:
 
 
 def _label(say: Words, question: Question, value: str) -> str:
-    option, samples = question.option, question.values.get("samples")
-    if isinstance(samples, dict):
-        return f"{shorten(value)}: {', '.join(shorten(each, LONGEST_SAMPLE) for each in samples[value])}"
-    if option == "rows":
-        return say(f"reply.ask.rows_{value}")
-    if option == "count":
-        return say("reply.ask.count_yes" if value == question.choices[0] else "reply.ask.count_no")
-    if option == "ignore":
-        return say("reply.ask.ignore", label=shorten(value))
-    if option == "rename":
-        old, _, new = value.partition(":")
-        return (
-            say("reply.ask.keep")
-            if old == new
-            else shorten(value.replace(":", " = ").replace(",", ", "), LONGEST_CHOICE)
-        )
-    return shorten(value, LONGEST_CHOICE)
+    """An answer in words where the catalogue has some for its kind, and otherwise as it would be typed."""
+    samples = question.values.get("samples")
+    columns = samples if isinstance(samples, dict) else {}
+    old, _, new = value.partition(":")
+    if question.option == "rows":
+        return say(f"choices.rows.{value}")
+    if question.option == "rename" and old == new:
+        return say("choices.keep")
+    is_several = value == question.choices[-1] and value not in columns and (value == "all" or bool({*",|"} & {*value}))
+    kind = "none" if value == "none" else "all" if is_several else "one"
+    if kind in say.entry("choices.answer").get(question.code, ()):
+        return say(f"choices.answer.{question.code}.{kind}", name=value)
+    if value in columns:
+        return f"{shorten(value)}: {', '.join(shorten(each, LONGEST_SAMPLE) for each in columns[value])}"
+    return shorten(
+        value.replace(":", " = ").replace(",", ", ") if question.option == "rename" else value, LONGEST_CHOICE
+    )

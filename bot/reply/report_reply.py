@@ -26,7 +26,7 @@ def report_reply(
     wording: ReportWords, readings: Mapping[str, Reading], recognition: Recognition, use_cases: UseCases
 ) -> Reply:
     say, report = wording.say, wording.report
-    small_print = sources.sentences(wording, readings, everything=wording.everything)
+    small_print = sources.small_print(wording, readings)
     if report.advice.tasks:
         title = wording.title("reply.tasks.title", count=len(report.models))
         parts = _tasks(wording)
@@ -40,6 +40,8 @@ def report_reply(
     else:
         title = wording.title("reply.title", metric=wording.called(report.advice.lead))
         parts = _single(wording)
+    parts[1:1] = sources.on_top(wording, readings)
+    parts += controls.offers(say, readings)
     if not wording.model.rates:
         small_print.append(say("reply.ranges"))
     if recognition.unknown or recognition.rivals:

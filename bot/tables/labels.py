@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
+
+from bot.reading import BLANK
 
 _WRAPPED = re.compile(
     r"""(?:tensor|array|np\.\w+)\((?P<call>[^,]*)(?:,\s*\w+=.*)?\)
@@ -67,6 +69,18 @@ def keys_in(column: Iterable[str]) -> dict[str, str]:
     key_of = {raw: key(raw) for raw in set(column)}
     missing = missing_among(key_of.values())
     return {raw: "" if found in missing else found for raw, found in key_of.items()}
+
+
+def commonest_first(sizes: Mapping[str, int]) -> list[str]:
+    """Of equally common spellings, the one without padding and in lower case."""
+    return sorted(sizes, key=lambda raw: (-sizes[raw], raw != raw.strip(), raw.swapcase()))
+
+
+def names_in(sizes: Mapping[str, int]) -> dict[str, str]:
+    """Each spelling of a group, fold or model to its commonest. Only case and spacing merge: 1.1 is not 1.10."""
+    tidy = {raw: " ".join(unicodedata.normalize("NFKC", raw).split()) for raw in sizes}
+    spelling = dict.fromkeys(missing_among(each.casefold() for each in tidy.values()), BLANK)
+    return {raw: spelling.setdefault(tidy[raw].casefold(), tidy[raw]) for raw in commonest_first(sizes)}
 
 
 def could_be_missing(label_key: str) -> bool:

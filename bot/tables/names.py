@@ -1,8 +1,12 @@
-"""What a column's name suggests. A name is only a hint: `columns` checks it against the values."""
+"""What a column's name suggests. A name is only a hint: `roles` weighs it against the values."""
 
 import re
+import tomllib
+import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 
 from bot.tables import labels
 
@@ -17,49 +21,43 @@ class Role(Enum):
     OTHER = auto()
 
 
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+_VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
 
 
-ACTUAL = _set(
-    "actual actuals true truth truths gold golden groundtruth gt obs observed expected reference references ref real"
-    " ytrue ytest truelabel ideal aktual asli sebenarnya sesungguhnya kenyataan"
-)
-PREDICTED = _set(
-    "pred preds predict predicts predicted prediction predictions ypred yhat hat predlabel detected guess guessed"
-    " forecast inferred classified prediksi diprediksi terprediksi tebakan terdeteksi"
-)
-_PREDICTED_IF_ALONE = _set("estimate estimated flagged")  # unlike in EstimatedSalary
-ONLY_THE_TRUTH = _set("actual actuals truth groundtruth aktual asli sebenarnya sesungguhnya kenyataan")
-ONLY_A_TARGET = _set("label labels target targets y")
-MODEL_NAME = {("model",), ("classifier",), ("algorithm",), ("algoritma",)}
-CHANCE = _set("p prob probs proba probas probability probabilities yprob yproba chance probabilitas peluang")
-CONFIDENCE = _set("confidence conf certainty keyakinan kepercayaan")
-SCORE = CHANCE | CONFIDENCE | _set("score scores yscore skor logit logits margin decile propensity risk risiko")
-LABEL = _set("label labels target targets class classes y outcome kelas")
-OUTPUT = _set(
-    "result results output outputs response answer decision verdict classification hasil jawaban klasifikasi keputusan"
-    " model classifier clf baseline svm svc rf xgb xgboost lgbm lightgbm catboost knn lr logreg logistic regression"
-    " nb bayes dt tree forest mlp nn cnn lstm gbm bert roberta gpt llm llama claude gemini judge"
-)
-_DERIVED = _set(
-    "correct incorrect correctness match matches wrong error errors diff difference residual accuracy benar salah"
-    " selisih sesuai time timestamp date latency ms version waktu tanggal"
-)
-_FILLER = LABEL | _set("value values nilai hasil of the ground raw for function data test idx encoded")
-_COUNT = _set("count counts n freq frequency size total num number rows cases of 1 jumlah jml banyak frekuensi data")
-TOTAL = _set("total totals subtotal sum jumlah accuracy akurasi")
-SUMMARY = _set(
-    "total totals all sum subtotal grand mean average avg count accuracy precision recall error errors rate"
-    " source note notes generated exported jumlah rata akurasi sumber catatan keterangan"
-)
+def vocabulary(section: str, *entries: str) -> frozenset[str]:
+    return frozenset(word for entry in entries for word in _VOCABULARY[section][entry].split())
+
+
+ACTUAL = vocabulary("roles", "actual")
+PREDICTED = vocabulary("roles", "predicted")
+CHANCE = vocabulary("roles", "chance")
+CONFIDENCE = vocabulary("roles", "confidence")
+SCORE = CHANCE | CONFIDENCE | vocabulary("roles", "score")
+LABEL = vocabulary("roles", "only_a_target", "label")
+MODEL = vocabulary("roles", "model")
+OUTPUT = MODEL | vocabulary("roles", "output")
+TOTAL = vocabulary("cells", "total")
+_SUMMARY = vocabulary("cells", "summary")
+_PREDICTED_IF_ALONE = vocabulary("roles", "predicted_if_alone")
+_DERIVED = vocabulary("roles", "derived")
+_FILLER = LABEL | vocabulary("roles", "filler")
 _ROLE_WORDS = ACTUAL | PREDICTED | SCORE | _FILLER
+_RISK = {"risk", "risiko"}
+_CORRECT = {"correct", "benar"}
+_STRUCTURE_FILLER = vocabulary("structure", "filler")
+# Scripts without spaces hold their words inside longer runs.
+_UNSPACED = "|".join(sorted((word for word in _ROLE_WORDS if word >= "\u3000"), key=len, reverse=True))
 
 
 @dataclass(frozen=True)
 class Hint:
     role: Role
     words: tuple[str, ...]
+    prefix: int = 0  # how many of the words only name a JSON object around the field
+
+    @property
+    def own(self) -> tuple[str, ...]:
+        return self.words[self.prefix :]
 
     @property
     def rest(self) -> tuple[str, ...]:
@@ -69,61 +67,99 @@ class Hint:
     @property
     def target(self) -> str:
         """What is being predicted, if the name says: fraud, in is_fraud and in predicted_fraud."""
-        return "".join(word for word in self.rest if word not in ("is", "has"))
+        return "".join(word for word in self.own if word not in _ROLE_WORDS and word not in ("is", "has"))
 
     @property
     def is_plain(self) -> bool:
         """Whether the name says nothing but its role, as expected_output does and gold_member does not."""
-        return all(word in OUTPUT or word in ("correct", "benar") or word.isdecimal() for word in self.rest)
+        return all(word in _ROLE_WORDS or word in OUTPUT or word in _CORRECT or word.isdecimal() for word in self.own)
 
-    def says(self, vocabulary: frozenset[str]) -> bool:
-        return not vocabulary.isdisjoint(self.words)
+    def says(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self.words)
+
+    def says_only(self, words: frozenset[str]) -> bool:
+        """Whether the name is these words and fillers: model_name is a model, and model_year is not."""
+        return not words.isdisjoint(self.own) and all(word in words or word in _STRUCTURE_FILLER for word in self.own)
 
 
 def hint(name: str) -> Hint:
-    words = tuple(labels.words(name))
-    return Hint(_role(name, words), words)
+    words = words_of(name)
+    around = words_of(name.rpartition(".")[0]) if re.search(r"\.[^\W\d]", name[-100:]) else ()
+    is_container = len(around) < len(words) and not set(around) & (_ROLE_WORDS - _FILLER | LABEL | OUTPUT)
+    prefix = len(around) if is_container else 0
+    return Hint(_role(words[prefix:]), words, prefix)
 
 
-def _role(name: str, words: tuple[str, ...]) -> Role:
-    said = set(words)
-    if len(words) == 2 and said & {"correct", "benar"} and said & (LABEL | {"answer", "jawaban"}):
-        return Role.ACTUAL
-    if words[:1] == ("true",) and said & {"positive", "negative"}:
-        return Role.DERIVED
-    # pred_time is about the prediction, but "predicted on time" is one.
-    is_output = "predicted" in said or (said & PREDICTED and said - _DERIVED - _ROLE_WORDS - OUTPUT - {"is"})
-    if said & _DERIVED and not (is_output or (said & ACTUAL and not said & PREDICTED)):
-        return Role.DERIVED
-    if said & _PREDICTED_IF_ALONE and said <= _PREDICTED_IF_ALONE | _FILLER:
-        return Role.PREDICTED
-    if said & PREDICTED or words[:2] == ("scored", "labels"):
-        return Role.SCORE if said & (SCORE - {"risk", "risiko"}) or "raw" in said else Role.PREDICTED
-    # In prob_true or p_real the last word is a class, not the truth.
-    if (said & ACTUAL and words[0] not in CHANCE | CONFIDENCE and words != ("score", "true")) or words == ("y", "test"):
-        return Role.ACTUAL
-    if words and words[-1] in LABEL and not said & CHANCE and said & {"risk", "risiko"}:
-        return Role.LABEL
-    if (
-        said & (SCORE - {"p"})
-        or re.match(r"p(?![a-z])(?![ _-]?val)", name, re.IGNORECASE)
-        or words == ("decision", "function")
-    ):
-        return Role.SCORE
-    if said & LABEL:
-        return Role.OUTPUT if said & (OUTPUT - {"hasil"}) else Role.LABEL
-    return Role.OUTPUT if said & OUTPUT else Role.OTHER
+def hints(header: Sequence[str]) -> list[Hint]:
+    """Each name's hint, read as the tool that wrote the header means it."""
+    squashed = list(map(squash, header))
+    tools = [columns for columns in _VOCABULARY["tools"].values() if columns.keys() <= set(squashed)]
+    meant = {name: meaning for columns in tools for name, meaning in columns.items()}
+    return [hint(meant.get(key, name)) for key, name in zip(squashed, header, strict=True)]
+
+
+def words_of(name: str) -> tuple[str, ...]:
+    name = name[: labels.LONGEST_WRAPPED]
+    if not name.isascii():
+        plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))
+        name = re.sub(_UNSPACED, r" \g<0> ", unicodedata.normalize("NFC", plain))
+    return tuple(labels.words(name))
 
 
 def squash(name: str) -> str:
     """For matching a typed name to a header, whatever its case, spacing and punctuation."""
-    return "".join(labels.words(name)) or name.strip()
-
-
-def is_count(name: str) -> bool:
-    words = set(labels.words(name))
-    return bool(words - {"of", "1", "data", "number"}) and words <= _COUNT
+    return "".join(words_of(name)) or name.strip()
 
 
 def is_summary(cell: str) -> bool:
-    return not SUMMARY.isdisjoint(labels.words(cell)[:1])
+    return not _SUMMARY.isdisjoint(labels.words(cell)[:1])
+
+
+Words = tuple[str, ...]
+
+
+def _is_right_answer(words: Words, said: set[str]) -> bool:
+    return len(words) == 2 and bool(said & _CORRECT and said & (LABEL | {"answer", "jawaban"}))
+
+
+def _is_derived(words: Words, said: set[str]) -> bool:
+    """pred_time is about the prediction, but "predicted on time" and actual_error are themselves labels."""
+    is_output = "predicted" in said or (said & PREDICTED and said - _DERIVED - _ROLE_WORDS - OUTPUT - {"is"})
+    is_truth = said & ACTUAL and not said & PREDICTED
+    return bool(said & _DERIVED and not (is_output or is_truth))
+
+
+def _is_truth(words: Words, said: set[str]) -> bool:
+    """In prob_true or p_real the last word is a class, not the truth."""
+    names_a_class = words[0] in CHANCE | CONFIDENCE or words == ("score", "true")
+    return bool(said & ACTUAL and not names_a_class) or words in (("y", "test"), ("test", "y"))
+
+
+def _is_score(words: Words, said: set[str]) -> bool:
+    starts_with_p = words[0] == "p" and words[1:2] not in (("val",), ("value",))
+    return bool(said & (SCORE - {"p"})) or starts_with_p or words == ("decision", "function")
+
+
+# The first rule that holds gives the role.
+_RULES: tuple[tuple[Role, Callable[[Words, set[str]], object]], ...] = (
+    (Role.ACTUAL, _is_right_answer),
+    (Role.DERIVED, lambda words, said: words[0] == "true" and said & {"positive", "negative"}),
+    (Role.DERIVED, _is_derived),
+    (Role.OTHER, lambda words, said: words[-1] in ("weight", "weights") and not said & (ACTUAL | PREDICTED)),
+    (Role.PREDICTED, lambda words, said: said & _PREDICTED_IF_ALONE and said <= _PREDICTED_IF_ALONE | _FILLER),
+    (Role.SCORE, lambda words, said: said & PREDICTED and said & (SCORE - _RISK | {"raw"})),
+    (Role.DERIVED, lambda words, said: re.match(r"(pred|top|rank)+([2-9])", "".join(words)) and said & {"top", "rank"}),
+    (Role.PREDICTED, lambda words, said: said & PREDICTED),
+    (Role.PREDICTED, lambda words, said: words[:2] in (("top", "1"), ("rank", "1")) and not said & SCORE),
+    (Role.ACTUAL, _is_truth),
+    (Role.LABEL, lambda words, said: words[-1] in LABEL and said & _RISK and not said & CHANCE),
+    (Role.SCORE, _is_score),
+    (Role.OUTPUT, lambda words, said: said & LABEL and said & (OUTPUT - {"hasil"})),
+    (Role.LABEL, lambda words, said: said & LABEL),
+    (Role.OUTPUT, lambda words, said: said & OUTPUT),
+)
+
+
+def _role(words: Words) -> Role:
+    said = set(words)
+    return next((role for role, holds in _RULES if words and holds(words, said)), Role.OTHER)

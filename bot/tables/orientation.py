@@ -1,79 +1,89 @@
 """Turning a model's score columns into one score that rises with the positive class.
 
-Only names and the model's own predictions decide this, never the truth: scores that run against it stay reversed.
+Names and the model's own predictions decide this. Scores that merely run against the truth stay reversed.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from bot.errors import InputError
-from bot.reading import Reading
+from bot.reading import Note
 from bot.tables import names
-from bot.tables.formats.sheets import column_id
-from bot.tables.score_columns import Scores
+from bot.tables.plan import Scores
 from metrics.tally import Bools, Floats
 
+_LOGITS = frozenset({"logit", "logits"})
 
-class Oriented(NamedTuple):
+
+@dataclass(frozen=True)
+class Target:
+    """The class that scores must rise with."""
+
+    key: str
+    is_binary: bool
+    usual: str | None  # the class that convention makes positive
+
+
+@dataclass(frozen=True)
+class Oriented:
     values: Floats
     name: str
-    was_confidence: bool = False
+    notes: tuple[Note, ...] = ()
 
 
-def towards_positive(
-    cells: pl.DataFrame,
-    scores: Scores,
-    positive: str,
-    flagged: Bools | None,
-    reading: Reading,
-    *,
-    is_binary: bool,
-    is_usual: bool,
+def orient(
+    scores: Scores, columns: Sequence[Floats], target: Target, flagged: Bools | None, is_target: Bools
 ) -> Oriented | None:
-    """The scores and their column's name, or None where they say nothing about this class.
-
-    `flagged` is the model's own prediction for each row. `is_usual` says that convention makes this class positive.
-    """
-    by_class = dict(zip(scores.classes, scores.columns, strict=True))
-    column = by_class.get(positive) or scores.columns[0]
+    """None where the scores say nothing about this class. `flagged` is the model's own prediction for each row."""
+    place = scores.classes.index(target.key) if target.key in scores.classes else 0
+    column, about = scores.columns[place], scores.classes[place]
     # Among many classes, a score beside the predictions is only confidence in whichever one was predicted.
-    is_usable = None in by_class and (scores.named_by_user or flagged is None)
-    if not (is_binary or positive in by_class or is_usable):
+    if not (target.is_binary or about == target.key or (about is None and (scores.named_by_user or flagged is None))):
         if flagged is None:
-            raise InputError("no_score_for_class", name=column.name)
+            raise InputError("no_score_for_class", name=column.name, label=about)
         return None
-    values = _values(cells, column.index)
+    named = {"name": column.name}
+    values, is_chance, was_percent = _as_chances(columns[place], column.hint)
+    notes = (Note("score_is_percent", named),) if was_percent else ()
+    opposite = Note("score_is_other_class", named)
+    if about == target.key and len(columns) == 2 and target.is_binary and column.hint.says(_LOGITS):
+        note = Note("score_is_difference", named | {"other": scores.columns[1 - place].name})
+        return Oriented(values - columns[1 - place], column.name, (note,))
+    if about is None and flagged is not None and is_chance and _is_confidence(values, flagged, column.hint):
+        turned = np.where(flagged, values, _complement(values))
+        return Oriented(turned, column.name, (*notes, Note("score_is_confidence", named)))
+    if _falls(values, target, flagged, is_target, column.hint) if about is None else about != target.key:
+        return Oriented(_complement(values) if is_chance else -values, column.name, (*notes, opposite))
+    return Oriented(values, column.name, notes)
+
+
+def _as_chances(values: Floats, hint: names.Hint) -> tuple[Floats, bool, bool]:
+    """The values, whether they run from 0 to 1, and whether they did so from 0 to 100."""
     lowest, highest = values.min(), values.max()
-    if lowest >= 0 and 1 < highest <= 100 and column.hint.says(names.CHANCE | names.CONFIDENCE):
-        reading.note("score_is_percent", name=column.name)
-        values, highest = np.round(values / 100, 15), 1
-    is_chance = bool(lowest >= 0 and highest <= 1)
-
-    if positive in by_class:
-        if len(by_class) == 2 and is_binary and column.hint.says(frozenset({"logit", "logits"})):
-            other = next(each for each in scores.columns if each is not column)
-            reading.note("score_is_difference", name=column.name, other=other.name)
-            return Oriented(values - _values(cells, other.index), column.name)
-        return Oriented(values, column.name)
-    if None in by_class and flagged is not None and is_chance and _is_confidence(values, flagged, column.hint):
-        reading.note("score_is_confidence", name=column.name)
-        return Oriented(np.where(flagged, values, _complement(values)), column.name, was_confidence=True)
-    falls = flagged is not None and not (is_usual and column.hint.is_plain) and _all_below(values, flagged)
-    if None not in by_class or falls:
-        reading.note("score_is_other_class", name=column.name)
-        return Oriented(_complement(values) if is_chance else -values, column.name)
-    return Oriented(values, column.name)
+    if lowest >= 0 and 1 < highest <= 100 and hint.says(names.CHANCE | names.CONFIDENCE):
+        return np.round(values / 100, 15), True, True
+    return values, bool(lowest >= 0 and highest <= 1), False
 
 
-def _values(cells: pl.DataFrame, index: int) -> Floats:
-    return cells[column_id(index)].explode().to_numpy()
+def _falls(values: Floats, target: Target, flagged: Bools | None, is_target: Bools, hint: names.Hint) -> bool:
+    """Whether a score that names no class is about the other one."""
+    if target.key == target.usual:
+        return flagged is not None and not hint.is_plain and _all_below(values, flagged)
+    if flagged is not None and 0 < np.count_nonzero(flagged) < len(flagged):
+        return _mostly_below(values, flagged)
+    # A plain score is usually that of class 1. If the user looks for class 0, either may be meant, and the rows say.
+    return target.is_binary and target.usual is not None and hint.is_plain and _mostly_below(values, is_target)
 
 
 def _complement(chances: Floats) -> Floats:
     # Unrounded, 1 - 0.9 falls just short of a cut at 0.1.
     return np.round(1 - chances, 15)
+
+
+def _mostly_below(values: Floats, lower: Bools) -> bool:
+    return bool(lower.any() and not lower.all() and values.mean(where=lower) < values.mean(where=~lower))
 
 
 def _all_below(values: Floats, lower: Bools) -> bool:
@@ -88,10 +98,8 @@ def _is_confidence(values: Floats, flagged: Bools, hint: names.Hint) -> bool:
     if flagged.all():
         return False
     by_name = hint.says(names.CONFIDENCE) or (hint.says(names.PREDICTED) and not hint.says(names.CHANCE))
+    is_separated = _all_below(values, ~flagged) or _all_below(values, flagged)
     if values.min() >= 0.5:
-        if not flagged.any():
-            return True
-        return by_name or not _all_below(values, ~flagged)
+        return by_name or not flagged.any() or not _all_below(values, ~flagged)
     # A stated confidence, as from a language model, can be low for either answer.
-    separated = _all_below(values, ~flagged) or _all_below(values, flagged) or not flagged.any()
-    return hint.says(names.CONFIDENCE) and not separated
+    return hint.says(names.CONFIDENCE) and not is_separated and bool(flagged.any())

@@ -1,10 +1,11 @@
 """Which class is the positive one. Never by sort order: by the user's word, the use case or convention."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
-from bot.errors import Question
 from bot.tables import labels
+from bot.tables.roles.decision import ask
 
 POSITIVE_WORDS = ("positive", "pos", "positif", "yes", "ya", "iya")
 NEGATIVE_WORDS = ("negative", "neg", "negatif", "no", "tidak")
@@ -28,42 +29,55 @@ _ALL_IS_WELL = frozenset(
 )
 
 
-def choose(
-    classes: Mapping[str, str], asked: str | None, likely: Sequence[str] | None, column: str
-) -> tuple[str, str] | None:
-    """The positive class's key and where it came from; None to score every class.
+@dataclass(frozen=True)
+class Wanted:
+    """What the request says about the positive class."""
 
-    `classes` maps keys to spellings. `likely` holds the use case's positive labels, and is None without a use case.
-    """
-    question = which(classes)
-    if asked is not None:
-        wanted = labels.key(asked)
-        found = [wanted] if wanted in classes else [key for key, label in classes.items() if _plain(label) == wanted]
-        if not found and len(classes) > 1:
-            raise Question("no_such_positive", option="positive", choices=question.choices, value=asked)
-        return found[0] if found else wanted, "asked"
+    asked: str | None = None
+    likely: Sequence[str] | None = None  # the use case's positive labels; None without a use case
+    known: Sequence[str] = ()  # those of every use case
+    is_needed: bool = False  # a cost, a cut or a base rate means nothing without one
+    stated: str | None = None  # by the tool that printed the result
 
-    expected = {labels.key(label) for label in likely or ()}
-    matches = [key for key, label in classes.items() if _plain(label) in expected]
-    if len(matches) == 1:
-        return matches[0], "use_case"
+
+def choose(classes: Mapping[str, str], wanted: Wanted, column: str) -> tuple[str, str] | None:
+    """The positive class's key and where it came from; None to score every class. `classes` maps keys to spellings."""
+    if label := wanted.asked or wanted.stated:
+        return _named(classes, label), "asked" if wanted.asked else "stated"
+    if found := _only_one_of(classes, wanted.likely or ()):
+        return found, "use_case"
     if len(classes) > 2:
         return None
-    usual = by_convention(classes)
-    if likely is not None:
-        fine = [key for key, label in classes.items() if _plain(label) in _ALL_IS_WELL]
-        if len(fine) == 1 and len(classes) == 2:
-            return next(key for key in classes if key not in fine), "use_case"
+    if wanted.likely is not None:
+        if fine := len(classes) == 2 and _only_one_of(classes, _ALL_IS_WELL):
+            return next(key for key in classes if key != fine), "use_case"
         said = set(labels.words(column))
         if said & _ALL_IS_WELL - {"asli", "original", "human"} and said.isdisjoint(NEGATIONS):
-            raise question  # in a column called "graduated", 1 is not the dropout
-    if usual is None:
-        raise question
-    return usual, "convention"
+            ask_which(classes)  # in a column called "graduated", 1 is not the dropout
+    if found := by_convention(classes) or _only_one_of(classes, wanted.known):
+        return found, "convention"
+    if wanted.is_needed or wanted.likely is not None:
+        ask_which(classes)
+    return None
 
 
-def which(classes: Mapping[str, str]) -> Question:
-    return Question("which_positive", option="positive", choices=sorted(classes.values(), key=labels.natural_order))
+def ask_which(classes: Mapping[str, str]) -> None:
+    ask("which_positive", "positive", sorted(classes.values(), key=labels.natural_order))
+
+
+def _named(classes: Mapping[str, str], label: str) -> str:
+    """With one class in the data, the positive one may be another that never occurs."""
+    key = labels.key(label)
+    found = key if key in classes else _only_one_of(classes, [label])
+    if not found:
+        ask("no_such_positive", "positive", sorted(classes.values(), key=labels.natural_order), value=label)
+    return found or key
+
+
+def _only_one_of(classes: Mapping[str, str], wanted: Iterable[str]) -> str | None:
+    keys = set(map(labels.key, wanted))
+    found = [key for key, label in classes.items() if _plain(label) in keys]
+    return found[0] if len(found) == 1 else None
 
 
 def by_convention(classes: Mapping[str, str]) -> str | None:

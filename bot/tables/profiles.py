@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from bot.errors import InputError, Question
+from bot.errors import InputError
 from bot.tables import labels, names, numbers
+from bot.tables.formats.sheets import column_id
 from bot.tables.layout.table import Table
 from bot.tables.names import Hint
 from bot.wording.near_misses import closest
-from metrics.measures.ranking import Ranking
 from metrics.tally import Floats
 
 FEW_VALUES = 20
@@ -25,11 +25,22 @@ class Column:
     index: int
     name: str
     values: Sequence[str] = field(repr=False)
+    hint: Hint
     seen_later: frozenset[str] = frozenset()  # values that the full pass met and the sample did not
+    differs_later: bool = False  # it equals the truth in the sample, and not in the full pass
+
+    @property
+    def id(self) -> str:
+        return column_id(self.index)
 
     @cached_property
-    def hint(self) -> Hint:
-        return names.hint(self.name)
+    def distinct(self) -> frozenset[str]:
+        """The values as written."""
+        return frozenset(self.values) - {""}
+
+    @property
+    def examples(self) -> list[str]:
+        return [value for value, _ in Counter(filter(None, self.values)).most_common(3)]
 
     @cached_property
     def keys(self) -> list[str | None]:
@@ -107,7 +118,9 @@ class Column:
         known = np.isfinite(self.numbers) & np.array([each is not None for each in classes.keys])
         key = key or next((each for each, _ in classes.counts.most_common(1)), None)
         is_class = np.array([each == key for each in classes.keys])
-        return Ranking.of(self.numbers[known], is_class[known]).metrics()["roc_auc"].value
+        own, others = self.numbers[known & is_class], np.sort(self.numbers[known & ~is_class])
+        beaten = sum(int(np.searchsorted(others, own, side).sum()) for side in ("left", "right"))
+        return beaten / (2 * len(own) * len(others)) if len(own) and len(others) else None
 
     def share_within(self, other: "Column") -> float:
         """The share of rows whose label also occurs in the other column."""
@@ -125,26 +138,30 @@ class Column:
         pairs = {pair for pair in zip(self.keys, other.keys, strict=True) if None not in pair}
         return len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs})
 
+    def equals(self, other: "Column") -> bool:
+        return self.keys == other.keys and not (self.differs_later or other.differs_later)
+
     def kappa(self, other: "Column") -> float:
-        rows = len(self.keys)
-        agree = sum(a == b and a is not None for a, b in zip(self.keys, other.keys, strict=True)) / rows
-        by_chance = sum(count * other.counts[key] for key, count in self.counts.items()) / rows**2
+        """Cohen's kappa, over the rows that both columns fill."""
+        pairs = [pair for pair in zip(self.keys, other.keys, strict=True) if None not in pair]
+        own, others, rows = Counter(a for a, _ in pairs), Counter(b for _, b in pairs), max(len(pairs), 1)
+        agree = sum(a == b for a, b in pairs) / rows
+        by_chance = sum(count * others[key] for key, count in own.items()) / rows**2
         return (agree - by_chance) / (1 - by_chance) if by_chance < 1 else 0.0
 
 
-def profile(table: Table) -> list[Column]:
-    return [
-        Column(i, *column) for i, column in enumerate(zip(table.names, zip(*table.sample, strict=True), strict=True))
-    ]
+def profile(table: Table, hints: Sequence[Hint] | None = None) -> list[Column]:
+    described = zip(table.names, zip(*table.sample, strict=True), hints or names.hints(table.names), strict=True)
+    return [Column(index, *each) for index, each in enumerate(described)]
 
 
-def named(columns: list[Column], option: str, wanted: Sequence[str]) -> list[Column]:
+def named(columns: Sequence[Column], option: str, wanted: Sequence[str]) -> list[Column]:
     """The columns that the user named. A name may itself hold the commas that split the list."""
-    if len(wanted) > 1 and (whole := _find(columns, ",".join(wanted))):
+    if len(wanted) > 1 and (whole := find(columns, ",".join(wanted))):
         return [whole]
     found = []
     for name in wanted:
-        if (column := _find(columns, name)) is None:
+        if (column := find(columns, name)) is None:
             known = [column.name for column in columns]
             raise InputError(
                 "no_such_column", option=option, name=name, known=known, closest=closest(name, known) or known[0]
@@ -153,16 +170,15 @@ def named(columns: list[Column], option: str, wanted: Sequence[str]) -> list[Col
     return list(dict.fromkeys(found))
 
 
-def which(code: str, option: str, columns: Sequence[Column]) -> Question:
-    """Ask for one of these columns. Its commonest values say more than a name such as #2."""
-    samples = {
-        column.name: [value for value, _ in Counter(filter(None, column.values)).most_common(3)] for column in columns
-    }
-    return Question(code, option=option, choices=list(samples), samples=samples)
-
-
-def _find(columns: list[Column], name: str) -> Column | None:
-    exact = [column for column in columns if column.name == name]
-    alike = [column for column in columns if names.squash(column.name) == names.squash(name)]
-    numbered = [column for column in columns if str(column.index + 1) == name]
-    return next(iter(exact or (alike if len(alike) == 1 else []) or numbered), None)
+def find(columns: Sequence[Column], name: str) -> Column | None:
+    """By its exact name, else by a spelling or a last part that only it has, else by its number."""
+    squashed = names.squash(name)
+    for matches in (
+        [column for column in columns if column.name == name],
+        [column for column in columns if names.squash(column.name) == squashed],
+        [column for column in columns if str(column.index + 1) == name],
+        [column for column in columns if names.squash(column.name.rpartition(".")[2]) == squashed],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    return None

@@ -1,149 +1,162 @@
-"""One upload to one tally, with an account of how it was read."""
+"""Uploads to evidence that `metrics` can score, with an account of how each was read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
 
-from bot.errors import InputError, Question
-from bot.limits import MAX_CLASSES, MAX_GROUPS
-from bot.reading import Reading, Uploads
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES, MAX_GROUPS, MAX_MODELS
+from bot.reading import Note, Reading, Uploads
+from bot.request import options
 from bot.request.request import TableOptions
-from bot.tables import cleaning, columns, counting, names, profiles, tallying
-from bot.tables.columns import ModelColumns, Roles
-from bot.tables.formats import files, text
-from bot.tables.formats.sheets import Sheet, column_id
-from bot.tables.layout import counted
-from bot.tables.layout import table as layout
-from bot.tables.layout.table import Table
+from bot.tables import account, cells, filters, label_checks, labels, parts, summaries, tallies
+from bot.tables.classes import Classes, classes_of
+from bot.tables.formats import files
+from bot.tables.layout.table import blank_rows
+from bot.tables.parts import Part
+from bot.tables.plan import Plan
+from bot.tables.planning import naming_file, plan_all, plan_of
+from bot.tables.positives import Wanted
 from bot.tables.profiles import Column
-from metrics.tally import Tally
-
-ALTERNATIVES_WEIGHED = 50
+from bot.tables.scan import Scanned, scan
+from bot.tables.selection import Selection, select
+from bot.tables.sources import Source
+from bot.tables.tallies import Built
+from metrics.tally import GROUP, Tally
+from metrics.values import Counts, Summary
 
 
 @dataclass(frozen=True)
-class Located:
-    """A sheet that makes sense, before its rows are counted. It is a table of rows, or a matrix."""
-
-    reading: Reading
-    roles: Roles
-    table: Table | None = None
-    columns: Sequence[Column] = ()
-    matrix: pl.DataFrame | None = None
+class Read:
+    evidence: dict[str, Tally | Summary | Counts]
+    readings: dict[str, Reading]
+    are_rivals: bool = True
 
 
-def read(
-    source: Path | str, uploads: Uploads, asked: TableOptions, likely_positives: Sequence[str] | None
-) -> tuple[Tally, Reading]:
-    """`source` is a file, or the text of a pasted table."""
+@dataclass(frozen=True)
+class _Counted:
+    """One table after the full pass."""
+
+    source: Source
+    plan: Plan
+    selection: Selection
+    parts: Sequence[Part]
+    classes: Sequence[Classes]  # for each part
+    notes: Sequence[Note]
+
+
+def read(contents: Mapping[str, Path | str], uploads: Uploads, asked: TableOptions, wanted: Wanted) -> Read:
+    """Each of `contents` is a file, or the text of a pasted table."""
+    tables, printed = [], []
     with files.named_failures():
-        if isinstance(source, str):
-            pasted, source = source, text.scratch_file(uploads.scratch)
-            source.write_text(pasted, encoding="utf-8", errors="replace")
-        found = _best_sheet(files.open_sheets(files.unpack(source, uploads), uploads), asked)
-        cells, roles = (found.matrix, found.roles) if found.matrix is not None else _count(found, asked, uploads)
-        cleaned = cleaning.clean(
-            cells,
-            {column_id(column.index): column.name for column in (roles.actual, *roles.predicted)},
-            asked,
-            found.reading,
-            lambda: layout.blank_rows(found.table) if found.table and not roles.weight else 0,
+        planned = plan_all(contents, uploads, asked)
+        for each in planned:
+            with naming_file(each.source.name, planned):
+                if each.plan:
+                    tables.append(_count(each.source, each.plan, asked, wanted, uploads.progress, len(planned)))
+                else:
+                    printed.append((each.source.name, *summaries.read(each.source, asked)))
+    found = _tallied(tables, is_alone=len(planned) == 1)
+    for name, results, reading in printed:
+        found.evidence.update(
+            {_title(name, key, len(results), len(planned) == 1): each for key, each in results.items()}
         )
-    tally = tallying.build(cleaned, roles, asked.positive, likely_positives, found.reading)
-    if found.table:
-        _describe(found, roles, asked)
+        found.readings[name] = reading
+    positives = [each.positive or "" for each in found.readings.values()]
+    if found.are_rivals and len(set(map(labels.key, positives))) > 1:
+        raise InputError("unlike_results", example=options.write("positive", max(positives)))
+    return found
+
+
+def _count(
+    source: Source, plan: Plan, asked: TableOptions, wanted: Wanted, progress: Callable[[int], None] | None, tables: int
+) -> _Counted:
+    def full_pass(plan: Plan) -> Scanned:
+        return scan(source.table, plan, progress, with_ids=tables > 1 or bool(plan.stack and not plan.stacks_tasks))
+
+    for each in plan.filters:
+        filters.check(each, source.table)
+    scanned = full_pass(plan)
+    # The plan came from a sample. Where the whole file shows values that change it, the rows are counted again.
+    if not source.counted and (informed := _informed(source.columns, plan, scanned)):
+        before, plan = plan, plan_of(source, informed, asked)
+        scanned = scanned if _outline(plan) == _outline(before) else full_pass(plan)
+        source = replace(source, columns=informed)
+    if column := scanned.overrun:
+        if column.name not in (each.name for each in (plan.actual, *plan.predicted)):
+            raise InputError("too_many_groups", name=column.name, most=MAX_GROUPS)
+        raise InputError("too_many_classes", name=column.name, most=MAX_CLASSES)
+
+    selection = select(scanned.frame, plan, asked, lambda: 0 if plan.count else blank_rows(source.table))
+    found = parts.take_apart(selection, plan, source.name)
+    if len(found) > MAX_GROUPS:
+        raise InputError("too_many_stacked", most=MAX_GROUPS, example=filters.example(plan.stack[0]))
+    notes = [note for part in found for note in label_checks.check(part, plan.actual, asked.rename)]
+    wanted = replace(wanted, stated=source.counted.positive if source.counted else None)
+    if plan.stacks_tasks:
+        classes = [classes_of([part], wanted, plan.actual.name) for part in found]
     else:
-        found.reading.predicted.clear()
-    return tally, found.reading
+        classes = [classes_of(found, wanted, plan.actual.name)] * len(found)
+    return _Counted(source, plan, selection, found, classes, [*notes, *account.unused_options(source, asked)])
 
 
-def _best_sheet(sheets: dict[str, Callable[[], Sheet]], asked: TableOptions) -> Located:
-    candidates = list(sheets)
-    if asked.sheet and "" not in sheets:
-        alike = [name for name in sheets if names.squash(name) == names.squash(asked.sheet)]
-        by_name = [asked.sheet] if asked.sheet in sheets else alike
-        candidates = by_name or [name for i, name in enumerate(sheets, 1) if str(i) == asked.sheet]
-        if not candidates:
-            raise Question("no_such_sheet", option="sheet", choices=list(sheets), value=asked.sheet)
-    found: dict[str, Located] = {}
-    failed: dict[str, InputError] = {}
-    for name in candidates:
-        try:
-            found[name] = _locate(sheets[name](), asked)
-        except InputError as error:
-            failed[name] = error
-    unsure = [name for name, error in failed.items() if isinstance(error, Question)]
-    if len(choices := list(found) or unsure) > 1:
-        raise Question("which_sheet", option="sheet", choices=choices)
-    if not found:
-        raise failed[unsure[0]] if unsure else min(failed.values(), key=lambda error: error.code == "empty_file")
-    ((name, located),) = found.items()
-    if len(sheets) > 1:
-        located.reading.note("sheet", name=name)
-        located.reading.alternatives["sheet"] = list(sheets)
-    return located
+def _informed(columns: Sequence[Column], plan: Plan, scanned: Scanned) -> list[Column] | None:
+    """The columns with what the full pass showed about them, if that is anything new."""
+    changed = {}
+    for column in (plan.actual, *plan.predicted):
+        if later := frozenset(scanned.spellings[column]) - column.distinct - {""}:
+            changed[column] = replace(column, seen_later=later)
+    for place, column in enumerate(plan.twins):
+        pairs = scanned.frame.select(cells.ACTUAL, cells.twin(place)).filter(pl.nth(0) != plan.actual.name).unique()
+        if any(labels.key(truth) != labels.key(twin) for truth, twin in pairs.iter_rows()):
+            changed[column] = replace(column, differs_later=True)
+    return [changed.get(column, column) for column in columns] if changed else None
 
 
-def _locate(sheet: Sheet, asked: TableOptions) -> Located:
-    reading = Reading()
-    names_columns = asked.actual or asked.predicted or asked.score or asked.by or asked.count
-    if sheet.is_whole and not names_columns and (ready := counted.from_sheet(sheet, asked.rows)):
-        assert ready.cells is not None
-        reading.notes += ready.notes
-        reading.alternatives["rows"] = ["actual", "predicted"]
-        matrix = ready.cells.rename({"actual": column_id(0), "predicted": column_id(1), "count": counting.SIZE})
-        roles = Roles(Column(0, "actual", ()), [ModelColumns(Column(1, "predicted", ()))])
-        return Located(reading, roles, matrix=matrix)
-    table = layout.find_table(sheet)
-    reading.notes += table.notes
-    found = profiles.profile(table)
-    has_predictions = names_columns or any(column.hint.role is names.Role.PREDICTED for column in found)
-    if not has_predictions and {"precision", "recall"} <= {name.lower() for name in table.names}:
-        raise InputError("already_scored")
-    return Located(reading, columns.choose(found, asked), table, found)
+def _outline(plan: Plan) -> list[tuple[str, int]]:
+    models = [(f"model {i}", column.index) for i, model in enumerate(plan.models) for column in model.columns]
+    return [*((role, column.index) for role, column in plan.roles()), *models]
 
 
-def _count(found: Located, asked: TableOptions, uploads: Uploads) -> tuple[pl.DataFrame, Roles]:
-    """Roles come from a sample. Where the whole file shows values that change them, it is counted again."""
-    assert found.table
-    roles, result = found.roles, counting.count(found.table, found.roles, uploads.progress)
-    later = {
-        c.index: frozenset(result.spellings[c.index]) - set(c.values) - {""} for c in (roles.actual, *roles.predicted)
+def _tallied(tables: Sequence[_Counted], *, is_alone: bool) -> Read:
+    """Rivals are paired where their ids allow it. More results than can be ranked stand side by side, as tasks do."""
+    results = [
+        (replace(part, name=_title(table.source.name, part.name, len(table.parts), is_alone)), classes, table)
+        for table in tables
+        for part, classes in zip(table.parts, table.classes, strict=True)
+    ]
+    models = sum(len(part.models) for part, _, _ in results)
+    has_tasks = any(table.plan.stacks_tasks and len(table.parts) > 1 for table in tables)
+    are_rivals = not has_tasks and models <= MAX_MODELS
+    are_alike = len({(each.positive, *sorted(each.code)) for _, each, _ in results}) == 1
+    paired, note = parts.pair([part for part, _, _ in results]) if are_rivals and are_alike else (None, None)
+    if paired:
+        results = [(paired, *results[0][1:])]
+    built = {
+        part.name: (tallies.build(part, classes, {GROUP: table.plan.group.name if table.plan.group else ""}), table)
+        for part, classes, table in results
     }
-    if any(later.values()):
-        informed = [replace(c, seen_later=later[c.index]) if later.get(c.index) else c for c in found.columns]
-        before, roles = roles, columns.choose(informed, asked)
-        if _plan(roles) != _plan(before):
-            result = counting.count(found.table, roles, uploads.progress)
-    if result.stopped_early:
-        worst = max(roles.label_columns, key=lambda column: len(result.spellings[column.index]))
-        if worst is roles.by:
-            raise InputError("too_many_groups", name=worst.name, most=MAX_GROUPS)
-        raise InputError("too_many_classes", name=worst.name, most=MAX_CLASSES)
-    return result.cells, roles
+    readings = {}
+    for table in tables:
+        own: list[Built] = [each for each, owner in built.values() if owner is table or paired]
+        notes = [*table.notes, *_about_stack(table, models), *filter(None, [note if table is tables[0] else None])]
+        notes += [note for each in table.classes for note in each.notes] + [note for each in own for note in each.notes]
+        readings[table.source.name] = account.reading(
+            table.source, table.plan, table.selection.cells, table.classes[0], own, notes
+        )
+    return Read({name: each.tally for name, (each, _) in built.items()}, readings, are_rivals)
 
 
-def _plan(roles: Roles) -> list[list[int]]:
-    return [[column.index for column in part] for part in (roles.label_columns, roles.score_columns)]
+def _about_stack(table: _Counted, models: int) -> list[Note]:
+    if len(table.parts) < 2:
+        return []
+    values = {"names": [column.name for column in table.plan.stack], "count": len(table.parts), "most": MAX_MODELS}
+    if table.plan.stacks_tasks or models > MAX_MODELS:
+        return [Note("stacked_tasks", values) if table.plan.stacks_tasks else Note("too_many_to_rank", values)]
+    return [Note("stacked_models", values)]
 
 
-def _describe(found: Located, roles: Roles, asked: TableOptions) -> None:
-    reading = found.reading
-    reading.actual = roles.actual.name
-    if roles.weight:
-        reading.note("weighted", name=roles.weight.name)
-    if roles.by and not asked.by:
-        reading.note("by_model", name=roles.by.name)
-    if roles.passed_over:
-        reading.note("not_used", names=[column.name for column in roles.passed_over])
-    used = {column.index for column in (*roles.label_columns, *roles.score_columns)}
-    nearby = [c for c in found.columns if c.index in used or len(found.columns) <= ALTERNATIVES_WEIGHED]
-    classes = len(roles.actual.counts)
-    label_like = [c.name for c in nearby if 0 < len(set(c.values)) <= 2 * classes + 2 or c.index == roles.actual.index]
-    score_like = [c.name for c in nearby if c.name in reading.scores or (c.name not in label_like and c.is_chance)]
-    reading.alternatives |= {
-        "actual": label_like,
-        "predicted": [n for n in label_like + score_like if n != reading.actual],
-    }
+def _title(file: str, result: str, results: int, is_alone: bool) -> str:
+    return file if results == 1 else result if is_alone else f"{file}: {result}"

@@ -20,7 +20,7 @@ def test_markup_stays_text(said, write):
 
 def test_a_question_names_options_that_are_safe_to_paste(shell, write):
     classes = ["$(reboot)", "big dog"]
-    status, printed = shell(write(table({"actual": classes, "predicted": classes})))
+    status, printed = shell(write(table({"actual": classes, "predicted": classes})), "cost=2")
     assert status == 3
     assert "positive='$(reboot)'" in printed and "positive='big dog'" in printed
 

@@ -10,9 +10,11 @@ from tests.samples import (
     COUNTS,
     PREDICTED,
     counts,
+    model_names,
     named,
     notes,
     opposite,
+    roles,
     scored_rows,
     stop,
     table,
@@ -184,7 +186,7 @@ def test_the_truth_is_the_copy_in_the_predictions_words(score):
         ({"label": ACTUAL, "label_text": named(ACTUAL, "ham", "spam")}, "no_prediction"),
         ({"label": ACTUAL, "target": PREDICTED}, "actual?"),
         ({"id": range(10), "prediction": PREDICTED, "probability": CHANCE}, "no_truth"),
-        ({"is_member": [0, 0, 1, 1, 0, 1, 1, 0, 1, 0], "prediction": PREDICTED}, "actual?"),
+        ({"is_member": [0, 0, 1, 1, 0, 1, 1, 0, 1, 0], "prediction": PREDICTED}, "unsure_truth"),
         ({"member": ACTUAL, "senior": ACTUAL[::-1], "prediction": PREDICTED}, "actual?"),
         ({"a": ACTUAL, "b": PREDICTED}, "actual?"),
         ({"actual": [c * 90.3 for c in CHANCE], "predicted": [c * 85.1 for c in CHANCE]}, "regression"),
@@ -201,7 +203,7 @@ def test_what_cannot_be_known_is_not_guessed(score, columns, outcome):
 def test_a_label_cut_from_the_score_is_not_taken_for_the_truth(score):
     actual, chance = scored_rows(200)
     label = (chance >= 0.5).astype(int)
-    assert stop(score(table({"label": label, "probability": chance}))) == "actual?"
+    assert stop(score(table({"label": label, "probability": chance}))) == "unsure_truth"
     reply = score(table({"Purchase": actual, "Label": label, "Score": [max(c, 1 - c) for c in chance]}))
     assert (reply["reading"]["actual"], reply["reading"]["predicted"]) == ("Purchase", ["Label"])
 
@@ -280,17 +282,21 @@ def test_classes_that_differ_only_in_signs_find_their_scores(score):
 
 def test_scores_that_cannot_be_placed_are_asked_about(score):
     assert stop(score(table({"y": ACTUAL, "prob_benign": opposite(CHANCE), "prob_malignant": CHANCE}))) == "score?"
-    assert (
-        stop(score(table({"y": ACTUAL, "pred": PREDICTED, "confidence": CONFIDENCE}), "score=confidence"))
-        == "predicted?"
-    )
-    assert stop(score(table({"target": ACTUAL, "credit_score": range(600, 700, 10)}))) == "predicted?"
+    features = {"credit_score": range(600, 700, 10), "region": [*named(FEATURE, "north", "south")[:-1], "west"]}
+    assert stop(score(table({"target": ACTUAL, **features}))) == "unsure_prediction"
+
+
+def test_a_named_confidence_brings_its_predictions(score):
+    reply = score(table({"y": ACTUAL, "pred": PREDICTED, "confidence": CONFIDENCE}), "score=confidence")
+    assert (counts(reply), value(reply, "roc_auc")) == (COUNTS, approx(AUC))
 
 
 def test_no_model_is_dropped_in_silence(score):
     reply = score(table({"Actual": ACTUAL, "SVM": PREDICTED, "AdaBoost": [*ACTUAL[:-1], 1]}))
     assert [model["name"] for model in reply["models"]] == ["SVM", "AdaBoost"]
-    assert "Not used: “baseline”" in notes(score(table({"y": ACTUAL, "y_pred": PREDICTED, "baseline": FEATURE})))
+    assert model_names(score(table({"y": ACTUAL, "y_pred": PREDICTED, "baseline": FEATURE}))) == ["y_pred", "baseline"]
+    reply = score(table({"y": ACTUAL, "y_pred": PREDICTED, "vendor": [*ACTUAL[:-1], 1], "city": "aabbccddee"}))
+    assert "Not scored: “vendor”" in notes(reply)
 
 
 def test_labels_and_scores_of_two_models_stay_apart(score):
@@ -300,9 +306,57 @@ def test_labels_and_scores_of_two_models_stay_apart(score):
     assert [model["name"] for model in reply["models"]] == ["pred_rule", "prob_net"]
 
 
-def test_models_stacked_in_one_column_become_groups(score):
-    reply = score(table({"model": ["lr"] * 10 + ["rf"] * 10, "y_true": ACTUAL * 2, "y_pred": PREDICTED + ACTUAL}))
-    assert [group["metrics"]["accuracy"]["value"] for group in reply["models"][0]["groups"]] == [0.7, 1]
+def test_out_of_fold_columns_are_each_a_model(score):
+    columns = {"target": ACTUAL, "oof_lr": CHANCE, "oof_cb": CHANCE[::-1], "oof_mine": CHANCE}
+    assert model_names(score(table(columns))) == ["oof_lr", "oof_cb", "oof_mine"]
+
+
+def test_unnamed_look_alikes_are_asked_about_and_can_all_be_models(score):
+    content = table({"actual": ACTUAL, "alpha": PREDICTED, "beta": [*ACTUAL[:-1], 1]})
+    assert model_names(score(content, f"predicted={score(content)['question']['choices'][-1]}")) == ["beta", "alpha"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"status": FEATURE, "status_aktual": ACTUAL, "status_prediksi": PREDICTED},
+        {"label": ACTUAL, "senior": [*PREDICTED[:-1], 1], "prediction": PREDICTED},
+        {"真实标签": ACTUAL, "预测标签": PREDICTED},
+        {"Valeur réelle": ACTUAL, "Prédiction": PREDICTED},
+        {"actual": TRUTH, "ennuste": GUESS, "ikä": range(30, 40)},
+        {"totuus": TRUTH, "predicted": GUESS, "ikä": range(30, 40)},
+        {"doc.meta.label": ACTUAL, "doc.is_gold": FEATURE, "match.prediction": PREDICTED},
+        {"truth": ACTUAL, "top_1": PREDICTED, "top_2": [1 - each for each in PREDICTED]},
+    ],
+    ids=lambda columns: ",".join(columns),
+)
+def test_the_pair_is_found_without_a_question(score, columns):
+    reply = score(table(columns))
+    assert (counts(reply), len(reply["models"])) == (COUNTS, 1)
+
+
+def test_two_truths_that_agree_need_no_question_until_they_part(score):
+    rows = ["1,1,1", "0,0,1", "0,0,0"] * 4000
+    assert counts(score("label,target,pred\n" + "\n".join(rows))) == (4000, 4000, 0, 4000)
+    rows[3217] = "0,1,1"
+    assert stop(score("label,target,pred\n" + "\n".join(rows))) == "actual?"
+
+
+def test_a_test_suite_that_passes_needs_no_question(score):
+    assert value(score(table({"expected": TRUTH, "actual": TRUTH})), "accuracy") == 1
+
+
+def test_every_column_has_a_role(score):
+    columns = {"id": range(10), "split": ["test"] * 10, "age": range(30, 50, 2), "y": ACTUAL, "pred": PREDICTED}
+    assert roles(score(table(columns | {"prob": CHANCE, "g": FEATURE}), "by=g")) == {
+        "id": "id",
+        "split": "split",
+        "age": "feature",
+        "y": "actual",
+        "pred": "predicted",
+        "prob": "score",
+        "g": "group",
+    }
 
 
 def test_each_target_is_scored_against_its_own_prediction(score):
@@ -326,7 +380,7 @@ def test_extra_predicted_classes_are_not_scores(score):
 def test_an_unnamed_column_is_the_truth_only_if_the_score_follows_it(score):
     _, chance = scored_rows(200)
     for column in (chance >= 0.3, [0, 1] * 100):
-        assert stop(score(table({"flag": list(map(int, column)), "probability": chance}))) == "actual?"
+        assert stop(score(table({"flag": list(map(int, column)), "probability": chance}))) == "unsure_truth"
 
 
 def test_chances_numbered_from_zero_are_not_matched_to_classes_from_one(score):

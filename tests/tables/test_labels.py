@@ -102,6 +102,8 @@ def test_a_row_with_only_an_id_is_left_out_but_a_blank_line_is_no_row(score):
         ("non-toxic", "toxic", ""),
         ("ham", "spam", "spam"),
         ("Lulus", "DO", "dropout"),
+        ("Lulus", "DO", ""),
+        ("benign", "malignant", ""),
         ("Lulus", "Tidak Lulus", "dropout"),
         ("legit", "not legit", "fraud"),
         ("benign", "malignant", "cancer screening"),
@@ -115,9 +117,53 @@ def test_the_positive_class(score, negative, positive, words):
 
 
 @pytest.mark.parametrize("classes", [("cat", "dog"), ("1", "2"), ("abnorm", "norm"), ("F", "M"), ("Good", "Poor")])
-def test_without_a_convention_it_asks(score, classes):
-    question = score(table({"actual": named(ACTUAL, *classes), "predicted": named(PREDICTED, *classes)}))["question"]
-    assert (question["option"], question["choices"]) == ("positive", list(classes))
+def test_without_a_convention_both_classes_are_scored_unless_one_is_needed(score, classes):
+    content = table({"actual": named(ACTUAL, *classes), "predicted": named(PREDICTED, *classes), "prob": CHANCE})
+    reply = score(content)
+    assert (reply["models"][0]["matrix"], reply["reading"]["positive"]) == ([[3, 2], [1, 4]], None)
+    assert (value(reply, "macro_f1"), value(reply, "roc_auc")) == approx(((8 / 11 + 6 / 9) / 2, 0.8))
+    for need in ("cost=3", "min-recall=90%", "metric=recall", "fraud"):
+        question = score(content, need)["question"]
+        assert (question["option"], question["choices"]) == ("positive", list(classes))
+
+
+def test_both_classes_come_with_a_button_for_each(said, write):
+    assert "positive=cat positive=dog" in said(write(pairs("cat,dog,cat", "cat,dog,dog")))
+
+
+def test_a_score_that_names_no_class_needs_the_positive_one(score):
+    assert stop(score(table({"actual": named(ACTUAL, "cat", "dog"), "prob": CHANCE}))) == "positive?"
+    assert value(score(table({"actual": named(ACTUAL, "cat", "dog"), "prob_dog": CHANCE})), "accuracy") == 0.7
+
+
+def test_a_plain_chance_is_turned_round_for_class_zero(score):
+    assert value(score(table({"actual": ACTUAL, "prob": CHANCE}), "positive=0"), "roc_auc") == approx(0.8)
+
+
+@pytest.mark.parametrize("filler", ["-1", "unknown", "TBD", "999"])
+def test_a_placeholder_truth_is_named(score, filler):
+    assert stop(score(table({"actual": [filler] * 10, "predicted": PREDICTED}))) == "placeholder_truth"
+
+
+def test_a_truth_of_zeros_alone_may_be_a_placeholder(score):
+    assert "placeholder" in notes(score(table({"actual": [0] * 40, "predicted": PREDICTED * 4})))
+
+
+def test_a_truth_that_counts_events_is_asked_about(score):
+    content = table({"claims": [3, 0, 1, 0, 7, 0, 2, 0, 1, 0], "predicted_claims": PREDICTED})
+    question = score(content)["question"]
+    assert "numbers of events" in question["message"]
+    assert counts(score(content, f"rename={question['choices'][0]}")) == COUNTS
+    assert value(score(content, f"rename={question['choices'][1]}"), "accuracy") == 0.4
+
+
+def test_na_taken_as_a_class_is_said(score):
+    assert "“NA” is counted as a class (1 row)" in notes(score(pairs("EU,NA,AS", "EU,NA,AS")))
+
+
+def test_group_names_are_not_merged_as_numbers(score):
+    content = table({"actual": ACTUAL * 2, "predicted": PREDICTED * 2, "release": ["1.1"] * 10 + ["1.10"] * 10})
+    assert [each["name"] for each in score(content, "by=release")["models"][0]["groups"]] == ["1.1", "1.10"]
 
 
 def test_one_in_a_column_about_success_is_not_the_dropout(score):
@@ -154,10 +200,10 @@ def test_a_stray_answer_counts_as_wrong_for_either_class(score):
     assert "Counted 2 rows as wrong" in notes(reply)
 
 
-def test_ties_among_outcomes_are_asked_about_and_can_be_ignored(score):
+def test_ties_among_outcomes_are_left_out_unless_a_class_is_named(score):
     content = table({"actual": [*ACTUAL, 0.5], "prob": [*CHANCE, 0.5]})
-    assert score(content)["question"]["choices"] == ["0.5"]
-    assert score(content, "ignore=0.5")["rows"] == {"used": 10, "left_out": 1}
+    assert score(content)["rows"] == score(content, "ignore=0.5")["rows"] == {"used": 10, "left_out": 1}
+    assert counts(score(content, "positive=1")) == (4, 3, 1, 3)
 
 
 def test_a_gap_in_a_guessed_score_costs_the_labels_no_rows(score):

@@ -1,6 +1,6 @@
 """The menus and buttons that change a request with a click."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from bot.reading import Reading
 from bot.reply.parts import Ask, Choice, Control
@@ -27,6 +27,18 @@ def ask_use(say: Words, recognition: Recognition, use_cases: UseCases) -> Ask:
     return Ask(say(f"reply.ask.{question}"), choices)
 
 
+def offers(say: Words, readings: Mapping[str, Reading]) -> list[Ask]:
+    """What the reader could not decide, each as one click."""
+    offered = list(dict.fromkeys(offer for reading in readings.values() for offer in reading.offers))
+    classes = [Choice(shorten(value), {option: value}) for option, value in offered if option == "positive"]
+    others = [
+        Choice(say(f"choices.offer.{option}", name=value), {option: value})
+        for option, value in offered
+        if option != "positive"
+    ]
+    return [Ask(say(f"choices.ask.{key}"), each) for key, each in (("positive", classes), ("unused", others)) if each]
+
+
 def language(say: Words) -> Control:
     choices = [Choice(section(code, "language")["name"], {"lang": code}) for code in LANGUAGES]
     return Control("lang", say("reply.control.lang"), choices, LANGUAGES.index(say.language))
@@ -50,16 +62,19 @@ def for_report(wording: ReportWords, readings: Mapping[str, Reading], use_cases:
     return [*controls, language(say)]
 
 
-def _alternatives(wording: ReportWords, option: str, values: list[str], current: Iterable[str | None]) -> Control:
+def _alternatives(wording: ReportWords, option: str, values: Sequence[str], current: Iterable[str | None]) -> Control:
     say, undone = wording.say, dict.fromkeys(_UNDOES.get(option, ()), "")
-    choices = [
-        Choice(say(f"reply.ask.rows_{value}") if option == "rows" else shorten(value), undone | {option: value})
-        for value in values
-    ]
+    choices = [Choice(_label(say, option, value), undone | {option: value}) for value in values]
     if option in wording.request.options:
         choices.append(Choice(say("reply.control.automatic"), undone | {option: ""}))
     in_use = [values.index(value) for value in current if value in values]
-    return Control(option, say(f"reply.control.{option}"), choices, in_use[0] if len(in_use) == 1 else None)
+    return Control(option, say(f"choices.control.{option}"), choices, in_use[0] if len(in_use) == 1 else None)
+
+
+def _label(say: Words, option: str, value: str) -> str:
+    if option == "rows":
+        return say(f"choices.rows.{value}")
+    return say("choices.no_column") if value == "none" and option != "positive" else shorten(value)
 
 
 def _cuts(wording: ReportWords) -> Control:

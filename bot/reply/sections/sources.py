@@ -1,38 +1,94 @@
 """How the input was read, in words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from bot.reading import Reading
+from bot.reading import Note, Reading
+from bot.reply.parts import Bullets, Part
 from bot.reply.report_words import ReportWords
+from bot.wording.catalogue import Words
 
 MERGES_LISTED = 3
+SHARE_THAT_MATTERS = 0.01  # of the rows, left out or counted as wrong
+
+# These could change the answer, so they stand above the matrix and not in the small print.
+_ON_TOP = frozenset(
+    """filtered held_out only_training split_pooled truth_guessed third_class constant_truth taken_as_class
+    has_counts has_weights has_subjects has_repeats stacked_models stacked_tasks too_many_to_rank model_without_rows
+    unused_predicted unused_count unused_weight unused_subject unused_model unused_by option_not_used score_set_aside
+    unmatched_ids duplicate_ids conflicting_ids no_id unpaired_duplicates unpaired_ids unpaired_truths""".split()
+)
+_ON_TOP_IF_MANY = frozenset("no_label no_score no_weight zero_weight ragged_rows strays".split())
 
 
-def sentences(wording: ReportWords, readings: Mapping[str, Reading], *, everything: bool) -> list[str]:
-    say, models = wording.say, wording.report.models
-    found: list[str] = []
-    for name, reading in readings.items():
-        if not wording.request.typed:
-            found.append(say("reading.pasted" if reading.is_pasted else "reading.file", name=name, rows=reading.used))
-        if reading.actual:
-            found.append(say("reading.actual", name=reading.actual))
-        recut = [model.name for model in models if model.threshold]  # their labels gave way to a cut of their scores
-        labels = [column for column in reading.predicted if not any(name.endswith(column) for name in recut)]
-        columns = {"predicted": labels, "scores": reading.scores}
-        found += [say(f"reading.{key}", names=names) for key, names in columns.items() if names]
-        unlisted = [] if everything else [note for note in reading.notes if note.code == "merged"][MERGES_LISTED:]
-        skipped = set(map(id, unlisted))
-        found += [say(f"reading.{note.code}", **note.values) for note in reading.notes if id(note) not in skipped]
-        if unlisted:
-            found.append(say("reading.more_merges", count=len(unlisted)))
-    if wording.request.typed:
-        found = list(dict.fromkeys(found))
-        for model in models:
-            if model.rates:
-                found.append(say("reading.rates", **dict(model.rates)))
-            elif model.counts:
-                key = "reading.counts" if len(models) == 1 else "reading.named_counts"
-                found.append(say(key, name=model.name, **dict(model.counts)))
+def on_top(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Part]:
+    said = [
+        _sentence(wording.say, note, name if len(readings) > 1 else None)
+        for name, reading in readings.items()
+        for note in reading.notes
+        if _is_on_top(note, reading)
+    ]
     if wording.request.loose_numbers:
-        found.append(say("reading.loose_numbers", numbers=wording.request.loose_numbers))
-    return found
+        said.append(wording.say("reading.loose_numbers", numbers=wording.request.loose_numbers))
+    return [Bullets(said)] if said else []
+
+
+def small_print(wording: ReportWords, readings: Mapping[str, Reading]) -> list[str]:
+    return list(_sentences(wording, readings, in_full=False))
+
+
+def in_full(wording: ReportWords, readings: Mapping[str, Reading]) -> list[str]:
+    said = list(_sentences(wording, readings, in_full=True))
+    numbers = wording.request.loose_numbers
+    return [*said, wording.say("reading.loose_numbers", numbers=numbers)] if numbers else said
+
+
+def _sentences(wording: ReportWords, readings: Mapping[str, Reading], *, in_full: bool) -> Iterator[str]:
+    say = wording.say
+    if wording.request.typed:
+        yield from dict.fromkeys(_sentence(say, note) for reading in readings.values() for note in reading.notes)
+        yield from _typed(wording)
+        return
+    for name, reading in readings.items():
+        yield say("reading.pasted" if reading.is_pasted else "reading.file", name=name, rows=reading.used)
+        yield from _columns(wording, reading)
+        merges = [note for note in reading.notes if note.code == "merged"]
+        listed = merges if in_full or wording.everything else merges[:MERGES_LISTED]
+        others = [n for n in reading.notes if n.code != "merged" and (in_full or not _is_on_top(n, reading))]
+        yield from (_sentence(say, note) for note in (*others, *listed))
+        if len(listed) < len(merges):
+            yield say("reading.more_merges", count=len(merges) - len(listed))
+
+
+def _columns(wording: ReportWords, reading: Reading) -> Iterator[str]:
+    say = wording.say
+    if reading.actual:
+        yield say("reading.actual", name=reading.actual)
+    # Labels that gave way to a cut of their scores were not used.
+    models = wording.report.models
+    recut = [model.name for model in models if model.threshold]
+    labels = [name for name in reading.predicted if len(recut) < len(models) and name not in recut]
+    named = {"predicted": labels, "scores": reading.scores}
+    if wording.everything:
+        named["features"] = [name for name, role in reading.columns if role == "feature"]
+    yield from (say(f"reading.{key}", names=names) for key, names in named.items() if names)
+
+
+def _typed(wording: ReportWords) -> Iterator[str]:
+    models = wording.report.models
+    for model in models:
+        if model.rates:
+            yield wording.say("reading.rates", **dict(model.rates))
+        elif model.counts:
+            key = "reading.counts" if len(models) == 1 else "reading.named_counts"
+            yield wording.say(key, name=model.name, **dict(model.counts))
+
+
+def _is_on_top(note: Note, reading: Reading) -> bool:
+    rows = note.values.get("rows")
+    is_many = isinstance(rows, int) and rows >= SHARE_THAT_MATTERS * reading.used
+    return note.code in _ON_TOP or (note.code in _ON_TOP_IF_MANY and is_many)
+
+
+def _sentence(say: Words, note: Note, file: str | None = None) -> str:
+    said = say(f"reading.{note.code}", **note.values)
+    return say("reply.in_file", name=file, message=said) if file and not note.code.startswith("unpaired") else said

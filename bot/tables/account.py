@@ -1,0 +1,86 @@
+"""What was done with a table, for the reply: each column's role, and all that was assumed or left out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from bot.reading import Note, Reading
+from bot.request.request import TableOptions
+from bot.tables import labels
+from bot.tables.cells import Cells, sizes
+from bot.tables.classes import Classes
+from bot.tables.plan import Plan
+from bot.tables.roles.decision import NONE
+from bot.tables.sources import Source
+from bot.tables.tallies import Built
+from metrics.tally import GROUP
+
+ALTERNATIVES_WEIGHED = 50
+COUNTED_COLUMNS = 3  # actual, predicted and count, which the reader made up
+
+
+def reading(
+    source: Source, plan: Plan, cells: Cells, classes: Classes, built: Sequence[Built], notes: Iterable[Note]
+) -> Reading:
+    roles = {column: role for role, column in reversed(list(plan.roles()))}
+    shown = source.columns[COUNTED_COLUMNS:] if source.counted else source.columns
+    own = {column.name for column in plan.score_columns}
+    scores = tuple(dict.fromkeys(name for each in built for name in each.scores if name in own))
+    every = [*source.notes, *_about_structure(source, plan, cells), *cells.notes, *notes]
+    alternatives = {"positive": sorted(classes.known.values(), key=labels.natural_order), **source.alternatives}
+    offers = [("positive", name) for name in classes.names if classes.positive is None and classes.target]
+    return Reading(
+        notes=tuple({repr(note): note for note in every}.values()),
+        actual=None if source.counted else plan.actual.name,
+        predicted=() if source.counted else tuple(column.name for column in plan.predicted),
+        scores=scores,
+        positive=classes.positive,
+        columns=tuple((column.name, roles.get(column, "feature")) for column in shown),
+        is_pasted=source.is_pasted,
+        used=cells.rows,
+        left_out=source.left_out + cells.left_out,
+        alternatives=alternatives | ({} if source.counted else _alternatives(source, plan, scores)),
+        offers=(*offers, *_offers(plan)),
+    )
+
+
+def unused_options(source: Source, asked: TableOptions) -> Iterator[Note]:
+    for option in ("sheet", "rows"):
+        if getattr(asked, option) and option not in source.alternatives:
+            yield Note("option_not_used", {"option": option})
+
+
+def _about_structure(source: Source, plan: Plan, cells: Cells) -> Iterator[Note]:
+    if plan.truth_is_guessed:
+        yield Note("truth_guessed", {"name": plan.actual.name})
+    for role, column in (("counts", plan.count), ("weights", plan.weight), ("subjects", plan.subject)):
+        if column and not source.counted:
+            yield Note(f"has_{role}", {"name": column.name})
+    for role, column in (("folds", plan.fold), ("repeats", plan.repeat)):
+        if column:
+            yield Note(f"has_{role}", {"name": column.name})
+    for option in dict.fromkeys(doubt.option for doubt in plan.doubts):
+        names = [doubt.column.name for doubt in plan.doubts if doubt.option == option]
+        yield Note(f"unused_{option}", {"names": names})
+    if plan.group:
+        # A count alone, since the name of a small group must not appear.
+        spelt = list(labels.names_in(sizes(cells.frame, GROUP)).values())
+        if merged := len({name for name in spelt if spelt.count(name) > 1}):
+            yield Note("groups_merged", {"name": plan.group.name, "groups": merged})
+
+
+def _offers(plan: Plan) -> list[tuple[str, str]]:
+    others = [doubt.column.name for doubt in plan.doubts if doubt.option == "predicted"]
+    every = [column.name for model in plan.models for column in model.columns] + others
+    found = [(doubt.option, doubt.column.name) for doubt in plan.doubts if doubt.option != "predicted"]
+    return [("predicted", ",".join(every)), *found] if others else found
+
+
+def _alternatives(source: Source, plan: Plan, scores: Sequence[str]) -> dict[str, list[str]]:
+    used = {column for _, column in plan.roles()}
+    nearby = [column for column in source.columns if column in used or len(source.columns) <= ALTERNATIVES_WEIGHED]
+    most = 2 * len(plan.actual.counts) + 2
+    label_like = [column.name for column in nearby if 0 < len(column.distinct) <= most or column is plan.actual]
+    score_like = [c.name for c in nearby if c.name in scores or (c.name not in label_like and c.is_chance)]
+    found = {"actual": label_like, "predicted": [name for name in label_like + score_like if name != plan.actual.name]}
+    optional = {"weight": plan.weight, "subject": plan.subject, "fold": plan.fold}
+    found |= {option: [column.name, NONE] for option, column in optional.items() if column}
+    return found | ({"model": [",".join(column.name for column in plan.stack), NONE]} if plan.stack else {})

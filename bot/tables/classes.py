@@ -1,0 +1,75 @@
+"""A result's classes, numbered: the positive one first, or all of them in their natural order."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES
+from bot.reading import REST, Note
+from bot.tables import cells as frame
+from bot.tables import labels, positives
+from bot.tables.cells import ACTUAL
+from bot.tables.orientation import Target
+from bot.tables.parts import Part
+from bot.tables.plan import ModelColumns
+from bot.tables.positives import Wanted
+
+
+@dataclass(frozen=True)
+class Classes:
+    known: Mapping[str, str]  # each real class's spelling, by key
+    code: Mapping[str, int]  # for every label, also those that only predictions use
+    names: Sequence[str]
+    positive: str | None  # its spelling
+    target: Target | None  # the class that scores are turned towards, if they can be used
+    notes: tuple[Note, ...]
+
+
+def classes_of(parts: Sequence[Part], wanted: Wanted, column: str) -> Classes:
+    """Rivals share their classes, even if one of them never met a rare one."""
+    spelling = {key: spelt for part in parts for key, spelt in part.spelling.items()}
+    truth = {key for part in parts for key in part.frame[ACTUAL].unique()}
+    every = truth | {key for part in parts for key in _guesses(part)}
+    if len(every) > MAX_CLASSES:
+        raise InputError("too_many_classes", name=column, most=MAX_CLASSES)
+    # Two classes may be one short in the truth. Beyond that, a label found only among predictions is no class.
+    known = {key: spelling[key] for key in (every if len(every) <= 2 else truth)}
+    models = [model for part in parts for model in part.models]
+    chosen = _positive(known, wanted, models, column, has_strays=len(every) > len(known))
+    usual = positives.by_convention(known) if len(known) <= 2 else None
+    if chosen is None:
+        order = sorted(every, key=lambda key: (key not in truth, labels.natural_order(spelling[key])))
+        names = [spelling[key] for key in order]
+        both = (Note("both_classes", {"labels": names}),) if len(every) == 2 else ()
+        target = Target(order[0], True, usual) if both else None
+        return Classes(known, {key: i for i, key in enumerate(order)}, names, None, target, both)
+
+    key, source = chosen
+    positive = known.get(key) or wanted.asked or key
+    others = [label for other, label in known.items() if other != key]
+    notes = [Note(f"positive_{source}", {"label": positive})]
+    if len(others) > 1:
+        notes.append(Note("one_against_rest", {"label": positive, "others": len(others)}))
+    code, names = {each: int(each != key) for each in every}, [positive, others[0] if len(others) == 1 else REST]
+    return Classes(known, code, names, positive, Target(key, len(known) <= 2, usual), tuple(notes))
+
+
+def _guesses(part: Part) -> set[str]:
+    columns = (frame.predicted(i) for i, model in enumerate(part.models) if model.predicted)
+    return {key for column in columns for key in part.frame[column].unique()} - {""}
+
+
+def _positive(
+    known: Mapping[str, str], wanted: Wanted, models: Sequence[ModelColumns], column: str, *, has_strays: bool
+) -> tuple[str, str] | None:
+    unlabelled = [model.scores for model in models if model.scores and not model.predicted]
+    is_open = wanted.asked is None and wanted.stated is None and not wanted.is_needed
+    if has_strays and not unlabelled and is_open and (wanted.likely is None or len(known) < 2):
+        return None  # a stray answer is neither flagged nor cleared, and the full matrix shows it as it is
+    chosen = positives.choose(known, wanted, column)
+    # Without a positive class, scores alone serve only if they are chances that name one of two classes.
+    names_its_class = all(each.classes[0] and each.columns[0].is_chance for each in unlabelled)
+    if chosen is None and unlabelled and not (len(known) == 2 and names_its_class):
+        positives.ask_which(known)
+        return min(known), "convention"
+    return chosen

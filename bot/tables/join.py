@@ -1,0 +1,198 @@
+"""Truth in one file and predictions in others, made into one table by their ids. Never by position."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from bot.errors import InputError
+from bot.reading import Note
+from bot.request import options
+from bot.request.request import TableOptions
+from bot.tables import ids, names, numbers
+from bot.tables.formats.sheets import OVERFLOW, as_rows, column_id
+from bot.tables.layout.table import Table
+from bot.tables.names import Hint, Role, vocabulary
+from bot.tables.profiles import Column, find, profile
+from bot.tables.roles import structure
+from bot.tables.roles.decision import NONE, ask
+from bot.tables.sources import Source
+
+SAMPLE_ROWS = 2_000
+MOSTLY_DISTINCT = 0.9
+LEAST_MATCHED = 0.01
+_KEY = "key"
+_TRUTH_FILES, _PREDICTION_FILES = vocabulary("files", "truth"), vocabulary("files", "predictions")
+
+
+@dataclass(frozen=True)
+class _Side:
+    source: Source
+    key: Sequence[Column]
+    columns: Sequence[Column]  # those that are carried over
+    rows: pl.DataFrame
+    notes: tuple[Note, ...] = ()
+    left_out: int = 0
+    is_stacked: bool = False  # most of its ids recur, as under several models
+
+
+def id_columns(sources: Sequence[Source], asked: TableOptions) -> list[list[Column]] | None:
+    """Each table's id: as the user named it, else under a name that they share, else the only one that each has."""
+    if asked.id:
+        found = [[c for name in asked.id.split(",") if (c := find(each.columns, name))] for each in sources]
+        return found if len(set(map(len, found))) == 1 and found[0] and asked.id.lower() != NONE else None
+    by_name = [{names.squash(column.name): column for column in each.columns} for each in sources]
+    shared = [[each[name] for each in by_name] for name in by_name[0] if all(name in each for each in by_name)]
+    named = [each for each in shared if all(map(structure.is_id, each))]
+    distinct = [each for each in named or shared if any(map(_could_be_key, each))]
+    if candidates := sorted(distinct or named, key=lambda each: (not structure.is_case_id(each[0]), each[0].name)):
+        return [[column] for column in candidates[0]]
+    own = [[column for column in each.columns if structure.is_id(column) and _could_be_key(column)] for each in sources]
+    if all(own) and any(len(each) > 1 for each in own):
+        most = max(own, key=len)
+        fixed = [each[0].name for each in own if each is not most]
+        ask("which_id", "id", [",".join([column.name, *fixed]) for column in most])
+    return own if all(own) else None
+
+
+def join(sources: Sequence[Source], keys: Sequence[Sequence[Column]], asked: TableOptions) -> Source:
+    sides = [_side(source, key, asked, place) for place, (source, key) in enumerate(zip(sources, keys, strict=True))]
+    rows = _matched(sides)
+    notes = [note for side in sides for note in (*side.source.notes, *side.notes)]
+    unmatched = 0
+    for side in sides:
+        is_one_to_one = len(sides) == 2 and not any(each.is_stacked for each in sides)
+        lost = side.rows.height - rows.height if is_one_to_one else side.rows.join(rows, on=_KEY, how="anti").height
+        unmatched += lost
+        notes += [Note("unmatched_ids", {"file": side.source.name, "rows": lost})] * bool(lost)
+    joined = Note("joined", {"id": keys[0][0].name})
+    table, hints = _table(sides, rows)
+    name, left_out = " + ".join(each.name for each in sources), unmatched + sum(side.left_out for side in sides)
+    return Source(name, table, profile(table, hints), notes=(joined, *notes), left_out=left_out)
+
+
+def _could_be_key(column: Column) -> bool:
+    is_position = column.name.startswith("#") and column.is_numbering
+    is_figure = column.has_fractions or column.hint.role is not Role.OTHER
+    return not (is_position or is_figure) and len(column.distinct) >= MOSTLY_DISTINCT * len(column.values)
+
+
+def _side(source: Source, key: Sequence[Column], asked: TableOptions, place: int) -> _Side:
+    """The table in memory, without its free text and measurements, and with labels and scores packed small."""
+    typed = [asked.actual, asked.by, asked.weight, asked.subject, *asked.predicted, *asked.score]
+    wanted = {find(source.columns, name) for name in (*typed, *(each.column for each in asked.where)) if name}
+    columns = [column for column in source.columns if column not in key and (column in wanted or _may_matter(column))]
+    rows = source.table.rows
+    cells = {f"{place} {column.id}": _packed(column) for column in columns}
+    has_overflow = OVERFLOW in rows.collect_schema()
+    slipped = pl.col(OVERFLOW).fill_null("").str.strip_chars() != "" if has_overflow else pl.lit(value=False)
+    found = rows.select(pl.when(~slipped).then(ids.key(*(pl.col(c.id) for c in key))).alias(_KEY), **cells).collect()
+    if found[_KEY].has_nulls() and cells:
+        found = found.filter(pl.any_horizontal(pl.all().is_not_null()))  # blank lines
+    side = _Side(source, key, columns, found.drop_nulls(_KEY))
+    if without_id := found[_KEY].null_count():
+        side = replace(side, notes=(Note("no_id", {"file": source.name, "rows": without_id}),), left_out=without_id)
+    return side if ids.are_distinct(side.rows[_KEY]) else _without_duplicates(side)
+
+
+def _may_matter(column: Column) -> bool:
+    is_named = column.hint.role not in (Role.OTHER, Role.DERIVED) or structure.is_weight(column)
+    return is_named or column.could_be_labels or column.is_chance or structure.is_subject(column)
+
+
+def _packed(column: Column) -> pl.Expr:
+    text = pl.col(column.id).cast(pl.String)
+    if column.is_measurement and not numbers.grouped_value(column.values):
+        return numbers.parse(text, logit_pairs=column.holds_logit_pairs)
+    return text.cast(pl.Categorical) if column.could_be_labels else text
+
+
+def _without_duplicates(side: _Side) -> _Side:
+    """A repeated line counts once, and an id whose lines differ not at all. If most differ, results are stacked."""
+    distinct = side.rows.unique(maintain_order=True)
+    agreed = distinct.filter(pl.col(_KEY).is_unique())
+    kept = distinct if 2 * agreed.height < distinct.height else agreed
+    counts = {"duplicate_ids": side.rows.height - distinct.height, "conflicting_ids": distinct.height - kept.height}
+    notes = tuple(Note(code, {"file": side.source.name, "rows": rows}) for code, rows in counts.items() if rows)
+    return replace(
+        side,
+        rows=kept,
+        notes=side.notes + notes,
+        left_out=side.left_out + sum(counts.values()),
+        is_stacked=kept is distinct,
+    )
+
+
+def _matched(sides: Sequence[_Side]) -> pl.DataFrame:
+    """The rows whose id is in two files or more."""
+    key = sides[0].key[0]
+    if sum(side.is_stacked for side in sides) > 1:
+        shared = [
+            c.name
+            for c in sides[0].columns
+            if all(find(side.columns, c.name) for side in sides) and c.hint.role is Role.OTHER
+        ]
+        raise InputError(
+            "ids_repeat_in_both", name=key.name, example=options.write("id", ",".join([key.name, *shared]))
+        )
+    if len(sides) == 2:
+        rows = sides[0].rows.join(sides[1].rows, on=_KEY)
+    else:
+        rows = sides[0].rows.with_columns(files=1)
+        for side in sides[1:]:
+            rows = rows.join(side.rows.with_columns(more=1), on=_KEY, how="full", coalesce=True)
+            rows = rows.with_columns(files=pl.sum_horizontal("files", "more")).drop("more")
+        rows = rows.filter(pl.col("files") > 1).drop("files")
+    if rows.height <= LEAST_MATCHED * min(side.rows.height for side in sides):
+        first, second = (side.key[0].examples for side in sides[:2])
+        raise InputError("ids_do_not_match", name=key.name, first=first, second=second)
+    return rows
+
+
+def _table(sides: Sequence[_Side], rows: pl.DataFrame) -> tuple[Table, list[Hint]]:
+    """A name that several files use gains its file's. Columns that were not carried over stay, empty."""
+    sampled = (
+        rows[np.unique(np.random.default_rng(0).integers(rows.height, size=SAMPLE_ROWS))]
+        if rows.height > SAMPLE_ROWS
+        else rows
+    )
+    times = Counter(names.squash(c.name) for side in sides for c in side.source.columns if c not in side.key)
+    found = [(sides[0].key[0].name, names.hint("id"), pl.col(_KEY))]
+    for place, (side, role) in enumerate(zip(sides, _file_roles(sides), strict=True)):
+        for column in (each for each in side.source.columns if each not in side.key):
+            is_shared = times[names.squash(column.name)] > 1
+            name = f"{column.name} ({side.source.name})" if is_shared else column.name
+            values = pl.col(f"{place} {column.id}") if column in side.columns else pl.lit(None, pl.String)
+            found.append((name, _hint(column, side, role, place if is_shared else None), values))
+    cells = [values.alias(column_id(i)) for i, (_, _, values) in enumerate(found)]
+    table = Table(
+        [name for name, _, _ in found], rows.lazy().select(cells), as_rows(sampled.select(cells)), rows.height
+    )
+    return table, [hint for _, hint, _ in found]
+
+
+def _file_roles(sides: Sequence[_Side]) -> list[Role | None]:
+    """Which side each file's name says that it holds. If one is the truth, the others are predictions."""
+    said = [set(names.words_of(side.source.name)) for side in sides]
+    predicts = [bool(words & (_PREDICTION_FILES | names.MODEL)) for words in said]
+    truths = [bool(words & _TRUTH_FILES) and not is_model for words, is_model in zip(said, predicts, strict=True)]
+    if sum(truths) != 1:
+        truths = [not is_model for is_model in predicts]
+    return [(Role.ACTUAL if is_truth else Role.PREDICTED) if sum(truths) == 1 else None for is_truth in truths]
+
+
+def _hint(column: Column, side: _Side, role: Role | None, place: int | None) -> Hint:
+    """A column that both files call by the target's name takes its role from its file, or from being fractions."""
+    own, rivals = column.hint, [each for each in side.columns if not structure.is_bookkeeping(each)]
+    stem = () if place is None else (f"file{place}",)
+    if own.role in (Role.PREDICTED, Role.SCORE):
+        return Hint(own.role, own.words + stem, own.prefix)
+    if own.role is Role.ACTUAL or not (rivals == [column] or (own.role is Role.LABEL and own.is_plain)):
+        return own
+    if column.is_chance and column.has_fractions:
+        return Hint(Role.SCORE, ("probability", *stem))
+    if role is None:
+        return Hint(Role.LABEL, ("label",)) if place is not None else own
+    return Hint(role, ("actual",) if role is Role.ACTUAL else ("predicted", *stem))

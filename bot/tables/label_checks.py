@@ -1,0 +1,83 @@
+"""Whether a result's truth and predictions are classes at all, and of the same kind."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES
+from bot.reading import Note
+from bot.tables import cells as frame
+from bot.tables import label_pairs, labels
+from bot.tables.cells import ACTUAL, SIZE, rows_in, sizes
+from bot.tables.cleaning import ABOVE_ZERO
+from bot.tables.names import vocabulary
+from bot.tables.parts import Part
+from bot.tables.profiles import Column
+from bot.tables.roles.decision import ask
+
+ROWS_TO_SPOT_IDENTIFIERS = 20
+ROWS_TO_DOUBT_ONE_CLASS = 30
+
+_PLACEHOLDERS = vocabulary("cells", "placeholder")
+_EVENTS = vocabulary("structure", "events")
+
+
+def check(part: Part, actual: Column, renames: Sequence[str]) -> list[Note]:
+    """Raises if they are not. With `renames`, the user has already paired up the labels."""
+    truth = sizes(part.frame, ACTUAL)
+    if len(truth) > MAX_CLASSES:
+        raise InputError("too_many_classes", name=actual.name, most=MAX_CLASSES)
+    pairs = {
+        model.predicted.name: part.frame.filter(frame.covered(i)).group_by(ACTUAL, frame.predicted(i)).agg(pl.sum(SIZE))
+        for i, model in enumerate(part.models)
+        if model.predicted
+    }
+    guesses = {key for together in pairs.values() for key in together[:, 1].unique()}
+    if len(truth) == 1 and truth.keys() <= _PLACEHOLDERS - guesses:
+        raise InputError("placeholder_truth", name=actual.name, value=part.spelling[min(truth)])
+    for name, together in pairs.items():
+        _check_classes(together, name)
+    if not renames:
+        _ask_about_events(truth, guesses, actual, part)
+    for name, together in pairs.items():
+        label_pairs.check(together, part.spelling, actual.name, name, renames)
+    return _doubtful_classes(truth, guesses, actual, part)
+
+
+def _check_classes(together: pl.DataFrame, name: str) -> None:
+    truth, guesses = (together[:, side].unique() for side in (0, 1))
+    if len(guesses) > MAX_CLASSES:
+        raise InputError("too_many_classes", name=name, most=MAX_CLASSES)
+    # Nearly every value different, and nearly never matched: identifiers or quantities.
+    rows, agreeing = rows_in(together), rows_in(together.filter(pl.nth(0) == pl.nth(1)))
+    for values in (truth, guesses) if rows >= ROWS_TO_SPOT_IDENTIFIERS and agreeing < 0.2 * rows else ():
+        if all(map(labels.is_number, values)) and len(values) > max(rows / 2, 10):
+            raise InputError("regression", name=name)
+        if len(values) > 0.8 * rows:
+            raise InputError("identifiers", name=name)
+
+
+def _ask_about_events(truth: dict[str, int], guesses: set[str], actual: Column, part: Part) -> None:
+    """A truth of 0, 1, 2 and more, beside a yes or no, counts how often something happened."""
+    higher = sorted((key for key in truth if key.isdecimal() and int(key) > 1), key=int)
+    are_counts = "0" in truth and all(map(str.isdecimal, truth))
+    is_named = actual.hint.says(_EVENTS)
+    is_yes_or_no = guesses == {"0", "1"} or (is_named and guesses <= {"0", "1"})
+    if are_counts and is_yes_or_no and len(higher) >= (1 if is_named else 2):
+        choices = [f"{ABOVE_ZERO}:1", f"{higher[0]}:{higher[0]}"]
+        ask("which_events", "rename", choices, name=actual.name, values=sorted(truth, key=int))
+
+
+def _doubtful_classes(truth: dict[str, int], guesses: set[str], actual: Column, part: Part) -> list[Note]:
+    """Labels that were taken as classes, though they may stand for an unknown outcome."""
+    if len(truth) == 1 and len(guesses) > 1 and sum(truth.values()) >= ROWS_TO_DOUBT_ONE_CLASS:
+        return [Note("constant_truth", {"name": actual.name, "label": part.spelling[min(truth)]})]
+    blank_like = {key for key in truth if labels.could_be_missing(key) and key != "none"}
+    never_guessed = (
+        truth.keys() & _PLACEHOLDERS - guesses if guesses and truth.keys() - _PLACEHOLDERS <= guesses else set()
+    )
+    return [
+        Note("taken_as_class", {"label": part.spelling[key], "rows": truth[key]})
+        for key in sorted(blank_like | never_guessed)
+    ]

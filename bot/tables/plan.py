@@ -1,0 +1,91 @@
+"""How one table is read: each column's role, and which rows count."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.tables.filters import Filter
+from bot.tables.profiles import Column
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One model's scores: a single column, or a column for each class."""
+
+    columns: tuple[Column, ...]
+    classes: tuple[str | None, ...]  # the key of the class that each column's name mentions
+    stem: tuple[str, ...]  # the words that name the model
+    named_by_user: bool
+    siblings: tuple[Column, ...] = ()  # the other classes' columns, which are not read
+
+
+@dataclass(frozen=True)
+class ModelColumns:
+    predicted: Column | None = None
+    scores: Scores | None = None
+
+    @property
+    def score_columns(self) -> tuple[Column, ...]:
+        return self.scores.columns if self.scores else ()
+
+    @property
+    def columns(self) -> list[Column]:
+        return [*filter(None, [self.predicted]), *self.score_columns]
+
+
+@dataclass(frozen=True)
+class Split:
+    column: Column
+    wanted: tuple[str, ...] = ()  # the values to score; without any, the best held-out ones
+    is_pooled: bool = False
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A column that was not used, though it could be what `option` names."""
+
+    option: str
+    column: Column
+
+
+@dataclass(frozen=True)
+class Plan:
+    actual: Column
+    models: tuple[ModelColumns, ...]
+    filters: tuple[Filter, ...] = ()
+    split: Split | None = None
+    stack: tuple[Column, ...] = ()  # together they say which model or task a row belongs to
+    stacks_tasks: bool = False
+    group: Column | None = None
+    fold: Column | None = None
+    repeat: Column | None = None
+    count: Column | None = None
+    weight: Column | None = None
+    subject: Column | None = None
+    id: Column | None = None
+    time: Column | None = None
+    twins: tuple[Column, ...] = ()  # equal to the truth in the sample, which the full pass checks
+    truth_is_guessed: bool = False  # no name gave it away
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def predicted(self) -> list[Column]:
+        return [model.predicted for model in self.models if model.predicted]
+
+    @property
+    def score_columns(self) -> list[Column]:
+        return [column for model in self.models for column in model.score_columns]
+
+    def roles(self) -> Iterator[tuple[str, Column]]:
+        """Every column that plays a part. One that plays two comes first with the weightier."""
+        yield "actual", self.actual
+        yield from (("predicted", column) for column in self.predicted)
+        for scores in (model.scores for model in self.models if model.scores):
+            yield from (("score", column) for column in (*scores.columns, *scores.siblings))
+        yield from (("task" if self.stacks_tasks else "model", column) for column in self.stack)
+        if self.split:
+            yield "split", self.split.column
+        for role in ("count", "weight", "fold", "repeat", "subject", "group"):
+            if column := getattr(self, role):
+                yield role, column
+        yield from (("filter", each.column) for each in self.filters)
+        yield from ((role, column) for role, column in (("id", self.id), ("time", self.time)) if column)

@@ -1,0 +1,92 @@
+"""Uploads to planned tables: the sheet that makes sense, and files joined where each holds only one side."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bot.errors import InputError, Question
+from bot.reading import Uploads
+from bot.request.request import TableOptions
+from bot.tables import join, names
+from bot.tables.plan import Plan
+from bot.tables.profiles import Column
+from bot.tables.roles.decision import ask
+from bot.tables.roles.planner import plan_for
+from bot.tables.sources import Source, open_source
+
+_ONE_SIDED = ("no_truth", "unsure_truth", "no_prediction", "unsure_prediction")
+
+
+@dataclass(frozen=True)
+class Planned:
+    source: Source
+    plan: Plan | None  # None for summaries, which have no rows
+
+
+@dataclass(frozen=True)
+class _Failed:
+    source: Source | None
+    error: InputError
+
+
+def plan_all(contents: Mapping[str, Path | str], uploads: Uploads, asked: TableOptions) -> list[Planned]:
+    tried: dict[str, Planned | _Failed] = {}
+    for name, content in contents.items():
+        with naming_file(name, contents):
+            tried[name] = _best_sheet(open_source(name, content, uploads, asked), asked)
+    failed = {name: each.error for name, each in tried.items() if isinstance(each, _Failed)}
+    if not failed:
+        return [each for each in tried.values() if isinstance(each, Planned)]
+    tables = [each.source for each in tried.values() if each.source and not each.source.counted]
+    if len(tables) == len(contents) > 1 and not _are_alike(tables, list(failed.values())):
+        if keys := join.id_columns(tables, asked):
+            joined = join.join(tables, keys, asked)
+            return [Planned(joined, plan_of(joined, joined.columns, replace(asked, id=joined.columns[0].name)))]
+        if len(failed) == len(tables) and any(error.code in _ONE_SIDED for error in failed.values()):
+            raise InputError("join_needs_id", names=list(contents))
+    name, error = next(iter(failed.items()))
+    with naming_file(name, contents):
+        raise error
+
+
+def plan_of(source: Source, columns: Sequence[Column], asked: TableOptions) -> Plan:
+    if source.counted:
+        asked = replace(asked, actual="actual", predicted=("predicted",), count="count")
+    return plan_for(source.table, columns, asked, is_counted=source.counted is not None)
+
+
+@contextmanager
+def naming_file(name: str, among: Mapping[str, object] | Sequence[object]) -> Iterator[None]:
+    """Says which file an error is about, if there are several."""
+    try:
+        yield
+    except InputError as error:
+        error.values |= {"in_file": name} if len(among) > 1 else {}
+        raise
+
+
+def _best_sheet(sheets: Mapping[str, Callable[[], Source]], asked: TableOptions) -> Planned | _Failed:
+    tried = {title: _try(load, asked) for title, load in sheets.items()}
+    failed = {title: each for title, each in tried.items() if isinstance(each, _Failed)}
+    good = [title for title in tried if title not in failed]
+    # A matrix on a sheet of its own only repeats the rows on another.
+    with_rows = [title for title in good if (source := tried[title].source) and not source.counted]
+    choices = with_rows or good or [title for title, each in failed.items() if isinstance(each.error, Question)]
+    ask("which_sheet", "sheet", choices)
+    return tried[choices[0]] if choices else min(failed.values(), key=lambda each: each.source is None)
+
+
+def _try(load: Callable[[], Source], asked: TableOptions) -> Planned | _Failed:
+    source = None
+    try:
+        source = load()
+        return Planned(source, plan_of(source, source.columns, asked) if source.columns else None)
+    except InputError as error:
+        return _Failed(source, error)
+
+
+def _are_alike(tables: Sequence[Source], errors: Sequence[InputError]) -> bool:
+    """Files with the same columns that raise the same question each hold both sides."""
+    headers = {frozenset(names.squash(column.name) for column in table.columns) for table in tables}
+    return len(headers) == 1 and len(tables[0].columns) > 2 and all(each.code not in _ONE_SIDED for each in errors)

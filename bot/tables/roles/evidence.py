@@ -1,0 +1,177 @@
+"""Every sign of a column's role, and what it is worth. Eight points take a column; a lead of four settles a choice.
+
+A sign whose name starts with "named" comes from the column's name alone.
+"""
+
+from bot.limits import MAX_MODELS
+from bot.tables import names, splits
+from bot.tables.names import Role, vocabulary
+from bot.tables.roles import structure as rows
+from bot.tables.roles.decision import Sign
+from bot.tables.roles.outputs import LabelClues, ScoreClues, is_named_score
+from bot.tables.roles.structure import StructureClues
+from bot.tables.roles.truth import CLOSE_AGREEMENT, SOME_AGREEMENT, TruthClues, is_plainly_truth
+
+MODEL_LIKE_AGREEMENT = 0.7
+MANY_SUBJECTS = 20
+
+_TARGET, _OUTCOME, _LABELLER, _FEATURE = (
+    vocabulary("roles", entry) for entry in ("only_a_target", "outcome", "labeller", "feature")
+)
+_TRUTH_OR_LABEL = (Role.ACTUAL, Role.LABEL)
+
+ACTUAL: tuple[Sign[TruthClues], ...] = (
+    Sign("could be classes", 1, lambda c, t: True),
+    Sign("named as the truth", 17, lambda c, t: is_plainly_truth(c)),
+    Sign("named like a truth or a label", 3, lambda c, t: c.hint.role in _TRUTH_OR_LABEL),
+    Sign("named as a label and no more", 4, lambda c, t: c.hint.role is Role.LABEL and c.hint.is_plain),
+    Sign(
+        "named label or target", 5, lambda c, t: c.hint.role is Role.LABEL and c.hint.is_plain and c.hint.says(_TARGET)
+    ),
+    Sign("named in a model's column", 10, lambda c, t: t.is_target_of_output(c) and not is_plainly_truth(c)),
+    Sign("named after a labeller", 7, lambda c, t: c.hint.says(_LABELLER) and not is_plainly_truth(c)),
+    Sign("named like a usual outcome", 4, lambda c, t: t.knows_a_model and c.hint.target in _OUTCOME),
+    Sign("named like a usual feature", -3, lambda c, t: c.hint.role is Role.OTHER and c.hint.says(_FEATURE)),
+    Sign("named after a model", -4, lambda c, t: c.hint.says(names.MODEL) and c.hint.role is Role.OUTPUT),
+    Sign("has the predictions' labels", 4, lambda c, t: c in t.fitting),
+    Sign("has their class names", 4, lambda c, t: c in t.fitting and c.has_words),
+    Sign("alone has their labels", 2, lambda c, t: t.fitting == [c]),
+    Sign("its twin has their labels", -12, lambda c, t: t.has_fitting_twin(c)),
+    Sign("the only other column", 2, lambda c, t: t.others == [c] and t.predictions),
+    Sign("the only yes or no beside a score", 5, lambda c, t: t.is_only_yes_or_no(c)),
+    Sign("the model follows it", 2, lambda c, t: t.agreement(c) >= SOME_AGREEMENT),
+    Sign("the model follows it closely", 2, lambda c, t: t.agreement(c) >= CLOSE_AGREEMENT),
+    Sign("has the class that was asked for", 8, lambda c, t: c.hint.role in _TRUTH_OR_LABEL and t.positive in c.counts),
+    Sign(
+        "made from the model's output", -6, lambda c, t: c.hint.role not in _TRUTH_OR_LABEL and t.is_made_from_output(c)
+    ),
+    Sign("a quantity beside classes", -13, lambda c, t: t.is_quantity_beside_classes(c)),
+)
+
+PREDICTED: tuple[Sign[LabelClues], ...] = (
+    Sign("could be classes", 1, lambda c, t: True),
+    Sign("named as predictions", 8, lambda c, t: c.hint.role is Role.PREDICTED),
+    Sign("named as an output", 4, lambda c, t: t.has_output_name(c)),
+    Sign("named after a second model", 4, lambda c, t: t.named and c.hint.says(names.MODEL) and c in t.fitting),
+    Sign("the only output", 3, lambda c, t: t.has_output_name(c) and not (t.fitting or t.has_named_score)),
+    Sign("has the truth's labels", 3, lambda c, t: c in t.fitting),
+    Sign("has its class names", 4, lambda c, t: c in t.fitting and t.actual.has_words),
+    Sign("alone has its labels", 2, lambda c, t: t.fitting == [c] and not t.has_named_score),
+    Sign("nearly the only column", 2, lambda c, t: t.fitting == [c] and len(t.free) <= 2 and not t.has_named_score),
+    Sign("the only other column", 7, lambda c, t: list(t.free) == [c]),
+    Sign("agrees with the truth", 1, lambda c, t: t.agreement(c) >= SOME_AGREEMENT),
+    Sign("agrees closely", 1, lambda c, t: t.agreement(c) >= CLOSE_AGREEMENT),
+    Sign("agrees as a model would", 1, lambda c, t: t.agreement(c) >= MODEL_LIKE_AGREEMENT),
+    Sign("in a table of models", 3, lambda c, t: t.is_beside_models(c)),
+    Sign("cut from a score", 4, lambda c, t: t.is_cut_from_a_score(c)),
+    Sign("beside named predictions", -2, lambda c, t: t.named and c not in t.named and not c.hint.says(names.MODEL)),
+    Sign("named like a usual feature", -3, lambda c, t: c.hint.role is Role.OTHER and c.hint.says(_FEATURE)),
+    Sign("named as another truth", -6, lambda c, t: c.hint.role in _TRUTH_OR_LABEL and not t.has_output_name(c)),
+    Sign("a worse namesake", -20, lambda c, t: t.has_better_namesake(c)),
+    Sign("about another target", -20, lambda c, t: t.is_about_another_target(c)),
+    Sign("a copy of the truth", -30, lambda c, t: t.copies_truth(c)),
+    Sign("says whether others were right", -30, lambda c, t: t.is_tick(c)),
+)
+
+SCORE: tuple[Sign[ScoreClues], ...] = (
+    Sign("a number that varies", 1, lambda c, t: True),
+    Sign("between 0 and 1", 3, lambda c, t: c.is_chance),
+    Sign("named as a score", 4, lambda c, t: is_named_score(c)),
+    Sign(
+        "named as nothing else", 3, lambda c, t: is_named_score(c) and (c.hint.is_plain or c.hint.says(names.PREDICTED))
+    ),
+    Sign("named as a score, beside labels", 3, lambda c, t: is_named_score(c) and t.predicted),
+    Sign("named after a class", 6, lambda c, t: c.is_chance and names.squash(c.name.rpartition(".")[2]) in t.classes),
+    Sign("named as an output", 5, lambda c, t: c.hint.role is Role.OUTPUT),
+    Sign("in a table of models", 5, lambda c, t: t.is_beside_models(c)),
+    Sign("the predictions are cut from it", 5, lambda c, t: t.made_the_predictions(c)),
+    Sign("ranks the truth well", 2, lambda c, t: c.is_chance and t.ranks_truth(c)),
+    Sign("the only chance", 2, lambda c, t: t.chances == [c] and not t.predicted),
+    Sign("the only other column", 7, lambda c, t: list(t.free) == [c] and not t.predicted),
+    Sign("beside named outputs", -1, lambda c, t: c.hint.role is Role.OTHER and (t.predicted or t.named_chances)),
+    Sign("a margin beside its chance", -12, lambda c, t: t.has_chance_instead(c)),
+    Sign("about another target", -20, lambda c, t: t.is_about_another_target(c)),
+)
+
+SPLIT: tuple[Sign[StructureClues], ...] = (
+    Sign("named as a split", 4, lambda c, t: c.hint.says_only(rows.SPLIT) and len(t.survey.sizes(c)) > 1),
+    Sign("named as a flag for one side", 8, lambda c, t: splits.flag_kind(c.hint) and splits.holds_flags(c)),
+    Sign("holds train, test and the like", 8, lambda c, t: splits.holds_splits(c)),
+    Sign("numbered and even, like folds", -4, lambda c, t: c.hint.says_only(rows.SPLIT) and t.is_dealt_evenly(c)),
+)
+
+FOLD: tuple[Sign[StructureClues], ...] = (
+    Sign(
+        "named as folds",
+        8,
+        lambda c, t: c.hint.says_only(rows.FOLD | {"k", "outer", "test"}) and c.hint.says(rows.FOLD),
+    ),
+    Sign("named as a split, and even", 8, lambda c, t: c.hint.says_only(rows.SPLIT) and t.is_dealt_evenly(c)),
+    Sign("holds Fold01 and the like", 8, lambda c, t: rows.holds_folds(c)),
+    Sign("holds fractions", -8, lambda c, t: c.hint.says(rows.FOLD) and c.has_fractions),
+)
+
+REPEAT: tuple[Sign[StructureClues], ...] = (
+    Sign("named as repeats", 5, lambda c, t: c.hint.says_only(rows.REPEAT)),
+    Sign("each is as long as the next", 3, lambda c, t: t.has_equal_sizes(c)),
+    Sign("each lists the same cases", 8, lambda c, t: t.spans(c) or t.lists_same_cases(c)),
+    Sign("no id comes back", -8, lambda c, t: t.key and rows.is_case_id(t.key) and not t.spans(c)),
+)
+
+STACK: tuple[Sign[StructureClues], ...] = (
+    Sign("named as models", 4, lambda c, t: c.hint.says_only(rows.MODEL)),
+    Sign("named as tasks", 8, lambda c, t: c.hint.says_only(rows.TASK)),
+    Sign("holds models' names", 4, lambda c, t: rows.holds_model_names(c)),
+    Sign(
+        "each is as long as the next",
+        4,
+        lambda c, t: (
+            (c.hint.says_only(rows.MODEL | rows.MAYBE_MODEL) or rows.holds_model_names(c)) and t.has_equal_sizes(c)
+        ),
+    ),
+    Sign("each lists the same cases", 8, lambda c, t: t.lists_same_cases(c)),
+    Sign(
+        "named as models, of the same ids",
+        8,
+        lambda c, t: c.hint.says_only(rows.MODEL | rows.MAYBE_MODEL) and t.spans(c),
+    ),
+    Sign("too many, as makes of car are", -4, lambda c, t: len(c.distinct) > MAX_MODELS and not c.hint.says(rows.TASK)),
+    Sign("named as an occasion", -8, lambda c, t: c.hint.says(rows.OCCASION | rows.TIME)),
+)
+
+# For a column within whose values each recurring id stands once.
+SEPARATOR: tuple[Sign[StructureClues], ...] = (
+    Sign("holds words, or tells cases apart", 4, lambda c, t: c.has_words or (t.key and rows.is_case_id(t.key))),
+    Sign("each case keeps its truth", 4, lambda c, t: t.key and rows.is_case_id(t.key) and t.keeps_truth(t.key)),
+    Sign("named as an occasion", -8, lambda c, t: c.hint.says(rows.OCCASION | rows.TIME)),
+)
+
+SUBJECT: tuple[Sign[StructureClues], ...] = (
+    Sign("named as an id", 5, lambda c, t: True),
+    Sign("named as a person", 7, lambda c, t: rows.is_subject(c)),
+    Sign("named as a case", 3, lambda c, t: rows.is_case_id(c)),
+    Sign("too many values for a category", 3, lambda c, t: len(c.distinct) >= MANY_SUBJECTS),
+    Sign("a code for the class", -20, lambda c, t: t.goes_by_class(c)),
+)
+
+WEIGHT: tuple[Sign[StructureClues], ...] = (
+    Sign("named weight", 5, lambda c, t: True),
+    Sign("named as a sample's weight", 20, lambda c, t: c.hint.says(rows.WEIGHT_OF | rows.SAMPLE_WEIGHT)),
+    Sign("one for each class", 8, lambda c, t: t.goes_by_class(c)),
+    Sign("averages one", 3, lambda c, t: rows.averages_one(c)),
+    Sign("beside a height or an age", -5, lambda c, t: any(other.hint.says(rows.BODY) for other in t.free)),
+    Sign("often negative", -5, lambda c, t: (c.numbers < 0).mean() > 0.2),
+)
+
+COUNT: tuple[Sign[StructureClues], ...] = (
+    Sign("named as counts", 4, lambda c, t: rows.is_count(c)),
+    Sign("each outcome has one line", 4, lambda c, t: rows.is_count(c) and t.lists_each_outcome_once()),
+    Sign("the only column beside a full cross", 4, lambda c, t: t.is_only_beside_full_cross(c)),
+    Sign("each line is a numbered case", -2, lambda c, t: t.has_rows_of_cases),
+    Sign("beside measured features", -4, lambda c, t: t.has_features),
+    Sign(
+        "each line has its own score",
+        -8,
+        lambda c, t: any(each.has_fractions and len(each.distinct) == len(each.values) for each in t.outputs),
+    ),
+)

@@ -1,0 +1,135 @@
+"""The truth and the models of a table. What the user named is never second-guessed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bot.errors import InputError
+from bot.limits import MAX_MODELS
+from bot.request import options
+from bot.request.request import TableOptions
+from bot.tables import labels, names
+from bot.tables.layout.table import Table
+from bot.tables.names import Role
+from bot.tables.plan import Doubt, ModelColumns, Plan
+from bot.tables.profiles import Column, named
+from bot.tables.roles import evidence, scores
+from bot.tables.roles.arrangement import arrange
+from bot.tables.roles.decision import LIKELY, SURE, Candidate, settle, sure, weigh
+from bot.tables.roles.given import Given
+from bot.tables.roles.outputs import LabelClues, ScoreClues, holds_scores
+from bot.tables.roles.structure import is_bookkeeping, is_id
+from bot.tables.roles.truth import TruthClues, is_same_truth
+
+
+def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is_counted: bool = False) -> Plan:
+    """`is_counted` says that the lines are results which were already counted, and so are never to be added up."""
+    given = Given.of(columns, asked)
+    outputs = [*named(columns, "predicted", asked.predicted), *named(columns, "score", asked.score)]
+    taken = {*outputs, *given.columns}
+    free = sorted((c for c in columns if c not in taken and not is_bookkeeping(c)), key=lambda column: column.name)
+    plan = Plan(named(columns, "actual", [asked.actual])[0], ()) if asked.actual else _truth(free, outputs, asked)
+    _check_truth(plan.actual, outputs, given.group)
+
+    free = [column for column in free if column is not plan.actual and column.hint.role is not Role.DERIVED]
+    plan = _with_named_models(plan, free, columns, asked) if outputs else _with_models(plan, free, asked.positive)
+    if len(plan.models) > MAX_MODELS:
+        first_two = ",".join(model.columns[0].name for model in plan.models[:2])
+        raise InputError("too_many_models", most=MAX_MODELS, example=options.write("predicted", first_two))
+    return arrange(plan, table, columns, given, is_counted=is_counted)
+
+
+def _truth(free: list[Column], outputs: list[Column], asked: TableOptions) -> Plan:
+    clues = TruthClues(free, outputs, labels.key(asked.positive) if asked.positive else None)
+    candidates = weigh(evidence.ACTUAL, clues.candidates(), clues)
+    if clues.own_label and not sure(candidates):
+        candidates.append(Candidate(clues.own_label, 1, is_named=True))
+    actual = settle("which_actual", "actual", candidates, same=is_same_truth)
+    if actual is None and candidates:
+        name = candidates[0].column.name
+        raise InputError("unsure_truth", name=name, example=options.write("actual", name))
+    if actual is None:
+        raise InputError("no_truth", known=[column.name for column in sorted({*free, *outputs}, key=_place)])
+    twins = [each.column for each in candidates[1:] if each.points >= SURE and each.column.equals(actual)]
+    is_guessed = not candidates[0].is_named and (len(candidates) > 1 or not clues.predictions)
+    return Plan(actual, (), twins=tuple(twins), truth_is_guessed=is_guessed)
+
+
+def _check_truth(actual: Column, outputs: list[Column], group: Column | None) -> None:
+    if actual in outputs:
+        raise InputError("same_column", name=actual.name)
+    if group and group in (actual, *outputs):
+        raise InputError("by_is_used", name=group.name)
+    if not actual.counts:
+        raise InputError("column_empty", name=actual.name)
+    if actual.is_measurement:
+        raise InputError("regression", name=actual.name)
+
+
+def _with_named_models(plan: Plan, free: list[Column], columns: Sequence[Column], asked: TableOptions) -> Plan:
+    """The values decide whether a column is labels or scores, whichever option named it."""
+    as_labels, as_scores = named(columns, "predicted", asked.predicted), named(columns, "score", asked.score)
+    predicted = [column for column in as_labels if not holds_scores(column, plan.actual)]
+    predicted += [column for column in as_scores if column.holds_labels]
+    scored = [column for column in as_labels + as_scores if column not in predicted]
+    if not predicted and any(map(_is_confidence, scored)):  # which means nothing without the predictions beside it
+        clues = LabelClues(free, plan.actual)
+        found = settle("which_predicted", "predicted", weigh(evidence.PREDICTED, clues.named, clues))
+        predicted = [found] if found else []
+    _refuse_regression(plan.actual, predicted, [column for column in scored if column not in as_scores])
+    return replace(plan, models=_paired(predicted, scored, plan.actual, asked.positive, named_by_user=True))
+
+
+def _with_models(plan: Plan, free: list[Column], positive: str | None) -> Plan:
+    actual = plan.actual
+    label_clues = LabelClues(free, actual)
+    as_labels = weigh(evidence.PREDICTED, label_clues.candidates(), label_clues)
+    predicted = sure(as_labels)
+    score_clues = ScoreClues([column for column in free if column not in predicted], actual, predicted)
+    as_scores = weigh(evidence.SCORE, [c for c in score_clues.numbers if not is_id(c)], score_clues)
+    scored = sure(as_scores)
+    candidates = sorted(as_labels + as_scores, key=lambda each: -each.points)
+    if not (predicted or scored):
+        settle("which_predicted", "predicted", candidates, or_all=True)
+        if candidates and candidates[0].points > 0:
+            name = candidates[0].column.name
+            raise InputError(
+                "unsure_prediction", actual=actual.name, name=name, example=options.write("predicted", name)
+            )
+        raise InputError("no_prediction", actual=actual.name)
+
+    _refuse_regression(actual, predicted, scored)
+    models = sorted(_paired(predicted, scored, actual, positive, named_by_user=False), key=lambda m: m.columns[0].index)
+    plan = replace(plan, models=tuple(models))
+    used = {column for _, column in plan.roles()}
+    # Among many classes, a score is only confidence in whichever one was predicted.
+    rivals = as_labels + [each for each in as_scores if len(actual.counts) == 2 and each.column.is_chance]
+    passed_over = [each.column for each in rivals if each.points >= LIKELY and each.column not in used]
+    passed_over = [column for column in passed_over if not any(column.copies(each) for each in plan.predicted)]
+    return replace(plan, doubts=tuple(Doubt("predicted", column) for column in sorted(passed_over, key=_place)))
+
+
+def _paired(
+    predicted: list[Column], scored: list[Column], actual: Column, positive: str | None, *, named_by_user: bool
+) -> tuple[ModelColumns, ...]:
+    grouped = scores.group(scored, actual, positive, named_by_user=named_by_user)
+    if not predicted and len(grouped) == 2 == len(actual.counts) and scores.add_up_to_one(scored):
+        settle("which_chance", "score", [Candidate(column, SURE, is_named=True) for column in scored])
+    return tuple(scores.pair_up(predicted, grouped, actual))
+
+
+def _refuse_regression(actual: Column, predicted: list[Column], scored: list[Column]) -> None:
+    quantities = [column for column in scored if not column.is_chance and column.hint.role is not Role.SCORE]
+    if quantities and not predicted and actual.is_numeric and len(actual.counts) > 2:
+        raise InputError("regression", name=quantities[0].name)
+
+
+def _is_confidence(column: Column) -> bool:
+    hint = column.hint
+    is_named = hint.says(names.CONFIDENCE | names.PREDICTED) and not (hint.rest or hint.says(names.CHANCE))
+    return is_named and bool(np.nanmin(column.numbers, initial=np.inf) >= 0.5)
+
+
+def _place(column: Column) -> int:
+    return column.index

@@ -1,0 +1,204 @@
+"""What is known about a table when the columns that organise its rows are chosen: splits, folds, stacks and ids."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import combinations, pairwise
+
+import numpy as np
+import polars as pl
+
+from bot.limits import MAX_GROUPS
+from bot.request.whole_numbers import whole
+from bot.tables import names, splits
+from bot.tables.names import Role, vocabulary
+from bot.tables.profiles import MOSTLY, Column
+from bot.tables.survey import Survey
+
+SPLIT, MAYBE_SPLIT, FOLD, REPEAT, MAYBE_REPEAT, MODEL, MAYBE_MODEL, TASK = (
+    vocabulary("structure", entry)
+    for entry in ("split", "maybe_split", "fold", "repeat", "maybe_repeat", "model", "maybe_model", "task")
+)
+WEIGHT, WEIGHT_OF, SAMPLE_WEIGHT, BODY, COUNT, ID, CASE, SUBJECT, OCCASION, TIME = (
+    vocabulary("structure", entry)
+    for entry in "weight weight_of sample_weight body count id case subject occasion time".split()
+)
+
+REPEAT_IN_FOLD = r"(?i)(rep(?:eat)?[ _-]?\d+)"  # as caret writes it, in Fold03.Rep2
+MOST_DESCRIPTORS = 30
+MOST_IDS = 4
+LEAST_FILL = 0.1  # of the grid of ids and values
+SOME_RECUR, MOST_RECUR = 1.02, 1.5  # rows for each id
+IRREGULAR_CHANGES = 6
+LONGEST_CYCLE = 12
+
+
+class StructureClues:
+    def __init__(
+        self, free: Sequence[Column], actual: Column, outputs: Sequence[Column], survey: Survey, key: Column | None
+    ) -> None:
+        """`outputs` are the models' columns, and `key` the id that the user named."""
+        self.free, self.actual, self.outputs, self.survey = free, actual, outputs, survey
+        self.ids = sorted(filter(is_id, free), key=lambda c: (not is_case_id(c), -len(c.distinct), c.name))[:MOST_IDS]
+        self.key = key or next(iter(self.ids), None)
+        descriptors = [c for c in free if c not in self.ids and c is not key and _describes(c)]
+        self.descriptors = sorted(descriptors, key=lambda c: (not has_structure_name(c), c.name))[:MOST_DESCRIPTORS]
+        self._rows_sharing = cache(lambda column: survey.rows_sharing(column, [actual, *self.descriptors]))
+
+    def has_equal_sizes(self, column: Column) -> bool:
+        return len(sizes := self.survey.sizes(column)) > 1 and len(set(sizes.values())) == 1
+
+    def is_dealt_evenly(self, column: Column) -> bool:
+        sizes = self.survey.sizes(column)
+        is_numbered = len(sizes) > 2 and all(re.search(r"\d", value) for value in sizes)
+        return is_numbered and min(sizes.values()) >= MOSTLY * max(sizes.values())
+
+    def lists_same_cases(self, column: Column) -> bool:
+        """Whether each value's rows repeat one sequence of truths, too irregular to recur by design or by luck."""
+        changes = sum(a != b for a, b in pairwise(column.values))
+        comes_in_order = changes <= 2 * len(column.distinct) or _has_cycle(column.values[:100])
+        if not (comes_in_order and self.has_equal_sizes(column)):
+            return False
+        first, *others = self.survey.truths_by(column, self.actual)
+        is_irregular = sum(a != b for a, b in pairwise(first)) >= IRREGULAR_CHANGES and not _has_cycle(first)
+        return is_irregular and all(each == first for each in others)
+
+    def recurs(self, key: Column, within: Sequence[Column] = ()) -> bool:
+        """Whether ids come back among rows that agree on `within`."""
+        rows = self._rows_sharing(key)
+        return rows.height > SOME_RECUR * self._distinct(rows, [key, *within])
+
+    def keeps_truth(self, key: Column) -> bool:
+        rows = self._rows_sharing(key)
+        return self._distinct(rows, [key, self.actual]) == self._distinct(rows, [key])
+
+    def spans(self, column: Column) -> bool:
+        """Whether most ids stand under several of this column's values."""
+        if self.key is None or column not in self.descriptors:
+            return False
+        rows = self._rows_sharing(self.key)
+        return self._distinct(rows, [self.key, column]) >= MOST_RECUR * self._distinct(rows, [self.key]) > 0
+
+    def separators(self, known: Sequence[Column]) -> tuple[Column, ...]:
+        """The one or two further columns within whose values each recurring id stands just once."""
+        if self.key is None or not self.descriptors or not self.recurs(self.key, known):
+            return ()
+        rows, key = self._rows_sharing(self.key), self.key
+        crossing = [
+            column for column in self.descriptors if column not in known and self._fills_grid(rows, key, column)
+        ]
+        crossing.sort(key=lambda column: (not has_structure_name(column), not column.has_words))
+        tried = (columns for size in (1, 2) for columns in combinations(crossing, size))
+        return next((each for each in tried if self._distinct(rows, [key, *known, *each]) == rows.height), ())
+
+    def lists_each_outcome_once(self) -> bool:
+        """As a table of counts does: in all, or within the values of its other columns, which then recur."""
+        if any(column.has_fractions or column.hint.role is Role.SCORE for column in self.outputs):
+            return False
+        outcomes = list(zip(*(column.keys for column in (self.actual, *self.outputs)), strict=True))
+        parts = [c.values for c in self.free if not (is_count(c) or c.has_fractions or c.name.startswith("#"))]
+        lines = list(zip(*parts, strict=True)) or [()] * len(outcomes)
+        is_grid = len(set(zip(lines, outcomes, strict=True))) == len(outcomes) >= 2 * len(set(lines))
+        return is_grid or len(set(outcomes)) == len(outcomes)
+
+    def is_only_beside_full_cross(self, column: Column) -> bool:
+        rest = [each for each in self.free if not each.name.startswith("#") or not each.is_numbering]
+        is_full = len(column.values) == len(self.actual.counts) ** 2 > 1
+        return rest == [column] and is_full and not column.is_numbering and self.lists_each_outcome_once()
+
+    @cached_property
+    def has_rows_of_cases(self) -> bool:
+        return any(len(set(c.values)) == len(c.values) and not c.name.startswith("#") for c in self.ids) or any(
+            column.is_numbering and not column.name.startswith("#") for column in self.free
+        )
+
+    @cached_property
+    def has_features(self) -> bool:
+        return sum(not column.could_be_labels and not is_count(column) for column in self.free) > 2
+
+    def goes_by_class(self, column: Column) -> bool:
+        return len(column.counts) > 1 and column.copies(self.actual)
+
+    def _fills_grid(self, rows: pl.DataFrame, key: Column, column: Column) -> bool:
+        ids, values = self._distinct(rows, [key]), self._distinct(rows, [column])
+        return self.spans(column) and ids > values and rows.height >= LEAST_FILL * ids * values
+
+    @staticmethod
+    def _distinct(rows: pl.DataFrame, columns: Sequence[Column]) -> int:
+        return rows.n_unique(list({column.id for column in columns} & set(rows.columns)))
+
+
+def is_bookkeeping(column: Column) -> bool:
+    """Whether its name alone rules it out as a truth or a model's output."""
+    hint = column.hint
+    is_kept = hint.says_only(FOLD | SPLIT | REPEAT | SAMPLE_WEIGHT) or is_weight(column) or splits.flag_kind(hint)
+    return hint.role is Role.OTHER and bool(is_kept or splits.holds_splits(column) or is_count(column))
+
+
+def is_id(column: Column) -> bool:
+    hint = column.hint
+    if column.name.startswith("#"):  # an index that pandas kept is an id once it is more than a row's position
+        return column.index == 0 and not column.is_numbering and len(column.distinct) == len(column.values) > 2
+    is_named = (
+        is_case_id(column) or is_subject(column) or hint.own[-1:] in (("id",), ("uid",)) or hint.own[:1] == ("id",)
+    )
+    is_other = hint.says(FOLD | REPEAT | MODEL | SPLIT | MAYBE_MODEL) or hint.role in (Role.ACTUAL, Role.LABEL)
+    return is_named and not is_other and len(column.distinct) > 1 and not (column.is_chance and column.has_fractions)
+
+
+def is_case_id(column: Column) -> bool:
+    return column.hint.says(CASE) and set(column.hint.own) <= CASE | ID
+
+
+def is_subject(column: Column) -> bool:
+    return column.hint.says(SUBJECT) and set(column.hint.own) <= SUBJECT | ID and len(column.distinct) > 2
+
+
+def is_weight(column: Column) -> bool:
+    return column.hint.says(SAMPLE_WEIGHT) or (
+        column.hint.says(WEIGHT) and set(column.hint.own) <= WEIGHT | WEIGHT_OF | {"class"}
+    )
+
+
+def is_count(column: Column) -> bool:
+    said = set(column.hint.own)
+    return bool(said - {"of", "1", "data", "number"}) and said <= COUNT
+
+
+def holds_counts(column: Column) -> bool:
+    """Mostly whole numbers, since the odd bad one must be refused and not turn the column into a feature."""
+    counts = [whole(value) for value in column.values if value]
+    good = [count for count in counts if count is not None]
+    return len(good) >= min(MOSTLY * len(counts), len(counts) - 1) and any(count > 1 for count in good)
+
+
+def holds_folds(column: Column) -> bool:
+    return bool(column.distinct) and all(re.match(r"(?i)(fold|resample|cv)[ _-]?\d", each) for each in column.distinct)
+
+
+def holds_numbering(column: Column) -> bool:
+    return all(re.search(r"\d$", value) for value in column.distinct)
+
+
+def holds_model_names(column: Column) -> bool:
+    named = Counter(not names.MODEL.isdisjoint(names.words_of(value)) for value in column.distinct)
+    return named[True] > named[False]
+
+
+def averages_one(column: Column) -> bool:
+    return bool(abs(np.nanmean(column.numbers.clip(-1e6, 1e6)) - 1) < 0.02)
+
+
+def _describes(column: Column) -> bool:
+    few = len(column.distinct) <= MAX_GROUPS and 2 * len(column.distinct) <= len(column.values)
+    is_derived = column.hint.role in (Role.PREDICTED, Role.SCORE, Role.ACTUAL) or is_count(column) or is_weight(column)
+    return has_structure_name(column) or (few and len(column.distinct) > 1 and not is_derived)
+
+
+def has_structure_name(column: Column) -> bool:
+    return column.hint.says_only(SPLIT | FOLD | REPEAT | MAYBE_REPEAT | MODEL | MAYBE_MODEL | TASK)
+
+
+def _has_cycle(values: Sequence[str]) -> bool:
+    return any(values[step:] == values[:-step] for step in range(1, min(LONGEST_CYCLE, len(values) // 2) + 1))

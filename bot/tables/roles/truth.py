@@ -1,0 +1,151 @@
+"""What is known about a table when its truth is chosen: which columns are the model's, by their names."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from bot.tables import names
+from bot.tables.names import Role
+from bot.tables.profiles import Column
+
+SOME_AGREEMENT, CLOSE_AGREEMENT = 0.2, 0.4  # Cohen's kappa, or twice the AUC above chance
+ROWS_TO_RULE_OUT_LUCK = 30
+NO_REAL_MARGIN = 0.05
+MOST_COLUMNS_PAIRED = 100
+MOST_OUTPUTS_FOLLOWED = 5
+
+_ONLY_THE_TRUTH = names.vocabulary("roles", "only_the_truth")
+
+
+class TruthClues:
+    def __init__(self, free: Sequence[Column], given: Sequence[Column], positive: str | None) -> None:
+        """`given` holds the model columns that the user named, and `positive` the key of the class."""
+        outputs = list(given) or [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE)]
+        self.others = [column for column in free if column not in outputs]
+        self.positive = positive
+        self.predictions = [column for column in outputs if self._holds_predictions(column, is_given=bool(given))]
+        self.scores = [column for column in outputs if column not in self.predictions and column.is_numeric]
+        self.own_label = None if self.predictions else self._models_own_label()
+        if self.own_label:
+            self.others.remove(self.own_label)
+            self.predictions, self.scores = [self.own_label], []
+        self.usable = [column for column in self.others if column.could_be_labels]
+        self.fitting = [column for column in self.others if any(map(column.fits, self.predictions))]
+        self.agreement = cache(self._agreement)
+
+    def candidates(self) -> list[Column]:
+        return [column for column in self.others if self._is_named(column) or self._could_be_truth(column)]
+
+    @property
+    def knows_a_model(self) -> bool:
+        return bool(self.predictions or self.scores) or any(each.hint.says(names.MODEL) for each in self.others)
+
+    def is_target_of_output(self, column: Column) -> bool:
+        """A model's column is often named after its target, as in Prediction (churn) or toxic_pred."""
+        if not column.hint.target or column.hint.role is Role.OUTPUT:  # rf beside rf_prob is a model
+            return False
+        by_labels = (each.hint.target == column.hint.target for each in self.predictions)
+        return any(by_labels) or any(_names_a_class_of(score, column) for score in self.scores)
+
+    def is_only_yes_or_no(self, column: Column) -> bool:
+        """Beside a single score, the one column of a few codes, or failing that the one column of a few words."""
+        scores = self.scores or [each for each in self.others if each.has_fractions]
+        codes = [each for each in self.usable if not each.has_words] or self.usable
+        return not self.predictions and len(scores) == 1 and codes == [column] and len(column.counts) <= 3
+
+    def has_fitting_twin(self, column: Column) -> bool:
+        """Of a truth that is there both as names and as codes, the predictions' form needs no pairing up."""
+        twins = (
+            each for each in self.fitting if each.hint.role is not Role.OTHER and not self.is_made_from_output(each)
+        )
+        return column not in self.fitting and self.positive not in column.counts and any(map(column.copies, twins))
+
+    def is_made_from_output(self, column: Column) -> bool:
+        if self.predictions:
+            return any(map(column.equals, self.predictions)) and not self.is_target_of_output(column)
+        return any(is_cut_from(column, each) for each in self.scores)
+
+    def is_quantity_beside_classes(self, column: Column) -> bool:
+        classifies = any(each.could_be_labels for each in self.predictions) or any(s.is_chance for s in self.scores)
+        return classifies and not column.could_be_labels and column not in self.fitting
+
+    def _agreement(self, column: Column) -> float:
+        """How closely the model's output follows this column, either way. Named truths do not compete on it."""
+        if is_plainly_truth(column) or self.is_target_of_output(column):
+            return 1.0
+        scores = self.scores or ([] if self.predictions else [each for each in self.others if each.has_fractions][:1])
+        by_labels = [abs(column.kappa(each)) for each in self.predictions[:MOST_OUTPUTS_FOLLOWED] if column.fits(each)]
+        aucs = [each.auc_for(column) for each in scores[:MOST_OUTPUTS_FOLLOWED] if len(column.counts) == 2]
+        return max(by_labels + [abs(2 * auc - 1) for auc in aucs if auc is not None], default=0.0)
+
+    def _is_named(self, column: Column) -> bool:
+        if column.hint.role is Role.LABEL and not column.hint.is_plain:
+            return column.could_be_labels
+        is_plain = column.hint.role is Role.LABEL and (
+            column.could_be_labels or not column.has_words or self.predictions
+        )
+        return bool(is_plain or is_plainly_truth(column) or self.is_target_of_output(column))
+
+    def _could_be_truth(self, column: Column) -> bool:
+        if column.hint.role is Role.DERIVED or not column.could_be_labels:
+            return False
+        if column.hint.role is Role.ACTUAL or column in self.fitting:
+            return True
+        if self.predictions:
+            return not self.fitting and len(column.counts) == len(self.predictions[0].counts) > 1
+        if self.scores:
+            return 1 < len(column.counts) <= 3
+        rivals = (other for other in self.usable[:MOST_COLUMNS_PAIRED] if other is not column)
+        return any(map(column.fits, rivals)) or len(self.others) == 2 or len(column.counts) == 2
+
+    def _holds_predictions(self, column: Column, *, is_given: bool) -> bool:
+        if column.has_fractions or column.hint.role is not Role.SCORE:
+            return not column.has_fractions
+        # Words under a name such as score_text are bands of a score, unless another column has the same words.
+        return column.holds_labels and (is_given or column.is_numeric or any(map(column.fits, self.others)))
+
+    def _models_own_label(self) -> Column | None:
+        """PyCaret and Hugging Face call their prediction `label`, and put its score beside it."""
+        label = next((c for c in self.others if c.hint.own in (("label",), ("labels",)) and c.could_be_labels), None)
+        if label is None:
+            return None
+        if len(label.counts) <= 2:
+            return label if any(is_cut_from(label, score) for score in self.scores) else None
+        rivals = (each for each in self.others if each.fits(label) and not each.equals(label))
+        has_rival = any(each.kappa(label) >= SOME_AGREEMENT for each in rivals)
+        return label if has_rival and any(score.hint.is_plain and score.is_chance for score in self.scores) else None
+
+
+def is_plainly_truth(column: Column) -> bool:
+    hint = column.hint
+    return hint.role is Role.ACTUAL and (
+        hint.is_plain or hint.says(_ONLY_THE_TRUTH) or "true" in (hint.own[0], hint.own[-1]) or hint.says(names.LABEL)
+    )
+
+
+def is_same_truth(first: Column, second: Column) -> bool:
+    """Copies give the same numbers, and so do a class's names and its codes."""
+    return first.equals(second) or (first.copies(second) and not first.fits(second) and len(first.counts) > 1)
+
+
+def is_cut_from(column: Column, score: Column) -> bool:
+    """Whether a column is the class that a confidence is about, or a score cut cleanly between close rows."""
+    if len(column.values) < ROWS_TO_RULE_OUT_LUCK or not (score.is_chance and score.has_fractions):
+        return False
+    if np.nanmin(score.numbers) >= 0.5:
+        return True
+    if len(column.counts) != 2 or score.auc_for(column) not in (0, 1):
+        return False
+    sides = [score.numbers[[each == key for each in column.keys]] for key in column.counts]
+    return bool(max(map(np.nanmin, sides)) - min(map(np.nanmax, sides)) < NO_REAL_MARGIN)
+
+
+def _names_a_class_of(score: Column, column: Column) -> bool:
+    """A bare label beside label_prob may well be the model's own, but not beside a column for each of its classes."""
+    mentioned = "".join(word for word in score.hint.rest if word not in column.hint.words)
+    names_column = set(column.hint.words) < set(score.hint.words)
+    names_class = mentioned in column.counts and not mentioned.isdecimal() and (column.has_words or names_column)
+    is_about_it = len(column.counts) == 2 or score.hint.role is Role.PREDICTED
+    names_target = column.hint.role is Role.OTHER and score.hint.target == column.hint.target
+    return (names_class or (names_target and is_about_it)) and not is_cut_from(column, score)

@@ -1,0 +1,141 @@
+"""The one pass over the rows. Labels stay as written: they are cleaned afterwards, once each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES, MAX_COUNT, MAX_COUNTED_SCORES
+from bot.request import whole_numbers
+from bot.tables import cells, ids, numbers
+from bot.tables.cells import ACTUAL, ID, NEGATIVE_WEIGHT, NO_WEIGHT, SIZE, SPLIT, WEIGHT, ZERO_WEIGHT
+from bot.tables.formats.sheets import OVERFLOW
+from bot.tables.layout.table import Table
+from bot.tables.plan import Plan
+from bot.tables.profiles import Column
+from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT
+
+BATCH_ROWS = 300_000
+MOST_SPELLINGS = 5 * MAX_CLASSES
+MOST_ROWS = 2**62  # totals are added in 64 bits
+
+
+@dataclass(frozen=True)
+class Scanned:
+    frame: pl.DataFrame  # a combination of labels may have a cell in each batch
+    spellings: dict[Column, set[str]]
+    overrun: Column | None = None  # it had far too many values to be labels, so the pass stopped
+
+
+def label_columns(plan: Plan) -> dict[str, Column]:
+    """The columns that cells are told apart by, under their names in the frame."""
+    found = {
+        ACTUAL: plan.actual,
+        **{cells.predicted(i): model.predicted for i, model in enumerate(plan.models)},
+        **{cells.twin(i): column for i, column in enumerate(plan.twins)},
+        **{cells.stacked(i): column for i, column in enumerate(plan.stack)},
+        SPLIT: plan.split.column if plan.split else None,
+        GROUP: plan.group,
+        FOLD: plan.fold,
+        REPEAT: plan.repeat,
+    }
+    return {name: column for name, column in found.items() if column}
+
+
+def scan(table: Table, plan: Plan, progress: Callable[[int], None] | None, *, with_ids: bool) -> Scanned:
+    labels, figures = label_columns(plan), _figures(table, plan, with_ids=with_ids)
+    flags = _flags(table, plan)
+    rows = table.rows.with_columns(**figures).select(
+        *figures, **{name: pl.col(column.id) for name, column in labels.items()}, **flags, **_counts(table, plan)
+    )
+    size = pl.col(SIZE).sum() if plan.count and not figures else pl.len()
+    if plan.count and figures:
+        rows = _one_line_a_case(rows)
+
+    parts, read = [], 0
+    spellings: dict[Column, set[str]] = {column: set() for column in labels.values()}
+    for batch in rows.collect_batches(chunk_size=BATCH_ROWS):
+        # Grouping by a flag costs as much as by a label, so only those that occur take part.
+        raised = [name for name in flags if batch[name].any()]
+        counted = batch.group_by(*labels, *raised).agg(size.cast(pl.Int64).alias(SIZE), *figures)
+        counted = counted.with_columns(
+            pl.col(list(labels)).cast(pl.String).fill_null(""),
+            *(pl.lit(value=False).alias(name) for name in flags if name not in raised),
+        )
+        parts.append(counted)
+        sound = counted.select(*labels, OVERFLOW).filter(~pl.col(OVERFLOW))
+        for name, column in labels.items():
+            spellings[column].update(sound[name].unique().head(MOST_SPELLINGS + 1).to_list())
+            if len(spellings[column]) > MOST_SPELLINGS:
+                return Scanned(counted, spellings, overrun=column)
+        read += batch.height
+        if progress:
+            progress(read)
+    return Scanned(pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0), spellings)
+
+
+def _figures(table: Table, plan: Plan, *, with_ids: bool) -> dict[str, pl.Expr]:
+    """What is kept for each row."""
+    schema = table.rows.collect_schema()
+
+    def number(column: Column) -> pl.Expr:
+        if schema[column.id].is_numeric():
+            return pl.col(column.id).cast(pl.Float64)
+        return numbers.parse(pl.col(column.id).cast(pl.String), logit_pairs=column.holds_logit_pairs)
+
+    found = {
+        cells.score(i, j): number(column)
+        for i, model in enumerate(plan.models)
+        for j, column in enumerate(model.score_columns)
+    }
+    if plan.weight:
+        found[WEIGHT] = number(plan.weight)
+    if plan.subject:
+        found[SUBJECT] = ids.key(pl.col(plan.subject.id))
+    if plan.id and with_ids and not plan.count:
+        found[ID] = ids.key(pl.col(plan.id.id))
+    return found
+
+
+def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
+    """Reasons why a row may not count."""
+
+    def is_unreadable(name: str) -> pl.Expr:
+        return pl.col(name).is_finite().not_().fill_null(value=True)
+
+    has_overflow = OVERFLOW in table.rows.collect_schema()
+    spills = pl.col(OVERFLOW).is_not_null() & (pl.col(OVERFLOW).str.strip_chars() != "")
+    found = {OVERFLOW: spills if has_overflow else pl.lit(value=False)}
+    for i, model in enumerate(plan.models):
+        if model.scores:
+            names = [cells.score(i, j) for j in range(len(model.score_columns))]
+            found[cells.unreadable(i)] = pl.any_horizontal(map(is_unreadable, names))
+    if plan.weight:
+        weight = pl.col(WEIGHT).fill_null(1)
+        found |= {NO_WEIGHT: is_unreadable(WEIGHT), ZERO_WEIGHT: weight == 0, NEGATIVE_WEIGHT: weight < 0}
+    return found | {cells.filtered(i): ~each.holds(pl.col(each.column.id)) for i, each in enumerate(plan.filters)}
+
+
+def _counts(table: Table, plan: Plan) -> dict[str, pl.Expr]:
+    """How many cases each line stands for. Every count in the file is checked first."""
+    if plan.count is None:
+        return {}
+    text = pl.col(plan.count.id).cast(pl.String).fill_null("").str.strip_chars()
+    is_data = (pl.col(plan.actual.id).cast(pl.String).str.strip_chars() != "") | (text != "")
+    lines = table.rows.filter(is_data, text != plan.count.name).group_by(text).len().collect()
+    if "" in (written := dict(lines.iter_rows())):
+        raise InputError("count_missing", name=plan.count.name, lines=written[""])
+    counts = whole_numbers.counts(written)
+    if not (total := sum(counts[each] * times for each, times in written.items())):
+        raise InputError("all_zero")
+    if total > MOST_ROWS:
+        raise InputError("count_too_large", most=MAX_COUNT)
+    return {SIZE: text.replace_strict(counts, default=0, return_dtype=pl.Int64)}
+
+
+def _one_line_a_case(rows: pl.LazyFrame) -> pl.LazyFrame:
+    """Scores are ranked case by case, so a line that stands for many is repeated."""
+    if rows.select(pl.col(SIZE).sum()).collect().item() > MAX_COUNTED_SCORES:
+        raise InputError("too_many_counted_scores", most=MAX_COUNTED_SCORES)
+    return rows.filter(pl.col(SIZE) > 0).with_columns(pl.int_ranges(SIZE).alias(SIZE)).explode(SIZE).drop(SIZE)

@@ -1,0 +1,93 @@
+"""An upload or a pasted text to the tables in it, whether they hold rows or results that were already counted."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.reading import Note, Uploads
+from bot.request.request import TableOptions
+from bot.tables import names
+from bot.tables.formats import files, text
+from bot.tables.formats.sheets import Sheet, as_rows, column_id
+from bot.tables.layout import counted
+from bot.tables.layout.counted import Counted
+from bot.tables.layout.table import Table, find_table
+from bot.tables.profiles import Column, profile
+from bot.tables.roles.decision import ask
+
+COUNTED_SAMPLE = 5_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """A table, before any column has a role."""
+
+    name: str
+    table: Table
+    columns: Sequence[Column]
+    counted: Counted | None = None  # if the table was made from one
+    is_pasted: bool = False
+    notes: tuple[Note, ...] = ()
+    left_out: int = 0  # rows that never reached the table
+    alternatives: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+def open_source(
+    name: str, content: Path | str, uploads: Uploads, asked: TableOptions
+) -> dict[str, Callable[[], Source]]:
+    """A loader for each sheet that the request allows. `content` is a file, or the text of a pasted table."""
+    path = text.scratch_file(uploads.scratch) if isinstance(content, str) else content
+    if isinstance(content, str):
+        path.write_text(content, encoding="utf-8", errors="replace")
+    unpacked = files.unpack(path, uploads)
+
+    def load(sheet: Callable[[], Sheet], notes: tuple[Note, ...], alternatives: Mapping[str, Sequence[str]]) -> Source:
+        found = _source(name, unpacked, sheet, asked)
+        known = {**found.alternatives, **alternatives}
+        return replace(found, is_pasted=isinstance(content, str), notes=(*notes, *found.notes), alternatives=known)
+
+    sheets = files.open_sheets(unpacked, uploads)
+    if len(sheets) == 1 and not (asked.sheet and "" not in sheets):
+        return {title: partial(load, sheet, (), {}) for title, sheet in sheets.items()}
+    titles = _sheets_named(list(sheets), asked.sheet) if asked.sheet else list(sheets)
+    every = {"sheet": list(sheets)}
+    return {title: partial(load, sheets[title], (Note("sheet", {"name": title}),), every) for title in titles}
+
+
+def _sheets_named(titles: list[str], wanted: str) -> list[str]:
+    alike = [title for title in titles if names.squash(title) == names.squash(wanted)]
+    found = [wanted] if wanted in titles else alike or [title for i, title in enumerate(titles, 1) if str(i) == wanted]
+    if not found:
+        ask("no_such_sheet", "sheet", titles, value=wanted)
+    return found or titles
+
+
+def _source(name: str, unpacked: files.Source, load: Callable[[], Sheet], asked: TableOptions) -> Source:
+    may_be_counted = not (asked.actual or asked.predicted or asked.score or asked.count)
+    if may_be_counted and unpacked.is_text and (found := counted.from_text(unpacked.path, asked.rows)):
+        return _from_counted(name, found)
+    sheet = load()
+    if may_be_counted and (found := counted.from_sheet(sheet, asked.rows)):
+        return _from_counted(name, found)
+    table = find_table(sheet)
+    columns = profile(table)
+    has_predictions = any(column.hint.role is names.Role.PREDICTED for column in columns)
+    if may_be_counted and not has_predictions and {"precision", "recall"} <= {each.lower() for each in table.names}:
+        raise InputError("already_scored")
+    return Source(name, table, columns, notes=table.notes)
+
+
+def _from_counted(name: str, found: Counted) -> Source:
+    """As a table of counts, so that its splits, folds and models are read like any other's."""
+    cells = pl.DataFrame() if found.cells is None else found.cells
+    if cells.height > COUNTED_SAMPLE:
+        cells = cells.filter(pl.col("count") > 0)
+    sample = as_rows(cells.gather_every(cells.height // COUNTED_SAMPLE + 1)) if cells.height else []
+    rows = cells.lazy().rename({each: column_id(i) for i, each in enumerate(cells.columns)})
+    table = Table(cells.columns, rows, sample, cells.height)
+    alternatives = {"rows": ["actual", "predicted"]} if found.has_axes else {}
+    return Source(name, table, profile(table) if sample else [], found, notes=found.notes, alternatives=alternatives)

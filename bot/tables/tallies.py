@@ -1,0 +1,151 @@
+"""A part's cells to a Tally: labels numbered, and scores, weights and subjects lined up with their rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from bot.errors import InputError
+from bot.limits import MAX_GROUPS
+from bot.reading import Note
+from bot.tables import cells as frame
+from bot.tables import labels
+from bot.tables.cells import ACTUAL, SIZE, WEIGHT, rows_in, sizes
+from bot.tables.classes import Classes
+from bot.tables.orientation import Oriented, Target, orient
+from bot.tables.parts import Part
+from bot.tables.plan import ModelColumns, Scores
+from bot.tables.roles.scores import bears_out
+from metrics.tally import FOLD, GROUP, POSITIVE, REPEAT, SUBJECT, Bools, Dimension, Floats, Ints, Model, Tally, Weights
+
+
+@dataclass(frozen=True)
+class Built:
+    tally: Tally
+    scores: tuple[str, ...]  # the columns that were used
+    notes: tuple[Note, ...]
+
+
+def build(part: Part, classes: Classes, headers: Mapping[str, str]) -> Built:
+    """`headers` gives the file's name for each dimension."""
+    built = _build(part, part.frame, classes, headers)
+    if part.training is None:
+        return built
+    label_columns = [ACTUAL, *(frame.predicted(i) for i, model in enumerate(part.models) if model.predicted)]
+    training = part.training.filter(pl.col(name).is_in(list(classes.code)) for name in label_columns)
+    if training.is_empty():
+        return built
+    trained = _build(part, training.drop(GROUP, FOLD, REPEAT, strict=False), classes, headers).tally
+    return replace(built, tally=replace(built.tally, training=trained))
+
+
+def _build(part: Part, cells: pl.DataFrame, classes: Classes, headers: Mapping[str, str]) -> Built:
+    size, truth = cells[SIZE].to_numpy(), _codes(cells[ACTUAL], classes.code)
+    models, scores, notes = [], [], []
+    for place, columns in enumerate(part.models):
+        covers = cells[frame.covered(place)].to_numpy()
+        if not covers.any():
+            notes.append(Note("model_without_rows", {"name": columns.columns[0].name}))
+            continue
+        model = Model(columns.columns[0].name, covers=None if covers.all() else covers)
+        if columns.predicted:
+            predicted, strays = _predictions(cells[frame.predicted(place), SIZE], truth, classes, part, model.name)
+            model, notes = replace(model, predicted=predicted), notes + strays
+        if (
+            columns.scores
+            and classes.target
+            and (found := _scores(cells, place, columns.scores, model, truth, classes.target))
+        ):
+            model = replace(model, name=model.name if columns.predicted else found.name, scores=found.values)
+            scores.append(found.name)
+            notes += [*found.notes, *_unless_a_cut(columns, found, classes.target)]
+        models.append(replace(model, name=part.model_names[place]) if part.model_names else model)
+    dimensions = {name: _dimension(cells, name, headers) for name in (GROUP, FOLD, REPEAT) if name in cells.columns}
+    tally = Tally(classes.names, classes.positive is not None, truth, size, models, dimensions)
+    if SUBJECT in cells.columns:
+        tally = _by_subject(tally, cells[SUBJECT].explode())
+    if WEIGHT in cells.columns:
+        tally = replace(tally, weights=_weights(cells[WEIGHT].explode().to_numpy(), tally.size))
+    return Built(tally, tuple(scores), tuple(notes))
+
+
+def _codes(column: pl.Series, code: Mapping[str, int]) -> Ints:
+    return column.replace_strict(code, default=0, return_dtype=pl.Int32).to_numpy()
+
+
+def _predictions(cells: pl.DataFrame, truth: Ints, classes: Classes, part: Part, name: str) -> tuple[Ints, list[Note]]:
+    """A label that the truth never uses counts as wrong."""
+    column = cells.to_series()
+    predicted, is_stray = _codes(column, classes.code), ~column.is_in([*classes.known, ""])
+    if not is_stray.any():
+        return predicted, []
+    found = sorted(part.spelling[key] for key in column.filter(is_stray).unique())
+    if classes.positive is not None and len(classes.known) <= 2:
+        predicted = np.where(is_stray.to_numpy(), 1 - truth, predicted)
+    return predicted, [Note("strays", {"name": name, "labels": found, "rows": rows_in(cells.filter(is_stray))})]
+
+
+def _scores(
+    cells: pl.DataFrame, place: int, scores: Scores, model: Model, truth: Ints, target: Target
+) -> Oriented | None:
+    """Worked out on the rows that the model judged. Elsewhere the scores are zero."""
+    size, judged = cells[SIZE].to_numpy(), slice(None) if model.covers is None else model.covers
+
+    def by_row(is_positive: Bools) -> Bools:
+        return np.repeat(is_positive[judged], size[judged])
+
+    own = cells if model.covers is None else cells.filter(frame.covered(place))
+    columns = [own[frame.score(place, j)].explode().to_numpy() for j in range(len(scores.columns))]
+    flagged = None if model.predicted is None else by_row(model.predicted == POSITIVE)
+    found = orient(scores, columns, target, flagged, by_row(truth == POSITIVE))
+    if found is None or model.covers is None:
+        return found
+    values = np.zeros(int(size.sum()))
+    values[np.repeat(model.covers, size)] = found.values
+    return replace(found, values=values)
+
+
+def _unless_a_cut(columns: ModelColumns, found: Oriented, target: Target) -> list[Note]:
+    was_confidence = any(note.code == "score_is_confidence" for note in found.notes)
+    if not (columns.predicted and columns.scores and target.is_binary) or was_confidence:
+        return []
+    names = {"name": columns.predicted.name, "score": found.name}
+    return [] if bears_out(columns.scores, columns.predicted) else [Note("not_a_cut", names)]
+
+
+def _dimension(cells: pl.DataFrame, dimension: str, headers: Mapping[str, str]) -> Dimension:
+    cells = cells.select(pl.col(dimension).fill_null(""), SIZE)
+    spelt = labels.names_in(sizes(cells, dimension))
+    names = sorted(set(spelt.values()), key=labels.natural_order)
+    if dimension == GROUP and len(names) > MAX_GROUPS:
+        raise InputError("too_many_groups", name=headers[GROUP], most=MAX_GROUPS)
+    place = {name: at for at, name in enumerate(names)}
+    return Dimension(_codes(cells[dimension], {raw: place[name] for raw, name in spelt.items()}), names)
+
+
+def _by_subject(tally: Tally, subjects: pl.Series) -> Tally:
+    """A cell for each row, since the rows of one cell belong to different subjects. A row with none is its own."""
+
+    def spread(by_cell: NDArray[Any] | None) -> NDArray[Any] | None:
+        return None if by_cell is None else np.repeat(by_cell, tally.size)
+
+    codes = (subjects.rank("dense").cast(pl.Int64) - 1).fill_null(-1).to_numpy(writable=True)
+    codes[codes < 0] = codes.max() + 1 + np.arange(subjects.null_count())
+    dimensions = {
+        name: replace(each, codes=np.repeat(each.codes, tally.size)) for name, each in tally.dimensions.items()
+    }
+    return replace(
+        tally,
+        actual=np.repeat(tally.actual, tally.size),
+        size=np.broadcast_to(np.int64(1), len(codes)),
+        models=[replace(each, predicted=spread(each.predicted), covers=spread(each.covers)) for each in tally.models],
+        dimensions=dimensions | {SUBJECT: Dimension(codes)},
+    )
+
+
+def _weights(by_row: Floats, size: Ints) -> Weights:
+    starts = np.cumsum(size) - size
+    return Weights(np.add.reduceat(by_row, starts), np.add.reduceat(by_row * by_row, starts), by_row)

@@ -1,0 +1,163 @@
+"""Several results: stacked in one table, with gaps, or spread over files that are joined by id."""
+
+import pytest
+
+from tests.samples import ACTUAL, AUC, CHANCE, COUNTS, PREDICTED, counts, model_names, notes, stop, table, value
+
+IDS = [f"c{i}" for i in range(10)]
+PERFECT = (5, 0, 0, 5)
+
+
+def stacked(name, values, **more):
+    columns = {name: [each for each in values for _ in range(10)], "y_true": ACTUAL * 2, "y_pred": PREDICTED + ACTUAL}
+    return table(columns | more)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "more", "paired"),
+    [
+        ("model", ["old", "new"], {}, False),
+        ("who", ["lr", "xgboost"], {}, False),
+        ("Algorithm", ["a", "b"], {"id": IDS * 2}, True),
+        ("model_name", ["a", "b"], {"patient_id": IDS * 2}, True),
+        ("mtry", ["2", "5"], {"sample_id": IDS * 2}, True),
+    ],
+)
+def test_stacked_models_are_rivals(score, name, values, more, paired):
+    reply = score(stacked(name, values, **more))
+    assert (model_names(reply), counts(reply, 0), counts(reply, 1)) == (values, COUNTS, PERFECT)
+    assert (reply["comparisons"][0]["paired"], reply["rows"]["used"]) == (paired, 20)
+
+
+def test_stacked_models_pair_as_their_columns_would(score):
+    wide = score(table({"y_true": ACTUAL, "prob_a": CHANCE, "prob_b": CHANCE[2:] + CHANCE[:2]}))
+    second = {"id": IDS[::-1], "y_true": ACTUAL[::-1], "prob": (CHANCE[2:] + CHANCE[:2])[::-1]}
+    first = {"id": IDS, "y_true": ACTUAL, "prob": CHANCE}
+    long = score(table({"model": ["prob_a"] * 10 + ["prob_b"] * 10} | {key: first[key] + second[key] for key in first}))
+    assert long["comparisons"] == [pytest.approx(each) for each in wide["comparisons"]]
+
+
+def test_a_stack_is_never_worded_as_groups_and_can_be_filtered_or_pooled(score):
+    content = stacked("model", ["old", "new"])
+    assert [model["groups"] for model in score(content, "by=model")["models"]] == [None, None]
+    assert counts(score(content, "model=old")) == COUNTS
+    assert counts(score(content, "model=none")) == (9, 2, 1, 8)
+
+
+def test_the_same_cases_under_an_unknown_name_are_a_stack(score):
+    truth = [1, 1, 0, 1, 0, 0, 0, 1, 0, 1, 1, 1, 0, 0, 1, 0, 0, 0, 0, 1]
+    columns = {"wer": ["x"] * 20 + ["y"] * 20, "y_true": truth * 2, "y_pred": truth + truth[::-1]}
+    assert model_names(score(table(columns))) == ["x", "y"]
+
+
+def test_a_make_of_car_is_asked_about(score):
+    content = table({"model": ["Golf"] * 6 + ["Clio"] * 4, "y_true": ACTUAL, "y_pred": PREDICTED})
+    assert score(content)["question"]["choices"] == ["model", "none"]
+
+
+def test_tasks_are_not_compared_and_keep_their_own_classes(score):
+    columns = {"task": ["spam"] * 10 + ["topic"] * 6, "y_true": [*ACTUAL, *"aabbcc"], "y_pred": [*PREDICTED, *"aabbca"]}
+    reply = score(table(columns))
+    assert (counts(reply), reply["models"][1]["classes"], reply["comparisons"]) == (COUNTS, ["a", "b", "c"], [])
+
+
+def test_subjects_under_several_outcomes_are_asked_about_but_not_under_visits(score):
+    columns = {"patient": IDS * 2, "y_true": ACTUAL + ACTUAL[::-1], "y_pred": PREDICTED * 2}
+    content = table(columns | {"gene": ["kras"] * 10 + ["egfr"] * 10})
+    assert (stop(score(content)), score(content, "model=gene")["comparisons"]) == ("model?", [])
+    assert score(table(columns | {"visit": ["first"] * 10 + ["last"] * 10}))["models"][0]["sampling"]["subjects"] == 10
+
+
+def test_a_model_in_the_middle_of_a_long_file(score):
+    blocks = [
+        f"{name},1,1\n{name},0,{flag}\n" * rows for name, flag, rows in [("lr", 0, 9000), ("rf", 1, 9), ("lr", 0, 4000)]
+    ]
+    reply = score("model,y_true,y_pred\n" + "".join(blocks))
+    assert (model_names(reply), counts(reply, 1)) == (["lr", "rf"], (9, 9, 0, 0))
+
+
+def test_each_model_is_scored_on_its_own_rows(score):
+    gappy = {"svm_pred": ACTUAL[:4] + [""] * 6, "svm_prob": [0.9, 0.1, 0.8, 0.2] + [""] * 6}
+    reply = score(table({"y": ACTUAL, "rf_pred": PREDICTED, "rf_prob": CHANCE, **gappy}))
+    assert (counts(reply, 0), counts(reply, 1), reply["rows"]) == (COUNTS, (2, 0, 0, 2), {"used": 10, "left_out": 0})
+    assert [value(reply, "roc_auc", model) for model in (0, 1)] == [AUC, 1]
+
+
+@pytest.fixture
+def files(ask, write):
+    def call(*options, **contents):
+        return ask(*(write(table(columns), f"{name}.csv") for name, columns in contents.items()), *options)
+
+    return call
+
+
+TRUTH = {"id": IDS, "label": ACTUAL}
+BACKWARDS = {"id": IDS[::-1], "prediction": PREDICTED[::-1]}
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        {"a": TRUTH, "b": BACKWARDS},
+        {"b": BACKWARDS, "a": TRUTH},
+        {
+            "submission": {"PassengerId": IDS, "Survived": PREDICTED},
+            "solution": {"PassengerId": IDS, "Survived": ACTUAL},
+        },
+        {"a": {"id": IDS, "target": CHANCE}, "b": {"id": IDS, "target": ACTUAL}},
+        {"a": {"id": range(10), "label": ACTUAL}, "b": {"sample_id": [f"{i}.0" for i in range(10)], "pred": PREDICTED}},
+        {"a": {"text": IDS, "label": ACTUAL}, "b": {"text": IDS[::-1], "pred": PREDICTED[::-1]}},
+    ],
+    ids=range(6),
+)
+def test_truth_and_predictions_are_joined_by_id(files, contents):
+    reply = files(**contents)
+    assert (counts(reply), reply["rows"], len(reply["models"])) == (COUNTS, {"used": 10, "left_out": 0}, 1)
+
+
+def test_files_that_say_the_same_about_themselves_are_asked_about(files):
+    contents = {"a": TRUTH, "b": {"id": IDS, "label": PREDICTED}}
+    assert counts(files(f"actual={files(**contents)['question']['choices'][0]}", **contents)) == COUNTS
+
+
+def test_unmatched_and_duplicate_ids_are_counted(files):
+    truth = {"id": [*IDS, "c0", "x", "y", "y"], "label": [*ACTUAL, 1, 1, 0, 1]}
+    reply = files(a=truth, b={"id": [*IDS, "y", "z"], "pred": [*PREDICTED, 1, 1]})
+    assert (counts(reply), reply["rows"]) == (COUNTS, {"used": 10, "left_out": 6})
+    for said in ("1 row of “a.csv” with a duplicate id and the same", "2 rows of “a.csv” with a duplicate id and diff"):
+        assert said in notes(reply)
+    assert "2 rows of “b.csv” with an id that no other file has" in notes(reply)
+
+
+@pytest.mark.parametrize("index", ["age", ""])
+def test_rows_are_never_matched_by_position(files, index):
+    first = range(10) if index == "" else [30, 30, 41, 41, 41, 52, 52, 52, 63, 63]
+    assert stop(files(a={index: first, "label": ACTUAL}, b={index: first, "pred": PREDICTED})) == "join_needs_id"
+
+
+def test_ids_that_never_meet_are_shown(files):
+    assert stop(files(a=TRUTH, b={"id": [f"{each}.png" for each in IDS], "pred": PREDICTED})) == "ids_do_not_match"
+
+
+def test_one_truth_for_several_files_or_a_stack(files):
+    reply = files(truth=TRUTH, old=BACKWARDS, new={"id": IDS[:8], "prediction": ACTUAL[:8]})
+    assert (counts(reply, 0), counts(reply, 1), reply["comparisons"][0]["paired"]) == (COUNTS, (4, 0, 0, 4), True)
+    reply = files(truth=TRUTH, runs={"model": ["a"] * 10 + ["b"] * 10, "id": IDS * 2, "pred": PREDICTED + ACTUAL})
+    assert (counts(reply, 0), counts(reply, 1), reply["comparisons"][0]["paired"]) == (COUNTS, PERFECT, True)
+
+
+def test_a_key_of_two_columns(files):
+    key = {"shop": [1] * 5 + [2] * 5, "week": [1, 2, 3, 4, 5] * 2}
+    assert counts(files("id=shop,week", a=key | {"label": ACTUAL}, b=key | {"pred": PREDICTED})) == COUNTS
+
+
+def test_two_models_files_are_compared_row_by_row_only_on_the_same_cases(files):
+    old = TRUTH | {"pred": PREDICTED}
+    reply = files(old=old, new={"id": IDS[::-1], "label": ACTUAL[::-1], "pred": ACTUAL[::-1]})
+    assert (model_names(reply), counts(reply, 1), reply["comparisons"][0]["paired"]) == (
+        ["old.csv", "new.csv"],
+        PERFECT,
+        True,
+    )
+    for other in ({"id": IDS, "label": ACTUAL[::-1]}, {"id": range(10), "label": ACTUAL}, {"label": ACTUAL}):
+        assert not files(old=old, new=other | {"pred": PREDICTED})["comparisons"][0]["paired"]
