@@ -66,6 +66,7 @@ PREDICTED: tuple[Sign[LabelClues], ...] = (
     Sign("cut from a score", 4, lambda c, t: t.is_cut_from_a_score(c)),
     Sign("beside named predictions", -2, lambda c, t: t.named and c not in t.named and not c.hint.says(names.MODEL)),
     Sign("named like a usual feature", -3, lambda c, t: c.hint.role is Role.OTHER and c.hint.says(_FEATURE)),
+    Sign("named as an id", -8, lambda c, t: c.hint.role is Role.OTHER and rows.is_id(c) and not t.actual.hint.says(rows.ID)),
     Sign("named as another truth", -6, lambda c, t: c.hint.role in _TRUTH_OR_LABEL and not t.has_output_name(c)),
     Sign("a worse namesake", -20, lambda c, t: t.has_better_namesake(c)),
     Sign("about another target", -20, lambda c, t: t.is_about_another_target(c)),
