@@ -217,7 +217,7 @@ def _check_size(classes: int) -> None:
 
 
 def _class_of(label: str) -> str:
-    return labels.key(axes.without_word(label) or label)
+    return labels.key(axes.without_word(label[: axes.LONGEST_CAPTION]) or label)
 
 
 def _last(cells: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.errors import InputError
+from bot.limits import MAX_CLASSES
 from bot.request.tools import tool_in
 from bot.tables.formats.sheets import Row
 from bot.tables.layout import axes
@@ -15,6 +16,8 @@ from bot.tables.layout.sections import Section, check_number
 
 SAYS_MATRIX = re.compile(r"confusion|\bmatri(?:x|ks|z|ce)\b|conf[ _]?mat|\bcm\b", re.IGNORECASE)
 LINES_ABOVE = 5
+MOST_RUNS_TRIED = 300
+MOST_CLASSES_WITHOUT_A_COLUMN = 30
 MOST_WORDS_IN_A_CLASS = 6
 _FIGURE = re.compile(r"-?\d[\d.,]*+(?:e[-+]\d+)?%?|\.\.\.")
 _SPACING = str.maketrans("|[]", "   ")
@@ -51,7 +54,10 @@ class _Grid:
 
 
 def matrices(lines: list[str], refusals: list[InputError]) -> list[Found]:
-    runs = list(_runs(lines))
+    runs = [run for run in _runs(lines) if _could_be_matrix(run)]
+    if len(runs) > MOST_RUNS_TRIED:  # a long log, in which only what is called a matrix is worth trying
+        runs = [run for run in runs if any(SAYS_MATRIX.search(lines[i]) for i in run.above)]
+        check_number(runs)
     found: list[Found] = []
     at = 0
     while at < len(runs):
@@ -66,6 +72,14 @@ def matrices(lines: list[str], refusals: list[InputError]) -> list[Found]:
         check_number(found)
         at += used
     return found
+
+
+def _could_be_matrix(run: _Run) -> bool:
+    """A run far longer than it is wide is a table, unless no class repeats, as in one part of a wide matrix."""
+    if len(run.rows) <= len(run.rows[-1]) + MOST_CLASSES_WITHOUT_A_COLUMN:
+        return True
+    classes = {row[0] or row[1] for row in run.rows[1:]}
+    return len(classes) == len(run.rows) - 1 <= MAX_CLASSES
 
 
 def _read(lines: list[str], runs: list[_Run], at: int, context: str) -> tuple[Found | None, int]:
