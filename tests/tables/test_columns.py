@@ -312,7 +312,7 @@ def test_out_of_fold_columns_are_each_a_model(score):
 
 
 def test_unnamed_look_alikes_are_asked_about_and_can_all_be_models(score):
-    content = table({"actual": ACTUAL, "alpha": PREDICTED, "beta": [*ACTUAL[:-1], 1]})
+    content = table({"actual": ACTUAL, "alpha": PREDICTED, "beta": [*ACTUAL[:-1], 1], "city": "aabbccddee"})
     assert model_names(score(content, f"predicted={score(content)['question']['choices'][-1]}")) == ["beta", "alpha"]
 
 
@@ -422,3 +422,19 @@ def test_the_one_outcome_among_descriptions_is_the_truth(score):
         "sex": named(FEATURE, "F", "M"),
     }
     assert score(table(columns | {"reoffended": ACTUAL}))["reading"]["actual"] == "reoffended"
+
+
+def test_training_predictions_are_not_scored_against_the_test_truth(score):
+    columns = {"y_train": FEATURE, "y_train_pred": FEATURE, "y_test": ACTUAL, "y_test_pred": PREDICTED}
+    assert model_names(score(table(columns))) == ["y_test_pred"]
+
+
+def test_a_models_name_gives_the_truth_away(score):
+    assert counts(score(table({"answer": TRUTH, "model_answer": GUESS, "is_correct": RIGHT}))) == COUNTS
+
+
+def test_data_with_no_model_lacks_predictions(score):
+    assert (
+        stop(score(table({"age": range(30, 60, 3), "sex": FEATURE, "pain": "abcabcabca", "target": ACTUAL})))
+        == "no_prediction"
+    )

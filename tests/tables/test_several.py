@@ -51,7 +51,7 @@ def test_the_same_cases_under_an_unknown_name_are_a_stack(score):
 
 
 def test_a_make_of_car_is_asked_about(score):
-    content = table({"model": ["Golf"] * 6 + ["Clio"] * 4, "y_true": ACTUAL, "y_pred": PREDICTED})
+    content = table({"model": ["Golf", "Clio"] * 4 + ["Golf"] * 2, "y_true": ACTUAL, "y_pred": PREDICTED})
     assert score(content)["question"]["choices"] == ["model", "none"]
 
 
@@ -161,3 +161,9 @@ def test_two_models_files_are_compared_row_by_row_only_on_the_same_cases(files):
     )
     for other in ({"id": IDS, "label": ACTUAL[::-1]}, {"id": range(10), "label": ACTUAL}, {"label": ACTUAL}):
         assert not files(old=old, new=other | {"pred": PREDICTED})["comparisons"][0]["paired"]
+
+
+def test_counts_at_several_thresholds_are_never_added_up(score):
+    columns = {"threshold": [0.3] * 4 + [0.5] * 4, "actual": [1, 0, 1, 0] * 2, "predicted": [1, 1, 0, 0] * 2}
+    reply = score(table(columns | {"count": [5, 4, 0, 1, 4, 2, 1, 3]}))
+    assert (model_names(reply), counts(reply, 1)) == (["0.3", "0.5"], COUNTS)

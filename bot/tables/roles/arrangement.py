@@ -48,7 +48,8 @@ def arrange(plan: Plan, table: Table, columns: Sequence[Column], given: Given, *
     for option, step in steps.items():
         plan = plan if option in given.roles else step(plan, clues)
     group = None if plan.group in plan.stack else plan.group
-    return replace(plan, group=group, stacks_tasks=_are_tasks(plan, clues))
+    doubts = tuple(doubt for doubt in plan.doubts if _left(plan, [doubt.column]))
+    return replace(plan, group=group, doubts=doubts, stacks_tasks=_are_tasks(plan, clues))
 
 
 def _left(plan: Plan, columns: Iterable[Column]) -> list[Column]:
@@ -57,8 +58,8 @@ def _left(plan: Plan, columns: Iterable[Column]) -> list[Column]:
 
 
 def _doubting(plan: Plan, option: str, candidates: Sequence[Candidate], least: int = LIKELY) -> Plan:
-    left = _left(plan, (each.column for each in candidates if each.points >= least))
-    return replace(plan, doubts=(*plan.doubts, *(Doubt(option, column) for column in left)))
+    doubts = (Doubt(option, each.column) for each in candidates if each.points >= least)
+    return replace(plan, doubts=(*plan.doubts, *doubts))
 
 
 def _with_split(plan: Plan, clues: StructureClues, typed: tuple[str, ...], columns: Sequence[Column]) -> Plan:
@@ -81,7 +82,7 @@ def _with_count(plan: Plan, clues: StructureClues) -> Plan:
     possible = [c for c in _left(plan, clues.free) if structure.is_count(c) or len(clues.free) <= 2]
     candidates = weigh(evidence.COUNT, filter(structure.holds_counts, possible), clues)
     plan = replace(plan, count=settle("which_count", "count", candidates, or_none=True))
-    return plan if plan.count else _doubting(plan, "count", [each for each in candidates if each.is_named], least=-2)
+    return plan if plan.count else _doubting(plan, "count", [each for each in candidates if each.is_named], least=-1)
 
 
 def _with_weight(plan: Plan, clues: StructureClues) -> Plan:
@@ -124,7 +125,9 @@ def _with_stack(plan: Plan, clues: StructureClues) -> Plan:
 def _with_subject(plan: Plan, clues: StructureClues) -> Plan:
     names_repeat = plan.fold and all(re.search(structure.REPEAT_IN_FOLD, each) for each in plan.fold.distinct)
     within = [*plan.stack, *filter(None, [plan.fold if names_repeat else plan.repeat])]
-    recurring = [column for column in _left(plan, clues.ids) if not plan.count and clues.recurs(column, within)]
+    recurring = [
+        c for c in _left(plan, clues.ids) if not plan.count and c is not plan.group and clues.recurs(c, within)
+    ]
     # Of nested subjects the outermost is taken, since it allows for the others too.
     candidates = weigh(evidence.SUBJECT, recurring, clues)
     best = min(candidates, key=lambda each: (-each.points, len(each.column.distinct)), default=None)
@@ -146,8 +149,7 @@ def _with_results_apart(plan: Plan, clues: StructureClues) -> Plan:
     ):
         if places([*apart, *added, column]) > max(places([*apart, *added]), 1):
             added.append(column)
-    doubts = tuple(doubt for doubt in plan.doubts if doubt.column not in added)
-    return replace(plan, stack=(*plan.stack, *added), doubts=doubts)
+    return replace(plan, stack=(*plan.stack, *added))
 
 
 def _are_tasks(plan: Plan, clues: StructureClues) -> bool:

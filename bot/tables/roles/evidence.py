@@ -13,7 +13,6 @@ from bot.tables.roles.structure import StructureClues
 from bot.tables.roles.truth import CLOSE_AGREEMENT, SOME_AGREEMENT, TruthClues, is_plainly_truth
 
 MODEL_LIKE_AGREEMENT = 0.7
-MANY_SUBJECTS = 20
 
 _TARGET, _OUTCOME, _LABELLER, _FEATURE = (
     vocabulary("roles", entry) for entry in ("only_a_target", "outcome", "labeller", "feature")
@@ -30,9 +29,8 @@ ACTUAL: tuple[Sign[TruthClues], ...] = (
     ),
     Sign("named in a model's column", 10, lambda c, t: t.is_target_of_output(c) and not is_plainly_truth(c)),
     Sign("named after a labeller", 7, lambda c, t: c.hint.says(_LABELLER) and not is_plainly_truth(c)),
-    Sign("named like a usual outcome", 4, lambda c, t: t.knows_a_model and c.hint.target in _OUTCOME),
+    Sign("named like a usual outcome", 4, lambda c, t: (t.predictions or t.scores) and c.hint.target in _OUTCOME),
     Sign("named like a usual feature", -3, lambda c, t: c.hint.role is Role.OTHER and c.hint.says(_FEATURE)),
-    Sign("named after a model", -4, lambda c, t: c.hint.says(names.MODEL) and c.hint.role is Role.OUTPUT),
     Sign("has the predictions' labels", 4, lambda c, t: c in t.fitting),
     Sign("has their class names", 4, lambda c, t: c in t.fitting and c.has_words),
     Sign("alone has their labels", 2, lambda c, t: t.fitting == [c]),
@@ -66,7 +64,11 @@ PREDICTED: tuple[Sign[LabelClues], ...] = (
     Sign("cut from a score", 4, lambda c, t: t.is_cut_from_a_score(c)),
     Sign("beside named predictions", -2, lambda c, t: t.named and c not in t.named and not c.hint.says(names.MODEL)),
     Sign("named like a usual feature", -3, lambda c, t: c.hint.role is Role.OTHER and c.hint.says(_FEATURE)),
-    Sign("named as an id", -8, lambda c, t: c.hint.role is Role.OTHER and rows.is_id(c) and not t.actual.hint.says(rows.ID)),
+    Sign(
+        "named as an id",
+        -8,
+        lambda c, t: c.hint.role is Role.OTHER and rows.is_id(c) and not t.actual.hint.says(rows.ID),
+    ),
     Sign("named as another truth", -6, lambda c, t: c.hint.role in _TRUTH_OR_LABEL and not t.has_output_name(c)),
     Sign("a worse namesake", -20, lambda c, t: t.has_better_namesake(c)),
     Sign("about another target", -20, lambda c, t: t.is_about_another_target(c)),
@@ -87,6 +89,7 @@ SCORE: tuple[Sign[ScoreClues], ...] = (
     Sign("in a table of models", 5, lambda c, t: t.is_beside_models(c)),
     Sign("the predictions are cut from it", 5, lambda c, t: t.made_the_predictions(c)),
     Sign("ranks the truth well", 2, lambda c, t: c.is_chance and t.ranks_truth(c)),
+    Sign("a measurement that could be a test", 4, lambda c, t: t.could_be_a_test(c)),
     Sign("the only chance", 2, lambda c, t: t.chances == [c] and not t.predicted),
     Sign("the only other column", 7, lambda c, t: list(t.free) == [c] and not t.predicted),
     Sign("beside named outputs", -1, lambda c, t: c.hint.role is Role.OTHER and (t.predicted or t.named_chances)),
@@ -120,7 +123,9 @@ REPEAT: tuple[Sign[StructureClues], ...] = (
 )
 
 STACK: tuple[Sign[StructureClues], ...] = (
-    Sign("named as models", 4, lambda c, t: c.hint.says_only(rows.MODEL)),
+    Sign("named as models", 4, lambda c, t: rows.names_models(c)),
+    Sign("one after another", 4, lambda c, t: rows.names_models(c) and rows.comes_in_blocks(c) and not t.has_features),
+    Sign("each counts the same cases", 8, lambda c, t: t.counts_same_cases(c)),
     Sign("named as tasks", 8, lambda c, t: c.hint.says_only(rows.TASK)),
     Sign("holds models' names", 4, lambda c, t: rows.holds_model_names(c)),
     Sign(
@@ -151,7 +156,7 @@ SUBJECT: tuple[Sign[StructureClues], ...] = (
     Sign("named as an id", 5, lambda c, t: True),
     Sign("named as a person", 7, lambda c, t: rows.is_subject(c)),
     Sign("named as a case", 3, lambda c, t: rows.is_case_id(c)),
-    Sign("too many values for a category", 3, lambda c, t: len(c.distinct) >= MANY_SUBJECTS),
+    Sign("too many values for a category", 3, lambda c, t: len(c.distinct) >= rows.MANY_SUBJECTS),
     Sign("a code for the class", -20, lambda c, t: t.goes_by_class(c)),
 )
 
@@ -165,11 +170,11 @@ WEIGHT: tuple[Sign[StructureClues], ...] = (
 )
 
 COUNT: tuple[Sign[StructureClues], ...] = (
-    Sign("named as counts", 4, lambda c, t: rows.is_count(c)),
-    Sign("each outcome has one line", 4, lambda c, t: rows.is_count(c) and t.lists_each_outcome_once()),
+    Sign("named as counts and nothing else", 4, lambda c, t: rows.is_count(c) and c.hint.says(rows.PLAIN_COUNT)),
+    Sign("each outcome has one line", 8, lambda c, t: rows.is_count(c) and t.lists_each_outcome_once()),
     Sign("the only column beside a full cross", 4, lambda c, t: t.is_only_beside_full_cross(c)),
-    Sign("each line is a numbered case", -2, lambda c, t: t.has_rows_of_cases),
-    Sign("beside measured features", -4, lambda c, t: t.has_features),
+    Sign("each line is a numbered case", -5, lambda c, t: t.has_rows_of_cases),
+    Sign("beside measured features", -5, lambda c, t: t.has_features),
     Sign(
         "each line has its own score",
         -8,

@@ -7,8 +7,9 @@ from bot.tables import names
 from bot.tables.names import Role
 from bot.tables.profiles import Column
 from bot.tables.roles import scores
+from bot.tables.roles.truth import CLOSE_AGREEMENT, SOME_AGREEMENT
 
-RANKS_WELL = 0.75
+RANKS_WELL = 0.7
 MOST_SOURCES = 20
 
 
@@ -34,7 +35,8 @@ class _Clues:
 
     @cached_property
     def _other_truths(self) -> list[Column]:
-        return [c for c in self.free if c.hint.role is Role.ACTUAL and c.hint.rest and not c.copies(self.actual)]
+        truths = (Role.ACTUAL, Role.LABEL)
+        return [c for c in self.free if c.hint.role in truths and c.hint.rest and not c.copies(self.actual)]
 
     @cached_property
     def _other_labels(self) -> list[Column]:
@@ -70,9 +72,11 @@ class LabelClues(_Clues):
         return not self.named and (role is Role.OUTPUT or (column in self.fitting and (is_second or is_hard_score)))
 
     def is_beside_models(self, column: Column) -> bool:
-        """Beside one model that is known by name, the others are models too, unless the table also holds features."""
+        """In a table with no features, it is a model if another is known by name, or if all agree with the truth."""
         has_model = self.named or any(each.hint.role is Role.OUTPUT for each in self.fitting)
-        return bool(has_model) and column.hint.role is Role.OTHER and self._holds_no_features
+        all_agree = len(self.fitting) > 1 and min(map(self.agreement, self.fitting)) >= CLOSE_AGREEMENT
+        is_alike = column.hint.role is Role.OTHER and self.agreement(column) >= SOME_AGREEMENT
+        return bool(has_model or all_agree) and is_alike and self._holds_no_features
 
     def is_cut_from_a_score(self, column: Column) -> bool:
         named = (each for each in self.chances[:MOST_SOURCES] if each.hint.role is Role.SCORE)
@@ -105,7 +109,8 @@ class LabelClues(_Clues):
 
     @cached_property
     def _holds_no_features(self) -> bool:
-        return all(c in self.fitting or c in self.chances or not c.could_be_labels for c in self.free)
+        others = (column for column in self.free if column not in self.fitting and column not in self.chances)
+        return not any(column.could_be_labels or column.is_measurement for column in others)
 
     @cached_property
     def _ticks(self) -> list[tuple[Column, Column]]:
@@ -134,6 +139,11 @@ class ScoreClues(_Clues):
         auc = column.auc_for(self.actual) if len(self.actual.counts) == 2 else None
         return auc is not None and max(auc, 1 - auc) >= RANKS_WELL
 
+    def could_be_a_test(self, column: Column) -> bool:
+        """As a blood level can be, where the table has no model."""
+        is_other = column.hint.role is Role.OTHER and not column.is_chance
+        return is_other and not (self.predicted or self.named_chances) and self.ranks_truth(column)
+
     def made_the_predictions(self, column: Column) -> bool:
         is_cut = (len(each.counts) == 2 and column.auc_for(each) in (0, 1) for each in self.predicted)
         return column.is_chance and not self.named_chances and any(is_cut)
@@ -150,7 +160,8 @@ class ScoreClues(_Clues):
     @cached_property
     def _holds_only_models(self) -> bool:
         has_model = any(each.hint.says(names.MODEL) for each in self.named_chances)
-        return has_model and all(c in self.chances or c.is_numbering or not c.is_numeric for c in self.free)
+        has_no_features = all(c in self.chances or c.is_numbering or not c.is_numeric for c in self.free)
+        return has_no_features and (has_model or (len(self.chances) > 1 and all(map(self.ranks_truth, self.chances))))
 
 
 def is_named_score(column: Column) -> bool:

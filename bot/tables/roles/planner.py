@@ -46,6 +46,8 @@ def _truth(free: list[Column], outputs: list[Column], asked: TableOptions) -> Pl
     if clues.own_label and not sure(candidates):
         candidates.append(Candidate(clues.own_label, 1, is_named=True))
     actual = settle("which_actual", "actual", candidates, same=is_same_truth)
+    if actual is None and candidates and not (clues.predictions or clues.scores):
+        actual = candidates[0].column  # what the table lacks is predictions, which the next step says
     if actual is None and candidates:
         name = candidates[0].column.name
         raise InputError("unsure_truth", name=name, example=options.write("actual", name))
@@ -89,10 +91,12 @@ def _with_models(plan: Plan, free: list[Column], positive: str | None) -> Plan:
     score_clues = ScoreClues([column for column in free if column not in predicted], actual, predicted)
     as_scores = weigh(evidence.SCORE, [c for c in score_clues.numbers if not is_id(c)], score_clues)
     scored = sure(as_scores)
-    candidates = sorted(as_labels + as_scores, key=lambda each: -each.points)
+    candidates = sorted(
+        (each for each in as_labels + as_scores if each.points >= LIKELY), key=lambda each: -each.points
+    )
     if not (predicted or scored):
         settle("which_predicted", "predicted", candidates, or_all=True)
-        if candidates and candidates[0].points > 0:
+        if candidates:
             name = candidates[0].column.name
             raise InputError(
                 "unsure_prediction", actual=actual.name, name=name, example=options.write("predicted", name)

@@ -70,7 +70,8 @@ def _matches(predicted: Column, scores: list[Scores], actual: Column, *, is_only
     own = set(predicted.hint.rest) - set(actual.hint.rest)
     same_name = [each for each in scores if each.stem == predicted.hint.rest]
     same_model = [each for each in scores if own and own <= set(each.stem)]
-    found = same_name or same_model or [each for each in scores if is_only_model or each.named_by_user]
+    plain = [each for each in scores if not each.stem and bears_out(each, predicted)]
+    found = same_name or same_model or [each for each in scores if is_only_model or each.named_by_user] or plain
     found = [each for each in found if _belongs_to(each, predicted, actual)]
     found = [each for each in found if bears_out(each, predicted)] or found
     return sorted(found, key=lambda each: (each.classes[0] is None, not each.columns[0].hint.says(names.CHANCE)))

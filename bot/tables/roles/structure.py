@@ -1,7 +1,7 @@
 """What is known about a table when the columns that organise its rows are chosen: splits, folds, stacks and ids."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import combinations, pairwise
@@ -25,6 +25,8 @@ WEIGHT, WEIGHT_OF, SAMPLE_WEIGHT, BODY, COUNT, ID, CASE, SUBJECT, OCCASION, TIME
     for entry in "weight weight_of sample_weight body count id case subject occasion time".split()
 )
 
+PLAIN_COUNT, CLUSTER = vocabulary("structure", "plain_count"), vocabulary("structure", "cluster")
+MANY_SUBJECTS = 20
 REPEAT_IN_FOLD = r"(?i)(rep(?:eat)?[ _-]?\d+)"  # as caret writes it, in Fold03.Rep2
 MOST_DESCRIPTORS = 30
 MOST_IDS = 4
@@ -40,6 +42,7 @@ class StructureClues:
     ) -> None:
         """`outputs` are the models' columns, and `key` the id that the user named."""
         self.free, self.actual, self.outputs, self.survey = free, actual, outputs, survey
+        self.count = next((column for column in free if is_count(column) and holds_counts(column)), None)
         self.ids = sorted(filter(is_id, free), key=lambda c: (not is_case_id(c), -len(c.distinct), c.name))[:MOST_IDS]
         self.key = key or next(iter(self.ids), None)
         descriptors = [c for c in free if c not in self.ids and c is not key and _describes(c)]
@@ -56,13 +59,21 @@ class StructureClues:
 
     def lists_same_cases(self, column: Column) -> bool:
         """Whether each value's rows repeat one sequence of truths, too irregular to recur by design or by luck."""
-        changes = sum(a != b for a, b in pairwise(column.values))
-        comes_in_order = changes <= 2 * len(column.distinct) or _has_cycle(column.values[:100])
-        if not (comes_in_order and self.has_equal_sizes(column)):
+        if not ((comes_in_blocks(column) or _has_cycle(column.values[:100])) and self.has_equal_sizes(column)):
             return False
         first, *others = self.survey.truths_by(column, self.actual)
         is_irregular = sum(a != b for a, b in pairwise(first)) >= IRREGULAR_CHANGES and not _has_cycle(first)
         return is_irregular and all(each == first for each in others)
+
+    def counts_same_cases(self, column: Column) -> bool:
+        """In a table of counts, whether each value has as many cases of each class, as thresholds of one model do."""
+        if self.count is None or not self.survey.is_whole or column.hint.says(TIME):
+            return False
+        totals: dict[str, Counter[str | None]] = defaultdict(Counter)
+        for value, truth, cases in zip(column.values, self.actual.keys, self.count.values, strict=True):
+            totals[value][truth] += whole(cases) or 0
+        first, *others = totals.values()
+        return bool(others) and all(each == first for each in others)
 
     def recurs(self, key: Column, within: Sequence[Column] = ()) -> bool:
         """Whether ids come back among rows that agree on `within`."""
@@ -97,10 +108,13 @@ class StructureClues:
         if any(column.has_fractions or column.hint.role is Role.SCORE for column in self.outputs):
             return False
         outcomes = list(zip(*(column.keys for column in (self.actual, *self.outputs)), strict=True))
-        parts = [c.values for c in self.free if not (is_count(c) or c.has_fractions or c.name.startswith("#"))]
-        lines = list(zip(*parts, strict=True)) or [()] * len(outcomes)
-        is_grid = len(set(zip(lines, outcomes, strict=True))) == len(outcomes) >= 2 * len(set(lines))
-        return is_grid or len(set(outcomes)) == len(outcomes)
+        others = [column for column in self.free if not (is_count(column) or column.name.startswith("#"))]
+        # Fractions may tell blocks apart, as thresholds do, or be each line's share.
+        for parts in (others, [column for column in others if not column.has_fractions]):
+            blocks = list(zip(*(column.values for column in parts), strict=True))
+            if blocks and len(set(zip(blocks, outcomes, strict=True))) == len(outcomes) >= 2 * len(set(blocks)):
+                return True
+        return len(set(outcomes)) == len(outcomes)
 
     def is_only_beside_full_cross(self, column: Column) -> bool:
         rest = [each for each in self.free if not each.name.startswith("#") or not each.is_numbering]
@@ -143,6 +157,7 @@ def is_id(column: Column) -> bool:
     is_named = (
         is_case_id(column) or is_subject(column) or hint.own[-1:] in (("id",), ("uid",)) or hint.own[:1] == ("id",)
     )
+    is_named = is_named or (hint.says_only(CLUSTER) and len(column.distinct) >= MANY_SUBJECTS)
     is_other = hint.says(FOLD | REPEAT | MODEL | SPLIT | MAYBE_MODEL) or hint.role in (Role.ACTUAL, Role.LABEL)
     return is_named and not is_other and len(column.distinct) > 1 and not (column.is_chance and column.has_fractions)
 
@@ -179,6 +194,14 @@ def holds_folds(column: Column) -> bool:
 
 def holds_numbering(column: Column) -> bool:
     return all(re.search(r"\d$", value) for value in column.distinct)
+
+
+def names_models(column: Column) -> bool:
+    return column.hint.says(MODEL) and column.hint.says_only(MODEL | MAYBE_MODEL)
+
+
+def comes_in_blocks(column: Column) -> bool:
+    return sum(a != b for a, b in pairwise(column.values)) < len(column.distinct) or len(column.distinct) == 1
 
 
 def holds_model_names(column: Column) -> bool:

@@ -22,6 +22,8 @@ class TruthClues:
     def __init__(self, free: Sequence[Column], given: Sequence[Column], positive: str | None) -> None:
         """`given` holds the model columns that the user named, and `positive` the key of the class."""
         outputs = list(given) or [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE)]
+        if not given and all(column.has_fractions for column in outputs):
+            outputs += [column for column in free if _is_named_after_model(column, free)]
         self.others = [column for column in free if column not in outputs]
         self.positive = positive
         self.predictions = [column for column in outputs if self._holds_predictions(column, is_given=bool(given))]
@@ -36,10 +38,6 @@ class TruthClues:
 
     def candidates(self) -> list[Column]:
         return [column for column in self.others if self._is_named(column) or self._could_be_truth(column)]
-
-    @property
-    def knows_a_model(self) -> bool:
-        return bool(self.predictions or self.scores) or any(each.hint.says(names.MODEL) for each in self.others)
 
     def is_target_of_output(self, column: Column) -> bool:
         """A model's column is often named after its target, as in Prediction (churn) or toxic_pred."""
@@ -139,6 +137,12 @@ def is_cut_from(column: Column, score: Column) -> bool:
         return False
     sides = [score.numbers[[each == key for each in column.keys]] for key in column.counts]
     return bool(max(map(np.nanmin, sides)) - min(map(np.nanmax, sides)) < NO_REAL_MARGIN)
+
+
+def _is_named_after_model(column: Column, free: Sequence[Column]) -> bool:
+    """A column called model may also hold the names of models, which no other column does."""
+    is_named = column.hint.role is Role.OUTPUT and column.hint.says(names.MODEL)
+    return is_named and (column.has_fractions or any(column.fits(other) for other in free if other is not column))
 
 
 def _names_a_class_of(score: Column, column: Column) -> bool:
