@@ -23,8 +23,7 @@ def load(path: Path, scratch: Path) -> Sheet:
     try:
         if dialect.quotes_its_words(head, separator):
             path = _without_bare_na(path, separator, scratch)
-        quoted_by = None if separator == " " else separator
-        index = index_rows(path, quoted_by) or index_rows(_requoted(path, separator, scratch), quoted_by)
+        index = _index(path, separator, scratch)
     except csv.Error:
         index = None
     if index is None:
@@ -32,6 +31,18 @@ def load(path: Path, scratch: Path) -> Sheet:
     rows = _Rows(index, separator)
     top = rows.first()
     return Sheet(top, len(top) >= index.length, rows.below, index.length, rows.sample)
+
+
+def _index(path: Path, separator: str, scratch: Path) -> RowIndex | None:
+    if separator == " ":
+        return index_rows(path, None)
+    if index := index_rows(path, separator):
+        return index
+    # Marks that never open a cell are inches or speech, and need no copy.
+    openings = [f'{before}{gap}"'.encode() for before in (separator, "\n") for gap in ("", " ")] + [b'  "']
+    if any(each in piece for piece in (b"\n" + piece for piece in text.pieces(path)) for each in openings):
+        return index_rows(_requoted(path, separator, scratch), separator)
+    return index_rows(path, None)
 
 
 @dataclass(frozen=True)
@@ -64,6 +75,7 @@ class _Rows:
             path,
             has_header=False,
             separator=self.separator,
+            quote_char='"' if self.index.is_quoted else None,
             skip_lines=lines_above,
             schema=dict.fromkeys(names, pl.String),
             missing_columns="insert",

@@ -28,7 +28,6 @@ FAR_ROWS = 1000
 FAR_COLUMNS = 20
 MOST_IN_A_STRAY_GROUP = 20
 SMALLEST_CELL_BYTES = 15
-_PLACE = re.compile(r"([A-Za-z]{1,3})(\d{1,9})")
 _PLAIN_CELL = rb'<c r="([A-Z]{1,3})\d+"[^>/]*>'
 _CELL_WITHOUT_PLAIN_PLACE = r'<c(?:[^ a-zA-Z]| [^r]| r[^=]| r=[^"]| r="[A-Z]*[^A-Z0-9])|<[a-zA-Z0-9_.-]+:c[^a-zA-Z]'
 _LONG_NUMBER = r"<v>[^<]*(?:\.[0-9]{10}|[0-9][eE])|<v "
@@ -87,20 +86,21 @@ def _search(xml: IO[bytes], size: int) -> tuple[bool, bool]:
     """Whether all cells lie in a rectangle that the sheet could about fill, and whether any number is long."""
     outside, has_long_numbers = "", False
     for piece in _pieces(xml):
-        if not outside:
-            width = max(map(_column_number, map(bytes.decode, set(re.findall(_PLAIN_CELL, piece)))), default=1)
-            if width > 2 * len(set(re.findall(_PLAIN_CELL, piece))) + FAR_COLUMNS:
-                return False, True
-            height = min(size // SMALLEST_CELL_BYTES + FAR_ROWS * width, MAX_SHEET_CELLS) // width
-            beyond_columns, beyond_rows = _above(_letters(width + 2), ascii_uppercase), _above(str(height), digits)
-            outside = (
-                f'<c r="(?:(?:{beyond_columns})[0-9]+|[A-Z]+(?:{beyond_rows}))"[^>/]*>|{_CELL_WITHOUT_PLAIN_PLACE}'
-            )
+        outside = outside or _outside_pattern(piece, size)
         written = pl.Series([piece.decode("latin-1")])
         if written.str.contains(outside).item():
             return False, True
         has_long_numbers = has_long_numbers or written.str.contains(_LONG_NUMBER).item()
     return True, has_long_numbers
+
+
+def _outside_pattern(start: bytes, size: int) -> str:
+    """Matches a filled cell well beyond the columns that the sheet starts with, or too far down for its size."""
+    used = sorted({_column_number(letters.decode()) for letters in set(re.findall(_PLAIN_CELL, start))})
+    width = max((each for each in used if each <= len(used) + FAR_COLUMNS), default=1)
+    height = min(size // SMALLEST_CELL_BYTES + FAR_ROWS * width, MAX_SHEET_CELLS) // width
+    columns, rows = _above(_letters(width + 2), ascii_uppercase), _above(str(height), digits)
+    return f'<c r="(?:(?:{columns})[0-9]+|[A-Z]+(?:{rows}))"(?:[^>]*[^>/])?>|{_CELL_WITHOUT_PLAIN_PLACE}'
 
 
 def _pieces(xml: IO[bytes]) -> Iterator[bytes]:
@@ -133,8 +133,7 @@ def _filled_cells(xml: IO[bytes]) -> NDArray[np.int64]:
         nonlocal row, column, start
         match tag.rpartition(":")[2]:
             case "c":
-                place = _PLACE.fullmatch(attributes.get("r", ""))
-                row, column = (int(place[2]), _column_number(place[1])) if place else (row, column + 1)
+                row, column = _position(attributes["r"]) if "r" in attributes else (row, column + 1)
                 start = 0
             case "v" | "is":
                 start = start or parser.CurrentByteIndex
@@ -170,6 +169,11 @@ def _are_apart(positions: NDArray[np.int64], gap: int) -> NDArray[np.bool_]:
     sizes = np.bincount(group)
     apart: NDArray[np.bool_] = (sizes[group] <= MOST_IN_A_STRAY_GROUP) & (group != sizes.argmax())
     return apart
+
+
+def _position(place: str) -> tuple[int, int]:
+    letters = place.rstrip(digits)
+    return int(place[len(letters) :]), _column_number(letters)
 
 
 def _column_number(letters: str) -> int:

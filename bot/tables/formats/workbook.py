@@ -3,9 +3,9 @@
 import errno
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -36,15 +36,9 @@ def open_sheets(path: Path, uploads: Uploads) -> dict[str, Callable[[], Sheet]]:
 
     def load(name: str) -> Sheet:
         with _refused_as("damaged_file"):
-            survey = stray_cells.survey(path, parts[name]) if parts else stray_cells.Survey()
-            if not survey.strays:
-                return _sheet(book, name, may_round=survey.has_long_numbers)
-            copy = text.scratch_file(uploads.scratch)
-            stray_cells.copy_without(survey.strays, path, parts[name], copy)
-            note = Note(
-                "strays_skipped", {"cells": len(survey.strays), "places": [each.place for each in survey.strays]}
-            )
-            return replace(_sheet(_open(copy), name, may_round=True), notes=(note,))
+            if parts:
+                return _xlsx_sheet(path, book, name, parts[name], uploads.scratch)
+            return _sheet(_exact(_cells(book, name, "string"), lambda: _cells(book, name, "float")))
 
     return {name: partial(load, name) for name in book.sheet_names}
 
@@ -70,31 +64,48 @@ def _refused_as(code: str) -> Iterator[None]:
         raise
 
 
-def _sheet(book: "ExcelReader", name: str, *, may_round: bool) -> Sheet:
-    def cells(dtype: Literal["string", "float"]) -> pl.DataFrame:
-        loaded = book.load_sheet(name, header_row=None, dtypes=dtype)
-        if not loaded.width:
-            raise InputError("empty_file")
-        check_size(columns=loaded.width)
-        return pl.DataFrame(loaded)
+def _xlsx_sheet(path: Path, book: "ExcelReader", name: str, part: str, scratch: Path) -> Sheet:
+    survey, notes = stray_cells.survey(path, part), []
+    if survey.strays:
+        whole, path = path, text.scratch_file(scratch)
+        stray_cells.copy_without(survey.strays, whole, part, path)
+        book = _open(path)
+        notes.append(
+            Note("strays_skipped", {"cells": len(survey.strays), "places": [each.place for each in survey.strays]})
+        )
+    if not survey.has_long_numbers:
+        return _sheet(_cells(book, name, "string"), notes)
+    with ThreadPoolExecutor(1) as beside:
+        numbers = beside.submit(_cells, _open(path), name, "float")
+        return _sheet(_exact(_cells(book, name, "string"), numbers.result), notes)
 
-    frame = cells("string")
+
+def _cells(book: "ExcelReader", name: str, dtype: Literal["string", "float"]) -> pl.DataFrame:
+    loaded = book.load_sheet(name, header_row=None, dtypes=dtype)
+    check_size(columns=loaded.width)
+    return pl.DataFrame(loaded)
+
+
+def _exact(written: pl.DataFrame, numbers: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+    """Numbers read as text are rounded to nine places, which would tie scores that differ."""
+    rounded = [each.name for each in written if each.str.contains(".", literal=True).any() or each.n_unique() <= 2]
+    if not rounded:
+        return written
+    return written.with_columns(
+        each.cast(pl.String).str.strip_suffix(".0").fill_null(written[each.name]) for each in numbers()[rounded]
+    )
+
+
+def _sheet(frame: pl.DataFrame, notes: Sequence[Note] = ()) -> Sheet:
     if frame.is_empty():
         raise InputError("empty_file")
     wanted = top_length(frame.width)
-    # Numbers read as text are rounded to nine places, which would tie scores that differ.
-    if may_round and (rounded := [each.name for each in frame if _could_be_rounded(each)]):
-        frame = frame.with_columns(
-            each.cast(pl.String).str.strip_suffix(".0").fill_null(frame[each.name]) for each in cells("float")[rounded]
-        )
     frame.columns = [column_id(i) for i in range(frame.width)]
 
     def sample(positions: range, _: int) -> list[Row]:
         return as_rows(frame.slice(positions.start, len(positions)))
 
     top = as_rows(frame.head(wanted))
-    return Sheet(top, frame.height < wanted, lambda skip, _: frame.lazy().slice(skip), frame.height, sample)
-
-
-def _could_be_rounded(column: pl.Series) -> bool:
-    return column.str.contains(".", literal=True).any() or column.n_unique() <= 2
+    return Sheet(
+        top, frame.height < wanted, lambda skip, _: frame.lazy().slice(skip), frame.height, sample, notes=tuple(notes)
+    )
