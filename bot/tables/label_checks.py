@@ -1,12 +1,13 @@
 """Whether a result's truth and predictions are classes at all, and of the same kind."""
 
-from collections.abc import Sequence
-
+import numpy as np
 import polars as pl
 
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
 from bot.reading import Note
+from bot.request import options
+from bot.request.request import TableOptions
 from bot.tables import cells as frame
 from bot.tables import label_pairs, labels
 from bot.tables.cells import ACTUAL, SIZE, rows_in, sizes
@@ -17,14 +18,16 @@ from bot.tables.profiles import Column
 from bot.tables.roles.decision import ask
 
 ROWS_TO_SPOT_IDENTIFIERS = 20
+MOST_GRADES = 20
+MISSES_ARE_NEAR = 0.7  # the correlation of truth and prediction among the mistakes
 ROWS_TO_DOUBT_ONE_CLASS = 30
 
 _PLACEHOLDERS = vocabulary("cells", "placeholder")
 _EVENTS = vocabulary("structure", "events")
 
 
-def check(part: Part, actual: Column, renames: Sequence[str]) -> list[Note]:
-    """Raises if they are not. With `renames`, the user has already paired up the labels."""
+def check(part: Part, actual: Column, asked: TableOptions) -> list[Note]:
+    """Raises if they are not. What the user has already said is not asked again."""
     truth = sizes(part.frame, ACTUAL)
     if len(truth) > MAX_CLASSES:
         raise InputError("too_many_classes", name=actual.name, most=MAX_CLASSES)
@@ -38,10 +41,12 @@ def check(part: Part, actual: Column, renames: Sequence[str]) -> list[Note]:
         raise InputError("placeholder_truth", name=actual.name, value=part.spelling[min(truth)])
     for name, together in pairs.items():
         _check_classes(together, name)
-    if not renames:
+        if not asked.predicted and _are_quantities(together):
+            raise InputError("whole_quantities", name=name, example=options.write("predicted", name))
+    if not asked.rename:
         _ask_about_events(truth, guesses, actual, part)
     for name, together in pairs.items():
-        label_pairs.check(together, part.spelling, actual.name, name, renames)
+        label_pairs.check(together, part.spelling, actual.name, name, asked.rename)
     return _doubtful_classes(truth, guesses, actual, part)
 
 
@@ -56,6 +61,22 @@ def _check_classes(together: pl.DataFrame, name: str) -> None:
             raise InputError("regression", name=name)
         if len(values) > 0.8 * rows:
             raise InputError("identifiers", name=name)
+
+
+def _are_quantities(together: pl.DataFrame) -> bool:
+    """Many numbers that are seldom hit exactly, and either missed narrowly or often never occur in the truth."""
+    truth, guesses = (set(together[:, side].unique()) for side in (0, 1))
+    wrong = together.filter(pl.nth(0) != pl.nth(1))
+    if (
+        len(truth) <= MOST_GRADES
+        or 2 * rows_in(wrong) <= rows_in(together)
+        or not all(map(labels.is_number, truth | guesses))
+    ):
+        return False
+    spread = np.cov(wrong[:, :2].cast(pl.Float64).to_numpy().T, aweights=wrong[SIZE], ddof=0)
+    are_near = spread[0, 1] > MISSES_ARE_NEAR * np.sqrt(spread[0, 0] * spread[1, 1])
+    are_invented = len(guesses - truth) > 0.1 * len(guesses) and rows_in(together) >= 10 * len(truth)
+    return bool(are_near or (are_invented and len(guesses) > len(truth)))
 
 
 def _ask_about_events(truth: dict[str, int], guesses: set[str], actual: Column, part: Part) -> None:

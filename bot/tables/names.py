@@ -92,6 +92,8 @@ def hint(name: str) -> Hint:
 
 def hints(header: Sequence[str]) -> list[Hint]:
     """Each name's hint, read as the tool that wrote the header means it."""
+    while (outer := header[0].partition(".")[0] + ".") != "." and all(name.startswith(outer) for name in header):
+        header = [name.removeprefix(outer) for name in header]  # the object around them all says nothing about any
     squashed = list(map(squash, header))
     tools = [columns for columns in _VOCABULARY["tools"].values() if columns.keys() <= set(squashed)]
     meant = {name: meaning for columns in tools for name, meaning in columns.items()}

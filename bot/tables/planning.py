@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.errors import InputError, Question
+from bot.limits import MAX_MODELS
 from bot.reading import Uploads
 from bot.request.request import TableOptions
-from bot.tables import join, names
+from bot.tables import join, names, splits
 from bot.tables.plan import Plan
 from bot.tables.profiles import Column
 from bot.tables.roles.decision import ask
 from bot.tables.roles.planner import plan_for
 from bot.tables.sources import Source, open_source
+from bot.tables.splits import Kind
 
-_ONE_SIDED = ("no_truth", "unsure_truth", "no_prediction", "unsure_prediction")
+_ONE_SIDED = ("no_truth", "no_truth_or_model", "unsure_truth", "no_prediction", "unsure_prediction")
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,15 @@ def plan_all(contents: Mapping[str, Path | str], uploads: Uploads, asked: TableO
     tried: dict[str, Planned | _Failed] = {}
     for name, content in contents.items():
         with naming_file(name, contents):
-            tried[name] = _best_sheet(open_source(name, content, uploads, asked), asked)
+            found = _best_sheets(open_source(name, content, uploads, asked), asked)
+        for title, each in found.items():
+            key = name if len(found) == 1 else title if len(contents) == 1 else f"{name}: {title}"
+            tried[key] = replace(each, source=replace(each.source, name=key)) if each.source else each
     failed = {name: each.error for name, each in tried.items() if isinstance(each, _Failed)}
     if not failed:
         return [each for each in tried.values() if isinstance(each, Planned)]
     tables = [each.source for each in tried.values() if each.source and not each.source.counted]
-    if len(tables) == len(contents) > 1 and not _are_alike(tables, list(failed.values())):
+    if len(tables) == len(tried) > 1 and not _are_alike(tables, list(failed.values())):
         if keys := join.id_columns(tables, asked):
             joined = join.join(tables, keys, asked)
             return [Planned(joined, plan_of(joined, joined.columns, replace(asked, id=joined.columns[0].name)))]
@@ -66,15 +71,27 @@ def naming_file(name: str, among: Mapping[str, object] | Sequence[object]) -> It
         raise
 
 
-def _best_sheet(sheets: Mapping[str, Callable[[], Source]], asked: TableOptions) -> Planned | _Failed:
+def _best_sheets(sheets: Mapping[str, Callable[[], Source]], asked: TableOptions) -> dict[str, Planned | _Failed]:
+    """The one sheet to score, or several if they hold different models' results for the same cases."""
     tried = {title: _try(load, asked) for title, load in sheets.items()}
     failed = {title: each for title, each in tried.items() if isinstance(each, _Failed)}
     good = [title for title in tried if title not in failed]
     # A matrix on a sheet of its own only repeats the rows on another.
     with_rows = [title for title in good if (source := tried[title].source) and not source.counted]
     choices = with_rows or good or [title for title, each in failed.items() if isinstance(each.error, Question)]
-    ask("which_sheet", "sheet", choices)
-    return tried[choices[0]] if choices else min(failed.values(), key=lambda each: each.source is None)
+    kinds = {title: splits.kind_of_word(title) for title in choices}
+    if Kind.TRAINING in kinds.values():
+        choices = [title for title in choices if kinds[title] == min(kinds.values())]
+    if not _share_a_truth([tried[title] for title in choices]):
+        ask("which_sheet", "sheet", choices)
+    choices = choices or [min(failed, key=lambda title: failed[title].source is None)]
+    return {title: tried[title] for title in choices}
+
+
+def _share_a_truth(sheets: Sequence[Planned | _Failed]) -> bool:
+    plans = [(each.source, each.plan) for each in sheets if isinstance(each, Planned) and each.plan]
+    layouts = {(*source.table.names, source.table.length, *plan.actual.keys) for source, plan in plans}
+    return len(plans) == len(sheets) <= MAX_MODELS and len(layouts) == 1
 
 
 def _try(load: Callable[[], Source], asked: TableOptions) -> Planned | _Failed:

@@ -45,7 +45,7 @@ def holds_splits(column: Column) -> bool:
     """A lone "test" beside "control", or "train" beside "bus", is no split unless the column's name says so."""
     if not 0 < len(column.distinct) <= MOST_SPLITS or any(len(names.words_of(each)) > 3 for each in column.distinct):
         return False
-    kinds = {_kind_of_word(value) for value in column.distinct}
+    kinds = {kind_of_word(value) for value in column.distinct}
     is_named = column.hint.says_only(_NAMES) and not column.hint.says(frozenset({"mode", "type"}))
     has_both_sides = Kind.TRAINING in kinds and bool(kinds & {Kind.TEST, Kind.VALIDATION})
     return has_both_sides or (kinds != {Kind.OTHER} and is_named) or kinds <= {Kind.TRAINING, Kind.TEST}
@@ -57,10 +57,10 @@ def kind_of(value: str, column: Column) -> Kind:
         return marked
     if marked and key in _NO:
         return Kind.TEST if marked is Kind.TRAINING else Kind.TRAINING
-    return _kind_of_word(value)
+    return kind_of_word(value)
 
 
-def _kind_of_word(value: str) -> Kind:
+def kind_of_word(value: str) -> Kind:
     words = names.words_of(value)
     said = {*words, "".join(words)}
     if words[:1] in (("not",), ("non",)):

@@ -1,5 +1,7 @@
 """Which column is what, in the shapes that tools write."""
 
+import json
+
 import pytest
 from pytest import approx
 
@@ -438,3 +440,19 @@ def test_data_with_no_model_lacks_predictions(score):
         stop(score(table({"age": range(30, 60, 3), "sex": FEATURE, "pain": "abcabcabca", "target": ACTUAL})))
         == "no_prediction"
     )
+
+
+def test_an_object_around_every_field_is_no_hint(score):
+    records = [{"actual": {"code": a}, "predicted": {"code": p}} for a, p in zip(ACTUAL, PREDICTED, strict=True)]
+    assert counts(score(json.dumps({"predictions": records}))) == COUNTS
+
+
+def test_whole_quantities_are_regression_unless_named(score):
+    ages = [20 + i % 40 for i in range(400)]
+    content = table({"actual": ages, "predicted": [age + i % 7 - 3 for i, age in enumerate(ages)]})
+    assert (stop(score(content)), score(content, "predicted=predicted")["rows"]["used"]) == ("whole_quantities", 400)
+    assert score(table({"actual": ages, "predicted": [20 + i * 17 % 40 for i in range(400)]}))["rows"]["used"] == 400
+
+
+def test_a_table_of_results_is_not_scored(score):
+    assert stop(score("method,hit rate\nknn,0.79\nsvm,0.88\n")) == "no_truth_or_model"

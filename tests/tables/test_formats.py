@@ -154,9 +154,9 @@ def test_no_header_asks_and_keeps_the_first_row(score):
 
 
 def test_several_sheets_of_predictions_need_a_choice(score):
-    book = workbook(train=rows_of(COLUMNS | {"predicted": ACTUAL}), test=rows_of(COLUMNS))
-    assert score(book)["question"]["choices"] == ["train", "test"]
-    assert counts(score(book, "sheet=Test")) == counts(score(book, "sheet=2")) == COUNTS
+    book = workbook(north=rows_of(COLUMNS | {"actual": PREDICTED}), south=rows_of(COLUMNS))
+    assert score(book)["question"]["choices"] == ["north", "south"]
+    assert counts(score(book, "sheet=South")) == counts(score(book, "sheet=2")) == COUNTS
 
 
 @pytest.mark.parametrize("scores", [[0.1234567891 + c * 1e-11 for c in CHANCE], [c * 1e-12 for c in CHANCE]])

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.samples import ACTUAL, AUC, CHANCE, COUNTS, PREDICTED, counts, model_names, notes, stop, table, value
+from tests.tables.test_formats import rows_of, workbook
 
 IDS = [f"c{i}" for i in range(10)]
 PERFECT = (5, 0, 0, 5)
@@ -167,3 +168,11 @@ def test_counts_at_several_thresholds_are_never_added_up(score):
     columns = {"threshold": [0.3] * 4 + [0.5] * 4, "actual": [1, 0, 1, 0] * 2, "predicted": [1, 1, 0, 0] * 2}
     reply = score(table(columns | {"count": [5, 4, 0, 1, 4, 2, 1, 3]}))
     assert (model_names(reply), counts(reply, 1)) == (["0.3", "0.5"], COUNTS)
+
+
+def test_sheets_are_models_if_they_share_a_truth_and_the_test_sheet_beats_the_training_one(score):
+    weak, perfect = (rows_of({"id": IDS, "actual": ACTUAL, "predicted": each}) for each in (PREDICTED, ACTUAL))
+    reply = score(workbook(knn=weak, svm=perfect))
+    assert (model_names(reply), counts(reply, 1), reply["comparisons"][0]["paired"]) == (["knn", "svm"], PERFECT, True)
+    reply = score(workbook(train=perfect, test=weak))
+    assert (counts(reply), len(reply["models"])) == (COUNTS, 1)

@@ -46,13 +46,14 @@ def _truth(free: list[Column], outputs: list[Column], asked: TableOptions) -> Pl
     if clues.own_label and not sure(candidates):
         candidates.append(Candidate(clues.own_label, 1, is_named=True))
     actual = settle("which_actual", "actual", candidates, same=is_same_truth)
-    if actual is None and candidates and not (clues.predictions or clues.scores):
-        actual = candidates[0].column  # what the table lacks is predictions, which the next step says
+    known = [column.name for column in sorted({*free, *outputs}, key=_place)]
+    if actual is None and not (clues.predictions or clues.scores):
+        raise InputError("no_truth_or_model", known=known)
     if actual is None and candidates:
         name = candidates[0].column.name
         raise InputError("unsure_truth", name=name, example=options.write("actual", name))
     if actual is None:
-        raise InputError("no_truth", known=[column.name for column in sorted({*free, *outputs}, key=_place)])
+        raise InputError("no_truth", known=known)
     twins = [each.column for each in candidates[1:] if each.points >= SURE and each.column.equals(actual)]
     is_guessed = not candidates[0].is_named and (len(candidates) > 1 or not clues.predictions)
     return Plan(actual, (), twins=tuple(twins), truth_is_guessed=is_guessed)

@@ -47,10 +47,11 @@ class TruthClues:
         return any(by_labels) or any(_names_a_class_of(score, column) for score in self.scores)
 
     def is_only_yes_or_no(self, column: Column) -> bool:
-        """Beside a single score, the one column of a few codes, or failing that the one column of a few words."""
+        """Beside scores, the one column of a few codes, or failing that the one column of a few words."""
         scores = self.scores or [each for each in self.others if each.has_fractions]
-        codes = [each for each in self.usable if not each.has_words] or self.usable
-        return not self.predictions and len(scores) == 1 and codes == [column] and len(column.counts) <= 3
+        few = [each for each in self.usable if 1 < len(each.counts) <= min(3, each.counts.total() // 2)]
+        codes = [each for each in few if not each.has_words] or few
+        return not self.predictions and bool(scores) and codes == [column]
 
     def has_fitting_twin(self, column: Column) -> bool:
         """Of a truth that is there both as names and as codes, the predictions' form needs no pairing up."""
