@@ -20,6 +20,7 @@ class SlackDoor:
     def __enter__(self) -> Self:
         with ExitStack() as starting:
             self.slack = starting.enter_context(StandIn())
+            self.slack.asks_blockkit = False  # it would double the stand-in's time for each message
             self.bot = starting.enter_context(BotProcess(self.slack, self._mode, **self._settings))
             self._time(lambda person: person.mention("spam", self.slack.add_file("warm.csv", predictions())))
             self._running = starting.pop_all()

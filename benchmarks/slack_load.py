@@ -1,6 +1,7 @@
 """One replica under load, on loopback: python -m benchmarks.slack_load [--mode http] [--requests N] [--rows N]"""
 
 import argparse
+import gc
 import random
 import tempfile
 import time
@@ -98,6 +99,8 @@ def mixed_run_with_faults(door: SlackDoor, requests: int) -> None:
         with ThreadPoolExecutor(SENDERS) as senders:
             people += senders.map(lambda number: ask(door, kinds[number], number), tenth.tolist())
         door.bot.wait_for_outcomes(finished + len(people))
+        # Collecting among thousands of stored messages can stall the stand-in past the bot's time-out.
+        gc.freeze()
         processes = [psutil.Process(door.bot.process.pid), *door.bot.workers()]
         bot, *workers = (process.memory_info().rss // MEGABYTE for process in processes)
         memory.append(f"{bot}+{sum(workers)}")

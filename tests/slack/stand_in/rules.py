@@ -48,9 +48,10 @@ def visible_text(tree):
     return "\n".join(node["text"] for node in nodes(tree) if isinstance(node.get("text"), str))
 
 
-def message_problems(text, blocks):
+def message_problems(text, blocks, *, ask_blockkit=True):
     problems = _block_problems(blocks, "message", 50)
-    problems += blockkit_problems({"type": "message", "text": text, "blocks": blocks})
+    if ask_blockkit:
+        problems += blockkit_problems({"type": "message", "text": text, "blocks": blocks})
     if not text:
         problems.append("no text")
     if sum(block["type"] == "table" for block in blocks) > 1:

@@ -102,6 +102,7 @@ class Workspace:
         self.forms = {}  # by user
         self.homes = {}
         self.broken_rules = []
+        self.asks_blockkit = True
         self.response_urls = {}
         self.uploaded = {}
         self._triggers = {}
@@ -230,7 +231,7 @@ class Workspace:
 
     def _write(self, message, text, blocks):
         arrived = time.perf_counter()
-        self._obey(message_problems(text, list(blocks)), "invalid_blocks")
+        self._obey(message_problems(text, list(blocks), ask_blockkit=self.asks_blockkit), "invalid_blocks")
         if message.text:
             message.earlier.append(message.words)
         message.text, message.blocks, message.written_at = text, list(blocks), arrived
