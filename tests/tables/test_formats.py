@@ -114,6 +114,7 @@ SAME_AS_CLEAN = {
     "json columns of mixed types": json.dumps(
         COLUMNS | {"actual": [[a, str(a), bool(a)][i % 3] for i, a in enumerate(ACTUAL)]}
     ),
+    "json with half an emoji": json.dumps(COLUMNS | {"text": ["cut \ud83d"] * 10}),
     "json by id": json.dumps({f"case{i}": record for i, record in enumerate(RECORDS)}),
     "json columns in different orders": json.dumps(
         {name: dict(sorted(enumerate(column), key=lambda pair: pair[1])) for name, column in COLUMNS.items()}

@@ -77,7 +77,11 @@ def _series(cells: list[Any]) -> pl.Series:
         return pl.Series(cells, dtype=pl.Float64)
     if kinds == {int} and max(map(abs, filter(None, cells)), default=0) < 2**63:
         return pl.Series(cells, dtype=pl.Int64)
-    return pl.Series(cells if kinds == {str} else list(map(_as_text, cells)), dtype=pl.String)
+    texts = cells if kinds == {str} else list(map(_as_text, cells))
+    try:
+        return pl.Series(texts, dtype=pl.String)
+    except UnicodeEncodeError:  # half an emoji, left where a text was cut short
+        return pl.Series([each and each.encode(errors="replace").decode() for each in texts], dtype=pl.String)
 
 
 def _as_text(cell: Any) -> str | None:

@@ -55,7 +55,7 @@ def _chunks(path: Path) -> list[tuple[tuple[str, ...], int, int]]:
         try:
             TCompactProtocol(file).read_struct(footer)  # type: ignore[no-untyped-call]
             return [
-                (tuple(column.path), max(column.unpacked_bytes, VALUE_BYTES * column.values), group.rows)
+                (tuple(column.path), max(column.unpacked_bytes, VALUE_BYTES * column.values), int(group.rows))
                 for group in footer.groups
                 for column in (chunk.column for chunk in group.chunks)
             ]
