@@ -44,7 +44,7 @@ def test_every_error_has_words_and_every_refusal_an_example():
 
 def test_every_note_finding_and_metric_has_words():
     assert set(re.findall(r'(?:Note|\.note|\.leave_out)\(\s*"(\w+)"', SOURCE)) <= set(section("en", "reading"))
-    assert all(any(key.startswith(code) for key in section("en", "advice")["finding"]) for code in CODES)
+    assert all(any(key.startswith(code) for key in section("en", "findings")["finding"]) for code in CODES)
     assert set(ALL_KEYS) == set(section("en", "explain")) <= set(section("en", "metrics"))
 
 

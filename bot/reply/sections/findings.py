@@ -56,8 +56,8 @@ def text(wording: ReportWords, finding: Finding) -> str:
     if code == "too_few_rows":
         values["low"], values["high"] = wording.ends(str(key), Estimate(low=numbers["low"], high=numbers["high"]))
         unit = "subject" if numbers["unit"] == "subjects" and numbers["rows"] == 1 else numbers["unit"]
-        values["rows"] = say(f"advice.{unit}.{numbers['of']}", count=numbers["rows"])
-        values["more"] = say(f"advice.more_{numbers['unit']}.{numbers['of']}", count=numbers["more"])
+        values["rows"] = say(f"findings.{unit}.{numbers['of']}", count=numbers["rows"])
+        values["more"] = say(f"findings.more_{numbers['unit']}.{numbers['of']}", count=numbers["more"])
     elif code == "accuracy_misleads":
         model = next(each for each in wording.report.models if each.name == finding.model)
         values["label"] = (model.classes if model.per_class else wording.sides())[numbers["largest"]]
@@ -73,6 +73,8 @@ def text(wording: ReportWords, finding: Finding) -> str:
         code += "_rates"
     # A sentence written for this very metric is plainer than the general one.
     return say(
-        f"advice.finding.{code}_{key}" if f"{code}_{key}" in say.entry("advice.finding") else f"advice.finding.{code}",
+        f"findings.finding.{code}_{key}"
+        if f"{code}_{key}" in say.entry("findings.finding")
+        else f"findings.finding.{code}",
         **values,
     )

@@ -46,10 +46,10 @@ def section(wording: ReportWords) -> list[Part]:
         "undefined": any(group.metrics[key].value is None for group in shown for key in keys),
     }
     small_print = " ".join(
-        say(f"reply.groups.{key}", shown=len(shown), groups=len(groups)) for key, due in notes.items() if due
+        say(f"findings.groups.{key}", shown=len(shown), groups=len(groups)) for key, due in notes.items() if due
     )
     parts: list[Part] = [Grid(header, rows)]
     if small_print:
         parts.append(Text(small_print, "note"))
     any_gap = any(each.code == "group_gap" for each in wording.report.advice.findings)
-    return parts if any_gap or len(groups) < 2 else [*parts, Text(say("reply.groups.no_gap"))]
+    return parts if any_gap or len(groups) < 2 else [*parts, Text(say("findings.groups.no_gap"))]
