@@ -18,7 +18,7 @@ from bot.request.counts import not_four
 from bot.request.request import Request
 from bot.request.use_cases import Recognition, UseCase, UseCases
 from metrics import Goal, evaluate
-from metrics.goal import UnfitGoalError
+from metrics.goal import USUAL_MARGIN, UnfitGoalError
 from metrics.report import Rows
 
 
@@ -59,7 +59,7 @@ def answer(
     try:
         report = evaluate(found.evidence, _goal(request, recognition.use_case), rivals=found.are_rivals)
     except UnfitGoalError as unfit:
-        raise _refusal(unfit.code, found.readings) from None
+        raise _refusal(unfit, found.readings) from None
     used = sum(each.used for each in found.readings.values())  # paired models share cases, but each had its own lines
     rows = Rows(used=used or report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
     wording = ReportWords(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
@@ -74,11 +74,12 @@ def warm_up() -> None:
         import_module(module)
 
 
-def _refusal(code: str, readings: Mapping[str, Reading]) -> InputError:
+def _refusal(unfit: UnfitGoalError, readings: Mapping[str, Reading]) -> InputError:
+    code = unfit.code
     classes = [label for each in readings.values() for label in each.alternatives.get("positive", ())]
     if code in ("needs_two_classes", "unlike_results") and classes:
         return InputError(code, example=options.write("positive", classes[-1]))
-    return InputError(code)
+    return InputError(code, **unfit.values)
 
 
 def _without_numbers(request: Request, recognition: Recognition, use_cases: UseCases) -> Answer:
@@ -104,4 +105,7 @@ def _goal(request: Request, use_case: UseCase | None) -> Goal:
         cost=request.cost,
         prevalence=request.prevalence,
         cut=request.cut,
+        require={**(use_case.require if use_case else {}), **request.require},
+        baseline=request.baseline,
+        margin=USUAL_MARGIN if request.margin is None else request.margin,
     )

@@ -29,6 +29,7 @@ from bot.settings import Preferences
 from bot.wording.catalogue import Words
 
 ANSWERED, FAILED, REFUSED, ASKED = 0, 1, 2, 3
+BY_OUTCOME = {"passes": ANSWERED, "fails": 4, "cannot_tell": 5}
 USAGE = """confusion 4 2 1 3 dropout
        confusion FILE [FILE ...] [USE] [NAME=VALUE ...]   (- reads standard input)
        confusion help | explain METRIC
@@ -72,7 +73,8 @@ def run(arguments: Sequence[str]) -> int:
             found = answer(request, preferences.use_cases(), uploads, everything=flags.all)
         if flags.charts:
             _write_charts(found, flags.charts)
-        return _deliver(found, request, flags, ANSWERED)
+        verdict = found.wording.report.verdict if found.wording else None
+        return _deliver(found, request, flags, BY_OUTCOME[verdict.outcome] if verdict else ANSWERED)
     except InputError as error:
         return _deliver(error, request, flags, ASKED if isinstance(error, Question) else REFUSED)
     except Exception:

@@ -4,9 +4,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
-from metrics.measures.definitions import RANKABLE
+from metrics.measures.definitions import METRICS, RANKABLE
 from metrics.values import Frozen, Share
 
+USUAL_MARGIN = 0.02
 USUAL_TARGETS = {
     "recall": (0.5, 0.8, 0.9, 0.95),
     "precision": (0.8, 0.9, 0.95, 0.99),
@@ -18,6 +19,7 @@ class Cut(Frozen):
     """Where to cut scores. A row is flagged when its score is at or above the cut."""
 
     threshold: float | Literal["best"] | None = None
+    is_percent: bool = Field(default=False, exclude=True)  # `threshold` was typed as 50%, and is held as 0.5
     top: PositiveInt | None = None
     min_recall: Share | None = None
     min_precision: Share | None = None
@@ -48,6 +50,14 @@ class Goal(Frozen):
     prevalence: Annotated[float, Field(gt=0, lt=1)] | None = None
     confirm_positives: bool = False  # positives are rarer in real use than in a validation sample
     cut: Cut = Field(default_factory=Cut)
+    require: dict[str, float] = Field(default_factory=dict)  # floors, or ceilings where lower is better
+    baseline: str | None = None  # the model that the others must be no worse than
+    margin: Share = USUAL_MARGIN  # how much worse than the baseline still counts as no worse
+
+    @field_validator("require")
+    @classmethod
+    def _known_bars(cls, bars: dict[str, float]) -> dict[str, float]:
+        return checked_bars(bars)
 
     @field_validator("lead", "partner")
     @classmethod
@@ -57,9 +67,20 @@ class Goal(Frozen):
         return key
 
 
+def checked_bars(bars: dict[str, float]) -> dict[str, float]:
+    for key, target in bars.items():
+        if key not in RANKABLE:
+            raise ValueError(f"{key} must be one of {', '.join(RANKABLE)}")
+        lowest, highest = METRICS[key].span if key in METRICS else (0, 1)
+        if not lowest < target < highest:
+            raise ValueError(f"{key} must be above {lowest:g} and below {highest:g}")
+    return bars
+
+
 class UnfitGoalError(ValueError):
     """The goal asks for something that the data cannot give. `code` says what."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, **values: object) -> None:
         super().__init__(code)
         self.code = code
+        self.values = values

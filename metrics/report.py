@@ -9,6 +9,7 @@ from metrics.measures.definitions import METRICS, direction
 from metrics.values import Amounts, Cells, Counts, Estimate, Frozen, Rates, Sizes
 
 Metrics = dict[str, Estimate]
+Outcome = Literal["passes", "fails", "cannot_tell"]
 
 
 class BreakEven(Frozen):
@@ -17,6 +18,9 @@ class BreakEven(Frozen):
     low: float | None  # None is unbounded: it catches nothing, so flagging nobody is never worse
     high: float | None  # None is unbounded: it misses nothing, so flagging everyone is never better
     exists: bool
+    sure: bool = False  # whether there are enough cases to state it, or to state that none exists
+    sure_low: float | None = None  # if it is sure and exists, the narrower range to state, which allows for chance
+    sure_high: float | None = None  # None is unbounded, which only rates with no counts can be
 
 
 class Costs(Frozen):
@@ -27,13 +31,23 @@ class Costs(Frozen):
     held_out: float | None = None  # the model again, on rows that did not choose its cut
     flag_everyone: float
     flag_nobody: float
-    cheapest: Literal["model", "flag_everyone", "flag_nobody"]
+    cheapest: Literal["model", "flag_everyone", "flag_nobody", "cannot_tell"]
+    low: float | None = None  # the interval of the model's total; of `held_out`, if there is one
+    high: float | None = None
 
 
 class AtPrevalence(Frozen):
     prevalence: float
     metrics: Metrics
     counts: Counts  # what to expect in a round number of cases
+
+
+class SafeCut(Frozen):
+    """A cut that meets every target on new cases too, 19 times in 20."""
+
+    threshold: float
+    counts: Counts | Amounts  # in the sample, or expected at the real base rate if one was given
+    metrics: Metrics  # at the real base rate, if one was given
 
 
 class Threshold(Frozen):
@@ -45,6 +59,27 @@ class Threshold(Frozen):
     held_out: Metrics | None = None  # at the real base rate, if one was given
     held_out_counts: Counts | Amounts | None = None
     flagged: int | None = None  # under `top`, the cases that fit, whatever their weights
+    assured: bool = False  # this very cut meets its targets on new cases too, 19 times in 20; else promise nothing
+    safe: SafeCut | None = None  # for targets that are not assured; None if no cut can promise them on these rows
+    own: Metrics | None = None  # what the model's own predictions, or its usual cut, reach on the targets
+    own_misses: list[str] = Field(default_factory=list)  # the targets that `own` falls short of
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether the true labels of these rows chose it."""
+        return self.maximised is not None
+
+
+class Recommended(Frozen):
+    """One cut to use, and what it would change. Counts are of the sample, or expected at the real base rate."""
+
+    # "move": it beats the cut in use on `basis`, beyond chance. "try": it looks better. "keep": stay at the cut in use.
+    action: Literal["move", "try", "keep"]
+    basis: str  # the metric that it is best on, or "bar" for the cut that keeps the promise of `Goal.require`
+    threshold: float
+    counts: Counts | Amounts
+    current: Counts | Amounts  # at the cut in use, or of the model's own predictions
+    metrics: Metrics  # what to expect of it on new cases, allowing for its having been chosen here
 
 
 class OperatingPoint(Frozen):
@@ -52,6 +87,7 @@ class OperatingPoint(Frozen):
     target: float
     threshold: float
     counts: Counts | Amounts  # in the sample, or expected at the real base rate if one was given
+    assured: bool = False  # it meets its target on new cases too, 19 times in 20
 
     @property
     def shares(self) -> dict[str, float]:
@@ -169,6 +205,7 @@ class ModelReport(Frozen):
     at_prevalence: AtPrevalence | None = None
     threshold: Threshold | None = None
     operating_points: list[OperatingPoint] | None = None
+    recommended: Recommended | None = None
     calibration: Calibration | None = None
     groups: list[GroupReport] | None = None
     folds: list[FoldReport] | None = None
@@ -180,6 +217,11 @@ class ModelReport(Frozen):
         """A metric at the real base rate if that is known, else in the sample. Empty if there is no such metric."""
         real = self.at_prevalence.metrics if self.at_prevalence else {}
         return real.get(key or "") or self.metrics.get(key or "") or Estimate()
+
+    def to_expect(self, key: str | None) -> Estimate:
+        """The figure to headline: as `in_use`, but for a tuned cut on rows that did not choose it."""
+        held_out = self.threshold.held_out if self.threshold else None
+        return (held_out or {}).get(key or "") or self.in_use(key)
 
     @property
     def sizes(self) -> Sizes | None:
@@ -208,6 +250,16 @@ class ModelReport(Frozen):
         return self.class_totals[0] / self.total if self.counts else None
 
 
+class Trade(Frozen):
+    """A kind of mistake that the model which is ahead makes more often than its rival, beyond chance."""
+
+    metric: Literal["fpr", "fnr"]
+    model: str  # the one that is ahead
+    value: float
+    rival_value: float
+    times: float | None  # as often as the rival; None if the rival makes none
+
+
 class Comparison(Frozen):
     a: str
     b: str
@@ -223,6 +275,7 @@ class Comparison(Frozen):
     winner: str | None = None
     reason: str | None = None  # the code of the reason why there is no test
     undefined_for: str | None = None  # the model whose metric has no value
+    trade: Trade | None = None
 
     @property
     def ahead(self) -> str | None:
@@ -269,6 +322,32 @@ class Advice(Frozen):
     findings: list[Finding]
 
 
+class Check(Frozen):
+    """One model against one bar. Against a baseline, the figures are its lead, and `target` is minus the margin."""
+
+    model: str
+    metric: str
+    target: float
+    outcome: Outcome
+    value: float | None = None
+    low: float | None = None  # the one-sided bounds that decided, which are not those of the 95% interval
+    high: float | None = None
+    baseline: str | None = None
+    more_cases: int | None = None  # about how many would settle it; None if it is settled, or too close ever to be
+    cases_of: Literal["positive", "negative", "case", "subject"] = "case"
+    held_out: bool = False  # the cut was tuned, so it was judged on rows that did not choose the cut
+    reason: str | None = None  # the code of the reason why there is no value or no bounds
+
+
+class Verdict(Frozen):
+    """Rivals pass if one of them meets every bar, and fail if all fail. Tasks pass if all do, and fail if one does."""
+
+    outcome: Outcome
+    checks: list[Check]
+    models: dict[str, Outcome] = Field(default_factory=dict)  # over all of each one's checks
+    model: str | None = None  # the one that decides the outcome
+
+
 class Rows(Frozen):
     used: int
     left_out: int = 0
@@ -280,6 +359,7 @@ class Report(Frozen):
     models: list[ModelReport]
     comparisons: list[Comparison]
     advice: Advice
+    verdict: Verdict | None = None  # None with no bar
 
     @property
     def ranked(self) -> list[ModelReport]:
@@ -298,4 +378,9 @@ class Report(Frozen):
             set_aside=[],
             findings=[each for each in self.advice.findings if each.model == name],
         )
-        return Report(goal=self.goal, rows=Rows(used=model.rows), models=[model], comparisons=[], advice=advice)
+        verdict = None
+        if self.verdict and (outcome := self.verdict.models.get(name)):
+            checks = [each for each in self.verdict.checks if each.model == name]
+            verdict = Verdict(outcome=outcome, checks=checks, models={name: outcome}, model=name)
+        rows = Rows(used=model.rows)
+        return Report(goal=self.goal, rows=rows, models=[model], comparisons=[], advice=advice, verdict=verdict)

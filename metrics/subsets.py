@@ -19,7 +19,12 @@ def covered(tally: Tally, models: list[Model]) -> Tally | None:
         return None
     rows = tally.by_row(kept) if any(model.scores is not None for model in models) else None
     judged = [
-        Model(m.name, None if m.predicted is None else m.predicted[kept], None if m.scores is None else m.scores[rows])
+        replace(
+            m,
+            predicted=None if m.predicted is None else m.predicted[kept],
+            scores=None if m.scores is None else m.scores[rows],
+            covers=None,
+        )
         for m in models
     ]
     weights = tally.weights

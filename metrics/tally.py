@@ -43,6 +43,7 @@ class Model:
     predicted: Ints | None = None  # a class index for each cell
     scores: Floats | None = None  # a score for each row, cell after cell; higher means the first class
     covers: Bools | None = None  # the cells that it judged, if not all; elsewhere its values mean nothing
+    default_cut: float | None = None  # where its scores are cut unless a cut is asked for: 0 for logits
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,13 @@ from bot.wording.near_misses import closest
 from metrics.measures.definitions import ALL_KEYS, RANKABLE
 
 
+def known_metric(name: str) -> str | None:
+    return _keys_by_name().get(_squash(name))
+
+
 def metric_key(name: str) -> str:
     known = _keys_by_name()
-    if key := known.get(_squash(name)) or known.get(_squash(re.sub(r"(?i)\b(?:the|an?|score|skor|nilai)\b", "", name))):
+    if key := known_metric(name) or known_metric(re.sub(r"(?i)\b(?:the|an?|score|skor|nilai)\b", "", name)):
         return key
     near = closest(_squash(name), known)
     raise InputError("unknown_metric", value=name, closest=known[near] if near else "recall")

@@ -62,6 +62,10 @@ _TABLE = (
     Option("top", Kind.NUMBER, Scope.ANY, "100", "cut"),
     Option("by", Kind.TEXT, Scope.TABLE, "region", "by"),
     Option("metric", Kind.TEXT, Scope.ANY, "f1", "metric"),
+    Option("require", Kind.CONDITIONS, Scope.ANY, "recall:90%", "require", {"id": "syarat"}),
+    Option("baseline", Kind.TEXT, Scope.ANY, "old", None, {"id": "pembanding"}),
+    Option("margin", Kind.NUMBER, Scope.ANY, "2%", None),
+    Option("show", Kind.CODE, Scope.ANY, "working", None, {"id": "tampilkan"}),
     Option("lang", Kind.CODE, Scope.ANY, "id", None, {"en": "language", "id": "bahasa"}),
 )
 OPTIONS = {option.name: option for option in _TABLE}

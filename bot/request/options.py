@@ -28,7 +28,7 @@ _RATES = "|".join(
 _OPTION = re.compile(
     rf"""(?:"(?={COUNT_NAME}"))?{COUNT_NAME}(?![\w-]*_)[\s"')]*+=?
     | (?<![\w-])(?:--)?(?:
-        (?:{_FILTERS})[ \t]*+=[ \t]*+
+        (?P<listing>{_FILTERS})[ \t]*+=[ \t]*+
         (?P<filters>(?:{QUOTATION}|[ ]?(?:[!<>]=|[<>|])[ ]?|[ ]=[ ]|:[ ]|,[ ](?=(?:{_NAME}|{QUOTED}):)|[^\s;])*+)
       | (?P<name>{_NAME}|{QUOTED})[ \t]*+(?P<sign>{_SIGN})(?:(?![ \t]++{_NAME}[ \t]*+=)[ \t]*+
         (?P<value>(?:{QUOTATION}|\([^()\s]*+\)|[ ]\|[ ]|(?![,;]{_NAME}[ ]?{_SIGN})\S)*+(?:(?<=\d)[ ]%)?))?
@@ -58,7 +58,7 @@ def take(text: str) -> tuple[str, dict[str, str]]:
             raise InputError("option_empty", name=name) if name in OPTIONS else unknown(name)
         if options.setdefault(name, value) == value:
             continue
-        if name != "where":
+        if name not in OPTIONS or OPTIONS[name].kind is not Kind.CONDITIONS:
             raise InputError("rates_twice" if name in ("sensitivity", "specificity") else "option_twice", name=name)
         options[name] += f",{value}"
     return rest, options
@@ -125,7 +125,7 @@ def requoted(argument: str) -> str:
 
 def _name_and_value(match: re.Match[str]) -> tuple[str, str]:
     if match["filters"] is not None:
-        return "where", unquoted(_trimmed(match["filters"]))
+        return proper_name(match["listing"]) or "where", unquoted(_trimmed(match["filters"]))
     typed, sign = match["name"] or match["rate"], match["sign"] or "="
     value = _trimmed(match["value"] or match["percent"] or "")
     is_equals = conditions.OPERATORS[sign] == ":"

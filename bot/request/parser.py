@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from bot.errors import InputError
 from bot.limits import MAX_TEXT_CHARACTERS
-from bot.request import counts, options, pasting, quantities
+from bot.request import bars, counts, options, pasting, quantities
 from bot.request.language import language_code
 from bot.request.metric_names import lead_metric
 from bot.request.option_table import OPTIONS, Kind, Scope
-from bot.request.request import Request, TableOptions
+from bot.request.request import Condition, Request, TableOptions
 from metrics import Counts, Rates
 
 _HELP = re.compile(r"\W*+(?:help|bantuan|tolong)\W*+|[^\w?]*+\?\W*+", re.IGNORECASE)
@@ -21,6 +21,12 @@ _WITHOUT_EQUALS = re.compile(
     re.IGNORECASE,
 )
 _AXES = {"actual": "actual", "aktual": "actual", "predicted": "predicted", "prediksi": "predicted"}
+_SHOWN: dict[str, Literal["working", "charts"]] = {
+    "working": "working",
+    "perhitungan": "working",
+    "charts": "charts",
+    "grafik": "charts",
+}
 LONGEST_WORDS = 500
 
 
@@ -48,6 +54,10 @@ def parse(text: str, language: str, changes: Mapping[str, str] | None = None) ->
         return Request(language, "explain", words=" ".join(asked[1].split()).strip(" ,?.")[:LONGEST_WORDS])
     if rates and found.results:
         raise InputError("counts_and_rates")
+    if "show" in given and given["show"].lower() not in _SHOWN:
+        raise InputError("bad_show", value=given["show"])
+    filters = options.filters(given)
+    required = bars.listed(given["require"]) if "require" in given else []
     return Request(
         language,
         words=found.words[:LONGEST_WORDS],
@@ -55,11 +65,15 @@ def parse(text: str, language: str, changes: Mapping[str, str] | None = None) ->
         typed=(rates,) if rates else found.results,
         loose_numbers=found.loose_numbers,
         pasted=pasted,
-        table=_table_options(given),
+        table=_table_options(given, tuple(each for each in filters if not bars.is_bar(each))),
         cut=quantities.cut(given),
         cost=quantities.cost(given["cost"]) if "cost" in given else None,
         prevalence=quantities.prevalence(given["prevalence"]) if "prevalence" in given else None,
         metric=lead_metric(given["metric"]) if "metric" in given else None,
+        require=bars.targets([*required, *filter(bars.is_bar, filters)]),
+        baseline=given.get("baseline"),
+        margin=bars.margin(given),
+        show=_SHOWN.get(given.get("show", "").lower()),
         options=given,
     )
 
@@ -80,7 +94,7 @@ def spell(request: Request) -> str:
     return " ".join(part for part in parts if part)
 
 
-def _table_options(given: Mapping[str, str]) -> TableOptions:
+def _table_options(given: Mapping[str, str], where: tuple[Condition, ...]) -> TableOptions:
     if "rows" in given and given["rows"].lower() not in _AXES:
         raise InputError("bad_rows", value=given["rows"])
     fields: dict[str, Any] = {}
@@ -88,5 +102,5 @@ def _table_options(given: Mapping[str, str]) -> TableOptions:
         if name in OPTIONS and OPTIONS[name].scope is not Scope.ANY:
             is_list = OPTIONS[name].kind is Kind.LIST
             fields[name] = tuple(filter(None, map(str.strip, value.split(",")))) if is_list else value
-    fields |= {"rows": _AXES.get(given.get("rows", "").lower()), "where": options.filters(given)}
+    fields |= {"rows": _AXES.get(given.get("rows", "").lower()), "where": where}
     return TableOptions(**fields)

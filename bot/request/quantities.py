@@ -20,7 +20,7 @@ def share(name: str, text: str) -> float:
     """`1%`, `0.01` or `1/100`. A bare number above 1 could be a percentage or a mistake, so it is refused."""
     if found := re.fullmatch(r"(\d{1,15})/([1-9]\d{0,14})", text):
         value = int(found[1]) / int(found[2])
-    elif (number := _decimal(text)) is not None:
+    elif (number := decimal(text)) is not None:
         value = number
     else:
         raise InputError("bad_rate", name=name, value=text)
@@ -58,9 +58,10 @@ def cost(text: str) -> tuple[float, float]:
 def cut(options: Mapping[str, str]) -> Cut:
     wanted: dict[str, object] = {n.replace("-", "_"): share(n, options[n]) for n in _TARGETS if n in options}
     if text := options.get("threshold"):
-        wanted["threshold"] = "best" if text.lower() in ("best", "terbaik") else _decimal(text)
+        wanted["threshold"] = "best" if text.lower() in ("best", "terbaik") else decimal(text)
         if wanted["threshold"] is None or re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
             raise InputError("bad_threshold", value=text)
+        wanted["is_percent"] = text.endswith("%")
     if text := options.get("top"):
         if not re.fullmatch(r"[1-9]\d{0,14}|[1-9]\d{0,2}([.,]\d{3}){1,4}", text):
             raise InputError("bad_top", value=text)
@@ -71,7 +72,7 @@ def cut(options: Mapping[str, str]) -> Cut:
         raise InputError("cuts_conflict") from None
 
 
-def _decimal(text: str) -> float | None:
+def decimal(text: str) -> float | None:
     found = re.fullmatch(rf"([-+]?{_DECIMAL}) ?(%?)", text, re.IGNORECASE)
     if not found:
         return None
@@ -86,4 +87,4 @@ def _price(text: str) -> float:
         raise InputError("cost_ambiguous", value=text, whole=text.replace(".", ""))
     if re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3}){0,4}", text):
         return float(whole_numbers.whole(text) or 0)
-    return 0.0 if "%" in text else _decimal(text) or 0.0
+    return 0.0 if "%" in text else decimal(text) or 0.0

@@ -57,6 +57,10 @@ class Request:
     cost: tuple[float, float] | None = None
     prevalence: float | None = None
     metric: str | None = None
+    require: Mapping[str, float] = field(default_factory=dict)
+    baseline: str | None = None
+    margin: float | None = None
+    show: Literal["working", "charts"] | None = None
     options: Mapping[str, str] = field(default_factory=dict)  # as typed, by their names in the grammar
 
     @property

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
 
 from bot.errors import InputError
+from bot.request import bars
 from bot.request.phrases import Phrases, telling_words, tokens
 from bot.request.request import Request
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words
@@ -50,7 +51,18 @@ class UseCase(Frozen):
     alone: list[Phrase] = Field(default_factory=list)  # like the key, these count only if nothing else is said
     not_when: list[Phrase] = Field(default_factory=list)  # phrases that show an alias is meant in another sense
     confirm_positives: bool = False
+    require: dict[str, float] = Field(default_factory=dict)  # a team's own bar; no built-in use case has one
     words: dict[str, UseCaseWords] = Field(min_length=1)
+
+    @field_validator("require", mode="before")
+    @classmethod
+    def _as_typed(cls, bar: object) -> dict[str, float]:
+        """Written as after `require=`, or as a table of metrics."""
+        text = ",".join(f"{key}:{target}" for key, target in bar.items()) if isinstance(bar, dict) else str(bar)
+        try:
+            return bars.targets(bars.listed(text)) if text else {}
+        except InputError as error:
+            raise ValueError(Words("en")(f"errors.{error.code}", **error.values).rstrip(".")) from None
 
     @field_validator("words")
     @classmethod
