@@ -27,6 +27,11 @@ def rows(count: int, seed: int) -> pl.DataFrame:
             "true_kind": kind,
             "pred_kind": np.where(random.random(count) < 0.8, kind, random.integers(100, size=count)),
             "region": random.integers(12, size=count),
+            "id": np.arange(count),
+            "customer_id": random.integers(max(count // 40, 30), size=count),
+            "split": pl.Series(["train", "test"]).gather((random.random(count) < 0.3).astype(int)),
+            "sample_weight": random.gamma(2, size=count).round(3) + 0.1,
+            "fold": random.integers(5, size=count),
         }
     )
 
@@ -65,12 +70,29 @@ def zipped(frame: pl.DataFrame, path: Path) -> None:
     plain.unlink()
 
 
+def stacked(frame: pl.DataFrame, path: Path) -> None:
+    half = frame.head(frame.height // 2)
+    blocks = (half.select("id", "y_true", model=pl.lit(name), prob=f"{name}_prob") for name in MODELS[:2])
+    pl.concat(blocks).write_csv(path)
+
+
+def truth_apart(frame: pl.DataFrame, path: Path) -> None:
+    """The predictions go in a second file, in another order."""
+    frame.select("id", "y_true").write_csv(path)
+    frame.select("id", "y_pred").sample(fraction=1, shuffle=True, seed=0).write_csv(path.with_name("predictions.csv"))
+
+
 @dataclass(frozen=True)
 class Feature:
     file: str
     write: Callable[[pl.DataFrame, Path], object]
     text: str = ""
     most_rows: int = 10**7
+    second_file: str = ""
+    turned_off: str = ""  # the same request without the feature, to time it against
+
+    def paths(self, folder: Path) -> list[Path]:
+        return [folder / name for name in (self.file, self.second_file) if name]
 
 
 FEATURES = {
@@ -81,6 +103,13 @@ FEATURES = {
     "tuned cut": Feature("scores.csv", csv(*SCORES), "fraud min-recall=90%"),
     "five models": Feature("models.csv", csv("y_true", "^.*_prob$"), "fraud"),
     "groups": Feature("groups.csv", csv(*SCORES, "region"), "fraud by=region"),
+    "filter": Feature("groups.csv", csv(*SCORES, "region"), "fraud where=region:1|2|3|4|5|6", turned_off="fraud"),
+    "split": Feature("split.csv", csv(*SCORES, "split"), "fraud", turned_off="fraud split=all"),
+    "weights": Feature("weights.csv", csv(*SCORES, "sample_weight"), "fraud", turned_off="fraud weight=none"),
+    "subjects": Feature("subjects.csv", csv(*SCORES, "customer_id"), "fraud", turned_off="fraud subject=none"),
+    "folds": Feature("folds.csv", csv(*SCORES, "fold"), "fraud", turned_off="fraud fold=none"),
+    "stacked models": Feature("stacked.csv", stacked, "fraud"),
+    "join": Feature("truth.csv", truth_apart, "fraud", second_file="predictions.csv"),
     "untidy CSV": Feature("untidy.csv", untidy, "fraud"),
     "wide, long text": Feature(
         "wide.csv",

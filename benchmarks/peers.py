@@ -1,6 +1,6 @@
 """The scripts that an expert would write instead. Each imports only what it uses, and prints values to check.
 
-Run: python benchmarks/peers.py NAME [FILE]
+Run: python benchmarks/peers.py NAME [FILE ...]
 """
 
 import json
@@ -27,6 +27,13 @@ def bare_scan(path):
 
     cells = pl.scan_csv(path, infer_schema=False).group_by("y_true", "y_pred").len().collect(engine="streaming")
     return {"accuracy": cells.filter(pl.col("y_true") == pl.col("y_pred"))["len"].sum() / cells["len"].sum()}
+
+
+def bare_join(truth, predictions):
+    import polars as pl
+
+    joined = pl.scan_csv(truth).join(pl.scan_csv(predictions), on="id")
+    return {"accuracy": joined.select((pl.col("y_true") == pl.col("y_pred")).mean()).collect().item()}
 
 
 def rapidstats_scores(path):

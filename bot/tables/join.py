@@ -13,6 +13,7 @@ from bot.request import options
 from bot.request.request import TableOptions
 from bot.tables import ids, names, numbers
 from bot.tables.formats.sheets import OVERFLOW, as_rows, column_id
+from bot.tables.ids import KEY
 from bot.tables.layout.table import Table
 from bot.tables.names import Hint, Role, vocabulary
 from bot.tables.profiles import Column, find, profile
@@ -23,11 +24,10 @@ from bot.tables.sources import Source
 SAMPLE_ROWS = 2_000
 MOSTLY_DISTINCT = 0.9
 LEAST_MATCHED = 0.01
-_KEY = "key"
 _TRUTH_FILES, _PREDICTION_FILES = vocabulary("files", "truth"), vocabulary("files", "predictions")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Side:
     source: Source
     key: Sequence[Column]
@@ -59,18 +59,20 @@ def id_columns(sources: Sequence[Source], asked: TableOptions) -> list[list[Colu
 
 def join(sources: Sequence[Source], keys: Sequence[Sequence[Column]], asked: TableOptions) -> Source:
     sides = [_side(source, key, asked, place) for place, (source, key) in enumerate(zip(sources, keys, strict=True))]
-    rows = _matched(sides)
-    notes = [note for side in sides for note in (*side.source.notes, *side.notes)]
-    unmatched = 0
-    for side in sides:
-        is_one_to_one = len(sides) == 2 and not any(each.is_stacked for each in sides)
-        lost = side.rows.height - rows.height if is_one_to_one else side.rows.join(rows, on=_KEY, how="anti").height
-        unmatched += lost
-        notes += [Note("unmatched_ids", {"file": side.source.name, "rows": lost})] * bool(lost)
-    joined = Note("joined", {"id": keys[0][0].name})
+    rows, unmatched = _matched(sides)
+    notes = [Note("joined", {"id": ", ".join(column.name for column in keys[0])})]
+    for side, lost in zip(sides, unmatched, strict=True):
+        notes += [*side.source.notes, *side.notes]
+        notes += [Note("unmatched_ids", {"file": side.source.name, "rows": lost})] if lost else []
     table, hints = _table(sides, rows)
-    name, left_out = " + ".join(each.name for each in sources), unmatched + sum(side.left_out for side in sides)
-    return Source(name, table, profile(table, hints), notes=(joined, *notes), left_out=left_out)
+    key, *columns = profile(table, hints)
+    return Source(
+        " + ".join(each.name for each in sources),
+        table,
+        [replace(key, is_unique=not any(side.is_stacked for side in sides)), *columns],
+        notes=tuple(notes),
+        left_out=sum(unmatched) + sum(side.left_out for side in sides),
+    )
 
 
 def _could_be_key(column: Column) -> bool:
@@ -88,13 +90,13 @@ def _side(source: Source, key: Sequence[Column], asked: TableOptions, place: int
     cells = {f"{place} {column.id}": _packed(column) for column in columns}
     has_overflow = OVERFLOW in rows.collect_schema()
     slipped = pl.col(OVERFLOW).fill_null("").str.strip_chars() != "" if has_overflow else pl.lit(value=False)
-    found = rows.select(pl.when(~slipped).then(ids.key(*(pl.col(c.id) for c in key))).alias(_KEY), **cells).collect()
-    if found[_KEY].has_nulls() and cells:
+    found = rows.select(pl.when(~slipped).then(ids.key(*(pl.col(c.id) for c in key))).alias(KEY), **cells).collect()
+    if found[KEY].has_nulls() and cells:
         found = found.filter(pl.any_horizontal(pl.all().is_not_null()))  # blank lines
-    side = _Side(source, key, columns, found.drop_nulls(_KEY))
-    if without_id := found[_KEY].null_count():
+    side = _Side(source, key, columns, found.drop_nulls(KEY))
+    if without_id := found[KEY].null_count():
         side = replace(side, notes=(Note("no_id", {"file": source.name, "rows": without_id}),), left_out=without_id)
-    return side if ids.are_distinct(side.rows[_KEY]) else _without_duplicates(side)
+    return side if ids.are_distinct(side.rows[KEY]) else _without_duplicates(side)
 
 
 def _may_matter(column: Column) -> bool:
@@ -112,7 +114,7 @@ def _packed(column: Column) -> pl.Expr:
 def _without_duplicates(side: _Side) -> _Side:
     """A repeated line counts once, and an id whose lines differ not at all. If most differ, results are stacked."""
     distinct = side.rows.unique(maintain_order=True)
-    agreed = distinct.filter(pl.col(_KEY).is_unique())
+    agreed = distinct.filter(pl.col(KEY).is_unique())
     kept = distinct if 2 * agreed.height < distinct.height else agreed
     counts = {"duplicate_ids": side.rows.height - distinct.height, "conflicting_ids": distinct.height - kept.height}
     notes = tuple(Note(code, {"file": side.source.name, "rows": rows}) for code, rows in counts.items() if rows)
@@ -125,8 +127,8 @@ def _without_duplicates(side: _Side) -> _Side:
     )
 
 
-def _matched(sides: Sequence[_Side]) -> pl.DataFrame:
-    """The rows whose id is in two files or more."""
+def _matched(sides: Sequence[_Side]) -> tuple[pl.DataFrame, list[int]]:
+    """The rows whose id is in two files or more, and how many of each file's are not."""
     key = sides[0].key[0]
     if sum(side.is_stacked for side in sides) > 1:
         shared = [
@@ -137,18 +139,16 @@ def _matched(sides: Sequence[_Side]) -> pl.DataFrame:
         raise InputError(
             "ids_repeat_in_both", name=key.name, example=options.write("id", ",".join([key.name, *shared]))
         )
-    if len(sides) == 2:
-        rows = sides[0].rows.join(sides[1].rows, on=_KEY)
-    else:
-        rows = sides[0].rows.with_columns(files=1)
-        for side in sides[1:]:
-            rows = rows.join(side.rows.with_columns(more=1), on=_KEY, how="full", coalesce=True)
-            rows = rows.with_columns(files=pl.sum_horizontal("files", "more")).drop("more")
-        rows = rows.filter(pl.col("files") > 1).drop("files")
+    marks = {side: f"in {place}" for place, side in enumerate(sides)}
+    stacked_first = sorted(sides, key=lambda side: not side.is_stacked)
+    rows = ids.side_by_side([side.rows.with_columns(pl.lit(value=True).alias(marks[side])) for side in stacked_first])
+    is_alone = rows.select(pl.sum_horizontal(pl.col(marks.values()).is_not_null().cast(pl.UInt8)) == 1).to_series()
+    unmatched = [rows[mark].filter(is_alone).count() for mark in marks.values()]
+    rows = rows.filter(~is_alone) if any(unmatched) else rows
     if rows.height <= LEAST_MATCHED * min(side.rows.height for side in sides):
         first, second = (side.key[0].examples for side in sides[:2])
         raise InputError("ids_do_not_match", name=key.name, first=first, second=second)
-    return rows
+    return rows, unmatched
 
 
 def _table(sides: Sequence[_Side], rows: pl.DataFrame) -> tuple[Table, list[Hint]]:
@@ -159,7 +159,7 @@ def _table(sides: Sequence[_Side], rows: pl.DataFrame) -> tuple[Table, list[Hint
         else rows
     )
     times = Counter(names.squash(c.name) for side in sides for c in side.source.columns if c not in side.key)
-    found = [(sides[0].key[0].name, names.hint("id"), pl.col(_KEY))]
+    found = [(sides[0].key[0].name, names.hint("id"), pl.col(KEY))]
     for place, (side, role) in enumerate(zip(sides, _file_roles(sides), strict=True)):
         for column in (each for each in side.source.columns if each not in side.key):
             is_shared = times[names.squash(column.name)] > 1

@@ -15,7 +15,7 @@ _WRAPPED = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[-+]?(?:\d{1,30}[.,]?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?", re.ASCII)
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,. ]\d{3}){1,5}", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{0,17}[1-9])?")
 _INVISIBLE = str.maketrans("", "", "\0\u200b\ufeff")
 _BOOLEANS = {"true": "1", "false": "0"}
 _ALWAYS_MISSING = {"", "nan", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#null!", "#name?", "#num!"}
@@ -33,6 +33,8 @@ def bare(raw: str) -> str:
 
 def key(raw: str) -> str:
     """The same for every spelling of one class. Numbers, True and False come out as plain decimals."""
+    if _PLAIN_NUMBER.fullmatch(raw):  # most cells, and already their own key
+        return raw
     text = bare(raw).casefold().replace("−", "-")
     if _NUMBER.fullmatch(text):
         number = Decimal(text.replace(",", "."))
@@ -43,13 +45,6 @@ def key(raw: str) -> str:
 
 def is_number(label_key: str) -> bool:
     return _NUMBER.fullmatch(label_key) is not None
-
-
-def whole(raw: str) -> int | None:
-    """A count, also as NumPy saves one, 4.000000e+00, and as a spreadsheet shows one, 1,200."""
-    text = bare(raw)
-    digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else "" if text.isalpha() else key(text)
-    return int(digits) if is_number(digits) and digits.isdecimal() else None
 
 
 def is_fraction(label_key: str) -> bool:

@@ -11,13 +11,14 @@ from bot.reading import BLANK, Note
 from bot.tables import cells as frame
 from bot.tables import ids, labels
 from bot.tables.cells import ACTUAL, ID, SIZE, sizes
+from bot.tables.ids import KEY
 from bot.tables.plan import ModelColumns, Plan
 from bot.tables.roles.structure import REPEAT_IN_FOLD
 from bot.tables.selection import Selection
 from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT
 
 LEAST_SHARED = 0.5  # of the smaller side's ids
-_KEY, _CELL = "key", "cell"
+_CELL = "cell"
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,12 @@ def pair(parts: Sequence[Part]) -> tuple[Part | None, Note | None]:
     if len(parts) < 2 or not all(ID in part.frame.columns for part in parts):
         return None, None
     sides = [_rows(part, place) for place, part in enumerate(parts)]
-    if not all(ids.are_distinct(side[_KEY]) for side in sides):
+    if not all(ids.are_distinct(side[KEY]) for side in sides):
         return None, Note("unpaired_duplicates")
-    rows = sides[0]
-    for side in sides[1:]:
-        joined = rows.join(side, on=_KEY, how="full", coalesce=True)
-        if rows.height + side.height - joined.height < LEAST_SHARED * min(rows.height, side.height):
-            return None, Note("unpaired_ids")
-        rows = joined
-    found = _side_by_side(rows, parts)
+    rows = ids.side_by_side(sides)
+    if sum(side.height for side in sides) - rows.height < LEAST_SHARED * min(side.height for side in sides):
+        return None, Note("unpaired_ids")
+    found = _regrouped(rows, parts)
     truths = [pl.col(_own(ACTUAL, place)) for place in range(len(parts))]
     if differing := found.filter(pl.any_horizontal(truth != pl.coalesce(truths) for truth in truths))[SIZE].sum():
         return None, Note("unpaired_truths", {"rows": differing})
@@ -88,14 +86,14 @@ def _rows(part: Part, place: int) -> pl.DataFrame:
     rows = part.frame.select(*lists, *repeat).with_row_index(_CELL).explode(lists)
     key = ids.key(pl.col(ID), pl.col(REPEAT)) if repeat else pl.col(ID)
     return rows.select(
-        key.alias(_KEY), *(pl.col(name).alias(_own(name, place)) for name in (_CELL, *lists) if name != ID)
+        key.alias(KEY), *(pl.col(name).alias(_own(name, place)) for name in (_CELL, *lists) if name != ID)
     )
 
 
-def _side_by_side(rows: pl.DataFrame, parts: Sequence[Part]) -> pl.DataFrame:
+def _regrouped(rows: pl.DataFrame, parts: Sequence[Part]) -> pl.DataFrame:
     """Cells again, each with every part's own labels, which are null where it lacks those rows."""
     numbers = [_own(_CELL, place) for place in range(len(parts))]
-    found = rows.drop(_KEY).group_by(numbers).agg(pl.len().cast(pl.Int64).alias(SIZE), pl.exclude(numbers))
+    found = rows.drop(KEY).group_by(numbers).agg(pl.len().cast(pl.Int64).alias(SIZE), pl.exclude(numbers))
     return found.with_columns(
         column.gather(found[numbers[place]]).alias(_own(column.name, place))
         for place, part in enumerate(parts)

@@ -26,7 +26,9 @@ class Column:
     name: str
     values: Sequence[str] = field(repr=False)
     hint: Hint
+    figures: Floats = field(repr=False)  # each value as a number, NaN where it is none
     seen_later: frozenset[str] = frozenset()  # values that the full pass met and the sample did not
+    is_unique: bool = False  # known to differ in every row of the file
     differs_later: bool = False  # it equals the truth in the sample, and not in the full pass
 
     @property
@@ -57,18 +59,13 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         """Each sampled row as a score, NaN where it is none."""
-        return (
-            pl.select(
-                numbers.parse(pl.lit(pl.Series(self.values, dtype=pl.String)), logit_pairs=self.holds_logit_pairs)
-            )
-            .to_series()
-            .to_numpy()
-        )
+        return _figures(self.values, logit_pairs=True) if self.holds_logit_pairs else self.figures
 
     @cached_property
     def is_numeric(self) -> bool:
-        filled = sum(1 for value in self.values if not labels.could_be_missing(value.lower()))
-        readable = int(np.isfinite(self.numbers).sum())
+        unread = np.flatnonzero(~np.isfinite(self.numbers)).tolist()
+        readable = len(self.values) - len(unread)
+        filled = readable + sum(not labels.could_be_missing(self.values[at].lower()) for at in unread)
         return readable > 0 and readable >= min(MOSTLY * filled, filled - 1)
 
     @cached_property
@@ -81,7 +78,7 @@ class Column:
         finite = self.numbers[np.isfinite(self.numbers)]
         fractions = finite[finite % 1 != 0]
         later = sum(labels.is_fraction(labels.key(value)) for value in self.seen_later)
-        return self.is_numeric and (len(np.unique(fractions)) + later > 1 or 4 * len(fractions) > len(finite))
+        return self.is_numeric and (len(set(fractions.tolist())) + later > 1 or 4 * len(fractions) > len(finite))
 
     @cached_property
     def is_measurement(self) -> bool:
@@ -151,8 +148,15 @@ class Column:
 
 
 def profile(table: Table, hints: Sequence[Hint] | None = None) -> list[Column]:
-    described = zip(table.names, zip(*table.sample, strict=True), hints or names.hints(table.names), strict=True)
+    values = list(zip(*table.sample, strict=True))
+    figures = _figures([cell for column in values for cell in column]).reshape(len(values), -1)  # one query for all
+    described = zip(table.names, values, hints or names.hints(table.names), figures, strict=True)
     return [Column(index, *each) for index, each in enumerate(described)]
+
+
+def _figures(cells: Sequence[str], *, logit_pairs: bool = False) -> Floats:
+    text = pl.lit(pl.Series(cells, dtype=pl.String))
+    return pl.select(numbers.parse(text, logit_pairs=logit_pairs)).to_series().to_numpy()
 
 
 def named(columns: Sequence[Column], option: str, wanted: Sequence[str]) -> list[Column]:

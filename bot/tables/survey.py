@@ -38,7 +38,7 @@ class Survey:
     def rows_sharing(self, key: Column, others: Sequence[Column]) -> pl.DataFrame:
         """The sampled rows, with those elsewhere that have the same ids, if the sample leaves room for doubt."""
         columns, ids = list(dict.fromkeys([key, *others])), set(key.values) - {""}
-        if self.is_whole or 2 * len(ids) <= sum(map(bool, key.values)) or self._counts_upwards(key):
+        if self.is_whole or key.is_unique or 2 * len(ids) <= sum(map(bool, key.values)) or self._counts_upwards(key):
             sampled = self._select(columns, sampled=True).filter(pl.col(key.id) != "").collect()
             if self.is_whole or not sampled.is_empty():
                 return sampled

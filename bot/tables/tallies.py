@@ -12,7 +12,7 @@ from bot.errors import InputError
 from bot.limits import MAX_GROUPS
 from bot.reading import Note
 from bot.tables import cells as frame
-from bot.tables import labels
+from bot.tables import ids, labels
 from bot.tables.cells import ACTUAL, SIZE, WEIGHT, rows_in, sizes
 from bot.tables.classes import Classes
 from bot.tables.orientation import Oriented, Target, orient
@@ -132,8 +132,7 @@ def _by_subject(tally: Tally, subjects: pl.Series) -> Tally:
     def spread(by_cell: NDArray[Any] | None) -> NDArray[Any] | None:
         return None if by_cell is None else np.repeat(by_cell, tally.size)
 
-    codes = (subjects.rank("dense").cast(pl.Int64) - 1).fill_null(-1).to_numpy(writable=True)
-    codes[codes < 0] = codes.max() + 1 + np.arange(subjects.null_count())
+    codes = ids.numbered(subjects)
     dimensions = {
         name: replace(each, codes=np.repeat(each.codes, tally.size)) for name, each in tally.dimensions.items()
     }

@@ -1,6 +1,7 @@
 """What is known about a table when its models' columns are chosen: the truth, and how each column goes with it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 
 from bot.tables import names
@@ -49,7 +50,7 @@ class _Clues:
 class LabelClues(_Clues):
     def __init__(self, free: Sequence[Column], actual: Column) -> None:
         super().__init__(free, actual)
-        self.labels = [c for c in free if c.distinct and c.counts and not holds_scores(c, actual)]
+        self.labels = [c for c in free if not holds_scores(c, actual) and c.counts]
         self.fitting = [column for column in self.labels if _draws_on(column, actual)]
         self.named = [c for c in self.labels if c.hint.role is Role.PREDICTED and not self.is_about_another_target(c)]
         self.chances = [column for column in free if column.is_chance and column.has_fractions]
@@ -121,7 +122,7 @@ class LabelClues(_Clues):
         for source in sources:
             guesses = [str(int(x >= 0.5)) for x in source.numbers] if source in self.chances else source.keys
             right = [str(int(a == b)) for a, b in zip(self.actual.keys, guesses, strict=True)]
-            found.append((source, Column(-1, "", right, names.hint(""))))
+            found.append((source, replace(source, values=right, seen_later=frozenset())))
         return found
 
 
