@@ -31,6 +31,7 @@ class Oriented:
     values: Floats
     name: str
     notes: tuple[Note, ...] = ()
+    default_cut: float | None = None  # 0 for logits
 
 
 def orient(
@@ -47,16 +48,16 @@ def orient(
     named = {"name": column.name}
     values, is_chance, was_percent = _as_chances(columns[place], column.hint)
     notes = (Note("score_is_percent", named),) if was_percent else ()
-    opposite = Note("score_is_other_class", named)
     if about == target.key and len(columns) == 2 and target.is_binary and column.hint.says(_LOGITS):
         note = Note("score_is_difference", named | {"other": scores.columns[1 - place].name})
-        return Oriented(values - columns[1 - place], column.name, (note,))
+        return Oriented(values - columns[1 - place], column.name, (note,), default_cut=0.0)
     if about is None and flagged is not None and is_chance and _is_confidence(values, flagged, column.hint):
         turned = np.where(flagged, values, _complement(values))
         return Oriented(turned, column.name, (*notes, Note("score_is_confidence", named)))
     if _falls(values, target, flagged, is_target, column.hint) if about is None else about != target.key:
-        return Oriented(_complement(values) if is_chance else -values, column.name, (*notes, opposite))
-    return Oriented(values, column.name, notes)
+        values, notes = _complement(values) if is_chance else -values, (*notes, Note("score_is_other_class", named))
+    are_logits = column.holds_logit_pairs or (column.hint.says(_LOGITS) and not is_chance)
+    return Oriented(values, column.name, notes, default_cut=0.0 if are_logits and target.is_binary else None)
 
 
 def _as_chances(values: Floats, hint: names.Hint) -> tuple[Floats, bool, bool]:

@@ -59,7 +59,12 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, headers: Mapping[s
             and classes.target
             and (found := _scores(cells, place, columns.scores, model, truth, classes.target))
         ):
-            model = replace(model, name=model.name if columns.predicted else found.name, scores=found.values)
+            model = replace(
+                model,
+                name=model.name if columns.predicted else found.name,
+                scores=found.values,
+                default_cut=found.default_cut,
+            )
             scores.append(found.name)
             notes += [*found.notes, *_unless_a_cut(columns, found, classes.target)]
         models.append(replace(model, name=part.model_names[place]) if part.model_names else model)
