@@ -71,6 +71,12 @@ def by_column(path: Path) -> None:
     path.write_text(json.dumps({column.name: dict(enumerate(column)) for column in scores(500_000)}))
 
 
+def long_gzip(path: Path) -> None:
+    with gzip.open(path, "wb", compresslevel=1) as file:
+        for _ in range(32):
+            file.write(b"1,1\n" * 2**24)
+
+
 def short_rows(path: Path) -> None:
     path.write_text("actual,predicted," + ",".join(f"x{i}" for i in range(4990)) + "\n" + "1,1\n0,1\n\n" * 10_000)
 
@@ -90,7 +96,8 @@ TRIALS = {
     "JSON array, 3.8 million records": lambda path: scores(3_800_000).write_json(path),
     "JSON by column, on one line": by_column,
     "CSV, a wide header over short rows": short_rows,
-    "gzip, 2 GB unpacked": lambda path: path.write_bytes(gzip.compress(b"1,1\n" * 2**24) * 32),
+    "gzip, 2 GB unpacked": long_gzip,
+    "gzip, 2 GB in 32 parts": lambda path: path.write_bytes(gzip.compress(b"1,1\n" * 2**24) * 32),
 }
 
 

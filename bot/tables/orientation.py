@@ -47,7 +47,7 @@ def orient(
         return None
     named = {"name": column.name}
     values, is_chance, was_percent = _as_chances(columns[place], column.hint)
-    notes = (Note("score_is_percent", named),) if was_percent else ()
+    notes: tuple[Note, ...] = (Note("score_is_percent", named),) if was_percent else ()
     if about == target.key and len(columns) == 2 and target.is_binary and column.hint.says(_LOGITS):
         note = Note("score_is_difference", named | {"other": scores.columns[1 - place].name})
         return Oriented(values - columns[1 - place], column.name, (note,), default_cut=0.0)

@@ -9,6 +9,7 @@ Rows are read lazily, so whatever scans them belongs under `named_failures` too.
 
 import errno
 import gzip
+import os
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -92,9 +93,15 @@ def _start(path: Path) -> bytes:
 def _gunzip(path: Path, uploads: Uploads) -> Path:
     unpacked = text.scratch_file(uploads.scratch)
     try:
-        with gzip.open(path) as source, unpacked.open("wb") as target:
+        with path.open("rb") as packed, gzip.open(packed) as source, unpacked.open("wb") as target:
+            size = packed.seek(-4, os.SEEK_END) + 4
+            stated = int.from_bytes(packed.read(), "little")
+            packed.seek(0)
             while piece := source.read(MEGABYTE):
-                if target.tell() + len(piece) > uploads.max_bytes:
+                done = target.tell() + len(piece)
+                # A file that was cut short ends in any four bytes, so its pace must bear out the size that they state.
+                is_on_course = done * size / packed.tell() > uploads.max_bytes
+                if done > uploads.max_bytes or (stated > uploads.max_bytes and is_on_course):
                     raise uploads.too_large()
                 target.write(piece)
     except (gzip.BadGzipFile, EOFError, zlib.error):
