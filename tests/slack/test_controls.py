@@ -11,6 +11,9 @@ from tests.slack.stand_in import Person
 from tests.slack.stand_in.bot_process import wait_until
 from tests.slack.stand_in.rules import visible_text
 
+UNNAMED_COLUMNS = predictions("1", "0", header="first,second")  # the bot has to ask which is the truth
+FIRST_COLUMN = "first: 0, 1"
+
 
 def option_with(menu, value):
     return next(option["text"]["text"] for option in menu["options"] if value in option["value"])
@@ -56,10 +59,10 @@ def test_the_change_form_rereads_the_file_with_another_positive_class(person, sl
 
 
 def test_a_question_is_answered_by_a_click_on_another_replica(person, replicas, slack):
-    person.mention("", slack.add_file("pets.csv", predictions("cat", "dog")))
+    person.mention("", slack.add_file("run.csv", UNNAMED_COLUMNS))
     assert person.outcome.startswith("question")
     person.bot = next(replica for replica in replicas.values() if replica is not person.bot)
-    person.click(person.reply, "cat")
+    person.click(person.reply, FIRST_COLUMN)
     assert matrix(person.reply) == MATRIX
     person.click(person.reply, "More")
     assert sum(bool(message.pictures) for message in person.in_channel) == 1, "More sends no second set of charts"
@@ -94,11 +97,11 @@ def test_a_double_click_shares_once(person):
 
 
 def test_a_double_click_posts_its_charts_once(person, bot, slack):
-    person.mention("", slack.add_file("pets.csv", predictions("cat", "dog")))
+    person.mention("", slack.add_file("run.csv", UNNAMED_COLUMNS))
     question, finished, person.patient = person.reply, len(bot.outcomes), False
-    _, cat = question.controls["cat"]
-    person.act(question, cat)
-    person.act(question, cat)
+    _, button = question.controls[FIRST_COLUMN]
+    person.act(question, button)
+    person.act(question, button)
     bot.wait_for_outcomes(finished + 2)
     assert matrix(person.reply) == MATRIX
     assert sum(bool(message.pictures) for message in person.in_channel) == 1
