@@ -208,9 +208,6 @@ def test_training_results_alone_are_named_as_such(write):
 @pytest.mark.parametrize(
     ("text", "code"),
     [
-        (f"{SQUARE}\n{OTHER}\n", "several_matrices"),
-        (f"Confusion matrix\n{SQUARE}\nConfusion matrix\n{OTHER}\n", "several_matrices"),
-        (json.dumps({"confusion_matrices": [SQUARE, OTHER]}), "several_matrices"),
         ("Confusion matrix:\n[[0.9 0.1]\n [0.2 0.8]]\n", "count_not_whole"),
         ("Confusion matrix:\n[[5 0 ... 1]\n ...\n [0 1 ... 7]]\n", "matrix_cut_short"),
         ("Run\n\nactual a b c\na 5 1 2\nb 2 6 0\nc 1 1 9 (weak)\n", "matrix_row_unread"),

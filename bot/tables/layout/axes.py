@@ -1,7 +1,7 @@
 """Which way a matrix runs, from the words on and around it. An axis is "actual" or "predicted"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.tables import names
 
@@ -13,6 +13,8 @@ _DIRECTION = re.compile(
 _TITLE_WORD = re.compile(
     r"\b(?:labels?|class(?:es)?|values?|condition|outcome|ground|as|kelas|nilai|hasil|data)\b", re.I
 )
+# `Actual \ Predicted`, alone on its line or in brackets, names the rows first.
+_CROSSED = re.compile(rf"(?:^|[(:])[\s|]*+({_WORDS}) *+[\\/x×] *+({_WORDS})[\s|:]*+(?:$|\))", re.IGNORECASE)
 LONGEST_CAPTION = 200
 
 
@@ -46,11 +48,27 @@ def split(labels: Sequence[str]) -> tuple[str | None, list[str]]:
 
 def rows_by_caption(caption: str) -> str | None:
     """What the rows are, from a word with a direction: `Actual ↓`, `rows = true, columns = predicted`."""
-    said = set()
-    for part in re.split(r"[/\\,;]|(?<=[↓→)])\s", caption[:LONGEST_CAPTION]):
-        if (axis := named_in(part)) and len(directions := _DIRECTION.findall(part)) == 1:
-            said.add(axis if directions[0] else opposite(axis))
+    said = {axis if is_down else opposite(axis) for axis, is_down in _directed(caption)}
     return said.pop() if len(said) == 1 else None
+
+
+def rows_by_lines(lines: Sequence[str]) -> str | None:
+    """What the rows are, from nearby lines. These may be about anything, so they must speak of both sides."""
+    said = {pair for line in lines for pair in _directed(line)}
+    if len(said) == len({axis for axis, _ in said}) == len({is_down for _, is_down in said}) == 2:
+        return next(axis for axis, is_down in said if is_down)
+    crossed = (_CROSSED.search(_TITLE_WORD.sub("", line[:LONGEST_CAPTION])) for line in reversed(lines))
+    return next((_axis(found[1]) for found in crossed if found and _axis(found[1]) != _axis(found[2])), None)
+
+
+def _directed(caption: str) -> Iterator[tuple[str, bool]]:
+    """Each axis that has a direction next to it, and whether that is down."""
+    for part in re.split(r"[/\\,;|]|(?<=[↓→)])\s", caption[:LONGEST_CAPTION]):
+        words, directions = list(WORD.finditer(part)), list(_DIRECTION.finditer(part))
+        if len(directions) == 1 and (axis := named_in(part)):
+            yield axis, bool(directions[0]["down"])
+        elif len(directions) == len(words) == 2:
+            yield from ((_axis(word[0]), bool(way["down"])) for word, way in zip(words, directions, strict=True))
 
 
 def rows_by_titles(down: str, across: str) -> str | None:

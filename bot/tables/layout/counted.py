@@ -7,8 +7,9 @@ import polars as pl
 from bot.errors import InputError
 from bot.limits import MEGABYTE
 from bot.reading import Note
+from bot.request.tools import tool_in
 from bot.tables.formats.sheets import Row, Sheet, as_rows, column_id
-from bot.tables.layout import four_counts, matrices, reports, sections
+from bot.tables.layout import count_names, four_counts, matrices, outcomes, reports, sections
 from bot.tables.layout.printouts import keyed, screening, text
 from bot.tables.layout.sections import Counted, Section
 
@@ -21,14 +22,13 @@ MAX_COUNTED_LINES = 100_000
 def from_sheet(sheet: Sheet, rows_are: str | None) -> Counted | None:
     """A matrix, named counts or a saved report. None for any other sheet."""
     matrices.refuse_if_too_large(sheet.top)
-    if found := _by_named_columns(sheet):
+    if not sheet.top:
+        return None
+    if found := _by_named_columns(sheet) or _by_outcomes(sheet) or _by_matrix_column(sheet, rows_are):
         return found
     if not sheet.is_whole:
         return None
-    if found := _by_named_rows(sheet.top):
-        return found
-    matrix = matrices.find(sheet.top)
-    return sections.combine([Section(matrix)], rows_are) if matrix else None
+    return _by_named_rows(sheet.top) or _as_matrices(sheet.top, rows_are)
 
 
 def from_text(path: Path, rows_are: str | None) -> Counted | None:
@@ -55,13 +55,57 @@ def _by_named_columns(sheet: Sheet) -> Counted | None:
             return _four_counts(sheet.top[at], _body(sheet, at))
     elif (at := reports.header_at(sheet.top)) is not None:
         return _report(sheet.top[at], _body(sheet, at))
+    elif any(map(count_names.keys_in, header := sheet.top[0])):
+        first_lines = _padded(sheet.top[1:], len(header))
+        four_counts.refuse_without_negatives(header, first_lines)
+        table = four_counts.one_set_a_line(header, first_lines)
+        if table and four_counts.lines_with_counts(table[0], table[1:]):
+            header, *body = four_counts.one_set_a_line(header, _body(sheet, 0))
+            return _four_counts(header, body)
     return None
+
+
+def _by_outcomes(sheet: Sheet) -> Counted | None:
+    """Cells that name the counts stand beside a column of counts, or else each stands for one case."""
+    header, columns = sheet.top[0], outcomes.columns_in(sheet.top)
+    if not columns or outcomes.are_beside_predictions(header, columns):
+        return None
+    if (counts := outcomes.count_column(header)) is not None:
+        table = outcomes.widened(header, _body(sheet, 0), columns[0], counts)
+        return _four_counts(table[0], table[1:]) if table else None
+    if not outcomes.are_cases(sheet.top, columns):
+        return None
+    return Counted(outcomes.cells(sheet, columns), notes=(Note("outcomes", {"names": [header[i] for i in columns]}),))
+
+
+def _by_matrix_column(sheet: Sheet, rows_are: str | None) -> Counted | None:
+    """A table with a whole matrix in a cell of each line is read as records of JSON are."""
+    header = sheet.top[0]
+    if not any(keyed.holds_matrix(*field) for row in sheet.top[1:2] for field in zip(header, row, strict=False)):
+        return None
+    found = keyed.sections([dict(zip(header, row, strict=True)) for row in _body(sheet, 0)])
+    return sections.combine(found, rows_are, are_keys=True) if found else None
+
+
+def _as_matrices(top: list[Row], rows_are: str | None) -> Counted | None:
+    """One matrix, or several that a first column names."""
+    try:
+        found = {"": matrix} if (matrix := matrices.find(top)) else {}
+    except InputError as error:
+        if error.code != "several_matrices" or not (found := matrices.stacked(top)):
+            raise
+    if not found:
+        return None
+    tool = tool_in("\n".join("\t".join(row) for row in top[:2]))
+    keys = {name: f"{top[0][0]} {name}" if name.isdecimal() else name for name in found}
+    named = [sections.by_habit(matrix, tool, (keys[name],)) for name, matrix in found.items()]
+    return sections.combine(named, rows_are, are_keys=True)
 
 
 def _by_named_rows(top: list[Row]) -> Counted | None:
     """The same tables on their side. There, a column of shares or remarks beside the counts is no result."""
     corner = [row[: matrices.MOST_HEADER_ROWS] for row in top]
-    if not any(four_counts.key_of(cell) or reports.field_named(cell) for row in corner for cell in row):
+    if not any(count_names.key_of(cell) or reports.field_named(cell) for row in corner for cell in row):
         return None
     grid: list[Row] = list(zip(*matrices.trimmed(top), strict=True))
     if (at := four_counts.header_at(grid)) is not None:
@@ -73,7 +117,7 @@ def _by_named_rows(top: list[Row]) -> Counted | None:
 
 def _four_counts(header: Row, body: list[Row]) -> Counted:
     cells, notes = four_counts.cells(header, body)
-    return Counted(cells.filter(pl.col("count") > 0), notes=(Note("four_counts"), *notes))
+    return sections.of_four_counts(cells.filter(pl.col("count") > 0), notes)
 
 
 def _report(header: Row, body: list[Row]) -> Counted | None:

@@ -1,7 +1,7 @@
-"""TP, FP, FN and TN by name: one result, or a table with a model or a fold on each line."""
+"""A table of TP, FP, FN and TN, with a model or a fold on each line."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -11,11 +11,9 @@ from bot.request import whole_numbers
 from bot.tables import labels
 from bot.tables.formats.sheets import Row
 from bot.tables.layout import axes, headings
-from bot.tables.layout.matrices import MOST_HEADER_ROWS, TOTAL, Matrix
+from bot.tables.layout.count_names import CELLS, key_of, keys_in, matrix_of, sets_in
+from bot.tables.layout.matrices import MOST_HEADER_ROWS, TOTAL
 
-CELLS = {"tp": ("1", "1"), "fn": ("1", "0"), "fp": ("0", "1"), "tn": ("0", "0")}  # actual and predicted
-NAME = r"(?:t(?:rue)?|f(?:alse)?)[ _-]?(?:p(?:os(?:itives?)?|s)?|n(?:eg(?:atives?)?|s)?)"
-_WHOLE_NAME = re.compile(rf"(?:(?:n|num|cm|total)[ _])?({NAME})(?:[ _]counts?| ?\([^()]*\))?", re.IGNORECASE)
 _METRIC = re.compile(
     r"(?<![a-z])(?:acc|accuracy|akurasi|prec|precision|presisi|recall|sens\w*|spec|spe[cs]ifi\w*|f\d|f.?(?:score|measure)"
     r"|auc|auroc|auprc|roc|[tf][pn]r|[pn]pv|mcc|kappa|loss|error|rate|brier|iou|dice|support|total|count|n|samples"
@@ -26,35 +24,39 @@ _SETTING = re.compile(r"thr|cut|ambang|alpha|lambda|gamma|^c$|^lr$", re.IGNORECA
 _OVER_ALL_LINES = re.compile(r"mean|average|avg|std|sd|overall|all|rata-rata", re.IGNORECASE)
 
 
-def key_of(name: str) -> str | None:
-    """`True positives` to `tp`."""
-    found = _WHOLE_NAME.fullmatch(name)
-    return found and (name := found[1].lower())[0] + ("p" if "p" in name else "n")
-
-
-def matrix_of(texts: Mapping[str, str]) -> Matrix | None:
-    """The matrix of four named counts, unless one is missing, or they are only the ones and zeros of flags."""
-    if not CELLS.keys() <= texts.keys():
-        return None
-    found = whole_numbers.wholes(texts[key] for key in CELLS)
-    if None in found.values() or not any((count or 0) > 1 for count in found.values()):
-        return None
-    count = whole_numbers.counts(found)
-    return Matrix.numbered([[count[texts[key]] for key in row] for row in (("tn", "fp"), ("fn", "tp"))], "actual")
-
-
 def header_at(grid: Sequence[Row]) -> int | None:
     """The row that names all four counts, unless it also names a truth and a prediction."""
     for at, row in enumerate(grid[:MOST_HEADER_ROWS]):
         if set(map(key_of, row)) >= CELLS.keys():
-            others = (name for name in row if not key_of(name) and not _METRIC.search(name))
-            return None if set(map(axes.named_in, others)) >= {"actual", "predicted"} else at
+            return None if has_predictions(row) else at
     return None
 
 
 def lines_with_counts(header: Row, body: Sequence[Row]) -> list[Row]:
     columns = [i for i, name in enumerate(header) if key_of(name)]
     return [row for row in body if matrix_of({key_of(header[i]) or "": row[i] for i in columns})]
+
+
+def one_set_a_line(header: Row, body: Sequence[Row]) -> list[Row]:
+    """Columns such as `train_tp` and `test_tp` become lines, under a new header. Empty if there are none."""
+    sets = sets_in(header)
+    if not sets or has_predictions(header):
+        return []
+    counts = {shared: [header.index(fields[key]) for key in CELLS] for shared, fields in sets.items()}
+    others = [i for i in range(len(header)) if not any(i in each for each in counts.values())]
+    lines: list[Row] = [
+        [*(row[i] for i in others), shared, *(row[i] for i in places)]
+        for row in body
+        for shared, places in counts.items()
+    ]
+    return [[*(header[i] for i in others), "set", *CELLS], *lines]
+
+
+def refuse_without_negatives(header: Row, body: Sequence[Row]) -> None:
+    """Detection and tagging count only three of the four."""
+    has_three = set(map(key_of, header)) - {None} == CELLS.keys() - {"tn"} and not has_predictions(header)
+    if has_three and lines_with_counts([*header, "tn"], [[*row, "0"] for row in body]):
+        raise InputError("no_true_negatives")
 
 
 def cells(header: Row, body: Sequence[Row]) -> tuple[pl.DataFrame, list[Note]]:
@@ -64,10 +66,10 @@ def cells(header: Row, body: Sequence[Row]) -> tuple[pl.DataFrame, list[Note]]:
         raise InputError("count_twice", name=twice.upper())
     places = [keys.index(key) for key in CELLS]
     lines = [row for row in body if any(row[i] for i in places) and list(row) != list(header)]
-    results = [row for row in lines if not _summary_name(row)]
+    results = [row for row in lines if not summary_name(row)]
     notes = []
     if 1 < len(results) < len(lines):
-        notes.append(Note("summary_lines", {"names": list(filter(None, map(_summary_name, lines)))}))
+        notes.append(Note("summary_lines", {"names": list(filter(None, map(summary_name, lines)))}))
         lines = results
     count = whole_numbers.counts(row[i] for row in lines for i in places)
     columns = {
@@ -80,7 +82,12 @@ def cells(header: Row, body: Sequence[Row]) -> tuple[pl.DataFrame, list[Note]]:
     return frame.with_columns(repeated), notes
 
 
-def _summary_name(row: Row) -> str:
+def has_predictions(header: Row) -> bool:
+    others = (name for name in header if not keys_in(name) and not _METRIC.search(name))
+    return set(map(axes.named_in, others)) >= {"actual", "predicted"}
+
+
+def summary_name(row: Row) -> str:
     return next((cell for cell in row[:3] if TOTAL.fullmatch(cell) or _OVER_ALL_LINES.fullmatch(cell)), "")
 
 

@@ -5,11 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.tables import names
+
 LONGEST_HEADING = 120
+MOST_WORDS_IN_A_HEADING = 10
+_NO_SPLIT_IN_PROSE = {"eval", "evaluation", "hold", "held"}
 _SPLITS = {
-    "train": r"train(?:ing)?|latih|pelatihan",
-    "validation": r"val|valid|validation|dev|validasi|oof",
-    "test": r"test(?:ing)?|hold-?out|held-?out|uji|pengujian",
+    split: "|".join(sorted(names.vocabulary("structure", entry) - _NO_SPLIT_IN_PROSE)) + more
+    for split, entry, more in (
+        ("train", "training", ""),
+        ("validation", "validation", ""),
+        ("test", "test", "|hold-out|held-out"),
+    )
 }
 SPLITS = frozenset(_SPLITS)
 _FILLER = (
@@ -54,12 +61,12 @@ def places(headings: Sequence[Sequence[str]], *, are_keys: bool) -> list[Place]:
     ]
     if len(set(found)) == len(found) and not are_keys:
         return found
-    names = (
+    models = (
         [" ".join(dict.fromkeys(filter(None, map(_name, each)))) for each in _own(lines)]
         if are_keys
         else _models(lines)
     )
-    for at, (name, split, fold) in enumerate(zip(names, splits, folds, strict=True)):
+    for at, (name, split, fold) in enumerate(zip(models, splits, folds, strict=True)):
         # A split or a fold that only some results have can still be part of a name.
         parts = [name, "" if has_splits else split, f"fold {fold}" if fold and not has_folds else ""]
         found[at] = replace(found[at], model=" ".join(filter(None, parts)))
@@ -81,10 +88,16 @@ def _headed_splits(lines: Sequence[Sequence[str]]) -> list[str]:
     """Each result's nearest heading says. Lines such as `Test accuracy: 0.9` count only if they tell results apart."""
     headed, either = [], []
     for each in lines:
-        said = [line for line in each if split_named(line) and not _TRAINING_A_MODEL.search(line)]
+        said = [line for line in each if _speaks_of_a_split(line)]
         headed.append(_last_split([line for line in said if not _MEASUREMENT.search(line)]))
         either.append(headed[-1] or (_last_split(said) if len(set(map(split_named, said))) == 1 else ""))
     return _carried(either) if len(set(either) - {""}) > 1 else headed
+
+
+def _speaks_of_a_split(line: str) -> bool:
+    """A sentence that mentions training data is no heading, and nor is `Training the model`."""
+    words = sum(any(map(str.isalpha, word)) for word in line.split())
+    return words <= MOST_WORDS_IN_A_HEADING and bool(split_named(line)) and not _TRAINING_A_MODEL.search(_spaced(line))
 
 
 def _last_split(lines: Sequence[str]) -> str:
@@ -102,9 +115,9 @@ def _models(lines: Sequence[Sequence[str]]) -> list[str]:
     headed = [list(filter(None, (_name(line) for line in each if not _MEASUREMENT.search(line)))) for each in lines]
     settings = [[found[0] for line in each if (found := _SETTING.search(line))] for each in lines]
     for candidates in (stated, headed, settings):
-        names = _carried([each[-1] if each else "" for each in _own(candidates)])
-        if len(set(names)) > 1:
-            return names
+        models = _carried([each[-1] if each else "" for each in _own(candidates)])
+        if len(set(models)) > 1:
+            return models
     return [""] * len(lines)
 
 

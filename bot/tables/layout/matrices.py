@@ -15,6 +15,8 @@ from bot.tables.layout import axes
 MOST_HEADER_ROWS = 4
 MOST_LABEL_COLUMNS = 3
 TOTAL = re.compile(r"(?i)_*(?:(?:grand|row|col\w*) )?(?:totals?|sum|jumlah)(?: \w+)?_*")
+SAYS_MATRIX = re.compile(r"confusion|\bmatri(?:x|ks|z|ce)\b|conf[ _]?mat|\bcm\b", re.IGNORECASE)
+GLOSS = re.compile(r"\((?:[TF][PN]| ?[\d.]{1,9} ?%)\)")  # after a count: its name or its share
 _ZERO = frozenset(("", "-", "–", "."))
 
 
@@ -58,8 +60,20 @@ class _Outline:
 
 
 def find(rows: list[Row]) -> Matrix | None:
-    grid = trimmed(rows)
+    grid = trimmed([list(map(_without_gloss, row)) if ")" in "".join(row) else row for row in rows])
     return labelled(grid) or _unlabelled(grid)
+
+
+def stacked(rows: list[Row]) -> dict[str, Matrix]:
+    """Matrices under one header, by the name in their first column. Empty unless every name has a matrix."""
+    header, *body = trimmed(rows)
+    parts: dict[str, list[Row]] = {}
+    for name, *rest in body:
+        parts.setdefault(name, [header[1:]]).append(rest)
+    if len(parts) < 2 or any(len({row[0] for row in part[1:]}) < max(len(part) - 1, 2) for part in parts.values()):
+        return {}
+    found = {name: matrix for name, part in parts.items() if (matrix := labelled(part))}
+    return found if len(found) == len(parts) else {}
 
 
 def refuse_if_too_large(top: list[Row]) -> None:
@@ -151,7 +165,7 @@ def _is_matrix(outline: _Outline) -> bool:
             raise InputError("several_matrices")
         return False
     if down_axis and across_axis and down_axis != across_axis:
-        return True
+        return len(across) > 1 or across_keys <= down_keys  # a lone unknown column is a title
     # A class that was never predicted may have no column.
     if len(across) < 2 or len(down_keys ^ across_keys) > len(down_keys & across_keys):
         return False
@@ -168,7 +182,8 @@ def _axis_by_titles(grid: list[Row], at: int, outline: _Outline) -> str | None:
     corner = _last(outline.header[: side + 1])
     above = grid[at - 1] if at else ()
     own_title = _last(chain(*(row[: side + 1] for row in grid[at + 1 : first]), *(r[:side] for r in outline.rows)))
-    if stated := next(filter(None, map(axes.rows_by_caption, [corner, *filter(None, above)])), None):
+    captions = [corner, *filter(None, above)]
+    if stated := next(filter(None, map(axes.rows_by_caption, captions)), None) or axes.rows_by_lines(captions):
         return stated
     title = next((cell for cell in reversed(above) if axes.is_title(cell)), "")
     if own_title:  # the rows have a title of their own, so the corner's is for the columns, as pandas prints it
@@ -214,6 +229,11 @@ def _counts(cells: Sequence[Row], classes: int) -> list[list[int]]:
 def _check_size(classes: int) -> None:
     if classes > MAX_CLASSES:
         raise InputError("matrix_too_large", most=MAX_CLASSES)
+
+
+def _without_gloss(cell: str) -> str:
+    count = GLOSS.sub("", cell).strip()
+    return count if count.isdecimal() else cell
 
 
 def _class_of(label: str) -> str:

@@ -1,6 +1,6 @@
 """The matrices and reports found in one file, put together as results that are told apart and never added up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,12 +8,13 @@ import polars as pl
 
 from bot.errors import InputError, Question
 from bot.reading import Note
+from bot.request.tools import Tool
 from bot.tables import labels
-from bot.tables.layout import headings, recovery
+from bot.tables.layout import headings, per_class, recovery
 from bot.tables.layout.headings import Place
 from bot.tables.layout.matrices import Matrix
 from bot.tables.layout.reports import ClassReport
-from metrics.values import ClassSummary, Summary
+from metrics.values import Summary
 
 MAX_SECTIONS = 200
 _HELD_OUT_FIRST = ("test", "validation", "train", "")
@@ -36,6 +37,21 @@ class Section:
     positive: str | None = None
     has_axes: bool = True  # False where the matrix cannot run the other way
     convention: str | None = None  # the tool whose habit says what the rows are
+    below: tuple[str, ...] = ()  # the lines that close it, which may name it instead
+
+
+def by_habit(matrix: Matrix, tool: Tool | None, headings: tuple[str, ...] = ()) -> Section:
+    """Where a matrix does not say what its rows are, its tool does."""
+    if matrix.rows_are or not tool:
+        return Section(matrix, headings)
+    return Section(replace(matrix, rows_are=tool.rows_are), headings, convention=tool.name)
+
+
+def of_four_counts(cells: pl.DataFrame, notes: Sequence[Note]) -> Counted:
+    """Sets of TP, FP, FN and TN are results of their own, unless they are the classes of one."""
+    if summary := per_class.against_the_rest(cells):
+        return Counted(None, {"model": summary}, notes=(Note("class_counts"), *notes))
+    return Counted(cells, notes=(Note("four_counts"), *notes))
 
 
 def check_number(sections: Sequence[object]) -> None:
@@ -45,11 +61,13 @@ def check_number(sections: Sequence[object]) -> None:
 
 def combine(sections: Sequence[Section], rows_are: str | None, *, are_keys: bool = False) -> Counted:
     sections = _sharing_names(_paired(sections))
-    placed = _by_place(sections, headings.places([each.headings for each in sections], are_keys=are_keys))
+    places = _places(sections, are_keys=are_keys)
+    placed = _by_place(sections, places)
     read = {place: _read(section, rows_are) for place, section in placed.items()}
     splits = {place.split for place in read}
     best = min(splits, key=_HELD_OUT_FIRST.index)
     notes = [Note("printed_training")] if best == "train" else []
+    notes += [Note("results_numbered")] if len(placed) > len(set(places)) else []
     # A summary cannot be filtered later, as cells can.
     if len(splits) > 1 and any(isinstance(result, Summary) for result, _ in read.values()):
         read = {place: each for place, each in read.items() if place.split == best}
@@ -59,6 +77,8 @@ def combine(sections: Sequence[Section], rows_are: str | None, *, are_keys: bool
     stated = {section.positive for section in placed.values()} - {None}
     matrices = {place: result for place, (result, _) in read.items() if isinstance(result, Matrix)}
     is_counted = len(matrices) == len(read)
+    if is_counted and notes == [Note("four_counts")]:
+        return of_four_counts(_cells(matrices), [])
     return Counted(
         _cells(matrices) if is_counted else None,
         {} if is_counted else {_name(place): _summary(result) for place, (result, _) in read.items()},
@@ -75,7 +95,7 @@ def _paired(sections: Sequence[Section]) -> list[Section]:
     for section in sections:
         if is_free and (matrix := _confirmed(found[-1].content, section.content)):
             # The lines between the two count for less than those above both.
-            found[-1] = Section(matrix, section.headings + found[-1].headings, has_axes=False)
+            found[-1] = Section(matrix, section.headings + found[-1].headings, has_axes=False, below=section.below)
             is_free = False
         else:
             found.append(section)
@@ -126,15 +146,35 @@ def _sharing_names(sections: list[Section]) -> list[Section]:
     ]
 
 
+def _places(sections: Sequence[Section], *, are_keys: bool) -> list[Place]:
+    """The lines above results name them, unless those leave one unnamed and the lines below name them all."""
+    above = headings.places([each.headings for each in sections], are_keys=are_keys)
+    below = headings.places([each.below for each in sections], are_keys=False)
+    return below if _name_all(below) and not _name_all(above) else above
+
+
+def _name_all(places: Sequence[Place]) -> bool:
+    return len(set(places)) == len(places) and len({bool(place.model) for place in places}) == 1
+
+
 def _by_place(sections: Sequence[Section], places: Sequence[Place]) -> dict[Place, Section]:
-    """The same figures in the same place are one result, printed twice. Different figures there are refused."""
-    found: dict[Place, Section] = {}
+    """The same figures in the same place are one result, printed again. Different figures there are numbered."""
+    together: dict[Place, list[Section]] = {}
     for place, section in zip(places, sections, strict=True):
-        first = found.setdefault(place, section)
-        if first.content != section.content:
-            raise InputError("several_matrices")
-        found[place] = replace(first, positive=first.positive or section.positive)
-    return found
+        results = together.setdefault(place, [])
+        at = next((at for at, each in enumerate(results) if each.content == section.content), None)
+        if at is None:
+            results.append(section)
+        else:
+            results[at] = replace(results[at], positive=results[at].positive or section.positive)
+    # A matrix beside a report should give its figures, so one of the two is not what it seems.
+    if any(len({type(each.content) for each in results}) > 1 for results in together.values()):
+        raise InputError("several_matrices")
+    return {
+        replace(place, model=f"{place.model} #{number}".strip()) if len(results) > 1 else place: section
+        for place, results in together.items()
+        for number, section in enumerate(results, 1)
+    }
 
 
 def _read(section: Section, rows_are: str | None) -> tuple[Matrix | Summary, list[Note]]:
@@ -161,10 +201,18 @@ def _read(section: Section, rows_are: str | None) -> tuple[Matrix | Summary, lis
 
 def _cells(matrices: Mapping[Place, Matrix]) -> pl.DataFrame:
     varying = [part for part in ("model", "split", "fold") if len({getattr(place, part) for place in matrices}) > 1]
-    return pl.concat(
+    cells = pl.concat(
         _long(matrix).with_columns(pl.lit(getattr(place, part) or part).alias(part) for part in varying)
         for place, matrix in matrices.items()
     )
+    return cells.rename({"model": "task"}) if "model" in varying and _are_unlike(matrices.values()) else cells
+
+
+def _are_unlike(matrices: Collection[Matrix]) -> bool:
+    """Results about different classes are tasks, not rivals. A class that is only numbered is known by the size."""
+    classes = [{*each.down, *each.across} if each.is_named else {str(len(each.down))} for each in matrices]
+    kinds = {each.is_named for each in matrices}
+    return len(kinds) == 1 and not set.intersection(*classes)
 
 
 def _long(matrix: Matrix) -> pl.DataFrame:
@@ -188,16 +236,4 @@ def _summary(result: Matrix | Summary) -> Summary:
         totals[actual][0] += count if actual == predicted else 0
         totals[actual][1] += count
         totals[predicted][2] += count
-    classes = [
-        ClassSummary(
-            name=name,
-            rows=rows,
-            precision=hits / flagged if flagged else None,
-            recall=hits / rows if rows else None,
-            f1=2 * hits / (rows + flagged) if rows + flagged else None,
-            hits=hits,
-            flagged=flagged,
-        )
-        for name, (hits, rows, flagged) in totals.items()
-    ]
-    return Summary(classes=classes, accuracy=sum(each.hits or 0 for each in classes) / sum(map(sum, result.counts)))
+    return per_class.summary({name: (hits, rows, flagged) for name, (hits, rows, flagged) in totals.items()})

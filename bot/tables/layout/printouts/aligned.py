@@ -10,28 +10,19 @@ from bot.request.tools import tool_in
 from bot.tables.formats.sheets import Row
 from bot.tables.layout import axes
 from bot.tables.layout import matrices as grids
-from bot.tables.layout.matrices import Matrix
+from bot.tables.layout.matrices import GLOSS, SAYS_MATRIX, Matrix
+from bot.tables.layout.printouts.found import Found
 from bot.tables.layout.printouts.lines import is_rule
-from bot.tables.layout.sections import Section, check_number
+from bot.tables.layout.sections import by_habit, check_number
 
-SAYS_MATRIX = re.compile(r"confusion|\bmatri(?:x|ks|z|ce)\b|conf[ _]?mat|\bcm\b", re.IGNORECASE)
 LINES_ABOVE = 5
 MOST_RUNS_TRIED = 300
 MOST_CLASSES_WITHOUT_A_COLUMN = 30
 MOST_WORDS_IN_A_CLASS = 6
 _FIGURE = re.compile(r"-?\d[\d.,]*+(?:e[-+]\d+)?%?|\.\.\.")
 _SPACING = str.maketrans("|[]", "   ")
-_H2O_RATE = re.compile(r"(?:= {0,9}[\d,]++ ?/ ?[\d,]++|\([\d.]++/[\d.]++\)|[\d,]++ / [\d,]++)$")
-_CELL_NAME = re.compile(r"\([TF][PN]\)")
 _WEKA_ROW = re.compile(r"([\d\s.]++)\|\s++[a-z]{1,3} = (.+)")
 _MARGINS_OF_TWO_WORDS = ("Row Total", "class precision")
-
-
-@dataclass(frozen=True)
-class Found:
-    start: int
-    end: int  # the first line after it
-    section: Section
 
 
 @dataclass(frozen=True)
@@ -114,10 +105,9 @@ def _refuse_unread_row(matrix: Matrix, lines: list[str], grid: _Grid) -> None:
 
 def _found(start: int, end: int, matrix: Matrix, context: str) -> Found:
     """The matrix's own words say what its rows are, or else a caption, or else the habit of its tool."""
-    rows_are = matrix.rows_are or next(filter(None, map(axes.rows_by_caption, context.split("\n"))), None)
-    if not rows_are and (tool := tool_in(context)):
-        return Found(start, end, Section(replace(matrix, rows_are=tool.rows_are), convention=tool.name))
-    return Found(start, end, Section(replace(matrix, rows_are=rows_are)))
+    above = context.split("\n")
+    stated = next(filter(None, map(axes.rows_by_caption, above)), None) or axes.rows_by_lines(above)
+    return Found(start, end, by_habit(replace(matrix, rows_are=matrix.rows_are or stated), tool_in(context)))
 
 
 def _runs(lines: list[str]) -> Iterator[_Run]:
@@ -147,9 +137,7 @@ def _row(line: str) -> Row | None:
         return None
     if weka := _WEKA_ROW.fullmatch(line):
         return [weka[2], *weka[1].split()]
-    if "/" in line and (rate := _H2O_RATE.search(line, max(len(line) - 60, 0))):
-        line = f"{line[: rate.start()]} 0.5"  # a stand-in that is no count, so the column is dropped as a rate
-    words = _CELL_NAME.sub("", line).translate(_SPACING).replace("**", "").replace(", ", " ").split()
+    words = GLOSS.sub("", line).translate(_SPACING).replace("**", "").replace(", ", " ").split()
     first = len(words)
     while first and (words[first - 1].isdecimal() or _FIGURE.fullmatch(words[first - 1])):
         first -= 1

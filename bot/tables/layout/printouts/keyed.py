@@ -2,20 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from bot.errors import InputError
+from bot.limits import MAX_CLASSES
 from bot.request import brackets
-from bot.tables.layout import axes, four_counts, reports
+from bot.tables.layout import axes, count_names, matrices, reports
 from bot.tables.layout.matrices import Matrix
 from bot.tables.layout.sections import Section, check_number
 
 DEEPEST = 8
 _MATRIX_KEY = re.compile(r"confusion|conf_?mat|(?<![a-z])cm(?![a-z])|^matri(?:x|ks)$", re.IGNORECASE)
 _CLASSES_KEY = re.compile(r"(?:\w*_)?(?:labels|classes|(?:class|label|target)_?(?:names|order))", re.IGNORECASE)
-_NAMING_KEY = re.compile(r"name|model(?:_?name)?|classifier|algorithm|split|set|dataset", re.IGNORECASE)
+_CELLS_KEY = re.compile(r"data|values|counts", re.IGNORECASE)
+_NAMING_KEY = re.compile(r"name|model(?:[_ ]?name)?|classifier|algorithm|method|split|set|dataset|class", re.IGNORECASE)
 _NUMBERING_KEY = re.compile(r"fold|epoch|threshold|seed|run", re.IGNORECASE)
 _PER_CLASS_KEY = re.compile(r"(?:per|by)_?(?:class|label)", re.IGNORECASE)
 
@@ -36,10 +38,14 @@ def documents(text: str) -> object | None:
     return None
 
 
+def holds_matrix(key: str, text: str) -> bool:
+    return bool(text.startswith("[") and _MATRIX_KEY.search(key) and brackets.MATRIX.fullmatch(text))
+
+
 def sections(parsed: object) -> list[Section]:
     refusals: list[InputError] = []  # a matrix of shares is no fault if the counts are there as well
     found: list[Section] = []
-    for section in _walk(parsed, (), (), refusals):
+    for section in _walk({"confusion": parsed} if _is_only_squares(parsed) else parsed, (), (), refusals):
         found.append(section)
         check_number(found)
     if refusals and not found:
@@ -52,32 +58,67 @@ def sections(parsed: object) -> list[Section]:
 def _walk(node: object, keys: Keys, classes: Keys, refusals: list[InputError]) -> Iterator[Section]:
     if len(keys) > 2 * DEEPEST:
         return
+    try:
+        if section := _as_matrix(node, keys, classes):
+            yield section
+            return
+    except InputError as error:
+        if error.code not in ("count_not_whole", "matrix_not_counts", "matrix_not_square"):
+            raise
+        refusals.append(error)
     if isinstance(node, dict):
         yield from _in_object(node, keys, classes, refusals)
-    elif isinstance(node, list) and node and isinstance(node[0], dict | list):
-        if not _is_grid(node):
-            for number, item in enumerate(node, 1):
-                yield from _walk(item, (*keys, *_item_keys(item, number, keys)), classes, refusals)
-        elif any(map(_MATRIX_KEY.search, keys)):
-            try:
-                yield _matrix(node, keys, classes)
-            except InputError as error:
-                if error.code not in ("count_not_whole", "matrix_not_counts", "matrix_not_square"):
-                    raise
-                refusals.append(error)
+    elif isinstance(node, list) and node and isinstance(node[0], dict | list) and not _is_grid(node):
+        for number, item in enumerate(node, 1):
+            yield from _walk(item, (*keys, *_item_keys(item, number, keys)), classes, refusals)
+
+
+def _as_matrix(node: object, keys: Keys, classes: Keys) -> Section | None:
+    """Lists or their text under a matrix's key or beside their classes, or objects keyed by class both ways."""
+    key, is_announced = keys[-1] if keys else "", any(map(_MATRIX_KEY.search, keys))
+    if isinstance(node, str) and holds_matrix(key, node):
+        return _matrix(brackets.cells(node[1:-1]), keys, classes)
+    if isinstance(node, dict):
+        matrix = _keyed_by_class(node) if is_announced or all(map(axes.WORD.search, node)) else None
+        return Section(matrix, keys) if matrix else None
+    if not (isinstance(node, list) and node and _is_grid(node)):
+        return None
+    is_beside_classes = len(classes) == len(node) == len(node[0]) and _CELLS_KEY.fullmatch(key)
+    return _matrix(node, keys, classes) if is_announced or is_beside_classes else None
+
+
+def _keyed_by_class(node: dict[str, object]) -> Matrix | None:
+    """The outer keys are taken as rows. A pair that never occurred may be left out."""
+    rows = {name: row for name, row in node.items() if isinstance(row, dict)}
+    if not 1 < len(rows) == len(node) <= MAX_CLASSES:
+        return None
+    if not all(isinstance(cell, str) for row in rows.values() for cell in row.values()):
+        return None
+    across = list(dict.fromkeys(name for row in rows.values() for name in row))
+    if len(across) > 2 * len(rows):
+        return None
+    body = [[name, *(row.get(each, "0") for each in across)] for name, row in rows.items()]
+    return matrices.labelled([["", *across], *body])
+
+
+def _is_only_squares(parsed: object) -> bool:
+    """An object that holds squares of one size and nothing else names a matrix with each key."""
+    if not isinstance(parsed, dict) or not all(isinstance(each, list) and _is_grid(each) for each in parsed.values()):
+        return False
+    return len({len(side) for grid in parsed.values() for side in (grid, *grid)}) == 1
 
 
 def _in_object(node: dict[str, object], keys: Keys, classes: Keys, refusals: list[InputError]) -> Iterator[Section]:
     if report := reports.from_mapping(node, keys[-1] if keys else ""):
         yield Section(report, keys)
-    named = {
-        key: str(value) for name, value in node.items() if isinstance(value, str) and (key := four_counts.key_of(name))
-    }
-    if (matrix := four_counts.matrix_of(named)) and not any(map(_PER_CLASS_KEY.search, keys)):
-        yield Section(matrix, keys, has_axes=False)
+    texts = {name: value for name, value in node.items() if isinstance(value, str)}
+    sets = {} if any(map(_PER_CLASS_KEY.search, keys)) else count_names.sets_in(list(texts))
+    for shared, fields in sets.items():
+        if matrix := count_names.matrix_of({key: texts[field] for key, field in fields.items()}):
+            yield Section(matrix, (*keys, shared), has_axes=False)
     lists = (value for name, value in node.items() if isinstance(value, list) and _CLASSES_KEY.fullmatch(name))
     classes = next((tuple(map(str, each)) for each in lists if _are_names(each)), classes)
-    said = (axes.rows_by_caption(f"{name} {value}") for name, value in node.items() if isinstance(value, str))
+    said = (axes.rows_by_caption(f"{name} {value}") for name, value in texts.items())
     rows_are = next(filter(None, said), None)
     for name, value in node.items():
         for section in _walk(value, (*keys, name), classes, refusals):
@@ -94,7 +135,7 @@ def _item_keys(item: object, number: int, keys: Keys) -> Keys:
     return tuple(own) or (f"fold {number}" if keys and "fold" in keys[-1].lower() else "",)
 
 
-def _matrix(grid: list[list[object]], keys: Keys, classes: Keys) -> Section:
+def _matrix(grid: Sequence[Sequence[object]], keys: Keys, classes: Keys) -> Section:
     matrix = Matrix.numbered(brackets.square([list(map(str, row)) for row in grid]), "actual")
     return Section(matrix.named(classes) if len(classes) == len(grid) else matrix, keys, convention="scikit-learn")
 

@@ -8,13 +8,18 @@ from contextlib import suppress
 from itertools import islice
 
 from bot.request.tools import REPORT_HEADER, tool_in
+from bot.tables.layout import count_names, four_counts
+from bot.tables.layout.printouts import h2o
 from bot.tables.layout.printouts.lines import without_prefixes
 
 CHARACTERS = 64_000
+FIRST_RECORDS = 4_000  # characters
 ROWS = 200
 # The share of rows that must be equally wide. Printouts have tabs and bars of their own, so those need more.
 _REGULAR_SHARE = {",": 0.5, ";": 0.5, "\t": 0.9, "|": 0.9}
 _PRINTED_CELL = re.compile(r"\[|:\s*+-?\.?\d|\w=\.?\d|[a-z] \d++\.\d|<-|^True:", re.IGNORECASE)
+_KEYED_RESULT = re.compile(r'(?i)"[\w ]{0,30}(?:confusion|conf_?mat|cm|report)[\w ]{0,30}":\s*+(?:[\[{]|"\[\[)')
+_KEYED_NUMBER = re.compile(r'"([\w ]{2,40})":\s*+(\d++)(?![.\d])')
 _WORDS = ("[[", "confusion", "conf_mat", "f1-score", "classified as", "true neg", "tn=", "tn:")
 _KEYS = ("confusion", "conf_mat", "confmat", "cm", "support", "tn", "true_neg")
 
@@ -22,10 +27,12 @@ _KEYS = ("confusion", "conf_mat", "confmat", "cm", "support", "tn", "true_neg")
 def is_table(start: str) -> bool:
     """JSON records that mention no results, or rows of one width of which the first is not a line of a log."""
     if re.match(r'\s*+(?:\[\s*+\{|\{".*\}[ \t]*+\n\{")', start):
-        return not re.search(r'(?i)"[\w ]{0,30}(?:confusion|conf_?mat|cm|report)[\w ]{0,30}":\s*+[\[{]', start)
+        return not (_KEYED_RESULT.search(start) or _has_four_counts(start))
     if start.lstrip().startswith(("{", "[[")):
         return False
     lines = start.split("\n", ROWS)[:ROWS]
+    if "\t" in lines[0] and any(h2o.find([line.rstrip() for line in lines])):
+        return False
     head = "\n".join(without_prefixes(lines))
     return any(_is_regular(head, separator, share) for separator, share in _REGULAR_SHARE.items() if separator in head)
 
@@ -40,6 +47,15 @@ def mentions_results(text: str) -> bool:
     if re.match(r"\s*+(?:\[\s*+)?\{", text):
         return any(re.search(rf"{key}\w{{0,30}}+[\"'] ?:", lowered) for key in _KEYS)
     return any(word in lowered for word in _WORDS)
+
+
+def _has_four_counts(start: str) -> bool:
+    """Whether records name the four counts, and are not cases with a truth, a prediction and flags for them."""
+    numbers = _KEYED_NUMBER.findall(start[:FIRST_RECORDS])
+    keys = re.findall(r'"([\w ]{1,40})":', start[:FIRST_RECORDS])
+    fields = {field for each in count_names.sets_in(keys).values() for field in each.values()}
+    has_counts = any(name in fields and number not in ("0", "1") for name, number in numbers)
+    return has_counts and not four_counts.has_predictions(keys)
 
 
 def _is_regular(head: str, separator: str, share: float) -> bool:
