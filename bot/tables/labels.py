@@ -23,9 +23,13 @@ _MISSING_AMONG_NUMBERS = {"none", "na", "n/a", "n.a.", "null", "nil", "?", "-", 
 LONGEST_WRAPPED = 200
 
 
+def _tidy(raw: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", raw).translate(_INVISIBLE).split())
+
+
 def bare(raw: str) -> str:
     """A label without the quotes, brackets and calls that code prints around it, or a language model's full stop."""
-    text = " ".join(unicodedata.normalize("NFKC", raw).translate(_INVISIBLE).split())
+    text = _tidy(raw)
     while len(text) <= LONGEST_WRAPPED and (found := _WRAPPED.fullmatch(text)):
         text = found[found.lastgroup or 0].strip()
     return text
@@ -73,7 +77,7 @@ def commonest_first(sizes: Mapping[str, int]) -> list[str]:
 
 def names_in(sizes: Mapping[str, int]) -> dict[str, str]:
     """Each spelling of a group, fold or model to its commonest. Only case and spacing merge: 1.1 is not 1.10."""
-    tidy = {raw: " ".join(unicodedata.normalize("NFKC", raw).split()) for raw in sizes}
+    tidy = {raw: _tidy(raw) for raw in sizes}
     spelling = dict.fromkeys(missing_among(each.casefold() for each in tidy.values()), BLANK)
     return {raw: spelling.setdefault(tidy[raw].casefold(), tidy[raw]) for raw in commonest_first(sizes)}
 

@@ -44,7 +44,8 @@ def take_apart(selection: Selection, plan: Plan, name: str) -> list[Part]:
     tidy = [pl.col(key).replace_strict(names, default=BLANK) for key, names in zip(keys, spelt, strict=True)]
     by_name = found.with_columns(tidy).partition_by(keys, as_dict=True)
     trained = {} if training is None else training.with_columns(tidy).partition_by(keys, as_dict=True)
-    seen = {names: at for at, names in enumerate(dict.fromkeys(zip(*(c.values for c in plan.stack), strict=True)))}
+    sampled = [map(names.get, column.values) for names, column in zip(spelt, plan.stack, strict=True)]
+    seen = {names: at for at, names in enumerate(dict.fromkeys(zip(*sampled, strict=True)))}
     order = sorted(by_name, key=lambda names: (seen.get(names, len(seen)), labels.natural_order(" ".join(names))))
     return [replace(whole, name=" / ".join(each), frame=by_name[each], training=trained.get(each)) for each in order]
 

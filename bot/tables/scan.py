@@ -18,6 +18,7 @@ from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT
 
 BATCH_ROWS = 300_000
 MOST_SPELLINGS = 5 * MAX_CLASSES
+_NIL = ("-", "–")  # as spreadsheets show a zero
 MOST_ROWS = 2**62  # totals are added in 64 bits
 
 
@@ -126,7 +127,7 @@ def _counts(table: Table, plan: Plan) -> dict[str, pl.Expr]:
     lines = table.rows.filter(is_data, text != plan.count.name).group_by(text).len().collect()
     if "" in (written := dict(lines.iter_rows())):
         raise InputError("count_missing", name=plan.count.name, lines=written[""])
-    counts = whole_numbers.counts(written)
+    counts = dict.fromkeys(_NIL, 0) | whole_numbers.counts(each for each in written if each not in _NIL)
     if not (total := sum(counts[each] * times for each, times in written.items())):
         raise InputError("all_zero")
     if total > MOST_ROWS:

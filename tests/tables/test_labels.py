@@ -116,7 +116,7 @@ def test_the_positive_class(score, negative, positive, words):
     assert (reply["reading"]["positive"], counts(reply)) == (positive, COUNTS)
 
 
-@pytest.mark.parametrize("classes", [("cat", "dog"), ("1", "2"), ("abnorm", "norm"), ("F", "M"), ("Good", "Poor")])
+@pytest.mark.parametrize("classes", [("cat", "dog"), ("1", "2"), ("abnorm", "norm"), ("F", "M"), ("High", "Low")])
 def test_without_a_convention_both_classes_are_scored_unless_one_is_needed(score, classes):
     content = table({"actual": named(ACTUAL, *classes), "predicted": named(PREDICTED, *classes), "prob": CHANCE})
     reply = score(content)

@@ -162,6 +162,10 @@ def test_bad_counts_far_down(score, odd, code):
     assert stop(score(far_down("n", 2, odd), "count=n")) == code
 
 
+def test_a_dash_among_counts_is_zero(score):
+    assert counts(score("actual,predicted,n\n1,1,40\n0,1,-\n1,0,3\n0,0,57\n")) == (40, 0, 3, 57)
+
+
 def test_counts_for_each_day_need_no_question(score):
     cells = [(1, 1, 40), (0, 1, 2), (1, 0, 3), (0, 0, 955)]
     lines = [
