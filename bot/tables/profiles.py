@@ -1,7 +1,7 @@
 """What a sample shows about each column."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -157,6 +157,11 @@ def profile(table: Table, hints: Sequence[Hint] | None = None) -> list[Column]:
 def _figures(cells: Sequence[str], *, logit_pairs: bool = False) -> Floats:
     text = pl.lit(pl.Series(cells, dtype=pl.String))
     return pl.select(numbers.parse(text, logit_pairs=logit_pairs)).to_series().to_numpy()
+
+
+def without(columns: Iterable[Column], others: Iterable[Column]) -> list[Column]:
+    unwanted = set(others)
+    return [column for column in columns if column not in unwanted]
 
 
 def named(columns: Sequence[Column], option: str, wanted: Sequence[str]) -> list[Column]:

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import random
 import re
 import struct
 import zipfile
@@ -173,3 +174,10 @@ def test_models(score):
 def test_groups(score):
     content = table({"actual": ACTUAL * 21, "predicted": PREDICTED * 21, "name": range(210)})
     assert stop(score(content, "by=name")) == "too_many_groups"
+
+
+@pytest.mark.parametrize("name", ["x{}", "label_{}"])
+def test_thousands_of_columns_of_ones_and_zeros_are_features(score, name):
+    dice = random.Random(0)
+    features = {name.format(i): [dice.randrange(2) for _ in ACTUAL] for i in range(1500)}
+    assert len(score(table({"actual": ACTUAL, "predicted": PREDICTED} | features))["models"]) == 1

@@ -13,6 +13,7 @@ Clues = TypeVar("Clues")
 SURE = 8  # points at which a column is taken
 LIKELY = 5  # points at which one that is not taken is worth a mention
 CLEAR_LEAD = 4
+MOST_CHOICES = 99
 NONE = "none"  # what the user types to turn a guess off
 
 
@@ -50,7 +51,7 @@ def near_best(candidates: Sequence[Candidate], same: Callable[[Column, Column], 
     floor = best - CLEAR_LEAD if best >= SURE else 0
     kept: list[Column] = []
     for column in (each.column for each in candidates if each.points > floor):
-        if not any(same(column, other) for other in kept[:MAX_MODELS]):
+        if len(kept) < MOST_CHOICES and not any(same(column, other) for other in kept):
             kept.append(column)
     return kept
 

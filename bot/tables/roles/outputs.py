@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
+from bot.limits import MAX_MODELS
 from bot.tables import names
 from bot.tables.names import Role
-from bot.tables.profiles import Column
+from bot.tables.profiles import Column, without
 from bot.tables.roles import scores
 from bot.tables.roles.truth import CLOSE_AGREEMENT, SOME_AGREEMENT
 
@@ -23,21 +24,22 @@ def holds_scores(column: Column, actual: Column) -> bool:
 
 class _Clues:
     def __init__(self, free: Sequence[Column], actual: Column) -> None:
-        self.free, self.actual = free, actual
+        self.free, self.actual = list(free), actual
 
     def is_about_another_target(self, column: Column) -> bool:
         """Whether its name holds that of another truth in the table, and not that of this one."""
         said, own = set(column.hint.rest), set(self.actual.hint.rest)
         if column.hint.role not in (Role.PREDICTED, Role.SCORE) or not said or (own and own <= said):
             return False
-        return any(set(other.hint.rest) <= said for other in self._other_truths) or any(
+        return any(words <= said for words in self._other_truths) or any(
             other.hint.target == column.hint.target for other in self._other_labels
         )
 
     @cached_property
-    def _other_truths(self) -> list[Column]:
+    def _other_truths(self) -> list[set[str]]:
         truths = (Role.ACTUAL, Role.LABEL)
-        return [c for c in self.free if c.hint.role in truths and c.hint.rest and not c.copies(self.actual)]
+        others = [c for c in self.free if c.hint.role in truths and c.hint.rest and not c.copies(self.actual)]
+        return [set(column.hint.rest) for column in others]
 
     @cached_property
     def _other_labels(self) -> list[Column]:
@@ -51,7 +53,7 @@ class LabelClues(_Clues):
     def __init__(self, free: Sequence[Column], actual: Column) -> None:
         super().__init__(free, actual)
         self.labels = [c for c in free if not holds_scores(c, actual) and c.counts]
-        self.fitting = [column for column in self.labels if _draws_on(column, actual)]
+        self.fitting = dict.fromkeys(column for column in self.labels if _draws_on(column, actual))
         self.named = [c for c in self.labels if c.hint.role is Role.PREDICTED and not self.is_about_another_target(c)]
         self.chances = [column for column in free if column.is_chance and column.has_fractions]
         self.has_named_score = any(c.hint.role in (Role.SCORE, Role.PREDICTED) for c in self.chances)
@@ -74,10 +76,11 @@ class LabelClues(_Clues):
 
     def is_beside_models(self, column: Column) -> bool:
         """In a table with no features, it is a model if another is known by name, or if all agree with the truth."""
-        has_model = self.named or any(each.hint.role is Role.OUTPUT for each in self.fitting)
-        all_agree = len(self.fitting) > 1 and min(map(self.agreement, self.fitting)) >= CLOSE_AGREEMENT
         is_alike = column.hint.role is Role.OTHER and self.agreement(column) >= SOME_AGREEMENT
-        return bool(has_model or all_agree) and is_alike and self._holds_no_features
+        return is_alike and self._holds_only_models
+
+    def alone_fits(self, column: Column) -> bool:
+        return len(self.fitting) == 1 and column in self.fitting and not self.has_named_score
 
     def is_cut_from_a_score(self, column: Column) -> bool:
         named = (each for each in self.chances[:MOST_SOURCES] if each.hint.role is Role.SCORE)
@@ -103,15 +106,19 @@ class LabelClues(_Clues):
         """Another model in other words must lead to a question. A twin in other words, or a score's bands, must not."""
         if column in self.fitting:
             return False
-        better = [c for c in self.named if c in self.fitting or (c.could_be_labels and not column.could_be_labels)]
+        named = self.named[: MAX_MODELS + 1]
+        better = [c for c in named if c in self.fitting or (c.could_be_labels and not column.could_be_labels)]
         is_unlike = len(column.counts) != len(self.actual.counts)
-        twins = [c for c in self.named if c in better or c.name < column.name]
+        twins = [c for c in named if c in better or c.name < column.name]
         return bool(better and is_unlike) or any(map(column.copies, twins))
 
     @cached_property
-    def _holds_no_features(self) -> bool:
-        others = (column for column in self.free if column not in self.fitting and column not in self.chances)
-        return not any(column.could_be_labels or column.is_measurement for column in others)
+    def _holds_only_models(self) -> bool:
+        others = without(self.free, [*self.fitting, *self.chances])
+        if len(self.fitting) > MAX_MODELS or any(each.could_be_labels or each.is_measurement for each in others):
+            return False
+        has_model = bool(self.named) or any(each.hint.role is Role.OUTPUT for each in self.fitting)
+        return has_model or (len(self.fitting) > 1 and min(map(self.agreement, self.fitting)) >= CLOSE_AGREEMENT)
 
     @cached_property
     def _ticks(self) -> list[tuple[Column, Column]]:
@@ -161,7 +168,7 @@ class ScoreClues(_Clues):
     @cached_property
     def _holds_only_models(self) -> bool:
         has_model = any(each.hint.says(names.MODEL) for each in self.named_chances)
-        has_no_features = all(c in self.chances or c.is_numbering or not c.is_numeric for c in self.free)
+        has_no_features = all(c.is_numbering or not c.is_numeric for c in without(self.free, self.chances))
         return has_no_features and (has_model or (len(self.chances) > 1 and all(map(self.ranks_truth, self.chances))))
 
 

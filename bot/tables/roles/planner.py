@@ -13,7 +13,7 @@ from bot.tables import labels, names
 from bot.tables.layout.table import Table
 from bot.tables.names import Role
 from bot.tables.plan import Doubt, ModelColumns, Plan
-from bot.tables.profiles import Column, named
+from bot.tables.profiles import Column, named, without
 from bot.tables.roles import evidence, scores
 from bot.tables.roles.arrangement import arrange
 from bot.tables.roles.decision import LIKELY, SURE, Candidate, settle, sure, weigh
@@ -34,9 +34,7 @@ def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is
 
     free = [column for column in free if column is not plan.actual and column.hint.role is not Role.DERIVED]
     plan = _with_named_models(plan, free, columns, asked) if outputs else _with_models(plan, free, asked.positive)
-    if len(plan.models) > MAX_MODELS:
-        first_two = ",".join(model.columns[0].name for model in plan.models[:2])
-        raise InputError("too_many_models", most=MAX_MODELS, example=options.write("predicted", first_two))
+    _check_models([model.columns[0] for model in plan.models])
     return arrange(plan, table, columns, given, is_counted=is_counted)
 
 
@@ -70,6 +68,12 @@ def _check_truth(actual: Column, outputs: list[Column], group: Column | None) ->
         raise InputError("regression", name=actual.name)
 
 
+def _check_models(firsts: Sequence[Column]) -> None:
+    if len(firsts) > MAX_MODELS:
+        first_two = ",".join(column.name for column in firsts[:2])
+        raise InputError("too_many_models", most=MAX_MODELS, example=options.write("predicted", first_two))
+
+
 def _with_named_models(plan: Plan, free: list[Column], columns: Sequence[Column], asked: TableOptions) -> Plan:
     """The values decide whether a column is labels or scores, whichever option named it."""
     as_labels, as_scores = named(columns, "predicted", asked.predicted), named(columns, "score", asked.score)
@@ -89,7 +93,8 @@ def _with_models(plan: Plan, free: list[Column], positive: str | None) -> Plan:
     label_clues = LabelClues(free, actual)
     as_labels = weigh(evidence.PREDICTED, label_clues.candidates(), label_clues)
     predicted = sure(as_labels)
-    score_clues = ScoreClues([column for column in free if column not in predicted], actual, predicted)
+    _check_models(predicted)
+    score_clues = ScoreClues(without(free, predicted), actual, predicted)
     as_scores = weigh(evidence.SCORE, [c for c in score_clues.numbers if not is_id(c)], score_clues)
     scored = sure(as_scores)
     candidates = sorted(

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.tables import names
 from bot.tables.names import Role
-from bot.tables.profiles import Column
+from bot.tables.profiles import Column, without
 
 SOME_AGREEMENT, CLOSE_AGREEMENT = 0.2, 0.4  # Cohen's kappa, or twice the AUC above chance
 ROWS_TO_RULE_OUT_LUCK = 30
@@ -24,16 +24,20 @@ class TruthClues:
         outputs = list(given) or [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE)]
         if not given and all(column.has_fractions for column in outputs):
             outputs += [column for column in free if _is_named_after_model(column, free)]
-        self.others = [column for column in free if column not in outputs]
+        self.others = without(free, outputs)
         self.positive = positive
         self.predictions = [column for column in outputs if self._holds_predictions(column, is_given=bool(given))]
-        self.scores = [column for column in outputs if column not in self.predictions and column.is_numeric]
+        self.scores = [column for column in without(outputs, self.predictions) if column.is_numeric]
         self.own_label = None if self.predictions else self._models_own_label()
         if self.own_label:
             self.others.remove(self.own_label)
             self.predictions, self.scores = [self.own_label], []
+        self.predictions, self.scores = self.predictions[:MOST_COLUMNS_PAIRED], self.scores[:MOST_COLUMNS_PAIRED]
         self.usable = [column for column in self.others if column.could_be_labels]
-        self.fitting = [column for column in self.others if any(map(column.fits, self.predictions))]
+        self.fitting = {column for column in self.others if any(map(column.fits, self.predictions))}
+        few = [each for each in self.usable if 1 < len(each.counts) <= min(3, each.counts.total() // 2)]
+        self._few_classes = [each for each in few if not each.has_words] or few
+        self._fractions = [each for each in self.others if each.has_fractions]
         self.agreement = cache(self._agreement)
 
     def candidates(self) -> list[Column]:
@@ -48,17 +52,15 @@ class TruthClues:
 
     def is_only_yes_or_no(self, column: Column) -> bool:
         """Beside scores, the one column of a few codes, or failing that the one column of a few words."""
-        scores = self.scores or [each for each in self.others if each.has_fractions]
-        few = [each for each in self.usable if 1 < len(each.counts) <= min(3, each.counts.total() // 2)]
-        codes = [each for each in few if not each.has_words] or few
-        return not self.predictions and bool(scores) and codes == [column]
+        return not self.predictions and bool(self.scores or self._fractions) and self._few_classes == [column]
 
     def has_fitting_twin(self, column: Column) -> bool:
         """Of a truth that is there both as names and as codes, the predictions' form needs no pairing up."""
         twins = (
             each for each in self.fitting if each.hint.role is not Role.OTHER and not self.is_made_from_output(each)
         )
-        return column not in self.fitting and self.positive not in column.counts and any(map(column.copies, twins))
+        is_named = column.hint.role is not Role.OTHER and column not in self.fitting
+        return is_named and self.positive not in column.counts and any(map(column.copies, twins))
 
     def is_made_from_output(self, column: Column) -> bool:
         if self.predictions:
@@ -73,7 +75,7 @@ class TruthClues:
         """How closely the model's output follows this column, either way. Named truths do not compete on it."""
         if is_plainly_truth(column) or self.is_target_of_output(column):
             return 1.0
-        scores = self.scores or ([] if self.predictions else [each for each in self.others if each.has_fractions][:1])
+        scores = self.scores or ([] if self.predictions else self._fractions[:1])
         by_labels = [abs(column.kappa(each)) for each in self.predictions[:MOST_OUTPUTS_FOLLOWED] if column.fits(each)]
         aucs = [each.auc_for(column) for each in scores[:MOST_OUTPUTS_FOLLOWED] if len(column.counts) == 2]
         return max(by_labels + [abs(2 * auc - 1) for auc in aucs if auc is not None], default=0.0)
