@@ -23,10 +23,13 @@ def urgent(wording: ReportWords) -> list[Part]:
     return [Text(about(wording, each.model, text(wording, each))) for each in shown]
 
 
-def section(wording: ReportWords) -> list[Part]:
+def listed(wording: ReportWords) -> list[Finding]:
     found = [each for each in wording.report.advice.findings if each.code != URGENT]
-    if not wording.everything:
-        found = [each for each in found if _is_worth_a_place(wording, each)][:SHOWN_AT_MOST]
+    return found if wording.everything else [each for each in found if _is_worth_a_place(wording, each)]
+
+
+def section(wording: ReportWords) -> list[Part]:
+    found = listed(wording)[: None if wording.everything else SHOWN_AT_MOST]
     return [Bullets([about(wording, each.model, text(wording, each)) for each in found])] if found else []
 
 
