@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from sklearn.metrics import classification_report
 
 from tests.tables.printed import cells, notes, read, refusal, results
 
@@ -27,6 +28,12 @@ def long_lines(model, counts):
         "Confusion matrix\n[[TP, FN],\n [FP, TN]]\n[[41  7]\n [ 2 30]]\n",
         "Rows = predicted\nColumns = actual\n\n[[30  7]\n [ 2 41]]\n",
         "[[30  7]\n [ 2 41]]\n(rows are predicted and columns are actual)\n",
+        "Confusion matrix (labels=[1, 0]):\n[[41 7]\n [2 30]]\n",
+        "Accuracy: 0.89\nF1: 0.9\nAUC: 0.93\nConfusion matrix (rows=actual):\n30,2\n7,41\n",
+        "done\n{'tp': np.int64(41), 'fp': np.int64(2), 'fn': np.int64(7), 'tn': np.int64(30)}\n",
+        f"Cost matrix:\n[[0 5]\n [9 0]]\nConfusion matrix:\n{SQUARE}\nNormalized:\n[[94 6]\n [15 85]]\n",
+        json.dumps({"format": "[[TP, FP], [FN, TN]]", "confusion_matrix": [[41, 2], [7, 30]]}),
+        json.dumps({"report": classification_report([0] * 32 + [1] * 48, [0] * 30 + [1] * 2 + [0] * 7 + [1] * 41)}),
         "Target column: true_label\n\n[[30  2]\n [ 7 41]]\n",
         "0\t1\tError\tRate\n0\t0\t30.0\t2.0\t0.0625\t(2.0/32.0)\n1\t1\t7.0\t41.0\t0.1458\t(7.0/48.0)\n"
         "2\tTotal\t37.0\t43.0\t0.1125\t(9.0/80.0)\n",
@@ -51,6 +58,8 @@ def test_one_numbered_result(write, text):
         "A miss: we predicted no by mistake\n\n  Predicted no  Predicted yes\nActual no  30  2\nActual yes  7  41\n",
         "actual,no,yes\nno,30 (TN),2 (FP)\nyes,7 (14.6%),41 (85.4%)\n",
         json.dumps({"true_no": {"pred_no": 30, "pred_yes": 2}, "true_yes": {"pred_no": 7, "pred_yes": 41}}),
+        "Accuracy: 0.89\nF1: 0.9\nAUC: 0.93\nConfusion matrix:\nactual,no,yes\nno,30,2\nyes,7,41\n",
+        json.dumps({"index": ["true no", "true yes"], "columns": ["pred no", "pred yes"], "data": SQUARE}),
         json.dumps({"labels": ["no", "yes"], "data": SQUARE}),
     ],
 )
@@ -67,6 +76,7 @@ def test_one_result_with_named_classes(write, text):
         f'model,recall,confusion_matrix\nsvm,0.85,"{SQUARE}"\nknn,0.83,"{OTHER}"\n',
         "model,actual,pred_0,pred_1\nsvm,0,30,2\nsvm,1,7,41\nknn,0,20,12\nknn,1,8,40\n",
         "All done.\n\nModel  TN  FP  FN  TP  Acc\nsvm    30   2   7  41  0.89\nknn    20  12   8  40  0.75\n",
+        "svm\nactual,0,1\n0,30,2\n1,7,41\n\nknn\nactual,0,1\n0,20,12\n1,8,40\n",
         f"{SQUARE}\nsvm\n\n{OTHER}\nknn\n",
         f"Loading\n{SQUARE}\nModel: svm\n{OTHER}\nModel: knn",
         f"svm\n{SQUARE}\nSaved\n\nknn\n{OTHER}\nFinished\n",
@@ -81,12 +91,14 @@ def test_two_named_models(write, text):
 @pytest.mark.parametrize(
     "text",
     [
+        "Epoch 9\ntn: 30 - fp: 2 - fn: 7 - tp: 41 - val_tn: 20 - val_fp: 12 - val_fn: 8 - val_tp: 40\n",
         f"{SQUARE}\nTrain accuracy: 0.89\n\n{OTHER}\nTest accuracy: 0.75\n",
         json.dumps({f"train_{key}": FOUR[key] for key in FOUR} | {f"{key}_test": OTHER_FOUR[key] for key in FOUR}),
     ],
 )
 def test_splits_below_results_or_in_the_names_of_counts(write, text):
-    assert results(read(write(text))) == {("train",): FIRST, ("test",): SECOND}
+    held_out = "validation" if "val_" in text else "test"
+    assert results(read(write(text))) == {("train",): FIRST, (held_out,): SECOND}
 
 
 @pytest.mark.parametrize(
@@ -96,6 +108,15 @@ def test_unnamed_results_are_numbered_and_repeats_count_once(write, text):
     found = read(write(text))
     assert results(found) == {("#1",): FIRST, ("#2",): SECOND}
     assert "results_numbered" in notes(found)
+
+
+def test_counts_under_a_heading_that_says_normalized_are_kept(write):
+    assert results(read(write(f"raw\n{SQUARE}\nnormalized\n{OTHER}\n"))) == {("raw",): FIRST, ("normalized",): SECOND}
+
+
+def test_commas_between_spaced_counts_group_thousands(write):
+    found = read(write("Done\nF1: 0.9\nAUC: 0.9\nConfusion matrix (rows=actual)\n2 1,200\n7 4,100\n"))
+    assert results(found) == {(): cells("01", [[2, 1200], [7, 4100]])}
 
 
 def test_matrices_of_different_sizes_are_tasks(write):
@@ -112,6 +133,10 @@ def test_outcomes_are_counted_to_the_end_and_by_split(score):
 @pytest.mark.parametrize("header", ["actual,predicted", "label,svm", "churn,probability"])
 def test_outcomes_beside_predictions_are_left_to_the_table_reader(write, header):
     assert read(write(f"{header},outcome\n1,1,TP\n1,1,TP\n0,1,FP\n0,0,TN\n")) is None
+
+
+def test_a_single_column_is_no_stack_of_matrices(write):
+    assert read(write("Total\na\nb\na\n")) is None
 
 
 def test_alerts_labelled_tp_or_fp_are_classes(write):

@@ -1,7 +1,7 @@
 """The names of the four counts. A key is `tp`, `fn`, `fp` or `tn`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from bot.request import whole_numbers
 from bot.tables import names
@@ -50,6 +50,17 @@ def matrix_of(texts: Mapping[str, str]) -> Matrix | None:
         return None
     count = whole_numbers.counts(found)
     return Matrix.numbered([[count[texts[key]] for key in row] for row in (("tn", "fp"), ("fn", "tp"))], "actual")
+
+
+def legend_in(lines: Iterable[str]) -> list[str]:
+    """The cells' keys in their order, from lines such as `[[TP FN] [FP TN]]`. Hits always lie on a diagonal."""
+    keys = [key for line in lines if not re.search(r"\d", line) for key in keys_in(line)]
+    return keys if sorted(keys) == sorted(CELLS) and keys[0][0] == keys[-1][0] else []
+
+
+def by_legend(counts: Sequence[Sequence[int]], legend: Sequence[str]) -> Matrix | None:
+    cells = [str(count) for row in counts[:2] for count in row]
+    return matrix_of(dict(zip(legend, cells, strict=True))) if len(cells) == len(legend) else None
 
 
 def _is_spelled_out(field: str) -> bool:

@@ -88,9 +88,11 @@ def _by_matrix_column(sheet: Sheet, rows_are: str | None) -> Counted | None:
 
 
 def _as_matrices(top: list[Row], rows_are: str | None) -> Counted | None:
-    """One matrix, or several that a first column names."""
+    """One matrix, or several that titles or a first column name."""
     try:
         found = {"": matrix} if (matrix := matrices.find(top)) else {}
+        if not found and sum(map(bool, top[0])) == 1:
+            found = matrices.stacked(top)
     except InputError as error:
         if error.code != "several_matrices" or not (found := matrices.stacked(top)):
             raise

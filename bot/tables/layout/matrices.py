@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
@@ -65,15 +65,26 @@ def find(rows: list[Row]) -> Matrix | None:
 
 
 def stacked(rows: list[Row]) -> dict[str, Matrix]:
-    """Matrices under one header, by the name in their first column. Empty unless every name has a matrix."""
-    header, *body = trimmed(rows)
-    parts: dict[str, list[Row]] = {}
-    for name, *rest in body:
-        parts.setdefault(name, [header[1:]]).append(rest)
-    if len(parts) < 2 or any(len({row[0] for row in part[1:]}) < max(len(part) - 1, 2) for part in parts.values()):
+    """Matrices one under another, by their titles or the names in a first column. Empty unless all are read."""
+    grid = trimmed(rows)
+    if not grid or len(grid[0]) < 3:
         return {}
+    parts = _under_titles(grid) or _by_first_column(grid)
     found = {name: matrix for name, part in parts.items() if (matrix := labelled(part))}
-    return found if len(found) == len(parts) else {}
+    return found if len(found) == len(parts) > 1 else {}
+
+
+def _under_titles(grid: list[Row]) -> dict[str, list[Row]]:
+    starts = [at for at, row in enumerate(grid) if row[0] and not any(row[1:])]
+    parts = {grid[start][0]: grid[start + 1 : end] for start, end in pairwise([*starts, len(grid)])}
+    return parts if starts[:1] == [0] and len(parts) == len(starts) else {}
+
+
+def _by_first_column(grid: list[Row]) -> dict[str, list[Row]]:
+    parts: dict[str, list[Row]] = {}
+    for name, *rest in grid[1:]:
+        parts.setdefault(name, [grid[0][1:]]).append(rest)
+    return parts if all(len({row[0] for row in part[1:]}) == len(part) - 1 for part in parts.values()) else {}
 
 
 def refuse_if_too_large(top: list[Row]) -> None:

@@ -1,5 +1,6 @@
 """The matrices and reports found in one file, put together as results that are told apart and never added up."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -17,6 +18,7 @@ from bot.tables.layout.reports import ClassReport
 from metrics.values import Summary
 
 MAX_SECTIONS = 200
+_ASIDE = re.compile(r"(?P<costs>(?:cost|loss)[ _]matrix)|(?<![a-z-])normali[sz]ed|percent|pct|\(%\)", re.IGNORECASE)
 _HELD_OUT_FIRST = ("test", "validation", "train", "")
 
 
@@ -60,7 +62,7 @@ def check_number(sections: Sequence[object]) -> None:
 
 
 def combine(sections: Sequence[Section], rows_are: str | None, *, are_keys: bool = False) -> Counted:
-    sections = _sharing_names(_paired(sections))
+    sections = _sharing_names(_paired([each for each in sections if not _is_aside(each)] or sections))
     places = _places(sections, are_keys=are_keys)
     placed = _by_place(sections, places)
     read = {place: _read(section, rows_are) for place, section in placed.items()}
@@ -86,6 +88,15 @@ def combine(sections: Sequence[Section], rows_are: str | None, *, are_keys: bool
         tuple(notes),
         any(each.has_axes and isinstance(each.content, Matrix) for each in placed.values()),
     )
+
+
+def _is_aside(section: Section) -> bool:
+    """A matrix of costs, or of whole percentages that says so and adds up to them."""
+    heading = next(filter(None, reversed(section.headings)), "")
+    if not isinstance(section.content, Matrix) or not (said := _ASIDE.search(heading)):
+        return False
+    counts = np.array(section.content.counts)
+    return bool(said["costs"]) or any((abs(counts.sum(axis) - 100) <= len(counts)).all() for axis in (0, 1, None))
 
 
 def _paired(sections: Sequence[Section]) -> list[Section]:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 
 from bot.errors import InputError
 from bot.request import brackets
@@ -37,7 +37,7 @@ def find(lines: list[str], refusals: list[InputError], *, heeds_legends: bool) -
         # The lines below may belong to the next matrix.
         around = [above, below] if match is matches[-1] else [above]
         stated = axes.rows_by_caption(caption) or next(filter(None, map(axes.rows_by_lines, around)), stated)
-        legend = next(filter(None, map(_legend, around)), legend) if heeds_legends else []
+        legend = next(filter(None, map(count_names.legend_in, around)), legend) if heeds_legends else []
         yield Found(first, last + 1, _section(counts, above, stated, legend))
 
 
@@ -55,8 +55,7 @@ def _counts(inside: str, caption: str, refusals: list[InputError], *, is_alone: 
 
 def _section(counts: Square, above: Sequence[str], stated: str | None, legend: Sequence[str]) -> Section:
     headings = (above[-1].strip(),)
-    by_name = dict(zip(legend, map(str, chain(*counts)), strict=False))
-    if len(counts) == 2 and (matrix := count_names.matrix_of(by_name)):
+    if matrix := count_names.by_legend(counts, legend):
         return Section(matrix, headings, has_axes=False)
     matrix = Matrix.numbered(counts, stated or "actual")
     if len(classes := _listed_classes(above)) == len(set(classes)) == len(counts):
@@ -64,15 +63,10 @@ def _section(counts: Square, above: Sequence[str], stated: str | None, legend: S
     return Section(matrix, headings, convention=None if stated else "scikit-learn")
 
 
-def _legend(lines: Sequence[str]) -> list[str]:
-    """The cells' keys in their order, from lines such as `[[TP FN] [FP TN]]`. Hits always lie on a diagonal."""
-    keys = [key for line in lines if not re.search(r"\d", line) for key in count_names.keys_in(line)]
-    return keys if sorted(keys) == sorted(count_names.CELLS) and keys[0][0] == keys[-1][0] else []
-
-
 def _listed_classes(lines: Sequence[str]) -> list[str]:
     listed = [found[1] for line in lines if (found := _CLASS_LIST.search(line))]
-    return ["".join(name) for name in re.findall(r"""'([^']++)'|"([^"]++)\"""", listed[-1])] if listed else []
+    names = re.findall(r"""'([^']++)'|"([^"]++)"|(-?\d++)(?![\w.(])""", listed[-1]) if listed else []
+    return list(map("".join, names))
 
 
 def _is_cell(before: str, after: str) -> bool:

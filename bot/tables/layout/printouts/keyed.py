@@ -9,8 +9,10 @@ from dataclasses import replace
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
 from bot.request import brackets
+from bot.request.tools import REPORT_HEADER
 from bot.tables.layout import axes, count_names, matrices, reports
 from bot.tables.layout.matrices import Matrix
+from bot.tables.layout.printouts import text as printed
 from bot.tables.layout.sections import Section, check_number
 
 DEEPEST = 8
@@ -66,7 +68,9 @@ def _walk(node: object, keys: Keys, classes: Keys, refusals: list[InputError]) -
         if error.code not in ("count_not_whole", "matrix_not_counts", "matrix_not_square"):
             raise
         refusals.append(error)
-    if isinstance(node, dict):
+    if isinstance(node, str) and REPORT_HEADER.match(node.lstrip()):
+        yield from (replace(each, headings=keys) for each in printed.sections(node))
+    elif isinstance(node, dict):
         yield from _in_object(node, keys, classes, refusals)
     elif isinstance(node, list) and node and isinstance(node[0], dict | list) and not _is_grid(node):
         for number, item in enumerate(node, 1):
@@ -79,12 +83,25 @@ def _as_matrix(node: object, keys: Keys, classes: Keys) -> Section | None:
     if isinstance(node, str) and holds_matrix(key, node):
         return _matrix(brackets.cells(node[1:-1]), keys, classes)
     if isinstance(node, dict):
-        matrix = _keyed_by_class(node) if is_announced or all(map(axes.WORD.search, node)) else None
+        is_keyed = is_announced or all(map(axes.WORD.search, node))
+        matrix = _saved_by_pandas(node) or (_keyed_by_class(node) if is_keyed else None)
         return Section(matrix, keys) if matrix else None
     if not (isinstance(node, list) and node and _is_grid(node)):
         return None
     is_beside_classes = len(classes) == len(node) == len(node[0]) and _CELLS_KEY.fullmatch(key)
     return _matrix(node, keys, classes) if is_announced or is_beside_classes else None
+
+
+def _saved_by_pandas(node: dict[str, object]) -> Matrix | None:
+    """As `orient="split"` writes a frame, if its labels say which way it runs."""
+    index, columns, rows = node.get("index"), node.get("columns"), node.get("data")
+    if not (isinstance(index, list) and isinstance(columns, list) and isinstance(rows, list) and _is_grid(rows)):
+        return None
+    if len(index) != len(rows) or len(rows) > 2 * len(columns) or any(len(row) != len(columns) for row in rows):
+        return None
+    grid = [["", *columns], *([name, *row] for name, row in zip(index, rows, strict=True))]
+    matrix = matrices.labelled([list(map(str, row)) for row in grid])
+    return matrix if matrix and matrix.rows_are else None
 
 
 def _keyed_by_class(node: dict[str, object]) -> Matrix | None:
@@ -120,11 +137,19 @@ def _in_object(node: dict[str, object], keys: Keys, classes: Keys, refusals: lis
     classes = next((tuple(map(str, each)) for each in lists if _are_names(each)), classes)
     said = (axes.rows_by_caption(f"{name} {value}") for name, value in texts.items())
     rows_are = next(filter(None, said), None)
+    legend = count_names.legend_in(text for text in texts.values() if "[" in text)
     for name, value in node.items():
         for section in _walk(value, (*keys, name), classes, refusals):
-            if rows_are and section.convention and isinstance(section.content, Matrix):
-                section = replace(section, content=replace(section.content, rows_are=rows_are), convention=None)
-            yield section
+            yield _as_stated(section, rows_are, legend)
+
+
+def _as_stated(section: Section, rows_are: str | None, legend: Sequence[str]) -> Section:
+    """What an object says of its matrices outweighs the convention."""
+    if not (section.convention and isinstance(section.content, Matrix)):
+        return section
+    if matrix := count_names.by_legend(section.content.counts, legend):
+        return Section(matrix, section.headings, has_axes=False)
+    return Section(replace(section.content, rows_are=rows_are), section.headings) if rows_are else section
 
 
 def _item_keys(item: object, number: int, keys: Keys) -> Keys:

@@ -13,7 +13,8 @@ LONGEST_LINE = 300
 _NUMBER = r"\d(?:[\d.,]{0,30}\d)?%?"
 _GLOSS = r"(?: {0,9}\([^()%]{1,80}\))?"
 _WITH_A_SIGN = re.compile(
-    rf"(?<![^\W_])({NAME}){_GLOSS}['\"*)]{{0,2}}[ \t]{{0,40}}[:=]\**+[ \t]{{0,40}}({_NUMBER})", re.IGNORECASE
+    rf"(?<![^\W_])({NAME}){_GLOSS}['\"*)]{{0,2}}[ \t]{{0,40}}[:=]\**+[ \t]{{0,40}}(?:np\.\w++\()?({_NUMBER})",
+    re.IGNORECASE,
 )
 _ALONE_ON_A_LINE = re.compile(rf"[\s|*-]*+({NAME}){_GLOSS}[\s|]++({_NUMBER})[\s|]*+", re.IGNORECASE)
 _LISTED = re.compile(
@@ -33,15 +34,23 @@ def find(lines: list[str]) -> Iterator[Found]:
 def _beside_their_names(lines: list[str]) -> Iterator[Found]:
     """All four on one line, or on lines that follow each other closely."""
     texts: dict[str, str] = {}
-    start, before = 0, ""
+    start, before = 0, ("", "")
     for at, line in enumerate(lines):
         for column, key, number in _pairs(line):
             if not texts or key in texts or at - start > 2 * len(CELLS):
-                texts, start, before = {}, at, line[max(column - 200, 0) : column]
+                texts, start, before = {}, at, _heading(line, column)
             texts[key] = number
             if matrix := count_names.matrix_of(texts):
-                yield Found(start, at + 1, Section(matrix, (before.strip(),), has_axes=False))
+                yield Found(start, at + 1, Section(matrix, before, has_axes=False))
                 texts = {}
+
+
+def _heading(line: str, column: int) -> tuple[str, str]:
+    """What stands before the first count, and its prefix. For Keras, bare names before `val_` are training."""
+    before = line[max(column - 200, 0) : column]
+    if before.endswith("_"):
+        return before.strip(), before.rpartition(" ")[2].strip("_'\"{")
+    return before.strip(), "train" if " val_" in line[column : column + LONGEST_LINE] else ""
 
 
 def _pairs(line: str) -> list[tuple[int, str, str]]:

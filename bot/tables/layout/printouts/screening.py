@@ -18,7 +18,9 @@ ROWS = 200
 # The share of rows that must be equally wide. Printouts have tabs and bars of their own, so those need more.
 _REGULAR_SHARE = {",": 0.5, ";": 0.5, "\t": 0.9, "|": 0.9}
 _PRINTED_CELL = re.compile(r"\[|:\s*+-?\.?\d|\w=\.?\d|[a-z] \d++\.\d|<-|^True:", re.IGNORECASE)
-_KEYED_RESULT = re.compile(r'(?i)"[\w ]{0,30}(?:confusion|conf_?mat|cm|report)[\w ]{0,30}":\s*+(?:[\[{]|"\[\[)')
+_KEYED_RESULT = re.compile(
+    r'(?i)"[\w ]{0,30}(?:confusion|conf_?mat|cm|report)[\w ]{0,30}":\s*+(?:[\[{]|"\[\[|" *+precision)'
+)
 _KEYED_NUMBER = re.compile(r'"([\w ]{2,40})":\s*+(\d++)(?![.\d])')
 _WORDS = ("[[", "confusion", "conf_mat", "f1-score", "classified as", "true neg", "tn=", "tn:")
 _KEYS = ("confusion", "conf_mat", "confmat", "cm", "support", "tn", "true_neg")
