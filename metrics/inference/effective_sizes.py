@@ -24,6 +24,7 @@ _SHARES = {
 _SAME_CLASS = [FN, TN, TP, FP]
 # Kish's size is the steadier, so the size from the observed variance takes over only when it is clearly smaller.
 KISH_LEEWAY = 1.1
+FEWEST_EVEN_SUBJECTS = 3  # under this, Student's t is so wide that nothing could be said
 
 
 def kinds(is_positive: Bools, is_flagged: Bools) -> Ints:
@@ -116,7 +117,9 @@ class Tables:
         # Korn and Graubard's size.
         subjects, influence = self._units(hits + others), self._influence(name)
         spread, scale = (np.einsum("ti,tij,tj->t", each, self.products, each) for each in (influence, abs(influence)))
-        measured = share * (1 - share) * total**2 / (spread * student_factor(subjects))
+        # A few large subjects among many small ones leave fewer degrees of freedom than their number.
+        even = total**2 / self.products[:, hits + others][:, :, hits + others].sum(axis=(1, 2))
+        measured = share * (1 - share) * total**2 / (spread * student_factor(np.fmax(even, np.minimum(subjects, FEWEST_EVEN_SUBJECTS))))
         unmeasured = subjects * independent * self.repeats / _sum(self.rows, hits + others)
         size = np.where((spread > 1e-12 * scale) & (subjects > 1), measured, unmeasured)
         capped: Numbers = np.minimum(np.maximum(size, 1), independent)
@@ -164,7 +167,12 @@ def _by_subject(sample: Sample, kind: Ints, table: Ints | None) -> tuple[Ints, I
     count = int(line.max()) + 1
     keys = np.arange(count)
     if table is not None:
-        keys, line = np.unique(table.astype(np.int64) * count + line, return_inverse=True)
+        line = table.astype(np.int64) * count + line
+        if line.max() < 2 * len(line):  # few enough to count, which is faster than sorting
+            is_held = np.bincount(line) > 0
+            keys, line = np.flatnonzero(is_held), (np.cumsum(is_held) - 1)[line]
+        else:
+            keys, line = np.unique(line, return_inverse=True)
     cells = np.bincount(line * 4 + kind, sample.amounts, 4 * len(keys)).reshape(-1, 4)
     return keys // count, keys % count, cells
 

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable
-from itertools import combinations
+from contextlib import suppress
+from itertools import combinations, product
 
 from metrics.values import Cells, Sizes
 
 Z = 1.959963984540054
 ALPHA = 0.05
+CONTINUITY = 1 / 3  # of a case; the usual half is wider than it need be
+_QUARTER_CIRCLE = [(math.sin((8 - step) * math.pi / 16), math.sin(step * math.pi / 16)) for step in range(9)]
 
 Ends = tuple[float, float]
 Formula = Callable[[Cells], float]
@@ -43,22 +46,57 @@ def weighted_sum(terms: Iterable[tuple[float, Spread]]) -> Ends:
     return total - math.sqrt(below), total + math.sqrt(above)
 
 
-def log_ratio(hits: float, total: float, other_hits: float, other_total: float) -> Ends:
-    """The log method for a ratio of proportions. Half a case is added where an empty cell would break it."""
-    if hits in (0, total) or other_hits in (0, other_total):
-        hits, total, other_hits, other_total = hits + 0.5, total + 1, other_hits + 0.5, other_total + 1
-    ratio = (hits / total) / (other_hits / other_total)
-    spread = Z * math.sqrt(1 / hits - 1 / total + 1 / other_hits - 1 / other_total)
-    factor = math.exp(min(spread, 100))  # a sliver of weight in one cell would overflow it
-    return ratio / factor, ratio * factor
+def rate(hits: float, total: float, size: float) -> Spread:
+    """As `proportion`, for a rate that goes into a score of several.
+
+    Wilson's interval is too sure after one or two mistakes, so each end gets part of a continuity correction.
+    """
+    own, size = on_size(hits, total, size)
+    slack = CONTINUITY * min(own, size - own, 1)
+    return hits / total, wilson(own - slack, size)[0], wilson(own + slack, size)[1]
 
 
-def through_rates(formula: Formula, cells: Cells, sizes: Sizes, *, share_is_known: bool = False) -> Ends:
-    """Square-and-add how far a score moves at the Wilson ends of recall, specificity and the share of positives."""
+def ratio(hits: float, total: float, other_hits: float, other_total: float) -> Ends:
+    """Square-and-add for a ratio of shares (MOVER-R), which allows for empty cells."""
+    top, top_low, top_high = hits / total, _low_end(hits, total, 0.5), wilson(hits, total)[1]
+    # A ratio is given only if something fell under its line, so a count there of one or two overstates its share.
+    bottom, bottom_low = other_hits / other_total, _low_end(other_hits, other_total, 3)
+    bottom_high = wilson(other_hits, other_total)[1]
+    # In units of the divisor, so that a sliver of weight cannot underflow.
+    down, up = max(bottom_low / bottom, 1e-12), bottom_high / bottom
+    under, over = top_low * (2 * top - top_low), down * (2 - down)
+    low = under / (top + math.sqrt(max(top**2 - under * up * (2 - up), 0))) if under > 0 else 0.0
+    high = (top + math.sqrt(max(top**2 - top_high * (2 * top - top_high) * over, 0))) / over
+    return low / bottom, high / bottom
+
+
+def _low_end(hits: float, total: float, discount: float) -> float:
+    """Wilson's, on a count that is marked down by less the larger it is."""
+    return wilson(max(hits - discount / hits, hits / 5), total)[0] if hits else 0.0
+
+
+def through_rates(formula: Formula, cells: Cells, sizes: Sizes) -> Ends:
+    """Square-and-add how far a score moves at the ends of recall, specificity and the share of positives."""
     if not (cells.positives and cells.negatives):
         return -1.0, 1.0
-    value, shifts = formula(cells), [(0.0, *ends) for ends in _shifts(formula, cells, sizes)[: 3 - share_is_known]]
+    value, shifts = formula(cells), [(0.0, *ends) for ends in _shifts(formula, cells, sizes)]
     return value - math.hypot(*map(min, shifts)), value + math.hypot(*map(max, shifts))
+
+
+def at_known_share(formula: Formula, cells: Cells, sizes: Sizes) -> Ends:
+    """The furthest that a score goes as recall and specificity move together, within an ellipse through their ends.
+
+    For a sum this is square-and-add. Unlike that, it holds where an empty cell hides what one rate would do alone.
+    """
+    recall = rate(cells.tp, cells.positives, sizes.positives)
+    specificity = rate(cells.tn, cells.negatives, sizes.negatives)
+    found = [formula(cells)]
+    for end, (across, up) in product((1, 2), _QUARTER_CIRCLE):
+        caught = min(recall[0] + across * (recall[end] - recall[0]), 1.0)
+        cleared = min(specificity[0] + up * (specificity[end] - specificity[0]), 1.0)
+        with suppress(ZeroDivisionError):  # with counts near the limit, a rate can round to exactly 1
+            found.append(formula(Cells(caught, 1 - cleared, 1 - caught, cleared)))
+    return min(found), max(found)
 
 
 def allowing_for_links(formula: Formula, cells: Cells, sizes: Sizes) -> Sizes:
@@ -74,14 +112,14 @@ def allowing_for_links(formula: Formula, cells: Cells, sizes: Sizes) -> Sizes:
 
 def _shifts(formula: Formula, cells: Cells, sizes: Sizes) -> list[Ends]:
     rates = [
-        proportion(cells.tp, cells.positives, sizes.positives),
-        proportion(cells.tn, cells.negatives, sizes.negatives),
-        proportion(cells.positives, cells.total, sizes.mix),
+        rate(cells.tp, cells.positives, sizes.positives),
+        rate(cells.tn, cells.negatives, sizes.negatives),
+        rate(cells.positives, cells.total, sizes.mix),
     ]
     value = formula(cells)
 
     def shift(moved: int, end: int) -> float:
-        recall, specificity, share = (rate[end if i == moved else 0] for i, rate in enumerate(rates))
+        recall, specificity, share = (each[end if i == moved else 0] for i, each in enumerate(rates))
         rest = 1 - share
         try:
             there = formula(Cells(share * recall, rest * (1 - specificity), share * (1 - recall), rest * specificity))

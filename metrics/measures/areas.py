@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from metrics.measures.ranking import Ranking, Side
 
 NO_SPREAD = 1e-24  # a variance that is only rounding
+UNSEEN_CASE = 0.6  # its squared distance from the rest: 1/3 if it is ranked at random, and 1 if it is ranked last
 
 
 def estimates(rankings: Sequence[Ranking]) -> dict[str, Estimate]:
@@ -82,8 +83,16 @@ def _subjects(sides: list[Side]) -> int:
 
 
 def _auc_interval(auc: float, variance: float, smaller_class: float) -> Ends:
-    """On the logit scale. With no spread to measure, Wilson's interval on the smaller class stands in."""
-    if auc in (0, 1) or variance <= NO_SPREAD:
+    """The outer ends of the logit interval, and of Wilson's on as many rows as would give this variance.
+
+    A small class often holds none of the rare cases that are ranked far out of place, and then shows too little
+    variance. So Wilson's size allows for one such case more, which fades as real ones come in.
+    """
+    if variance <= NO_SPREAD and 0 < auc < 1:  # ties, which show no spread at all
         return wilson(auc * smaller_class, smaller_class)
+    size = (auc * (1 - auc) + 1 / smaller_class) / (variance + UNSEEN_CASE / smaller_class**2)
+    low, high = wilson(auc * size, size)
+    if auc in (0, 1):
+        return low, high
     logit, half = math.log(auc / (1 - auc)), Z * math.sqrt(variance) / (auc * (1 - auc))
-    return (1 + math.tanh((logit - half) / 2)) / 2, (1 + math.tanh((logit + half) / 2)) / 2
+    return min(low, (1 + math.tanh((logit - half) / 2)) / 2), max(high, (1 + math.tanh((logit + half) / 2)) / 2)

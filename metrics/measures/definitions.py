@@ -8,9 +8,11 @@ from typing import Any
 from metrics.inference.intervals import (
     Ends,
     allowing_for_links,
-    log_ratio,
+    at_known_share,
     on_size,
     proportion,
+    rate,
+    ratio,
     through_rates,
     weighted_sum,
 )
@@ -50,7 +52,7 @@ class Metric:
             self,
             prevalence=prevalence,
             fraction=lambda cells: self.fraction(cells.at_prevalence(prevalence)),
-            interval=lambda cells, sizes: through_rates(moved.of, cells, sizes, share_is_known=True),
+            interval=lambda cells, sizes: at_known_share(moved.of, cells, sizes),
             among=None,
         )
         return moved
@@ -128,7 +130,7 @@ _DEFINITIONS = (
         lambda c: (c.tp * c.negatives + c.tn * c.positives, 2 * c.positives * c.negatives),
         BOTH_CLASSES,
         lambda c, n: weighted_sum(
-            [(0.5, proportion(c.tp, c.positives, n.positives)), (0.5, proportion(c.tn, c.negatives, n.negatives))]
+            [(0.5, rate(c.tp, c.positives, n.positives)), (0.5, rate(c.tn, c.negatives, n.negatives))]
         ),
         needs_base_rate=False,
     ),
@@ -152,7 +154,7 @@ _DEFINITIONS = (
         "lr_plus",
         lambda c: (c.tp * c.negatives, c.fp * c.positives),
         (*BOTH_CLASSES, "no_false_alarms"),
-        lambda c, n: log_ratio(*on_size(c.tp, c.positives, n.positives), *on_size(c.fp, c.negatives, n.negatives)),
+        lambda c, n: ratio(*on_size(c.tp, c.positives, n.positives), *on_size(c.fp, c.negatives, n.negatives)),
         span=(0.0, math.inf),
         is_percentage=False,
         needs_base_rate=False,
@@ -162,7 +164,7 @@ _DEFINITIONS = (
         "lr_minus",
         lambda c: (c.fn * c.negatives, c.tn * c.positives),
         (*BOTH_CLASSES, "no_true_negatives"),
-        lambda c, n: log_ratio(*on_size(c.fn, c.positives, n.positives), *on_size(c.tn, c.negatives, n.negatives)),
+        lambda c, n: ratio(*on_size(c.fn, c.positives, n.positives), *on_size(c.tn, c.negatives, n.negatives)),
         span=(0.0, math.inf),
         higher_is_better=False,
         is_percentage=False,

@@ -1,20 +1,25 @@
 """Whether scores between 0 and 1 can be taken at their word."""
 
-from statistics import NormalDist
+import math
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from metrics.inference.effective_sizes import FP, TP, Tables
-from metrics.inference.intervals import ALPHA, on_size, wilson
+from metrics.inference.intervals import ALPHA, Ends, Z, two_sided_p, wilson
 from metrics.measures.ranking import Ranking, Side
 from metrics.report import Calibration, CalibrationBin
 from metrics.tally import Floats
-from metrics.values import Estimate
+from metrics.values import Cells, Estimate
 
 BINS = 10
 GAP_THAT_MATTERS = 0.05
 RATIO_THAT_MATTERS = 1.5
-ROWS_TO_CALL_IT_CLOSE = 200
+GAP_IN_A_HALF = 0.2
+FEWEST_IN_A_HALF = 5
+HINT = 0.01  # a p-value too weak to call the scores off, and too strong to call them close
+CERTAIN = 1e-4  # scores are often rounded, so 0 and 1 are taken to be this near them
 PIECE = 1 << 16  # small enough for the processor's cache
 
 
@@ -35,49 +40,92 @@ def losses(ranking: Ranking) -> dict[str, Estimate]:
     return {"brier": Estimate(value=squared / rows), "log_loss": log_loss}
 
 
+class _Range(NamedTuple):
+    """The rows whose scores lie between two edges."""
+
+    rows: int
+    weight: float
+    size: float  # the independent rows that they are worth
+    said: float
+    happened: float
+
+    @property
+    def gap(self) -> float:
+        return abs(self.said - self.happened)
+
+    @property
+    def ends(self) -> Ends:
+        return wilson(self.happened * self.size, self.size)
+
+    @property
+    def surprise(self) -> float:
+        """The root of the binomial deviance, less half a case. Unlike a plain z score, it holds for rare events."""
+        if (excess := self.gap - 0.5 / self.size) <= 0:
+            return 0.0
+        said = min(max(self.said, CERTAIN), 1 - CERTAIN)
+        seen = self.said + math.copysign(excess, self.happened - self.said)
+        deviance = sum(a * math.log(a / b) for a, b in ((seen, said), (1 - seen, 1 - said)) if a > 0)
+        return math.sqrt(max(2 * self.size * deviance, 0))
+
+    @property
+    def matters(self) -> bool:
+        return self.gap >= GAP_THAT_MATTERS or _out_of_proportion(self.said, self.happened)
+
+    def as_bin(self) -> CalibrationBin:
+        return CalibrationBin(rows=self.rows, said=self.said, happened=Estimate.within(self.happened, self.ends))
+
+
 def calibration(ranking: Ranking) -> Calibration:
-    """In ten equal ranges of score, the average score against the share that turned out positive."""
+    """The average score against the share that turned out positive: in tenths, in halves, and over all rows."""
+    tenths, halves, (whole,) = _ranges(ranking)
+    looked_at = list(dict.fromkeys([*tenths, *halves, whole]))
+    suspects = [each for each in looked_at if each.matters]
+    worst = max(suspects or looked_at, key=lambda each: each.surprise)
+    p = two_sided_p(worst.surprise) if suspects else 1.0
+    is_close = p > HINT and _is_close(tenths, halves, whole)
+    return Calibration(
+        verdict="off" if p * len(looked_at) < ALPHA else "close" if is_close else "unsure",
+        worst=worst.as_bin(),
+        bins=[each.as_bin() for each in tenths],
+    )
+
+
+def _is_close(tenths: list[_Range], halves: list[_Range], whole: _Range) -> bool:
+    """Whether the rows rule out a gap that matters. Finding none is not enough."""
+    average = sum(each.weight * each.gap for each in tenths) / whole.weight
+    variance = sum(each.weight**2 * each.said * (1 - each.said) / each.size for each in tenths) / whole.weight**2
+    # Where one class is rare, so are the scores that call for action, and an average over all rows hides them.
+    ends = [(each.said, end) for each in halves if each.rows >= FEWEST_IN_A_HALF for end in each.ends]
+    return (
+        average + Z * math.sqrt(variance) < GAP_THAT_MATTERS
+        and not any(_out_of_proportion(whole.said, end) for end in whole.ends)
+        and all(abs(said - end) < GAP_IN_A_HALF for said, end in ends)
+    )
+
+
+def _out_of_proportion(said: float, happened: float) -> bool:
+    low, high = sorted((said, happened))
+    return high > RATIO_THAT_MATTERS * low or 1 - low > RATIO_THAT_MATTERS * (1 - high)
+
+
+def _ranges(ranking: Ranking) -> list[list[_Range]]:
+    """The tenths that hold rows, then the halves, then the whole."""
     edges = [i / BINS for i in range(1, BINS)]
-    starts = [np.concatenate(([0], np.searchsorted(side.scores, edges), [len(side)])) for side in ranking.sides]
-    tables = _tables(ranking, edges)
-    bins, sizes, weights = [], [], []
-    worth = tables.rows.sum(axis=1).tolist() if ranking.is_plain else [each.mix for each in tables.sizes()]
-    for i, (rows, cells, size) in enumerate(zip(tables.rows.tolist(), tables.weights.tolist(), worth, strict=True)):
-        if weight := sum(cells):
-            pieces = [(side, slice(at[i], at[i + 1])) for side, at in zip(ranking.sides, starts, strict=True)]
-            said = sum(_weighted_sum(side.scores[piece], side, piece) for side, piece in pieces) / weight
-            happened = Estimate.within(cells[TP] / weight, wilson(*on_size(cells[TP], weight, size)))
-            bins.append(CalibrationBin(rows=sum(rows), said=said, happened=happened))
-            sizes.append(size)
-            weights.append(weight)
-    z = NormalDist().inv_cdf(1 - ALPHA / 2 / len(bins))
-    sized = list(zip(bins, sizes, strict=True))
-    off = [(each, size) for each, size in sized if _is_off(each, size, z)]
-    average_gap = np.average([_gap(each) for each in bins], weights=weights)
-    close = round(sum(sizes)) >= ROWS_TO_CALL_IT_CLOSE and average_gap < GAP_THAT_MATTERS
-    worst, _ = max(off or sized, key=lambda pair: _gap(pair[0]) * pair[1] ** 0.5)
-    return Calibration(verdict="off" if off else "close" if close else "unsure", worst=worst, bins=bins)
-
-
-def _tables(ranking: Ranking, edges: list[float]) -> Tables:
-    """A table for each range, in which every row counts as flagged."""
-    ranges, kind, table = ranking.between(edges), np.repeat([TP, FP], BINS), np.tile(np.arange(BINS), 2)
-    if ranking.positives.subjects is None:
-        return Tables.of(ranges, kind, table, BINS)
-    return Tables.of(ranking.sample, np.repeat(kind, ranges.rows), np.repeat(table, ranges.rows), BINS)
-
-
-def _gap(each: CalibrationBin) -> float:
-    return abs(each.said - (each.happened.value or 0.0))
-
-
-def _is_off(each: CalibrationBin, size: float, z: float) -> bool:
-    happened = each.happened.value or 0.0
-    low, high = wilson(happened * size, size, z)
-    # One surprise among a few near-certain rows is beyond Wilson's interval, but is too little to go on.
-    beyond_noise = not low <= each.said <= high and _gap(each) * size >= 3
-    in_proportion = max(each.said, happened) >= RATIO_THAT_MATTERS * min(each.said, happened)
-    return beyond_noise and (_gap(each) >= GAP_THAT_MATTERS or in_proportion)
+    said = np.zeros(BINS)
+    for side in ranking.sides:
+        places = [0, *np.searchsorted(side.scores, edges).tolist(), len(side)]
+        said += [_weighted_sum(side.scores[a:b], side, slice(a, b)) for a, b in pairwise(places)]
+    sample, kind, tenth = ranking.between(edges), np.repeat([TP, FP], BINS), np.tile(np.arange(BINS), 2)
+    if ranking.positives.subjects is not None:
+        sample, kind, tenth = ranking.sample, np.repeat(kind, sample.rows), np.repeat(tenth, sample.rows)
+    found = []
+    for count in (BINS, 2, 1):
+        tables = Tables.of(sample, kind, tenth // (BINS // count) if count > 1 else None, count)
+        rows, sums = tables.rows.sum(axis=1).tolist(), said.reshape(count, -1).sum(axis=1).tolist()
+        sizes = rows if ranking.is_plain else [each.mix for each in tables.sizes()]
+        lines = zip(rows, map(Cells._make, tables.weights.tolist()), sizes, sums, strict=True)
+        found.append([_Range(n, c.total, size, s / c.total, c.tp / c.total) for n, c, size, s in lines if n])
+    return found
 
 
 def _weighted_sum(values: Floats, side: Side, piece: slice) -> float:
