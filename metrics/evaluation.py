@@ -36,7 +36,7 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
         raise UnfitGoalError("unlike_results")
 
     chosen = lead.choose(models, goal)
-    found = [each for model in models for each in findings.find(findings.Subject(model, goal, chosen))]
+    found = [each for model in models for each in findings.find(findings.Subject(model, goal, chosen, len(models)))]
     advice = _advice(models, goal, chosen, found)
     comparisons: list[Comparison] = []
     if len(models) > 1:
@@ -92,7 +92,9 @@ def _tasks(models: list[ModelReport], goal: Goal, rows: Rows) -> Report:
 
     weakest_first = sorted(models, key=strength)
     tasks = {model.name: by_name[model.name] for model in weakest_first}
-    found = [each for m in weakest_first for each in findings.find(findings.Subject(m, goal, tasks[m.name]))]
+    found = [
+        each for m in weakest_first for each in findings.find(findings.Subject(m, goal, tasks[m.name], len(models)))
+    ]
     advice = _advice(models, goal, by_name[models[0].name], found)
     advice = advice.model_copy(update={"tasks": tasks, "standings": standings})
     return Report(goal=goal, rows=rows, models=models, comparisons=[], advice=advice)

@@ -148,6 +148,9 @@ class PartReport(Frozen):
 
 class GroupReport(PartReport):
     pooled: int = 0  # how many small groups were put together to make this one
+    joined: int = 0  # how many others are counted in its figures, so that theirs cannot be found by subtraction
+    rounded: bool = False  # its counts are withheld, and so its rates are rounded
+    tested: dict[str, tuple[float, int]] = Field(default={}, exclude=True, repr=False)  # each share, and its size
 
 
 class FoldReport(PartReport):

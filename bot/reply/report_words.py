@@ -71,7 +71,8 @@ class ReportWords:
         return self.say(special[name]) if name in special else shorten(name, LONGEST_LABEL)
 
     def group(self, group: GroupReport) -> str:
-        return self.say("reply.pooled", count=group.pooled) if group.pooled else self.label(group.name)
+        name = self.say("reply.pooled", count=group.pooled) if group.pooled else self.label(group.name)
+        return f"{name} (+{group.joined})" if group.joined else name
 
     def sides(self) -> list[str]:
         """The positive and the negative class, in the use case's words and the file's."""

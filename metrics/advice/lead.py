@@ -92,7 +92,7 @@ def _group_metrics(model: ModelReport, lead: Lead) -> list[str]:
     if model.counts is None:
         return ["accuracy"]
     stated_share = lead.basis == "stated" and lead.key in METRICS and METRICS[lead.key].interval is None
-    extra = [lead.key] if stated_share and METRICS[lead.key].needs_base_rate else []
+    extra = [lead.key] if stated_share and METRICS[lead.key].needs_base_rate and not model.at_prevalence else []
     return [*extra, *(["fnr", "fpr"] if lead.key in ("recall", "fnr") else ["fpr", "fnr"])]
 
 

@@ -19,7 +19,7 @@ Part = dict[str, Any]  # the fields that the reports of a group and of a fold sh
 def parts(
     tally: Tally, sample: Sample, predicted: Ints, codes: Ints, count: int, keys: tuple[str, ...] = MANY_CLASS_KEYS
 ) -> list[Part]:
-    """`codes` gives each cell's part, and no part is empty. `keys` are the metrics wanted of many classes."""
+    """`codes` gives each cell's part. `keys` are the metrics wanted of many classes, where no part may be empty."""
     if not tally.two_class:
         matrices = (
             Matrix.of(tally.actual[cells], predicted[cells], sample.only(cells), len(tally.classes))
@@ -34,6 +34,8 @@ def parts(
     sizes = [None] * count if sample.is_plain else tables.sizes()
     return [
         {"rows": rows, "counts": counts_of(each), "sizes": size, "metrics": estimates(each, sizes=size)}
+        if rows
+        else {"rows": 0, "sizes": None, "metrics": {}}
         for rows, each, size in zip(tables.rows.sum(axis=1).tolist(), cells, sizes, strict=True)
     ]
 

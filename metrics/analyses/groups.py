@@ -1,66 +1,120 @@
 """Results by group, and whether a gap between two groups is more than noise."""
 
 import math
+from collections.abc import Sequence
 from heapq import nlargest
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
-from metrics.analyses import breakdown
+from metrics.analyses import breakdown, privacy
+from metrics.analyses.breakdown import Part
 from metrics.inference.intervals import ALPHA
 from metrics.inference.sample import Sample
 from metrics.measures.definitions import METRICS, direction
 from metrics.report import GroupReport
 from metrics.tally import GROUP, Ints, Tally, add_up
+from metrics.values import Sizes
 
-SMALLEST_GROUP = 5
 POOLED = "(pooled)"
 GAP_THAT_MATTERS = 0.02
 RATIO_THAT_MATTERS = 1.25
 PAIRS_TESTED_EXACTLY = 20
 
 MANY_CLASS_KEYS = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
+_SHARES = [key for key, metric in METRICS.items() if metric.interval is None]
+_WITHIN_A_CLASS = (("recall", "fnr"), ("specificity", "fpr"))
 
 Fraction = tuple[int, int]
-
-
-class Rate(NamedTuple):
-    value: float
-    fraction: Fraction  # the same, as hits among the independent rows that it is worth
+Share = tuple[float, int]  # a value, and the independent rows that it is worth
 
 
 def reports(tally: Tally, predicted: Ints) -> list[GroupReport]:
-    """Largest first. Small groups are pooled, and the pool takes in the next smallest until it hides them."""
+    """Largest first, with whatever would give one person away withheld."""
+    heads, codes = _lines(tally)
+    rows = add_up(codes, tally.size, len(heads)).tolist()
+    described = (_of_two_classes if tally.two_class else _of_many_classes)(tally, predicted, codes, heads)
+    lines = zip(heads, described, rows, strict=True)
+    return [GroupReport.model_validate(head | part | {"rows": size}) for head, part, size in lines]
+
+
+def _lines(tally: Tally) -> tuple[list[Part], Ints]:
+    """Each line's heading, and each cell's line. A group of under five people may be one person's name."""
     groups = tally.dimensions[GROUP]
     rows = add_up(groups.codes, tally.size, len(groups.names)).tolist()
-    kept = sorted((i for i, size in enumerate(rows) if size), key=lambda i: (-rows[i], groups.names[i]))
-    pool: list[int] = []
-    fewest = SMALLEST_GROUP * tally.repeats
-    while kept and (rows[kept[-1]] < fewest or 0 < sum(rows[i] for i in pool) < fewest):
-        pool.append(kept.pop())
-    place = np.full(len(rows), len(kept))
-    place[kept] = np.arange(len(kept))
-    heads: list[dict[str, object]] = [{"name": groups.names[i]} for i in kept]
-    if pool:
-        heads.append({"name": POOLED, "pooled": len(pool)})
-    described = breakdown.parts(tally, Sample.of(tally), predicted, place[groups.codes], len(heads), MANY_CLASS_KEYS)
-    return [GroupReport.model_validate(head | rest) for head, rest in zip(heads, described, strict=True)]
+    is_named = privacy.people(tally, groups.codes, len(rows)) >= privacy.FEWEST_PEOPLE
+    named = sorted(np.flatnonzero(is_named).tolist(), key=lambda i: (-rows[i], groups.names[i]))
+    heads: list[Part] = [{"name": groups.names[i], "joined": 0} for i in named]
+    if tiny := int(np.count_nonzero(rows)) - len(named):
+        in_pool = ~is_named[groups.codes]
+        is_enough = privacy.people(tally, in_pool.view(np.int8), 2)[1] >= privacy.FEWEST_PEOPLE
+        if is_enough or not named or privacy.would_swamp(tally, in_pool, groups.codes == named[-1]):
+            heads.append({"name": POOLED, "pooled": tiny, "joined": 0})
+        else:  # the smallest group takes them in, but keeps its name and is still compared
+            heads[-1]["joined"] = tiny
+    place = np.full(len(rows), len(heads) - 1)
+    place[named] = np.arange(len(named))
+    return heads, place[groups.codes]
 
 
-def gaps(groups: list[GroupReport], keys: list[str]) -> list[dict[str, object]]:
+def _of_two_classes(tally: Tally, predicted: Ints, codes: Ints, heads: list[Part]) -> list[Part]:
+    count = len(heads)
+    shown = privacy.Disclosure.of(tally, codes, count)
+    found = []
+    for line, part in enumerate(breakdown.parts(tally, Sample.of(tally), predicted, shown.codes, count)):
+        if shown.whole[line]:
+            found.append(part | {"tested": _shares(part, _SHARES)})
+        else:
+            keys = [key for side in np.flatnonzero(shown.rounded[line]) for key in _WITHIN_A_CLASS[side]]
+            tested = _shares(part, keys)
+            rounded = {key: privacy.rounded_share(*share) for key, share in tested.items()}
+            metrics = dict.fromkeys(METRICS, privacy.WITHHELD) | rounded
+            found.append({"metrics": metrics, "tested": tested, "rounded": bool(rounded)})
+    if shown.host is not None:
+        guests = (heads[line].get("pooled", 1) + heads[line]["joined"] for line in np.flatnonzero(~shown.whole))
+        found[shown.host]["joined"] = heads[shown.host]["joined"] + sum(guests)
+    return found
+
+
+def _of_many_classes(tally: Tally, predicted: Ints, codes: Ints, heads: list[Part]) -> list[Part]:
+    """Accuracy does not say who is in which class. An average over classes would, if one of them is a few people."""
+    count, classes = len(heads), len(tally.classes)
+    held, place = np.unique(codes * classes + tally.actual, return_inverse=True)
+    has_thin_class = np.bincount(held // classes, ~privacy.is_crowd(tally, place, len(held)), count) > 0
+    has_one_class = np.bincount(held // classes, minlength=count) == 1
+    found = breakdown.parts(tally, Sample.of(tally), predicted, codes, count, MANY_CLASS_KEYS)
+    for part, crowd, hidden in zip(
+        found, privacy.is_crowd(tally, codes, count), has_thin_class | has_one_class, strict=True
+    ):
+        part["tested"] = _shares(part, ["accuracy"] if crowd else [])
+        if hidden:
+            part["metrics"] |= dict.fromkeys(MANY_CLASS_KEYS[1:] if crowd else MANY_CLASS_KEYS, privacy.WITHHELD)
+    return found
+
+
+def _shares(part: Part, keys: Sequence[str]) -> dict[str, Share]:
+    sizes = part["sizes"] or (Sizes.of(part["counts"].cells) if "counts" in part else None)
+    return {
+        key: (value, max(round(getattr(sizes, str(METRICS[key].among))), 1) if sizes else part["rows"])
+        for key in keys
+        if (value := part["metrics"][key].value) is not None
+    }
+
+
+def gaps(groups: list[GroupReport], keys: list[str], models: int = 1) -> list[dict[str, object]]:
     """For each metric, the clearest gap that passes Fisher's exact test after allowing for every pair looked at."""
-    rates = {key: {g.name: rate for g in groups if not g.pooled and (rate := _rate(g, key))} for key in keys}
-    looks = sum(math.comb(len(by_group), 2) for by_group in rates.values())
+    named = {group.name: group for group in groups if not group.pooled}
+    shares = {key: {name: g.tested[key] for name, g in named.items() if key in g.tested} for key in keys}
+    looks = models * sum(math.comb(len(by_group), 2) for by_group in shares.values())
     found: list[dict[str, object]] = []
-    for key, by_group in rates.items():
-        share = {name: rate.value for name, rate in by_group.items()}
-        fraction = {name: rate.fraction for name, rate in by_group.items()}
-        pairs = [(a, b) for a, b in combinations(by_group, 2) if _matters(share[a], share[b])]
+    for key, by_group in shares.items():
+        fraction = {name: (round(value * size), size) for name, (value, size) in by_group.items()}
+        shown = {name: named[name].metrics[key].value or 0.0 for name in by_group}
+        pairs = [(a, b) for a, b in combinations(by_group, 2) if _matters(shown[a], shown[b])]
         for pair in nlargest(PAIRS_TESTED_EXACTLY, pairs, key=lambda p: _z(fraction[p[0]], fraction[p[1]])):
             if fisher_p(fraction[pair[0]], fraction[pair[1]]) * looks < ALPHA:
-                worse, better = sorted(pair, key=lambda name: share[name] * direction(key))
-                values = {"worse_value": share[worse], "better_value": share[better]}
+                worse, better = sorted(pair, key=lambda name: by_group[name][0] * direction(key))
+                values = {"worse_value": shown[worse], "better_value": shown[better]}
                 found.append({"metric": key, "worse": worse, "better": better, **values})
                 break
     return found
@@ -76,16 +130,6 @@ def fisher_p(a: Fraction, b: Fraction) -> float:
     logs = np.concatenate(([0.0], np.cumsum(steps)))
     chances = np.exp(logs - logs.max())
     return min(1.0, 2 * float(min(chances[k <= x].sum(), chances[k >= x].sum()) / chances.sum()))
-
-
-def _rate(group: GroupReport, key: str) -> Rate | None:
-    if (value := group.metrics[key].value) is None:
-        return None
-    if group.sizes:
-        size = max(round(getattr(group.sizes, str(METRICS[key].among))), 1)
-    else:
-        size = METRICS[key].fraction(group.counts.cells)[1] if group.counts else group.rows
-    return Rate(value, (round(value * size), size))
 
 
 def _matters(a: float, b: float) -> bool:

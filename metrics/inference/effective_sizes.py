@@ -119,7 +119,12 @@ class Tables:
         spread, scale = (np.einsum("ti,tij,tj->t", each, self.products, each) for each in (influence, abs(influence)))
         # A few large subjects among many small ones leave fewer degrees of freedom than their number.
         even = total**2 / self.products[:, hits + others][:, :, hits + others].sum(axis=(1, 2))
-        measured = share * (1 - share) * total**2 / (spread * student_factor(np.fmax(even, np.minimum(subjects, FEWEST_EVEN_SUBJECTS))))
+        measured = (
+            share
+            * (1 - share)
+            * total**2
+            / (spread * student_factor(np.fmax(even, np.minimum(subjects, FEWEST_EVEN_SUBJECTS))))
+        )
         unmeasured = subjects * independent * self.repeats / _sum(self.rows, hits + others)
         size = np.where((spread > 1e-12 * scale) & (subjects > 1), measured, unmeasured)
         capped: Numbers = np.minimum(np.maximum(size, 1), independent)

@@ -10,6 +10,7 @@ from metrics.values import Cells, Sizes
 Z = 1.959963984540054
 ALPHA = 0.05
 CONTINUITY = 1 / 3  # of a case; the usual half is wider than it need be
+WELL_FILLED = 30
 _QUARTER_CIRCLE = [(math.sin((8 - step) * math.pi / 16), math.sin(step * math.pi / 16)) for step in range(9)]
 
 Ends = tuple[float, float]
@@ -57,7 +58,16 @@ def rate(hits: float, total: float, size: float) -> Spread:
 
 
 def ratio(hits: float, total: float, other_hits: float, other_total: float) -> Ends:
-    """Square-and-add for a ratio of shares (MOVER-R), which allows for empty cells."""
+    """For a ratio of shares: the usual log method where every cell is well filled."""
+    if min(hits, total - hits, other_hits, other_total - other_hits) < WELL_FILLED:
+        return _sparse_ratio(hits, total, other_hits, other_total)
+    value = (hits / total) / (other_hits / other_total)
+    factor = math.exp(Z * math.sqrt(1 / hits - 1 / total + 1 / other_hits - 1 / other_total))
+    return value / factor, value * factor
+
+
+def _sparse_ratio(hits: float, total: float, other_hits: float, other_total: float) -> Ends:
+    """Square-and-add for a ratio (MOVER-R), which allows for empty cells."""
     top, top_low, top_high = hits / total, _low_end(hits, total, 0.5), wilson(hits, total)[1]
     # A ratio is given only if something fell under its line, so a count there of one or two overstates its share.
     bottom, bottom_low = other_hits / other_total, _low_end(other_hits, other_total, 3)

@@ -1,5 +1,6 @@
 """Which metric leads; and for each finding, where it fires and where it stays quiet."""
 
+import numpy as np
 import pytest
 
 from metrics import Counts, Cut, Goal, evaluate
@@ -50,7 +51,14 @@ def test_with_no_use_stated(cells, lead):
         ("too_perfect", None, (500, 0, 0, 500), (490, 10, 10, 490)),
         ("too_perfect", None, ACTUAL * 0.2 + 0.1, (2, 0, 0, 2)),
         ("partner_poor", RECALL, (190, 600, 10, 1200), (190, 60, 10, 1200)),
-        ("lead_weak", RECALL, (300, 10, 200, 1200), (450, 10, 50, 1200)),
+        ("lead_weak", RECALL, (200, 10, 300, 1200), (300, 10, 200, 1200)),
+        ("lead_weak", RECALL, (200, 10, 300, 1200), (45, 10, 55, 1200)),
+        ("lead_weak", RECALL, (200, 10, 300, 1200), (245, 10, 255, 1200)),
+        ("looks_reversed", None, (2, 18, 18, 2), (1, 3, 3, 1)),
+        ("flags_nothing", None, (0, 0, 9, 950), (0, 0, 2, 950)),
+        ("no_better_than_chance", None, (255, 250, 245, 250), (5, 5, 5, 5)),
+        ("no_better_than_chance", None, (100, 1000, 900, 9000), (1, 5, 49, 945)),
+        ("may_be_chance", None, (28, 24, 22, 26), (38, 14, 12, 36)),
         ("confirm_positives", DRUG_TEST, (99, 1, 1, 99), (0, 0, 0, 99)),
         ("one_class", None, (0, 2, 0, 50), (1, 2, 0, 50)),
         ("miscalibrated", None, CHANCE**3, CHANCE),
@@ -84,4 +92,32 @@ def test_the_example_base_rate_is_below_the_samples():
 
 
 def test_the_most_serious_comes_first():
-    assert list(found((9, 2, 0, 0), RECALL))[:2] == ["flags_everything", "too_few_rows"]
+    assert list(found((9, 5, 0, 0), RECALL))[:2] == ["flags_everything", "too_few_rows"]
+
+
+def test_a_precise_model_that_catches_little_is_not_called_chance():
+    values = found((190, 10, 9810, 989_990), Goal(lead="precision"))
+    assert "no_better_than_chance" not in values
+    assert (values["partner_poor"]["metric"], values["partner_poor"]["value"]) == ("recall", 0.019)
+
+
+@pytest.mark.parametrize(("times", "sure"), [(1, False), (50, True)])
+def test_many_classes_are_held_against_the_largest(times, sure):
+    matrix = np.array([[17, 7, 6, 6, 6], [3, 6, 3, 2, 2], [2, 2, 5, 3, 2], [2, 2, 2, 5, 3], [3, 3, 2, 2, 4]])
+    findings = evaluate(Tally.from_matrix(matrix * times, list("abcde"))).advice.findings
+    values = next(each.values for each in findings if each.code == "accuracy_misleads")
+    assert (values["accuracy"], values["baseline"], values["largest"], values["sure"]) == (0.37, 0.42, 0, sure)
+
+
+def test_findings_are_at_the_real_base_rate():
+    at_rate = Goal(lead="precision", prevalence=0.01)
+    assert found((400, 60, 100, 440), at_rate)["lead_weak"]["value"] == pytest.approx(0.063, abs=1e-3)
+    doubt = found((45, 0, 5, 50), at_rate)["too_few_rows"]
+    assert (doubt["low"], doubt["of"], doubt["rows"]) == (pytest.approx(0.11, abs=0.005), "negatives", 50)
+
+
+def test_a_bar_of_the_users_replaces_ours():
+    assert not found((20, 10, 60, 1200), Goal(lead="recall", require={"recall": 0.1})).keys() & {
+        "lead_weak",
+        "too_few_rows",
+    }

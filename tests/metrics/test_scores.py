@@ -134,3 +134,15 @@ def test_a_cut_that_pays_only_on_its_own_rows_is_not_called_cheapest():
     costs = model(*scored_rows(300), cost=(1000, 1)).costs
     assert costs.model < costs.flag_everyone < costs.held_out
     assert costs.cheapest == "flag_everyone"
+
+
+def test_rare_event_scores_three_times_too_high_are_never_close():
+    random = np.random.default_rng(0)
+    chance = random.beta(1, 99, (30, 2000))
+    verdicts = [model(random.random(2000) < each, 3 * each).calibration.verdict for each in chance]
+    assert "close" not in verdicts and verdicts.count("off") > 25
+
+
+def test_eight_high_scores_that_are_all_wrong_are_not_lost_among_the_rest():
+    actual, scores = np.arange(5008) < 100, np.append(np.full(5000, 0.02), np.linspace(0.56, 0.9, 8))
+    assert model(actual, scores).calibration.verdict == "off"

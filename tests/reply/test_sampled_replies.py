@@ -83,7 +83,7 @@ def test_a_sum_of_weights_is_never_called_cases(goal):
 
 def test_a_warning_about_training_follows_the_verdict():
     memorised = Tally.from_rows(ACTUAL, scores={"a": ACTUAL}, positive=True)
-    assert "far better on its training rows" in parts(evaluate(replace(scored(), training=memorised)))[2]
+    assert "better on its training rows" in parts(evaluate(replace(scored(), training=memorised)))[2]
 
 
 def test_tasks_show_the_weakest_and_no_winner():

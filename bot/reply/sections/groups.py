@@ -21,35 +21,53 @@ def largest(wording: ReportWords, most: int) -> list[GroupReport]:
     return [group for group in groups if group.name in kept]
 
 
+def share(wording: ReportWords, group: GroupReport, key: str) -> str:
+    value = group.metrics[key].value
+    return f"≈{wording.say.numbers.rate(value)}" if group.rounded and value is not None else wording.number(key, value)
+
+
 def section(wording: ReportWords) -> list[Part]:
-    groups, say = wording.model.groups, wording.say
+    groups, say, keys = wording.model.groups, wording.say, wording.report.advice.group_metrics
     if not groups:
         return []
-    shown, keys = (
-        groups if wording.everything else largest(wording, GROUPS_ON_A_SCREEN),
-        wording.report.advice.group_metrics,
-    )
+    shown = groups if wording.everything else largest(wording, GROUPS_ON_A_SCREEN)
     cells = ("tp", "fp", "fn", "tn") if wording.everything and wording.model.counts else ()
     header = [say("reply.column.group"), say("reply.column.rows"), *map(wording.name, keys), *map(str.upper, cells)]
     rows = [
         [
             wording.group(group),
             say.numbers.plain(group.rows),
-            *(wording.with_interval(key, group.metrics[key]) for key in keys),
-            *(wording.amount(wording.model, getattr(group.counts, cell)) for cell in cells),
+            *(_figure(wording, group, key) for key in keys),
+            *(wording.amount(wording.model, getattr(group.counts, cell)) if group.counts else "–" for cell in cells),
         ]
         for group in shown
     ]
+    parts: list[Part] = [Grid(header, rows)]
+    if small_print := _small_print(wording, groups, shown):
+        parts.append(Text(small_print, "note"))
+    any_gap = any(each.code == "group_gap" for each in wording.report.advice.findings)
+    were_compared = any(sum(key in group.tested for group in groups if not group.pooled) > 1 for key in keys)
+    return [*parts, Text(say("findings.groups.no_gap"))] if were_compared and not any_gap else parts
+
+
+def _figure(wording: ReportWords, group: GroupReport, key: str) -> str:
+    found = group.metrics[key]
+    if found.reason == "withheld":
+        return wording.say("findings.groups.withheld_cell")
+    interval = wording.interval(key, found)
+    return share(wording, group, key) + (f" ({interval})" if interval else "")
+
+
+def _small_print(wording: ReportWords, groups: list[GroupReport], shown: list[GroupReport]) -> str:
+    reasons = {group.metrics[key].reason for group in shown for key in wording.report.advice.group_metrics}
+    joined = max(group.joined for group in shown)
     notes = {
         "cut_short": len(shown) < len(groups),
         "pooled": groups[-1].pooled,
-        "undefined": any(group.metrics[key].value is None for group in shown for key in keys),
+        "joined": joined,
+        "withheld": "withheld" in reasons or any(group.rounded for group in shown),
+        "undefined": reasons - {None, "withheld"},
+        "of_sample": wording.model.at_prevalence,
     }
-    small_print = " ".join(
-        say(f"findings.groups.{key}", shown=len(shown), groups=len(groups)) for key, due in notes.items() if due
-    )
-    parts: list[Part] = [Grid(header, rows)]
-    if small_print:
-        parts.append(Text(small_print, "note"))
-    any_gap = any(each.code == "group_gap" for each in wording.report.advice.findings)
-    return parts if any_gap or len(groups) < 2 else [*parts, Text(say("findings.groups.no_gap"))]
+    values = {"shown": len(shown), "groups": len(groups), "joined": joined}
+    return " ".join(wording.say(f"findings.groups.{key}", **values) for key, due in notes.items() if due)

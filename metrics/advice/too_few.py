@@ -1,0 +1,61 @@
+"""Whether the rows are too few to judge by, and how many more would do."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from metrics.advice.scored import Subject
+from metrics.inference.intervals import Z, wilson
+from metrics.measures.definitions import is_percentage
+from metrics.values import Estimate
+
+WIDEST_LEAD_INTERVAL = 0.2
+WIDEST_PARTNER_INTERVAL = 0.35
+SETTLED_INTERVAL = 0.1
+FEWEST_ROWS = 30
+
+_RESTS_ON = {"precision": "flagged", "npv": "cleared", "specificity": "negatives", "fpr": "negatives"}
+
+
+def too_few_rows(s: Subject) -> Iterator[dict[str, Any]]:
+    if s.model.rates:
+        return
+    is_a_share = is_percentage(s.lead.key) or s.lead.key == "roc_auc"
+    is_as_printed = s.model.as_printed and s.metric(s.lead.key).low is None
+    lead = s.lead.key if is_a_share and not is_as_printed else "accuracy"
+    unit = "subjects" if s.model.sampling and s.model.sampling.subjects else "rows"
+    for key, widest in ((lead, WIDEST_LEAD_INTERVAL), (s.lead.partner, WIDEST_PARTNER_INTERVAL)):
+        found = s.metric(key)
+        # Against a bar, the verdict says whether the rows are enough.
+        if key is None or key in s.goal.require or found.low is None or (key != lead and not is_percentage(key)):
+            continue
+        of, rows = _rows_behind(s, key)
+        if found.width > widest or (key == lead and rows < FEWEST_ROWS):
+            counted = {"of": of, "unit": unit, "rows": rows, "more": _more_rows(found, rows)}
+            yield {"metric": key, "low": found.low, "high": found.high, "at_rate": s.is_at_rate(key), **counted}
+            return
+
+
+def _rows_behind(s: Subject, key: str) -> tuple[str, int]:
+    """The kind of row that a metric's doubt depends on, and how many there are."""
+    if (c := s.cells) is None or key == "accuracy":
+        return "total", s.units("total")
+    if s.is_at_rate(key):  # the score then rests on a ratio of two rates, and most on the one with the fewer cases
+        of = "positives" if (c.fn <= c.tn if key == "npv" else c.tp < c.fp) else "negatives"
+    elif key in ("balanced_accuracy", "roc_auc"):
+        of = "positives" if s.units("positives") <= s.units("negatives") else "negatives"
+    else:
+        of = _RESTS_ON.get(key, "positives")
+    return (of, s.units(of)) if s.units(of) else ("total", s.units("total"))
+
+
+def _more_rows(found: Estimate, rows: int) -> int:
+    """About how many more would narrow the interval to five points either way, to two significant digits."""
+    # A perfect score on a few rows is unlikely to stay perfect, so plan for the middle of its interval.
+    likely = ((found.low or 0.0) + (found.high or 0.0)) / 2 if found.value in (0, 1) else found.value or 0.0
+    low, high = wilson((found.value or 0.0) * rows, rows)
+    unlike_a_share = (found.width / (high - low)) ** 2
+    needed = unlike_a_share * likely * (1 - likely) * (2 * Z / SETTLED_INTERVAL) ** 2
+    more = max(needed - rows, FEWEST_ROWS)
+    step = 10 ** max(1, int(math.log10(more)) - 1)
+    return int(math.ceil(more / step) * step)

@@ -1,0 +1,107 @@
+"""What may be shown of each group, so that neither a line nor the totals less the lines give one person away."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from metrics.inference.intervals import wilson
+from metrics.tally import SUBJECT, Bools, Ints, Tally, add_up
+from metrics.values import Estimate
+
+FEWEST_PEOPLE = 5
+FEWEST_FOR_A_ROUNDED_RATE = 20
+LARGEST_ADDITION = 0.1
+WITHHELD = Estimate(reason="withheld")
+
+
+def people(tally: Tally, codes: Ints, count: int) -> Ints:
+    """How many people have each code: subjects if they are known, and otherwise cases."""
+    if SUBJECT not in tally.dimensions:
+        return add_up(codes, tally.size, count) // tally.repeats
+    return np.bincount(_by_subject(tally, codes)[0], minlength=count)
+
+
+def is_crowd(tally: Tally, codes: Ints, count: int) -> Bools:
+    """For each code, whether it has enough people to hide one, and no subject holds most of its rows."""
+    if SUBJECT not in tally.dimensions:
+        return people(tally, codes, count) >= FEWEST_PEOPLE
+    owner, rows = _by_subject(tally, codes)
+    dominated = owner[2 * rows > add_up(owner, rows, count)[owner]]
+    enough = np.bincount(owner, minlength=count) >= FEWEST_PEOPLE
+    enough[dominated] = False
+    return enough
+
+
+def would_swamp(tally: Tally, guests: Bools, host: Bools) -> bool:
+    """Whether a few subjects have so many rows that no line could take them in and still speak for its own."""
+    if SUBJECT not in tally.dimensions:
+        return False
+    added = int(tally.size[guests].sum())
+    return added >= 2 * FEWEST_PEOPLE * tally.repeats and added > LARGEST_ADDITION * int(tally.size[host].sum())
+
+
+def _by_subject(tally: Tally, codes: Ints) -> tuple[Ints, Ints]:
+    """The code and the rows of each subject under each code."""
+    subjects = tally.dimensions[SUBJECT].codes
+    count = int(subjects.max()) + 1
+    keys = codes.astype(np.int64) * count + subjects
+    if keys.max() < 4 * len(keys):  # few enough to count, which is faster than sorting
+        rows = add_up(keys, tally.size, int(keys.max()) + 1)
+        held = np.flatnonzero(rows)
+        return held // count, rows[held]
+    held, place = np.unique(keys, return_inverse=True)
+    return held // count, add_up(place, tally.size, len(held))
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    """For two classes. A line is shown whole only if it has a crowd of positives and a crowd of negatives.
+
+    The totals less those lines give the rest. Where that has no crowd of a class either, its rows of that class are
+    counted in the smallest whole line, the host.
+    """
+
+    codes: Ints  # the line in which each cell is counted
+    whole: Bools  # by line
+    rounded: Bools  # by line and class: only that class's rates are shown, and too roughly to give away its size
+    host: int | None = None  # the whole line that also counts every line that is not
+
+    @classmethod
+    def of(cls, tally: Tally, codes: Ints, count: int) -> Self:
+        """`codes` gives each cell's line, largest first."""
+        crowds = is_crowd(tally, codes * 2 + ~tally.is_positive, 2 * count).reshape(count, 2)
+        whole = crowds[:, 0] & crowds[:, 1]
+        if whole.all():
+            return cls(codes, whole, ~crowds)
+        rounded = crowds & (~whole & (people(tally, codes, count) >= FEWEST_FOR_A_ROUNDED_RATE))[:, None]
+        in_rest, side = ~whole[codes], (~tally.is_positive).view(np.int8)
+        rest_has_crowd = is_crowd(tally, np.where(in_rest, side, 2), 3)[:2]
+        if rest_has_crowd.all() or not whole.any():
+            return cls(codes, whole, rounded)
+        host = int(np.flatnonzero(whole)[-1])
+        moved = in_rest & ~rest_has_crowd[side]
+        if would_swamp(tally, moved, codes == host):
+            return cls(codes, np.zeros_like(whole), rounded | whole[:, None])
+        if people(tally, in_rest.view(np.int8), 2)[1] < FEWEST_FOR_A_ROUNDED_RATE:
+            return cls(np.where(in_rest, host, codes), whole, rounded, host)
+        # Moving a large class would blur the host's rate. It stays, and the host's counts are withheld instead.
+        whole[host], rounded[host] = False, True
+        return cls(np.where(moved, host, codes), whole, rounded)
+
+
+def rounded_share(value: float, size: float) -> Estimate:
+    """In steps of two people or more, with an interval on a rounded size, so that no count can be worked back."""
+    rough_size = _round_down(size)
+    steps = max(_round_down(rough_size / 2), 2)
+    share, half_step = round(value * steps) / steps, 0.5 / steps
+    low = wilson(max(share - half_step, 0) * rough_size, rough_size)[0]
+    high = wilson(min(share + half_step, 1) * rough_size, rough_size)[1]
+    return Estimate.within(share, (low, high))
+
+
+def _round_down(number: float) -> int:
+    """To 1, 2, 5, 10, 20, 50 and so on."""
+    unit: int = 10 ** math.floor(math.log10(max(number, 1)))
+    return max(digit * unit for digit in (1, 2, 5) if digit * unit <= max(number, 1))
