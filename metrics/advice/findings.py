@@ -40,9 +40,9 @@ _BY_SEVERITY = (
     Kind("too_few_rows", too_few_rows),
     Kind("may_be_chance", rules.may_be_chance, (*BROKEN, "too_few_rows")),
     Kind("confirm_positives", rules.confirm_positives, BROKEN),
-    Kind("accuracy_misleads", rules.accuracy_misleads, ("looks_reversed",)),
     Kind("partner_poor", rules.partner_poor, BROKEN),
     Kind("lead_weak", rules.lead_weak, BROKEN),
+    Kind("accuracy_misleads", rules.accuracy_misleads, ("looks_reversed",)),
     Kind("miscalibrated", rules.miscalibrated, ("looks_reversed",)),
 )
 KINDS = {kind.code: kind for kind in _BY_SEVERITY}

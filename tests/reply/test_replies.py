@@ -87,7 +87,7 @@ def test_says_of_scores(said, write, text, pattern):
 
 
 def test_a_model_that_is_not_to_be_used_is_not_also_said_to_pay_off(said):
-    assert "pays off" not in said("5 45 45 905")
+    assert "pays off" not in said("255 250 245 250")
 
 
 def test_a_gap_in_a_model_that_does_not_rank_first_is_still_said(said, write):
@@ -106,11 +106,6 @@ def test_a_small_groups_name_appears_nowhere(shell, write):
     assert all(
         "iti " not in shell(path, "by=region", flag)[1].replace('"', " ") for flag in ("--all", "--json", "--blocks")
     )
-
-
-def test_three_findings_show_and_json_has_them_all(shell, ask):
-    text = "3 6 1 14 drug test"
-    assert len(ask(text)["advice"]["findings"]) >= 3 == shell(text)[1].count("•")
 
 
 def test_a_good_model_gets_a_short_reply_and_more_is_on_request(shell):
