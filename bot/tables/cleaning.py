@@ -10,8 +10,10 @@ from bot.errors import InputError
 from bot.reading import Note
 from bot.tables import labels
 from bot.tables.cells import ACTUAL, Cells, sizes
+from bot.tables.names import vocabulary
 
 RARE_ENOUGH_TO_BE_A_SLIP = 0.005
+PLACEHOLDERS = vocabulary("cells", "placeholder")
 ABOVE_ZERO = ">0"  # in rename=, every whole number above zero
 
 Keys = dict[str, dict[str, str]]  # for each column, each spelling's class key, which is empty if it is missing
@@ -52,11 +54,11 @@ def _without_missing(written: Mapping[str, Mapping[str, int]], keys: Keys) -> Ke
 
 
 def _words_among_numbers(written: Mapping[str, int], key_of: Mapping[str, str]) -> set[str]:
-    """A stray word in a truth column of numbers, such as a subtotal's, is no class."""
+    """A stray word in a truth column of numbers, such as a subtotal's, is no class. Nor is a common "pending"."""
     words = [raw for raw, key in key_of.items() if not (labels.is_number(key) or labels.could_be_missing(key))]
     figures = sum(written[raw] for raw, key in key_of.items() if labels.is_number(key))
     is_rare = sum(written[raw] for raw in words) <= RARE_ENOUGH_TO_BE_A_SLIP * figures
-    return {key_of[raw] for raw in words} if is_rare else set()
+    return {key_of[raw] for raw in words if is_rare or (figures and key_of[raw] in PLACEHOLDERS)}
 
 
 def _spellings(written: Mapping[str, Mapping[str, int]], keys: Keys) -> tuple[dict[str, str], list[Note]]:

@@ -8,6 +8,7 @@ import polars as pl
 from metrics.tally import Ints
 
 KEY = "key"
+_ADDS_NOTHING = r"(?:[ T]00:00:00(?:\.0+)?|\.0)$"  # midnight after a date, or a decimal zero
 MOST_SPREAD = 4  # ids that span up to this many times their number are looked up in an array
 
 
@@ -17,7 +18,7 @@ def key(*cells: pl.Expr) -> pl.Expr:
         return pl.struct(key(cell).alias(str(i)) for i, cell in enumerate(cells)).hash().reinterpret(signed=True)
     text = cells[0].cast(pl.String)
     number = text.cast(pl.Int64, strict=False)
-    tidy = pl.when(number.is_null()).then(text).str.strip_chars().str.strip_suffix(".0")
+    tidy = pl.when(number.is_null()).then(text).str.strip_chars().str.replace(_ADDS_NOTHING, "")
     hashed = pl.when(tidy != "").then(tidy.hash().reinterpret(signed=True))
     return pl.coalesce(number, tidy.cast(pl.Int64, strict=False), hashed)
 

@@ -1,8 +1,10 @@
 """Truth in one file and predictions in others, made into one table by their ids. Never by position."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -14,15 +16,15 @@ from bot.request.request import TableOptions
 from bot.tables import ids, names, numbers
 from bot.tables.formats.sheets import OVERFLOW, as_rows, column_id
 from bot.tables.ids import KEY
+from bot.tables.join_keys import shared_columns
 from bot.tables.layout.table import Table
 from bot.tables.names import Hint, Role, vocabulary
 from bot.tables.profiles import Column, find, profile
 from bot.tables.roles import structure
-from bot.tables.roles.decision import NONE, ask
 from bot.tables.sources import Source
 
 SAMPLE_ROWS = 2_000
-MOSTLY_DISTINCT = 0.9
+MOST_SLIPS = 0.3  # of a file's lines, that contradict another with the same id
 LEAST_MATCHED = 0.01
 _TRUTH_FILES, _PREDICTION_FILES = vocabulary("files", "truth"), vocabulary("files", "predictions")
 
@@ -30,35 +32,18 @@ _TRUTH_FILES, _PREDICTION_FILES = vocabulary("files", "truth"), vocabulary("file
 @dataclass(frozen=True, eq=False)
 class _Side:
     source: Source
+    place: int
     key: Sequence[Column]
     columns: Sequence[Column]  # those that are carried over
     rows: pl.DataFrame
     notes: tuple[Note, ...] = ()
     left_out: int = 0
-    is_stacked: bool = False  # most of its ids recur, as under several models
-
-
-def id_columns(sources: Sequence[Source], asked: TableOptions) -> list[list[Column]] | None:
-    """Each table's id: as the user named it, else under a name that they share, else the only one that each has."""
-    if asked.id:
-        found = [[c for name in asked.id.split(",") if (c := find(each.columns, name))] for each in sources]
-        return found if len(set(map(len, found))) == 1 and found[0] and asked.id.lower() != NONE else None
-    by_name = [{names.squash(column.name): column for column in each.columns} for each in sources]
-    shared = [[each[name] for each in by_name] for name in by_name[0] if all(name in each for each in by_name)]
-    named = [each for each in shared if all(map(structure.is_id, each))]
-    distinct = [each for each in named or shared if any(map(_could_be_key, each))]
-    if candidates := sorted(distinct or named, key=lambda each: (not structure.is_case_id(each[0]), each[0].name)):
-        return [[column] for column in candidates[0]]
-    own = [[column for column in each.columns if structure.is_id(column) and _could_be_key(column)] for each in sources]
-    if all(own) and any(len(each) > 1 for each in own):
-        most = max(own, key=len)
-        fixed = [each[0].name for each in own if each is not most]
-        ask("which_id", "id", [",".join([column.name, *fixed]) for column in most])
-    return own if all(own) else None
+    is_stacked: bool = False  # its ids recur, as under several models
 
 
 def join(sources: Sequence[Source], keys: Sequence[Sequence[Column]], asked: TableOptions) -> Source:
     sides = [_side(source, key, asked, place) for place, (source, key) in enumerate(zip(sources, keys, strict=True))]
+    sides = list(map(_without_duplicates, _with_shards_together(sides)))
     rows, unmatched = _matched(sides)
     notes = [Note("joined", {"id": ", ".join(column.name for column in keys[0])})]
     for side, lost in zip(sides, unmatched, strict=True):
@@ -75,12 +60,6 @@ def join(sources: Sequence[Source], keys: Sequence[Sequence[Column]], asked: Tab
     )
 
 
-def _could_be_key(column: Column) -> bool:
-    is_position = column.name.startswith("#") and column.is_numbering
-    is_figure = column.has_fractions or column.hint.role is not Role.OTHER
-    return not (is_position or is_figure) and len(column.distinct) >= MOSTLY_DISTINCT * len(column.values)
-
-
 def _side(source: Source, key: Sequence[Column], asked: TableOptions, place: int) -> _Side:
     """The table in memory, without its free text and measurements, and with labels and scores packed small."""
     typed = [asked.actual, asked.by, asked.weight, asked.subject, *asked.predicted, *asked.score]
@@ -93,52 +72,68 @@ def _side(source: Source, key: Sequence[Column], asked: TableOptions, place: int
     found = rows.select(pl.when(~slipped).then(ids.key(*(pl.col(c.id) for c in key))).alias(KEY), **cells).collect()
     if found[KEY].has_nulls() and cells:
         found = found.filter(pl.any_horizontal(pl.all().is_not_null()))  # blank lines
-    side = _Side(source, key, columns, found.drop_nulls(KEY))
+    side = _Side(source, place, key, columns, found.drop_nulls(KEY))
     if without_id := found[KEY].null_count():
         side = replace(side, notes=(Note("no_id", {"file": source.name, "rows": without_id}),), left_out=without_id)
-    return side if ids.are_distinct(side.rows[KEY]) else _without_duplicates(side)
+    return side
 
 
 def _may_matter(column: Column) -> bool:
     is_named = column.hint.role not in (Role.OTHER, Role.DERIVED) or structure.is_weight(column)
-    return is_named or column.could_be_labels or column.is_chance or structure.is_subject(column)
+    return is_named or column.could_be_labels or column.is_chance or structure.is_id(column)
 
 
 def _packed(column: Column) -> pl.Expr:
     text = pl.col(column.id).cast(pl.String)
+    if structure.is_id(column) and not column.could_be_labels:
+        return ids.key(text)
     if column.is_measurement and not numbers.grouped_value(column.values):
         return numbers.parse(text, logit_pairs=column.holds_logit_pairs)
     return text.cast(pl.Categorical) if column.could_be_labels else text
 
 
+def _with_shards_together(sides: Sequence[_Side]) -> list[_Side]:
+    """Files with the same columns and no id in common are parts of one table."""
+    alike: dict[tuple[str, ...], list[_Side]] = defaultdict(list)
+    for side in sides:
+        alike[tuple(side.source.table.names)].append(side)
+    found = []
+    for first, *others in alike.values():
+        keys = [side.rows[KEY].unique() for side in (first, *others)] if others and len(alike) > 1 else []
+        if not (keys and ids.are_distinct(pl.concat(keys))):
+            found += [first, *others]
+            continue
+        parts = [side.rows.rename(partial(re.sub, r"^\d+", str(first.place))) for side in (first, *others)]
+        name = " + ".join(side.source.name for side in (first, *others))
+        notes = tuple(note for side in (first, *others) for note in side.notes)
+        whole = replace(first, source=replace(first.source, name=name), rows=pl.concat(parts, how="diagonal_relaxed"))
+        found.append(replace(whole, notes=notes, left_out=sum(side.left_out for side in (first, *others))))
+    return found
+
+
 def _without_duplicates(side: _Side) -> _Side:
-    """A repeated line counts once, and an id whose lines differ not at all. If most differ, results are stacked."""
+    """A line that only repeats another counts once, and an id whose lines contradict each other not at all.
+
+    But where the file says why an id has several lines, or many do, they are all cases, as a patient's scans are.
+    """
+    if ids.are_distinct(side.rows[KEY]):
+        return side
     distinct = side.rows.unique(maintain_order=True)
     agreed = distinct.filter(pl.col(KEY).is_unique())
-    kept = distinct if 2 * agreed.height < distinct.height else agreed
-    counts = {"duplicate_ids": side.rows.height - distinct.height, "conflicting_ids": distinct.height - kept.height}
+    is_explained = any(structure.is_id(column) or structure.has_structure_name(column) for column in side.columns)
+    if agreed.height < distinct.height and (is_explained or agreed.height < (1 - MOST_SLIPS) * distinct.height):
+        return replace(side, is_stacked=True)
+    counts = {"duplicate_ids": side.rows.height - distinct.height, "conflicting_ids": distinct.height - agreed.height}
     notes = tuple(Note(code, {"file": side.source.name, "rows": rows}) for code, rows in counts.items() if rows)
-    return replace(
-        side,
-        rows=kept,
-        notes=side.notes + notes,
-        left_out=side.left_out + sum(counts.values()),
-        is_stacked=kept is distinct,
-    )
+    return replace(side, rows=agreed, notes=side.notes + notes, left_out=side.left_out + sum(counts.values()))
 
 
 def _matched(sides: Sequence[_Side]) -> tuple[pl.DataFrame, list[int]]:
     """The rows whose id is in two files or more, and how many of each file's are not."""
     key = sides[0].key[0]
     if sum(side.is_stacked for side in sides) > 1:
-        shared = [
-            c.name
-            for c in sides[0].columns
-            if all(find(side.columns, c.name) for side in sides) and c.hint.role is Role.OTHER
-        ]
-        raise InputError(
-            "ids_repeat_in_both", name=key.name, example=options.write("id", ",".join([key.name, *shared]))
-        )
+        shared = ",".join(each[0].name for each in shared_columns([side.source for side in sides]))
+        raise InputError("ids_repeat_in_both", name=key.name, example=options.write("id", shared or key.name))
     marks = {side: f"in {place}" for place, side in enumerate(sides)}
     stacked_first = sorted(sides, key=lambda side: not side.is_stacked)
     rows = ids.side_by_side([side.rows.with_columns(pl.lit(value=True).alias(marks[side])) for side in stacked_first])
@@ -146,8 +141,12 @@ def _matched(sides: Sequence[_Side]) -> tuple[pl.DataFrame, list[int]]:
     unmatched = [rows[mark].filter(is_alone).count() for mark in marks.values()]
     rows = rows.filter(~is_alone) if any(unmatched) else rows
     if rows.height <= LEAST_MATCHED * min(side.rows.height for side in sides):
-        first, second = (side.key[0].examples for side in sides[:2])
-        raise InputError("ids_do_not_match", name=key.name, first=first, second=second)
+        first, second = (
+            [" ".join(row) for row in zip(*(c.values[:3] for c in side.key), strict=True)] for side in sides[:2]
+        )
+        raise InputError(
+            "ids_do_not_match", name=", ".join(column.name for column in sides[0].key), first=first, second=second
+        )
     return rows, unmatched
 
 
@@ -159,13 +158,20 @@ def _table(sides: Sequence[_Side], rows: pl.DataFrame) -> tuple[Table, list[Hint
         else rows
     )
     times = Counter(names.squash(c.name) for side in sides for c in side.source.columns if c not in side.key)
-    found = [(sides[0].key[0].name, names.hint("id"), pl.col(KEY))]
-    for place, (side, role) in enumerate(zip(sides, _file_roles(sides), strict=True)):
+    key = sides[0].key[0]
+    found = [
+        (
+            ", ".join(column.name for column in sides[0].key),
+            key.hint if structure.is_subject(key) else names.hint("id"),
+            pl.col(KEY),
+        )
+    ]
+    for side, role in zip(sides, _file_roles(sides), strict=True):
         for column in (each for each in side.source.columns if each not in side.key):
             is_shared = times[names.squash(column.name)] > 1
             name = f"{column.name} ({side.source.name})" if is_shared else column.name
-            values = pl.col(f"{place} {column.id}") if column in side.columns else pl.lit(None, pl.String)
-            found.append((name, _hint(column, side, role, place if is_shared else None), values))
+            values = pl.col(f"{side.place} {column.id}") if column in side.columns else pl.lit(None, pl.String)
+            found.append((name, _hint(column, side, role, side.place if is_shared else None), values))
     cells = [values.alias(column_id(i)) for i, (_, _, values) in enumerate(found)]
     table = Table(
         [name for name, _, _ in found], rows.lazy().select(cells), as_rows(sampled.select(cells)), rows.height

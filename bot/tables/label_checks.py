@@ -11,7 +11,7 @@ from bot.request.request import TableOptions
 from bot.tables import cells as frame
 from bot.tables import label_pairs, labels
 from bot.tables.cells import ACTUAL, SIZE, rows_in, sizes
-from bot.tables.cleaning import ABOVE_ZERO
+from bot.tables.cleaning import ABOVE_ZERO, PLACEHOLDERS
 from bot.tables.names import vocabulary
 from bot.tables.parts import Part
 from bot.tables.profiles import Column
@@ -22,7 +22,6 @@ MOST_GRADES = 20
 MISSES_ARE_NEAR = 0.7  # the correlation of truth and prediction among the mistakes
 ROWS_TO_DOUBT_ONE_CLASS = 30
 
-_PLACEHOLDERS = vocabulary("cells", "placeholder")
 _EVENTS = vocabulary("structure", "events")
 
 
@@ -37,7 +36,7 @@ def check(part: Part, actual: Column, asked: TableOptions) -> list[Note]:
         if model.predicted
     }
     guesses = {key for together in pairs.values() for key in together[:, 1].unique()}
-    if len(truth) == 1 and truth.keys() <= _PLACEHOLDERS - guesses:
+    if len(truth) == 1 and truth.keys() <= PLACEHOLDERS - guesses:
         raise InputError("placeholder_truth", name=actual.name, value=part.spelling[min(truth)])
     for name, together in pairs.items():
         _check_classes(together, name)
@@ -96,7 +95,7 @@ def _doubtful_classes(truth: dict[str, int], guesses: set[str], actual: Column, 
         return [Note("constant_truth", {"name": actual.name, "label": part.spelling[min(truth)]})]
     blank_like = {key for key in truth if labels.could_be_missing(key) and key != "none"}
     never_guessed = (
-        truth.keys() & _PLACEHOLDERS - guesses if guesses and truth.keys() - _PLACEHOLDERS <= guesses else set()
+        truth.keys() & PLACEHOLDERS - guesses if guesses and truth.keys() - PLACEHOLDERS <= guesses else set()
     )
     return [
         Note("taken_as_class", {"label": part.spelling[key], "rows": truth[key]})

@@ -44,6 +44,7 @@ _FILLER = LABEL | vocabulary("roles", "filler")
 _ROLE_WORDS = ACTUAL | PREDICTED | SCORE | _FILLER
 _RISK = {"risk", "risiko"}
 _CORRECT = {"correct", "benar"}
+_PLAIN_WORDS = _ROLE_WORDS | OUTPUT | _CORRECT
 _STRUCTURE_FILLER = vocabulary("structure", "filler")
 # Scripts without spaces hold their words inside longer runs.
 _UNSPACED = "|".join(sorted((word for word in _ROLE_WORDS if word >= "\u3000"), key=len, reverse=True))
@@ -72,7 +73,8 @@ class Hint:
     @property
     def is_plain(self) -> bool:
         """Whether the name says nothing but its role, as expected_output does and gold_member does not."""
-        return all(word in _ROLE_WORDS or word in OUTPUT or word in _CORRECT or word.isdecimal() for word in self.own)
+        is_merged = len(self.own) > 1 and self.own[-1] == "y"  # pandas' label_y, beside label_x
+        return not is_merged and all(word in _PLAIN_WORDS or word.isdecimal() for word in self.own)
 
     def says(self, words: frozenset[str]) -> bool:
         return not words.isdisjoint(self.words)
@@ -147,7 +149,7 @@ _RULES: tuple[tuple[Role, Callable[[Words, set[str]], object]], ...] = (
     (Role.ACTUAL, _is_right_answer),
     (Role.DERIVED, lambda words, said: words[0] == "true" and said & {"positive", "negative"}),
     (Role.DERIVED, _is_derived),
-    (Role.OTHER, lambda words, said: words[-1] in ("weight", "weights") and not said & (ACTUAL | PREDICTED)),
+    (Role.OTHER, lambda words, said: words[-1] in ("weight", "weights", "wts") and not said & (ACTUAL | PREDICTED)),
     (Role.PREDICTED, lambda words, said: said & _PREDICTED_IF_ALONE and said <= _PREDICTED_IF_ALONE | _FILLER),
     (Role.SCORE, lambda words, said: said & PREDICTED and said & (SCORE - _RISK | {"raw"})),
     (Role.DERIVED, lambda words, said: re.match(r"(pred|top|rank)+([2-9])", "".join(words)) and said & {"top", "rank"}),

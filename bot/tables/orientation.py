@@ -14,6 +14,7 @@ from bot.tables import names
 from bot.tables.plan import Scores
 from metrics.tally import Bools, Floats
 
+LEAST_TOP_PERCENT = 2  # a chance that overshoots to 1.02 is no percentage
 _LOGITS = frozenset({"logit", "logits"})
 
 
@@ -63,7 +64,12 @@ def orient(
 def _as_chances(values: Floats, hint: names.Hint) -> tuple[Floats, bool, bool]:
     """The values, whether they run from 0 to 1, and whether they did so from 0 to 100."""
     lowest, highest = values.min(), values.max()
-    if lowest >= 0 and 1 < highest <= 100 and hint.says(names.CHANCE | names.CONFIDENCE):
+    if (
+        lowest >= 0
+        and 1 < highest <= 100
+        and hint.says(names.CHANCE | names.CONFIDENCE)
+        and highest >= LEAST_TOP_PERCENT
+    ):
         return np.round(values / 100, 15), True, True
     return values, bool(lowest >= 0 and highest <= 1), False
 

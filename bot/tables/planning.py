@@ -7,15 +7,15 @@ from pathlib import Path
 
 from bot.errors import InputError, Question
 from bot.limits import MAX_MODELS
-from bot.reading import Uploads
+from bot.reading import Note, Uploads
 from bot.request.request import TableOptions
 from bot.tables import join, names, splits
+from bot.tables.join_keys import find_key
 from bot.tables.plan import Plan
 from bot.tables.profiles import Column
 from bot.tables.roles.decision import ask
 from bot.tables.roles.planner import plan_for
 from bot.tables.sources import Source, open_source
-from bot.tables.splits import Kind
 
 _ONE_SIDED = ("no_truth", "no_truth_or_model", "unsure_truth", "no_prediction", "unsure_prediction")
 
@@ -42,10 +42,10 @@ def plan_all(contents: Mapping[str, Path | str], uploads: Uploads, asked: TableO
             tried[key] = replace(each, source=replace(each.source, name=key)) if each.source else each
     failed = {name: each.error for name, each in tried.items() if isinstance(each, _Failed)}
     if not failed:
-        return [each for each in tried.values() if isinstance(each, Planned)]
+        return _without_training([each for each in tried.values() if isinstance(each, Planned)])
     tables = [each.source for each in tried.values() if each.source and not each.source.counted]
     if len(tables) == len(tried) > 1 and not _are_alike(tables, list(failed.values())):
-        if keys := join.id_columns(tables, asked):
+        if keys := find_key(tables, asked):
             joined = join.join(tables, keys, asked)
             return [Planned(joined, plan_of(joined, joined.columns, replace(asked, id=joined.columns[0].name)))]
         if len(failed) == len(tables) and any(error.code in _ONE_SIDED for error in failed.values()):
@@ -79,13 +79,22 @@ def _best_sheets(sheets: Mapping[str, Callable[[], Source]], asked: TableOptions
     # A matrix on a sheet of its own only repeats the rows on another.
     with_rows = [title for title in good if (source := tried[title].source) and not source.counted]
     choices = with_rows or good or [title for title, each in failed.items() if isinstance(each.error, Question)]
-    kinds = {title: splits.kind_of_word(title) for title in choices}
-    if Kind.TRAINING in kinds.values():
-        choices = [title for title in choices if kinds[title] == min(kinds.values())]
+    choices = splits.held_out_among(choices)
     if not _share_a_truth([tried[title] for title in choices]):
         ask("which_sheet", "sheet", choices)
     choices = choices or [min(failed, key=lambda title: failed[title].source is None)]
     return {title: tried[title] for title in choices}
+
+
+def _without_training(files: list[Planned]) -> list[Planned]:
+    """A model's training and test predictions are no rivals."""
+    held_out = splits.held_out_among([each.source.name for each in files])
+    first, *others = [each for each in files if each.source.name in held_out]
+    if not (skipped := [each.source for each in files if each.source.name not in held_out]):
+        return files
+    note = Note("training_files", {"names": [each.name for each in skipped]})
+    source = replace(first.source, notes=(note, *first.source.notes))
+    return [replace(first, source=source), *others]
 
 
 def _share_a_truth(sheets: Sequence[Planned | _Failed]) -> bool:

@@ -17,6 +17,7 @@ from bot.wording.near_misses import closest
 from metrics.tally import Floats
 
 FEW_VALUES = 20
+MOST_CODES = 0.1
 MOSTLY = 0.8
 
 
@@ -59,7 +60,21 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         """Each sampled row as a score, NaN where it is none."""
-        return _figures(self.values, logit_pairs=True) if self.holds_logit_pairs else self.figures
+        if self.holds_logit_pairs:
+            return _figures(self.values, logit_pairs=True)
+        return (
+            np.where((self.figures < 0) | (self.figures > 1), np.nan, self.figures)
+            if self.is_plain_chance
+            else self.figures
+        )
+
+    @cached_property
+    def is_plain_chance(self) -> bool:
+        """Fractions from 0 to 1. A few whole numbers outside, such as -999, then stand for no score."""
+        finite = self.figures[np.isfinite(self.figures)]
+        outside = finite[(finite < 0) | (finite > 1)]
+        are_codes = len(outside) <= MOST_CODES * len(finite) and not (outside % 1).any()
+        return bool(are_codes and (finite % 1).any() and not self.holds_logit_pairs)
 
     @cached_property
     def is_numeric(self) -> bool:

@@ -93,7 +93,8 @@ def _count(
     found = parts.take_apart(selection, plan, source.name)
     if len(found) > MAX_GROUPS:
         raise InputError("too_many_stacked", most=MAX_GROUPS, example=filters.example(plan.stack[0]))
-    notes = [note for part in found for note in label_checks.check(part, plan.actual, asked)]
+    settled = replace(asked, predicted=("predicted",)) if source.counted else asked
+    notes = [note for part in found for note in label_checks.check(part, plan.actual, settled)]
     wanted = replace(wanted, stated=source.counted.positive if source.counted else None)
     if plan.stacks_tasks:
         classes = [classes_of([part], wanted, plan.actual.name) for part in found]

@@ -105,13 +105,17 @@ def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
     def is_unreadable(name: str) -> pl.Expr:
         return pl.col(name).is_finite().not_().fill_null(value=True)
 
+    def is_code(chance: pl.Expr) -> pl.Expr:
+        return ~chance.is_between(0, 1) & (chance == chance.floor())
+
     has_overflow = OVERFLOW in table.rows.collect_schema()
     spills = pl.col(OVERFLOW).is_not_null() & (pl.col(OVERFLOW).str.strip_chars() != "")
     found = {OVERFLOW: spills if has_overflow else pl.lit(value=False)}
     for i, model in enumerate(plan.models):
         if model.scores:
-            names = [cells.score(i, j) for j in range(len(model.score_columns))]
-            found[cells.unreadable(i)] = pl.any_horizontal(map(is_unreadable, names))
+            names = {cells.score(i, j): column for j, column in enumerate(model.score_columns)}
+            codes = [is_code(pl.col(name)) for name, column in names.items() if column.is_plain_chance]
+            found[cells.unreadable(i)] = pl.any_horizontal(*map(is_unreadable, names), *codes)
     if plan.weight:
         weight = pl.col(WEIGHT).fill_null(1)
         found |= {NO_WEIGHT: is_unreadable(WEIGHT), ZERO_WEIGHT: weight == 0, NEGATIVE_WEIGHT: weight < 0}

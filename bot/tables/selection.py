@@ -86,7 +86,8 @@ def _held_out(cells: Cells, plan: Plan, split: Split) -> tuple[Cells, pl.DataFra
     name, side = split.column.name, pl.col(SPLIT)
     cells = replace(cells, frame=cells.frame.with_columns(side.str.strip_chars()))
     has_output = pl.any_horizontal(_has_output(i, model) for i, model in enumerate(plan.models))
-    usable = cells.frame.filter(pl.col(ACTUAL) != "", has_output)
+    has_outcomes = (~pl.col(ACTUAL).is_in(["", *cleaning.PLACEHOLDERS])).any().over(SPLIT)
+    usable = cells.frame.filter(pl.col(ACTUAL) != "", has_outcomes, has_output)
     kinds = {value: splits.kind_of(value, split.column) for value in labels.commonest_first(sizes(usable, SPLIT))}
     if split.is_pooled or not kinds:
         has_training = Kind.TRAINING in kinds.values() and len(kinds) > 1
@@ -176,6 +177,8 @@ def _weighed(cells: Cells, name: str) -> Cells:
     if negative := cells.count(pl.col(NEGATIVE_WEIGHT)):
         lowest = cells.frame.select(pl.col(WEIGHT).list.min().min()).item()
         raise InputError("negative_weight", name=name, rows=negative, value=f"{lowest:g}")
+    if cells.rows and cells.count(pl.col(NO_WEIGHT) | pl.col(ZERO_WEIGHT)) == cells.rows:
+        raise InputError("no_weights", name=name)
     cells = cells.leaving_out(pl.col(NO_WEIGHT), Note("no_weight", {"name": name}))
     return cells.leaving_out(pl.col(ZERO_WEIGHT), Note("zero_weight", {"name": name}))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from bot.errors import InputError
+from bot.limits import MAX_MODELS
 from bot.reading import Note, Uploads
 from bot.request.request import TableOptions
 from bot.tables import names
@@ -16,9 +17,11 @@ from bot.tables.formats.sheets import Sheet, as_rows, column_id
 from bot.tables.layout import counted
 from bot.tables.layout.counted import Counted
 from bot.tables.layout.table import Table, find_table
-from bot.tables.profiles import Column, profile
+from bot.tables.names import Role
+from bot.tables.profiles import Column, find, profile
 from bot.tables.roles.decision import ask
 
+SPARSE_SAMPLE = 200
 COUNTED_SAMPLE = 5_000
 
 
@@ -75,10 +78,30 @@ def _source(name: str, unpacked: files.Source, load: Callable[[], Sheet], asked:
         return _from_counted(name, found)
     table = find_table(sheet)
     columns = profile(table)
-    has_predictions = any(column.hint.role is names.Role.PREDICTED for column in columns)
+    if sparse := _sparse(table, columns, asked):
+        table = _with_rows_that_fill(table, sparse, columns)
+        columns = profile(table)
+    has_predictions = any(column.hint.role is Role.PREDICTED for column in columns)
     if may_be_counted and not has_predictions and {"precision", "recall"} <= {each.lower() for each in table.names}:
         raise InputError("already_scored")
     return Source(name, table, columns, notes=table.notes)
+
+
+def _sparse(table: Table, columns: Sequence[Column], asked: TableOptions) -> list[Column]:
+    """Columns named for a role and blank in the sample, as a truth is that was labelled in only a few rows."""
+    if len(table.sample) >= table.length:
+        return []
+    typed = {find(columns, name) for name in (asked.actual, *asked.predicted, *asked.score) if name}
+    roles = (Role.ACTUAL, Role.LABEL, Role.PREDICTED, Role.SCORE)
+    blank = [column for column in columns if not column.distinct and column.name not in table.unsampled]
+    return [column for column in blank if column in typed or column.hint.role in roles][:MAX_MODELS]
+
+
+def _with_rows_that_fill(table: Table, sparse: Sequence[Column], columns: Sequence[Column]) -> Table:
+    is_filled = pl.any_horizontal(pl.col(column.id).cast(pl.String).str.strip_chars() != "" for column in sparse)
+    cells = [pl.col(c.id) if c.distinct or c in sparse else pl.lit("").alias(c.id) for c in columns]
+    found = as_rows(table.rows.filter(is_filled).select(cells).head(SPARSE_SAMPLE).collect())
+    return replace(table, sample=table.sample + [row for row in found if list(row) != table.names])
 
 
 def _from_counted(name: str, found: Counted) -> Source:

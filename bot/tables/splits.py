@@ -1,9 +1,10 @@
 """Which rows a model learned from, and which were held out."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 from bot.tables import labels, names
-from bot.tables.names import Hint, vocabulary
+from bot.tables.names import Hint, Role, vocabulary
 from bot.tables.profiles import Column
 
 MOST_SPLITS = 12
@@ -24,17 +25,37 @@ _WORDS = {
     Kind.VALIDATION: vocabulary("structure", "validation"),
 }
 _NAMES = vocabulary("structure", "split", "maybe_split", "fold")
+_ON_FLAGS, _ALSO_RESULTS = vocabulary("structure", "on_flags"), vocabulary("structure", "also_results")
 _YES, _NO = {"1", "yes", "y", "t", "ya"}, {"0", "no", "n", "f", "tidak"}
 
 
 def flag_kind(hint: Hint) -> Kind | None:
     """The side that a flag such as is_train marks. A bare `test` or `valid` is as likely to be a result."""
-    kind = next(
-        (kind for kind, words in _WORDS.items() if hint.says_only(words | {"out", "data", "row"}) and hint.says(words)),
-        None,
+    if hint.role is not Role.OTHER:
+        return None
+    if hint.own[-2:] == ("in", "sample") or hint.says(_WORDS[Kind.TRAINING]):
+        return Kind.TRAINING
+    if len(hint.own) == 1 and hint.says(_ALSO_RESULTS):
+        return None
+    return next(
+        (kind for kind, words in _WORDS.items() if hint.says(words) and hint.says_only(words | _ON_FLAGS)), None
     )
-    is_bare = hint.own in (("test",), ("valid",), ("val",), ("uji",), ("oof",), ("eval",), ("evaluation",), ("hold",))
-    return Kind.TRAINING if hint.own[-2:] == ("in", "sample") else None if is_bare else kind
+
+
+def is_doubtful_flag(column: Column) -> bool:
+    """A course of `training`, or an `is_valid` that nearly every row is, may be a feature."""
+    hint = column.hint
+    if flag_kind(hint) is Kind.TRAINING:
+        return hint.own in (("training",), ("pelatihan",)) or not hint.says_only(_WORDS[Kind.TRAINING] | _ON_FLAGS)
+    return "valid" in hint.own and 2 * sum(column.counts[key] for key in _YES) > column.counts.total()
+
+
+def held_out_among(titles: Sequence[str]) -> list[str]:
+    """Of sheets or files, those named as the fairest test, if others are named as training rows. Otherwise all."""
+    kinds = {title: kind_of_word(title) for title in titles}
+    best = min(kinds.values(), default=Kind.OTHER)
+    is_split = Kind.TRAINING in kinds.values() and best < Kind.OTHER
+    return [title for title in titles if not is_split or kinds[title] is best]
 
 
 def holds_flags(column: Column) -> bool:

@@ -157,6 +157,13 @@ def test_a_truth_that_counts_events_is_asked_about(score):
     assert value(score(content, f"rename={question['choices'][1]}"), "accuracy") == 0.4
 
 
+def test_pending_among_numbers_is_no_class(score):
+    assert score(table({"actual": [*ACTUAL, "pending"], "predicted": [*PREDICTED, 1]}))["rows"] == {
+        "used": 10,
+        "left_out": 1,
+    }
+
+
 def test_na_taken_as_a_class_is_said(score):
     assert "“NA” is counted as a class (1 row)" in notes(score(pairs("EU,NA,AS", "EU,NA,AS")))
 

@@ -39,6 +39,8 @@ def trained_then_tested(name, training, test):
         ("train", "yes", "no"),
         ("is_valid", False, True),
         ("split", "train", "march"),
+        ("used_for_training", 1, 0),
+        ("sample type", "in-sample", "out-of-sample"),
     ],
     ids=str,
 )
@@ -71,6 +73,18 @@ def test_a_split_with_no_clear_side_is_asked_about(score, sides):
 @pytest.mark.parametrize("feature", [("arm", "control", "test"), ("mode", "train", "bus"), ("test", 0, 1)], ids=str)
 def test_a_feature_with_such_words_is_no_split(score, feature):
     assert score(trained_then_tested(*feature))["rows"]["used"] == 70
+
+
+@pytest.mark.parametrize("flag", [("training", 1, 0), ("is_valid", 1, 0)], ids=str)
+def test_a_flag_that_may_be_a_feature_is_asked_about(score, flag):
+    assert stop(score(trained_then_tested(*flag))) == "split?"
+
+
+def test_test_rows_with_a_placeholder_give_way_to_validation_rows(score):
+    assert (
+        counts(score(table({"split": ["val"] * 10 + ["test"] * 10, "y": ACTUAL + [-1] * 10, "pred": PREDICTED * 2})))
+        == COUNTS
+    )
 
 
 def test_training_rows_alone_are_scored_with_a_warning(score):
@@ -129,7 +143,7 @@ def test_a_bad_filter_names_the_cause(score, condition, code, says):
 WEIGHTS = [0.5, 3, 1, 2.5, 1, 1, 1, 4, 6, 1]
 
 
-@pytest.mark.parametrize("name", ["sample_weight", "Case Weights", "bobot_sampel"])
+@pytest.mark.parametrize("name", ["sample_weight", "Case Weights", "bobot_sampel", "case_wts", "inv_prob_weight"])
 def test_weights(score, name):
     reply = score(table(LABELS | {"prob": CHANCE, name: WEIGHTS}))
     assert (value(reply, "precision"), value(reply, "recall")) == approx((3.5 / 9, 3.5 / 9.5))
@@ -149,6 +163,18 @@ def far_down(header, usual, odd):
     rows = [f"1,1,{usual}", f"0,1,{usual}", f"0,0,{usual}1"] * 4000
     rows[3217] = f"1,1,{odd}"
     return f"actual,predicted,{header}\n" + "\n".join(rows)
+
+
+def test_a_code_for_no_score_does_not_rescale_the_chances(score):
+    for code in (99, -999):
+        reply = score(far_down("prob", 0.7, code), "score=prob")
+        assert (reply["rows"]["left_out"], reply["models"][0]["threshold"]["value"]) == (1, 0.5)
+
+
+def test_columns_that_are_filled_only_beyond_the_sample(score):
+    rows = [f"{i % 2},1," for i in range(12_000)]
+    rows[3210:3220] = [f"{actual},1,{guess}" for actual, guess in zip(ACTUAL, PREDICTED, strict=True)]
+    assert counts(score("actual,pred_a,pred_b\n" + "\n".join(rows)), 1) == COUNTS
 
 
 def test_bad_weights_far_down(score):

@@ -1,5 +1,7 @@
 """Several results: stacked in one table, with gaps, or spread over files that are joined by id."""
 
+import json
+
 import pytest
 
 from tests.samples import ACTUAL, AUC, CHANCE, COUNTS, PREDICTED, counts, model_names, notes, stop, table, value
@@ -21,6 +23,7 @@ def stacked(name, values, **more):
         ("who", ["lr", "xgboost"], {}, False),
         ("Algorithm", ["a", "b"], {"id": IDS * 2}, True),
         ("model_name", ["a", "b"], {"patient_id": IDS * 2}, True),
+        ("wflow_id", ["a", "b"], {"id": IDS * 2}, True),
         ("mtry", ["2", "5"], {"sample_id": IDS * 2}, True),
     ],
 )
@@ -149,7 +152,45 @@ def test_one_truth_for_several_files_or_a_stack(files):
 
 def test_a_key_of_two_columns(files):
     key = {"shop": [1] * 5 + [2] * 5, "week": [1, 2, 3, 4, 5] * 2}
-    assert counts(files("id=shop,week", a=key | {"label": ACTUAL}, b=key | {"pred": PREDICTED})) == COUNTS
+    for options in ([], ["id=shop,week"]):
+        assert counts(files(*options, a=key | {"label": ACTUAL}, b=key | {"pred": PREDICTED})) == COUNTS
+
+
+@pytest.mark.parametrize("counter", ["Unnamed: 0", "index", "id"])
+def test_a_real_key_beats_a_count_of_the_rows(files, counter):
+    truth = {counter: range(10), "sku": IDS, "label": ACTUAL}
+    assert counts(files(a=truth, b={counter: range(10), "sku": IDS[::-1], "pred": PREDICTED[::-1]})) == COUNTS
+
+
+def test_one_truth_for_a_patients_several_scans(files):
+    scans = {"patient": IDS * 2, "image": range(100, 120), "pred": PREDICTED * 2}
+    reply = files(a={"patient": IDS, "label": ACTUAL}, b=scans)
+    assert (counts(reply), reply["models"][0]["sampling"]["subjects"]) == ((8, 4, 2, 6), 10)
+
+
+def test_shards_are_one_model(files):
+    parts = {f"part{at}": {"id": IDS[at : at + 5], "pred": PREDICTED[at : at + 5]} for at in (0, 5)}
+    reply = files(gold=TRUTH, **parts)
+    assert (counts(reply), len(reply["models"])) == (COUNTS, 1)
+
+
+def test_a_training_file_is_no_rival(files):
+    reply = files(train_preds=TRUTH | {"pred": ACTUAL}, test_preds=TRUTH | {"pred": PREDICTED})
+    assert (counts(reply), len(reply["models"]), "Not scored: “train_preds.csv”" in notes(reply)) == (COUNTS, 1, True)
+
+
+def test_objects_that_map_ids_to_labels(ask, write):
+    names = {"gold.json": ACTUAL, "predictions.json": PREDICTED}
+    paths = [write(json.dumps({f"d{i}": each[i % 10] for i in range(100)}), name) for name, each in names.items()]
+    assert counts(ask(*paths)) == (40, 20, 10, 30)
+
+
+def test_stacked_margins(score):
+    margins = [round(8 * chance - 4, 1) for chance in CHANCE]
+    assert model_names(score(table({"model": ["a"] * 10 + ["b"] * 10, "y": ACTUAL * 2, "score": margins * 2}))) == [
+        "a",
+        "b",
+    ]
 
 
 def test_two_models_files_are_compared_row_by_row_only_on_the_same_cases(files):

@@ -15,6 +15,7 @@ _ON_TOP = frozenset(
     """filtered held_out only_training split_pooled truth_guessed third_class constant_truth taken_as_class
     has_counts has_weights has_subjects has_repeats stacked_models stacked_tasks too_many_to_rank model_without_rows
     unused_predicted unused_count unused_weight unused_subject unused_model unused_by option_not_used score_set_aside
+    training_files
     unmatched_ids duplicate_ids conflicting_ids no_id unpaired_duplicates unpaired_ids unpaired_truths""".split()
 )
 _ON_TOP_IF_MANY = frozenset("no_label no_score no_weight zero_weight ragged_rows strays".split())

@@ -12,6 +12,7 @@ from bot.errors import InputError
 from bot.tables.formats import records
 from bot.tables.formats.sheets import Sheet, check_area, check_size, column_id
 
+MOST_FIELDS = 50  # an object with more plain values maps ids to labels
 SHORTEST_CELL = 2  # in bytes, with its comma
 
 
@@ -38,6 +39,8 @@ def _layout(document: dict[str, Any], size: int) -> Iterator[tuple[str, list[Any
     elif lists:
         longest = max(map(len, lists.values()))
         yield from ((name, values) for name, values in lists.items() if len(values) == longest)
+    elif len(document) > MOST_FIELDS and not any(isinstance(value, dict) for value in document.values()):
+        yield from (("id", list(document)), ("label", list(document.values())))
     elif not all(isinstance(value, dict) for value in document.values()):
         yield "", [document]
     else:

@@ -34,7 +34,14 @@ def sheet_of(
 
     seeks = length * len(fields) <= CELLS_CHEAP_TO_SEEK
     return Sheet(
-        [[name for name, *_ in fields]], False, lambda *_: rows, length + 1, sample, has_header=True, seeks=seeks
+        [[name for name, *_ in fields]],
+        False,
+        lambda *_: rows,
+        length + 1,
+        sample,
+        has_header=True,
+        seeks=seeks,
+        unsampled=unsampled,
     )
 
 

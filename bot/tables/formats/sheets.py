@@ -1,6 +1,6 @@
 """What every format is reduced to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -27,6 +27,7 @@ class Sheet:
     has_header: bool = False  # whether the format itself says that the first row is one
     seeks: bool = True  # whether rows from the middle are cheap to sample
     notes: tuple[Note, ...] = ()
+    unsampled: Collection[str] = ()  # columns too heavy to sample, which are blank there
 
 
 def column_id(index: int) -> str:

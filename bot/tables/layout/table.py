@@ -1,5 +1,6 @@
 """Where the table sits in a sheet: under a title, above a footer, with or without a header."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -25,6 +26,7 @@ class Table:
     length: int  # blank lines included
     notes: tuple[Note, ...] = ()
     has_lines: bool = True  # unlike a file of records, in which no row is a blank line
+    unsampled: Collection[str] = ()
 
 
 def find_table(sheet: Sheet) -> Table:
@@ -52,7 +54,9 @@ def find_table(sheet: Sheet) -> Table:
     sample = [row[:width] for row in sample if any(row) and list(row[:width]) != names]
     if not sample:
         raise InputError("no_rows")
-    return Table(distinct_names(names, width), rows, sample, length, tuple(notes), has_lines=not sheet.has_header)
+    return Table(
+        distinct_names(names, width), rows, sample, length, tuple(notes), not sheet.has_header, sheet.unsampled
+    )
 
 
 def blank_rows(table: Table) -> int:

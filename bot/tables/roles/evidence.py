@@ -17,6 +17,7 @@ MODEL_LIKE_AGREEMENT = 0.7
 _TARGET, _OUTCOME, _LABELLER, _FEATURE = (
     vocabulary("roles", entry) for entry in ("only_a_target", "outcome", "labeller", "feature")
 )
+_EARLIER = vocabulary("roles", "earlier")
 _TRUTH_OR_LABEL = (Role.ACTUAL, Role.LABEL)
 
 ACTUAL: tuple[Sign[TruthClues], ...] = (
@@ -73,6 +74,8 @@ PREDICTED: tuple[Sign[LabelClues], ...] = (
         -8,
         lambda c, t: c.hint.role is Role.OTHER and rows.is_id(c) and not t.actual.hint.says(rows.ID),
     ),
+    Sign("named as an earlier outcome", -4, lambda c, t: c.hint.role is Role.OTHER and c.hint.says(_EARLIER)),
+    Sign("named as a column of models", -8, lambda c, t: rows.names_models(c) and c not in t.fitting),
     Sign("named as another truth", -6, lambda c, t: c.hint.role in _TRUTH_OR_LABEL and not t.has_output_name(c)),
     Sign("a worse namesake", -20, lambda c, t: t.has_better_namesake(c)),
     Sign("about another target", -20, lambda c, t: t.is_about_another_target(c)),
@@ -104,6 +107,7 @@ SCORE: tuple[Sign[ScoreClues], ...] = (
 SPLIT: tuple[Sign[StructureClues], ...] = (
     Sign("named as a split", 4, lambda c, t: c.hint.says_only(rows.SPLIT) and len(t.survey.sizes(c)) > 1),
     Sign("named as a flag for one side", 8, lambda c, t: splits.flag_kind(c.hint) and splits.holds_flags(c)),
+    Sign("a flag that may be a feature", -4, lambda c, t: splits.flag_kind(c.hint) and splits.is_doubtful_flag(c)),
     Sign("holds train, test and the like", 8, lambda c, t: splits.holds_splits(c)),
     Sign("numbered and even, like folds", -4, lambda c, t: c.hint.says_only(rows.SPLIT) and t.is_dealt_evenly(c)),
 )
@@ -167,6 +171,7 @@ SUBJECT: tuple[Sign[StructureClues], ...] = (
 WEIGHT: tuple[Sign[StructureClues], ...] = (
     Sign("named weight", 5, lambda c, t: True),
     Sign("named as a sample's weight", 20, lambda c, t: c.hint.says(rows.WEIGHT_OF | rows.SAMPLE_WEIGHT)),
+    Sign("the weight of something else", -5, lambda c, t: len(c.hint.own) > 1 and not t.goes_by_class(c)),
     Sign("one for each class", 8, lambda c, t: t.goes_by_class(c)),
     Sign("averages one", 3, lambda c, t: rows.averages_one(c)),
     Sign("beside a height or an age", -5, lambda c, t: any(other.hint.says(rows.BODY) for other in t.free)),

@@ -56,7 +56,7 @@ class LabelClues(_Clues):
         self.fitting = dict.fromkeys(column for column in self.labels if _draws_on(column, actual))
         self.named = [c for c in self.labels if c.hint.role is Role.PREDICTED and not self.is_about_another_target(c)]
         self.chances = [column for column in free if column.is_chance and column.has_fractions]
-        self.has_named_score = any(c.hint.role in (Role.SCORE, Role.PREDICTED) for c in self.chances)
+        self.has_named_score = any(is_named_score(column) and column.has_fractions for column in free)
         self.agreement = cache(lambda column: column.kappa(actual))
 
     def candidates(self) -> list[Column]:

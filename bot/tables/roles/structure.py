@@ -25,6 +25,7 @@ WEIGHT, WEIGHT_OF, SAMPLE_WEIGHT, BODY, COUNT, ID, CASE, SUBJECT, OCCASION, TIME
     for entry in "weight weight_of sample_weight body count id case subject occasion time".split()
 )
 
+NOT_A_SAMPLE = vocabulary("structure", "not_a_sample")
 PLAIN_COUNT, CLUSTER = vocabulary("structure", "plain_count"), vocabulary("structure", "cluster")
 MANY_SUBJECTS = 20
 REPEAT_IN_FOLD = r"(?i)(rep(?:eat)?[ _-]?\d+)"  # as caret writes it, in Fold03.Rep2
@@ -45,7 +46,7 @@ class StructureClues:
         self.count = next((column for column in free if is_count(column) and holds_counts(column)), None)
         self.ids = sorted(filter(is_id, free), key=lambda c: (not is_case_id(c), -len(c.distinct), c.name))[:MOST_IDS]
         self.key = key or next(iter(self.ids), None)
-        descriptors = [c for c in free if c not in self.ids and c is not key and _describes(c)]
+        descriptors = [c for c in free if c is not self.key and not is_subject(c) and _describes(c)]
         self.descriptors = sorted(descriptors, key=lambda c: (not has_structure_name(c), c.name))[:MOST_DESCRIPTORS]
         self._rows_sharing = cache(lambda column: survey.rows_sharing(column, [actual, *self.descriptors]))
 
@@ -146,7 +147,8 @@ class StructureClues:
 def is_bookkeeping(column: Column) -> bool:
     """Whether its name alone rules it out as a truth or a model's output."""
     hint = column.hint
-    is_kept = hint.says_only(FOLD | SPLIT | REPEAT | SAMPLE_WEIGHT) or is_weight(column) or splits.flag_kind(hint)
+    is_flag = splits.flag_kind(hint) and splits.holds_flags(column)
+    is_kept = hint.says_only(FOLD | SPLIT | REPEAT | SAMPLE_WEIGHT) or is_weight(column) or is_flag
     return hint.role is Role.OTHER and bool(is_kept or splits.holds_splits(column) or is_count(column))
 
 
@@ -171,9 +173,8 @@ def is_subject(column: Column) -> bool:
 
 
 def is_weight(column: Column) -> bool:
-    return column.hint.says(SAMPLE_WEIGHT) or (
-        column.hint.says(WEIGHT) and set(column.hint.own) <= WEIGHT | WEIGHT_OF | {"class"}
-    )
+    hint = column.hint
+    return hint.says(SAMPLE_WEIGHT) or hint.own == ("w",) or (hint.says(WEIGHT) and not hint.says(NOT_A_SAMPLE))
 
 
 def is_count(column: Column) -> bool:

@@ -15,6 +15,7 @@ NO_REAL_MARGIN = 0.05
 MOST_COLUMNS_PAIRED = 100
 MOST_OUTPUTS_FOLLOWED = 5
 
+_SAID_BY_MODEL = names.vocabulary("roles", "said_by_model")
 _ONLY_THE_TRUTH = names.vocabulary("roles", "only_the_truth")
 
 
@@ -144,7 +145,7 @@ def is_cut_from(column: Column, score: Column) -> bool:
 
 def _is_named_after_model(column: Column, free: Sequence[Column]) -> bool:
     """A column called model may also hold the names of models, which no other column does."""
-    is_named = column.hint.role is Role.OUTPUT and column.hint.says(names.MODEL)
+    is_named = column.hint.role is Role.OUTPUT and column.hint.says(names.MODEL | names.LABEL | _SAID_BY_MODEL)
     return is_named and (column.has_fractions or any(column.fits(other) for other in free if other is not column))
 
 
