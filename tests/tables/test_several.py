@@ -217,3 +217,19 @@ def test_sheets_are_models_if_they_share_a_truth_and_the_test_sheet_beats_the_tr
     assert (model_names(reply), counts(reply, 1), reply["comparisons"][0]["paired"]) == (["knn", "svm"], PERFECT, True)
     reply = score(workbook(train=perfect, test=weak))
     assert (counts(reply), len(reply["models"])) == (COUNTS, 1)
+
+
+CROSS = {"actual": [1, 0, 1, 0] * 2, "predicted": [1, 1, 0, 0] * 2}
+
+
+def test_counts_under_any_name_are_never_taken_for_eight_cases(score):
+    columns = CROSS | {"model": ["a"] * 4 + ["b"] * 4}
+    assert counts(score(table(columns | {"Value": [*COUNTS, 9, 1, 2, 8]}))) == COUNTS
+    assert stop(score(table(columns | {"anzahl": [*COUNTS, 9, 1, 2, 8]}))) == "count?"
+
+
+def test_blocks_of_counts_are_added_up_only_if_they_are_groups_of_cases(score):
+    columns, halves = CROSS | {"n": [*COUNTS, 9, 1, 2, 8]}, ["x"] * 4 + ["y"] * 4
+    assert stop(score(table(columns | {"rule": halves}))) == "model?"
+    reply = score(table(columns | {"region": halves}))
+    assert (counts(reply), "pooled over “region”" in notes(reply)) == ((13, 3, 3, 11), True)

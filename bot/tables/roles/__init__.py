@@ -1,5 +1,5 @@
 """From a table's columns and the user's options to a Plan.
 
-`evidence` lists every sign and what it is worth. `truth`, `outputs` and `structure` work out what those signs look at.
-`planner` weighs the candidates one field at a time, and `decision` takes the best or asks.
+`evidence` lists every sign and what it is worth. `truth`, `outputs`, `structure` and `counts` supply the clues.
+`planner` and `arrangement` weigh the candidates one field at a time, and `decision` takes the best or asks.
 """

@@ -11,6 +11,7 @@ from bot.tables.names import Role
 from bot.tables.plan import Doubt, Plan, Split
 from bot.tables.profiles import Column, find
 from bot.tables.roles import evidence, structure
+from bot.tables.roles.counts import CountClues
 from bot.tables.roles.decision import LIKELY, Candidate, ask, settle, sure, weigh
 from bot.tables.roles.given import Given
 from bot.tables.roles.structure import StructureClues
@@ -79,8 +80,8 @@ def _with_split(plan: Plan, clues: StructureClues, typed: tuple[str, ...], colum
 
 
 def _with_count(plan: Plan, clues: StructureClues) -> Plan:
-    possible = [c for c in _left(plan, clues.free) if structure.is_count(c) or len(clues.free) <= 2]
-    candidates = weigh(evidence.COUNT, filter(structure.holds_counts, possible), clues)
+    of_counts = CountClues(clues)
+    candidates = weigh(evidence.COUNT, of_counts.candidates(_left(plan, clues.free)), of_counts)
     plan = replace(plan, count=settle("which_count", "count", candidates, or_none=True))
     return plan if plan.count else _doubting(plan, "count", [each for each in candidates if each.is_named], least=-1)
 
@@ -116,10 +117,21 @@ def _with_stack(plan: Plan, clues: StructureClues) -> Plan:
     plan = replace(plan, stack=tuple(sure(candidates)))
     known = [column for role, column in plan.roles() if role in ("model", "split", "fold", "repeat", "time")]
     separators = [column for column in clues.separators(known) if column is not plan.group]
-    candidates = sorted([*candidates, *weigh(evidence.SEPARATOR, separators, clues)], key=lambda each: -each.points)
+    candidates += weigh(evidence.SEPARATOR, separators, clues)
+    if plan.count:
+        dividing = [c for c in _left(plan, possible) if not _is_settled(c, plan) and could_stack(c)]
+        candidates += weigh(evidence.BLOCKS, dividing, CountClues(clues, plan.count))
+    candidates = sorted(candidates, key=lambda each: -each.points)
     if not (stack := list(dict.fromkeys(sure(candidates)))):
         settle("which_stack", "model", candidates, or_none=True)
-    return _doubting(replace(plan, stack=tuple(sorted(stack, key=lambda column: column.name))), "model", candidates, 1)
+    return _doubting(replace(plan, stack=tuple(sorted(stack, key=lambda column: column.name))), "model", candidates, 0)
+
+
+def _is_settled(column: Column, plan: Plan) -> bool:
+    """Whether it only follows from the outcome, as a column of TP and FP does, or from the stack."""
+    known = zip(*(each.values for each in (plan.actual, *plan.predicted, *plan.stack)), strict=True)
+    pairs = set(zip(known, column.values, strict=True))
+    return len(pairs) == len({others for others, _ in pairs})
 
 
 def _with_subject(plan: Plan, clues: StructureClues) -> Plan:

@@ -7,6 +7,7 @@ from bot.limits import MAX_MODELS
 from bot.tables import names, splits
 from bot.tables.names import Role, vocabulary
 from bot.tables.roles import structure as rows
+from bot.tables.roles.counts import CountClues
 from bot.tables.roles.decision import Sign
 from bot.tables.roles.outputs import LabelClues, ScoreClues, is_named_score
 from bot.tables.roles.structure import StructureClues
@@ -93,6 +94,7 @@ SCORE: tuple[Sign[ScoreClues], ...] = (
     Sign("named as a score, beside labels", 3, lambda c, t: is_named_score(c) and t.predicted),
     Sign("named after a class", 6, lambda c, t: c.is_chance and names.squash(c.name.rpartition(".")[2]) in t.classes),
     Sign("named as an output", 5, lambda c, t: c.hint.role is Role.OUTPUT),
+    Sign("named after the truth, as y_raw is", 4, lambda c, t: c.is_chance and c.hint.role is Role.LABEL),
     Sign("in a table of models", 5, lambda c, t: t.is_beside_models(c)),
     Sign("the predictions are cut from it", 5, lambda c, t: t.made_the_predictions(c)),
     Sign("ranks the truth well", 2, lambda c, t: c.is_chance and t.ranks_truth(c)),
@@ -133,7 +135,6 @@ REPEAT: tuple[Sign[StructureClues], ...] = (
 STACK: tuple[Sign[StructureClues], ...] = (
     Sign("named as models", 4, lambda c, t: rows.names_models(c)),
     Sign("one after another", 4, lambda c, t: rows.names_models(c) and rows.comes_in_blocks(c) and not t.has_features),
-    Sign("each counts the same cases", 8, lambda c, t: t.counts_same_cases(c)),
     Sign("named as tasks", 8, lambda c, t: c.hint.says_only(rows.TASK)),
     Sign("holds models' names", 4, lambda c, t: rows.holds_model_names(c)),
     Sign(
@@ -150,6 +151,7 @@ STACK: tuple[Sign[StructureClues], ...] = (
         lambda c, t: c.hint.says_only(rows.MODEL | rows.MAYBE_MODEL) and t.spans(c),
     ),
     Sign("too many, as makes of car are", -4, lambda c, t: len(c.distinct) > MAX_MODELS and not c.hint.says(rows.TASK)),
+    Sign("numbered runs", -4, lambda c, t: c.hint.says(rows.MAYBE_REPEAT) and rows.holds_numbering(c)),
     Sign("named as an occasion", -8, lambda c, t: c.hint.says(rows.OCCASION | rows.TIME)),
 )
 
@@ -178,15 +180,20 @@ WEIGHT: tuple[Sign[StructureClues], ...] = (
     Sign("often negative", -5, lambda c, t: (c.numbers < 0).mean() > 0.2),
 )
 
-COUNT: tuple[Sign[StructureClues], ...] = (
+COUNT: tuple[Sign[CountClues], ...] = (
     Sign("named as counts and nothing else", 4, lambda c, t: rows.is_count(c) and c.hint.says(rows.PLAIN_COUNT)),
-    Sign("each outcome has one line", 8, lambda c, t: rows.is_count(c) and t.lists_each_outcome_once()),
-    Sign("the only column beside a full cross", 4, lambda c, t: t.is_only_beside_full_cross(c)),
-    Sign("each line is a numbered case", -5, lambda c, t: t.has_rows_of_cases),
-    Sign("beside measured features", -5, lambda c, t: t.has_features),
-    Sign(
-        "each line has its own score",
-        -8,
-        lambda c, t: any(each.has_fractions and len(each.distinct) == len(each.values) for each in t.outputs),
-    ),
+    Sign("each outcome has one line", 8, lambda c, t: rows.is_count(c) and t.lists_each_outcome_once(c)),
+    Sign("every pair of classes comes as often", 3, lambda c, t: rows.is_count(c) and t.lists_all_outcomes_alike()),
+    Sign("beside a full cross of the classes", 4, lambda c, t: not rows.is_count(c) and t.is_beside_full_cross(c)),
+    Sign("each line is a numbered case", -5, lambda c, t: t.has_rows_of_cases()),
+    Sign("beside measured features", -5, lambda c, t: t.table.has_features),
+    Sign("each line has its own score", -8, lambda c, t: t.has_a_score_a_line()),
+)
+
+# For a column that divides a table of counts into blocks.
+BLOCKS: tuple[Sign[CountClues], ...] = (
+    Sign("divides the counts", 4, lambda c, t: True),
+    Sign("each counts the same cases", 8, lambda c, t: t.counts_same_cases(c)),
+    Sign("named like a group of cases", -4, lambda c, t: c.hint.says(_FEATURE)),
+    Sign("named as a time", -20, lambda c, t: c.hint.says(rows.TIME)),
 )

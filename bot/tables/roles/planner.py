@@ -47,6 +47,9 @@ def _truth(free: list[Column], outputs: list[Column], asked: TableOptions) -> Pl
     known = [column.name for column in sorted({*free, *outputs}, key=_place)]
     if actual is None and not (clues.predictions or clues.scores):
         raise InputError("no_truth_or_model", known=known)
+    quantities = [c for c in clues.scores if c.hint.role is Role.PREDICTED and c.is_measurement and not c.is_chance]
+    if actual is None and quantities and not any(len(each.column.counts) == 2 for each in candidates):
+        raise InputError("regression", name=quantities[0].name)
     if actual is None and candidates:
         name = candidates[0].column.name
         raise InputError("unsure_truth", name=name, example=options.write("actual", name))

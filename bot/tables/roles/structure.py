@@ -1,7 +1,7 @@
 """What is known about a table when the columns that organise its rows are chosen: splits, folds, stacks and ids."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import combinations, pairwise
@@ -10,7 +10,6 @@ import numpy as np
 import polars as pl
 
 from bot.limits import MAX_GROUPS
-from bot.request.whole_numbers import whole
 from bot.tables import names, splits
 from bot.tables.names import Role, vocabulary
 from bot.tables.profiles import MOSTLY, Column
@@ -43,7 +42,6 @@ class StructureClues:
     ) -> None:
         """`outputs` are the models' columns, and `key` the id that the user named."""
         self.free, self.actual, self.outputs, self.survey = free, actual, outputs, survey
-        self.count = next((column for column in free if is_count(column) and holds_counts(column)), None)
         self.ids = sorted(filter(is_id, free), key=lambda c: (not is_case_id(c), -len(c.distinct), c.name))[:MOST_IDS]
         self.key = key or next(iter(self.ids), None)
         descriptors = [c for c in free if c is not self.key and not is_subject(c) and _describes(c)]
@@ -65,16 +63,6 @@ class StructureClues:
         first, *others = self.survey.truths_by(column, self.actual)
         is_irregular = sum(a != b for a, b in pairwise(first)) >= IRREGULAR_CHANGES and not _has_cycle(first)
         return is_irregular and all(each == first for each in others)
-
-    def counts_same_cases(self, column: Column) -> bool:
-        """In a table of counts, whether each value has as many cases of each class, as thresholds of one model do."""
-        if self.count is None or not self.survey.is_whole or column.hint.says(TIME):
-            return False
-        totals: dict[str, Counter[str | None]] = defaultdict(Counter)
-        for value, truth, cases in zip(column.values, self.actual.keys, self.count.values, strict=True):
-            totals[value][truth] += whole(cases) or 0
-        first, *others = totals.values()
-        return bool(others) and all(each == first for each in others)
 
     def recurs(self, key: Column, within: Sequence[Column] = ()) -> bool:
         """Whether ids come back among rows that agree on `within`."""
@@ -103,30 +91,6 @@ class StructureClues:
         crossing.sort(key=lambda column: (not has_structure_name(column), not column.has_words))
         tried = (columns for size in (1, 2) for columns in combinations(crossing, size))
         return next((each for each in tried if self._distinct(rows, [key, *known, *each]) == rows.height), ())
-
-    def lists_each_outcome_once(self) -> bool:
-        """As a table of counts does: in all, or within the values of its other columns, which then recur."""
-        if any(column.has_fractions or column.hint.role is Role.SCORE for column in self.outputs):
-            return False
-        outcomes = list(zip(*(column.keys for column in (self.actual, *self.outputs)), strict=True))
-        others = [column for column in self.free if not (is_count(column) or column.name.startswith("#"))]
-        # Fractions may tell blocks apart, as thresholds do, or be each line's share.
-        for parts in (others, [column for column in others if not column.has_fractions]):
-            blocks = list(zip(*(column.values for column in parts), strict=True))
-            if blocks and len(set(zip(blocks, outcomes, strict=True))) == len(outcomes) >= 2 * len(set(blocks)):
-                return True
-        return len(set(outcomes)) == len(outcomes)
-
-    def is_only_beside_full_cross(self, column: Column) -> bool:
-        rest = [each for each in self.free if not each.name.startswith("#") or not each.is_numbering]
-        is_full = len(column.values) == len(self.actual.counts) ** 2 > 1
-        return rest == [column] and is_full and not column.is_numbering and self.lists_each_outcome_once()
-
-    @cached_property
-    def has_rows_of_cases(self) -> bool:
-        return any(len(set(c.values)) == len(c.values) and not c.name.startswith("#") for c in self.ids) or any(
-            column.is_numbering and not column.name.startswith("#") for column in self.free
-        )
 
     @cached_property
     def has_features(self) -> bool:
@@ -180,13 +144,6 @@ def is_weight(column: Column) -> bool:
 def is_count(column: Column) -> bool:
     said = set(column.hint.own)
     return bool(said - {"of", "1", "data", "number"}) and said <= COUNT
-
-
-def holds_counts(column: Column) -> bool:
-    """Mostly whole numbers, since the odd bad one must be refused and not turn the column into a feature."""
-    counts = [whole(value) for value in column.values if value]
-    good = [count for count in counts if count is not None]
-    return len(good) >= min(MOSTLY * len(counts), len(counts) - 1) and any(count > 1 for count in good)
 
 
 def holds_folds(column: Column) -> bool:

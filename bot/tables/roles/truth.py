@@ -1,5 +1,6 @@
 """What is known about a table when its truth is chosen: which columns are the model's, by their names."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
@@ -95,7 +96,7 @@ class TruthClues:
         if column.hint.role is Role.ACTUAL or column in self.fitting:
             return True
         if self.predictions:
-            return not self.fitting and len(column.counts) == len(self.predictions[0].counts) > 1
+            return not self.fitting and _goes_with(column, self.predictions[0])
         if self.scores:
             return 1 < len(column.counts) <= 3
         rivals = (other for other in self.usable[:MOST_COLUMNS_PAIRED] if other is not column)
@@ -147,6 +148,17 @@ def _is_named_after_model(column: Column, free: Sequence[Column]) -> bool:
     """A column called model may also hold the names of models, which no other column does."""
     is_named = column.hint.role is Role.OUTPUT and column.hint.says(names.MODEL | names.LABEL | _SAID_BY_MODEL)
     return is_named and (column.has_fractions or any(column.fits(other) for other in free if other is not column))
+
+
+def _goes_with(column: Column, predictions: Column) -> bool:
+    """As many classes under other names, which the predictions help to guess (Goodman and Kruskal's lambda)."""
+    if len(column.counts) != len(predictions.counts) or len(column.counts) < 2:
+        return False
+    commonest: dict[str | None, int] = {}
+    for (guess, _), rows in Counter(zip(predictions.keys, column.keys, strict=True)).most_common():
+        commonest.setdefault(guess, rows)
+    blind = max(column.counts.values())
+    return sum(commonest.values()) - blind >= SOME_AGREEMENT * (len(column.keys) - blind)
 
 
 def _names_a_class_of(score: Column, column: Column) -> bool:
