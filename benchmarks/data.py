@@ -102,6 +102,7 @@ FEATURES = {
     "100 classes": Feature("classes.csv", csv("true_kind", "pred_kind")),
     "tuned cut": Feature("scores.csv", csv(*SCORES), "fraud min-recall=90%"),
     "five models": Feature("models.csv", csv("y_true", "^.*_prob$"), "fraud"),
+    "five tuned models": Feature("models.csv", csv("y_true", "^.*_prob$"), "fraud min-recall=90%", turned_off="fraud"),
     "groups": Feature("groups.csv", csv(*SCORES, "region"), "fraud by=region"),
     "filter": Feature("groups.csv", csv(*SCORES, "region"), "fraud where=region:1|2|3|4|5|6", turned_off="fraud"),
     "split": Feature("split.csv", csv(*SCORES, "split"), "fraud", turned_off="fraud split=all"),

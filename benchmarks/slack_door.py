@@ -33,10 +33,10 @@ class SlackDoor:
         """Seconds from sending `/confusion TEXT` to its reply."""
         return self._time(lambda person: person.command(text))
 
-    def upload(self, path: Path | str, text: str = "") -> float:
-        """Seconds from a mention with the file to the final text reply."""
-        file = self.slack.add_file(Path(path).name, Path(path))
-        return self._time(lambda person: person.mention(text, file))
+    def upload(self, text: str, *paths: Path) -> float:
+        """Seconds from a mention with the files to the final text reply."""
+        files = [self.slack.add_file(path.name, path) for path in paths]
+        return self._time(lambda person: person.mention(text, *files))
 
     def _time(self, ask: Callable[[Person], None]) -> float:
         person = Person(self.bot)

@@ -46,7 +46,7 @@ def main() -> None:
                 print(f"  {name:22} ack {ack:5.1f} ms   reply {reply:5.1f} ms   ours / this {ours / reply:.2f}")
             for scores in (False, True):
                 path = write_predictions(Path(folder), 100_000, scores=scores)
-                seconds = median(door.upload(path, "dropout") for _ in range(UPLOADS))
+                seconds = median(door.upload("dropout", path) for _ in range(UPLOADS))
                 print(f"  upload of {path.name} to text reply, median of {UPLOADS}: {seconds:.3f} s")
 
 

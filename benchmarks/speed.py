@@ -33,12 +33,13 @@ RACES = [
     (10**7, "labels", "rapidstats_labels", 1e-9),
     (10**7, "labels", "sklearn_booleans", 1e-9),
     (10**7, "scores", "rapidstats_scores", 1e-6),
+    (10**7, "join", "bare_join", 1e-9),
 ]
 
 
 def race(folder, rows):
     for _, name, peer, tolerance in (each for each in RACES if each[0] == rows):
-        files = [folder / FEATURES[name].file] if rows else []
+        files = FEATURES[name].paths(folder) if rows else []
         ours = (CONFUSION, *files, FEATURES[name].text if rows else COUNTS)
         values = json.loads(once(*ours, "--json").printed)["models"][0]["metrics"]
         mine, theirs = typical(*ours, repeats=7), typical(sys.executable, PEERS, peer, *files, repeats=5)
@@ -50,18 +51,20 @@ def race(folder, rows):
 
 def terminal(folder, features):
     for name, feature in features.items():
-        run = typical(CONFUSION, folder / feature.file, feature.text)
-        yield name, f"{run.seconds:.2f} s, {run.megabytes:.0f} MB"
+        run = typical(CONFUSION, *feature.paths(folder), *feature.text.split())
+        without = feature.turned_off and typical(CONFUSION, *feature.paths(folder), *feature.turned_off.split())
+        ratio = f" ({run.seconds / without.seconds:.1f}x)" if without else ""
+        yield name, f"{run.seconds:.2f} s, {run.megabytes:.0f} MB{ratio}"
     run = typical(CONFUSION, folder / "scores.csv", "fraud", "--charts", folder / "charts")
     yield "scores and five charts", f"{run.seconds:.2f} s, {run.megabytes:.0f} MB"
 
 
 def slack(folder, features):
     with SlackDoor() as door:
-        door.upload(folder / "labels.csv", "")
+        door.upload("", folder / "labels.csv")
         yield "four counts", f"{median(door.command(COUNTS) for _ in range(50)) * 1000:.1f} ms"
         for name, feature in features.items():
-            yield name, f"{median(door.upload(folder / feature.file, feature.text) for _ in range(3)):.2f} s"
+            yield name, f"{median(door.upload(feature.text, *feature.paths(folder)) for _ in range(3)):.2f} s"
 
 
 def python(folder, _):
@@ -79,6 +82,9 @@ def python(folder, _):
             fraud,
         ),
         "groups": (scored | {"groups": column["region"]}, fraud),
+        "weights": (scored | {"weights": column["sample_weight"]}, fraud),
+        "subjects": (scored | {"subjects": column["customer_id"]}, fraud),
+        "folds": (scored | {"folds": column["fold"]}, fraud),
     }
     work = {"four counts": lambda: evaluate(Counts(tp=4, fp=2, fn=1, tn=3), fraud)}
     work |= {
