@@ -42,7 +42,7 @@ def answer(
     if not has_table and (bare := next((each for each in request.table.where if each.bare), None)):
         raise options.unknown(bare.column)
     if not has_table and (request.action == "help" or (request.action == "explain" and not request.words)):
-        return Answer(guides.help_reply(request.language, use_cases))
+        return Answer(guides.help_reply(request.language, use_cases, everything=everything))
     if not has_table and request.action == "explain":
         return Answer(guides.explain_reply(request.language, request.words))
 
@@ -54,7 +54,7 @@ def answer(
     elif request.typed:
         found = evidence.typed(request)
     else:
-        return _without_numbers(request, recognition, use_cases)
+        return _without_numbers(request, recognition, use_cases, everything)
 
     try:
         report = evaluate(found.evidence, _goal(request, recognition.use_case), rivals=found.are_rivals)
@@ -82,7 +82,7 @@ def _refusal(unfit: UnfitGoalError, readings: Mapping[str, Reading]) -> InputErr
     return InputError(code, **unfit.values)
 
 
-def _without_numbers(request: Request, recognition: Recognition, use_cases: UseCases) -> Answer:
+def _without_numbers(request: Request, recognition: Recognition, use_cases: UseCases, everything: bool) -> Answer:
     if request.loose_numbers:
         raise not_four(request.loose_numbers)
     if recognition.use_case:
@@ -91,7 +91,7 @@ def _without_numbers(request: Request, recognition: Recognition, use_cases: UseC
         raise Question("which_use", option="use", choices=[each.key for each in recognition.rivals])
     if request.words or request.options.keys() - {"lang"}:
         raise InputError("no_numbers")
-    return Answer(guides.help_reply(request.language, use_cases))
+    return Answer(guides.help_reply(request.language, use_cases, everything=everything))
 
 
 def _goal(request: Request, use_case: UseCase | None) -> Goal:

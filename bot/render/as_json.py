@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from bot.answer import Answer
 from bot.errors import InputError, Question
+from bot.reply import working
 from bot.reply.failures import failure_example, failure_message
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import findings, sources
@@ -29,6 +30,7 @@ class ReadingSummary(Frozen):
 
 class WordedReport(Report):
     reading: ReadingSummary
+    working: list[str] | None
 
 
 def answer_json(answer: Answer) -> str:
@@ -48,7 +50,8 @@ def answer_json(answer: Answer) -> str:
         ],
         notes=sources.in_full(wording, answer.readings),
     )
-    worded = WordedReport(**{**dict(report), "advice": _worded_advice(wording), "reading": reading})
+    lines = working.lines(wording) if wording.request.show == "working" else None
+    worded = WordedReport(**{**dict(report), "advice": _worded_advice(wording), "reading": reading, "working": lines})
     # Every character beyond ASCII is escaped, so that a label cannot drive the terminal that shows this.
     return worded.model_dump_json(indent=2, ensure_ascii=True)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
+from textwrap import fill
 
 import numpy as np
 from matplotlib import font_manager, rc_context
@@ -17,6 +18,8 @@ from bot.wording.numbers import Numbers
 from bot.wording.user_text import shorten
 
 WIDTH_INCHES = 5.4
+TITLE_CHARACTERS = 42
+CAPTION_CHARACTERS = 54
 LONGEST_TICK = 20
 MOST_CLASSES_WITH_COUNTS = 10
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7")  # Okabe and Ito's, for colour-blind readers
@@ -46,9 +49,13 @@ def draw(chart: Chart) -> Picture:
 
     fonts = _installed_fonts()[0]
     with rc_context({"font.family": fonts, "font.size": 12, "text.parse_math": False, "axes.axisbelow": True}):
-        figure = Figure(figsize=(WIDTH_INCHES, WIDTH_INCHES), dpi=150, layout="constrained")
-        axes = figure.add_subplot()
-        figure.suptitle(chart.title, fontsize=13, fontweight="bold", wrap=True)
+        figure = Figure(figsize=(WIDTH_INCHES, WIDTH_INCHES + 0.8), dpi=150, layout="constrained")
+        # The caption is part of the picture, so that it goes along when that is pasted into a slide.
+        body = figure.subfigures(squeeze=False)[0, 0]
+        body.suptitle(fill(chart.caption, CAPTION_CHARACTERS), fontsize=11.5)
+        axes = body.add_subplot()
+        heading = "\n".join(filter(None, [fill(chart.title, TITLE_CHARACTERS), *write([chart.model])]))
+        figure.suptitle(heading, fontsize=13, fontweight="bold")
         axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
         numbers = Numbers.of(chart.language)
         match chart:
@@ -60,8 +67,9 @@ def draw(chart: Chart) -> Picture:
                 _points(figure, axes, chart, write, numbers)
         png = BytesIO()
         figure.savefig(png, format="png", pil_kwargs={"compress_level": 2})
-    alt = " ".join([chart.alt, *(f"{number} = {label}." for label, number in stand_ins.items())])
-    return Picture(f"{chart.name}.png", chart.title, alt, png.getvalue())
+    alt = " ".join([chart.caption, chart.alt, *(f"{number} = {label}." for label, number in stand_ins.items())])
+    title = f"{chart.title}: {chart.model}" if chart.model else chart.title
+    return Picture(f"{chart.name}.png", title, alt, png.getvalue())
 
 
 def _heat_map(figure: Figure, axes: Axes, chart: HeatMap, write: Write, numbers: Numbers) -> None:
@@ -111,7 +119,7 @@ def _lines(figure: Figure, axes: Axes, chart: Lines, write: Write, numbers: Numb
 def _points(figure: Figure, axes: Axes, chart: Points, write: Write, numbers: Numbers) -> None:
     value, low, high = np.array(chart.values).T
     rows = range(len(value))
-    figure.set_figheight(1.7 + 0.32 * len(value))
+    figure.set_figheight(2.7 + 0.32 * len(value))
     axes.errorbar(value, rows, xerr=(value - low, high - value), fmt="o", color=COLOURS[0], capsize=4, markersize=8)
     axes.set_yticks(rows, write(chart.labels))
     axes.set_ylim(len(value) - 0.5, -0.5)

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text as Plain
 
 from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
+from bot.reply.screen import what_to_type
 from bot.wording.catalogue import Words
 from bot.wording.user_text import printable
 
@@ -33,6 +34,8 @@ def show(reply: Reply, *, to_stderr: bool = False) -> None:
             for each in _renderables(part, Words(reply.language), width):
                 console.print(each, crop=False)
             previous = part
+        if to_type := what_to_type(reply):
+            console.print(_plain(to_type, "cyan"))
     console.file.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
 
 

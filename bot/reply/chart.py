@@ -9,6 +9,8 @@ class Chart:
     name: str
     language: str
     title: str
+    caption: str  # what to see in it
+    model: str = ""  # empty where the chart names several itself
     alt: str
     x_label: str
     y_label: str = ""

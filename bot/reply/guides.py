@@ -1,5 +1,7 @@
 """Replies that need no numbers: help, one metric explained, and a use case's advice."""
 
+from dataclasses import replace
+
 from bot.reply.parts import Bullets, Grid, Part, Reply, Text
 from bot.reply.sections import controls
 from bot.request.metric_names import metric_key, term_key
@@ -8,16 +10,19 @@ from bot.request.use_cases import BY_MISTAKE, UseCase, UseCases, words_for
 from bot.wording.catalogue import Words
 
 
-def help_reply(language: str, use_cases: UseCases) -> Reply:
+def help_reply(language: str, use_cases: UseCases, *, everything: bool = False) -> Reply:
     say = Words(language)
-    names = ", ".join(name[0].lower() + name[1:] for key, name in use_cases.menu(language) if key not in BY_MISTAKE)
+    rows = _help_rows(say) if everything else say.entry("guide.help.first")
     parts: list[Part] = [
         Text(f"{say('guide.help.intro')} {say('guide.help.files')}"),
-        Grid([say("guide.help.type"), say("guide.help.for")], _help_rows(say), numeric=False),
-        Text(say("guide.help.uses", names=names)),
-        Text(say("guide.cells"), "note"),
+        Grid([say("guide.help.type"), say("guide.help.for")], rows, numeric=False),
     ]
-    return _guide(say, say("guide.help.title"), parts)
+    if everything:
+        menu = use_cases.menu(language)
+        names = ", ".join(name[0].lower() + name[1:] for key, name in menu if key not in BY_MISTAKE)
+        parts.append(Text(say("guide.help.uses", names=names)))
+    parts.append(Text(say("guide.cells"), "note"))
+    return replace(_guide(say, say("guide.help.title"), parts), has_more=not everything)
 
 
 def _help_rows(say: Words) -> list[list[str]]:
@@ -60,7 +65,7 @@ def use_case_reply(language: str, use_case: UseCase) -> Reply:
         )
     if use_case.confirm_positives:
         advice.append(say("advice.prevalence.confirm"))
-    return _guide(say, say("reply.title_for_use", metric=lead), [Text(" ".join(advice)), Text(say("guide.send"))])
+    return _guide(say, say("guide.use_title", metric=lead), [Text(" ".join(advice)), Text(say("guide.send"))])
 
 
 def _guide(say: Words, title: str, parts: list[Part]) -> Reply:

@@ -67,6 +67,14 @@ class Control:
     selected: int | None = None
 
 
+@dataclass(frozen=True)
+class BarQuestion:
+    """Its answer, out of 100, is the bar for this metric."""
+
+    metric: str
+    text: str
+
+
 Part = Text | Bullets | Grid | Measures | Ask
 
 
@@ -79,3 +87,5 @@ class Reply:
     controls: Sequence[Control] = ()
     has_more: bool = False
     takes_costs: bool = False  # whether cost= and prevalence= apply
+    steps: Sequence[Choice] = ()  # the likeliest first, since a surface may have room for only some
+    bar: Sequence[BarQuestion] = ()  # what "Is it good enough?" asks; empty once there is a bar

@@ -1,7 +1,7 @@
 """Which few charts fit a report, and what they say."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from heapq import nlargest
 from typing import Any
 
@@ -9,37 +9,43 @@ from bot.reply.chart import Chart, HeatMap, Line, Lines, Points
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import comparison, groups, tasks
 from metrics import Estimate
-from metrics.measures.definitions import is_percentage
+from metrics.measures.definitions import direction, is_percentage
 
-MOST_CHARTS = 4
+MOST_CHARTS = 2
 MOST_LABELS = 20
 MOST_CURVES = 4
 
 
 def charts_for(wording: ReportWords, *, every: bool = False) -> list[Chart]:
-    """The charts that the request is most about come first, and without `every` only those."""
-    if wording.report.advice.tasks:
-        return _by_task(wording)
-    model, found = wording.model, list[Chart | None]()
-    if wording.report.comparisons:
+    """Those that carry the decision come first, and are all that is sent unless the rest are asked for."""
+    every = every or wording.request.show == "charts"
+    if wording.request.typed and not every:  # typed counts say as much in the text as a chart would
+        return []
+    charts = _by_task(wording) if wording.report.advice.tasks else [chart for chart in _in_order(wording) if chart]
+    return charts[: None if every else MOST_CHARTS]
+
+
+def _in_order(wording: ReportWords) -> Iterator[Chart | None]:
+    model, is_comparison = wording.model, bool(wording.report.comparisons)
+    is_about_the_cut = bool(
+        (model.threshold and model.threshold.is_tuned) or (model.recommended and model.recommended.action != "keep")
+    )
+    if is_comparison:
         by_model = {wording.label(each.name): comparison.estimate(wording, each) for each in wording.report.ranked}
-        found.append(_points(wording, "model", comparison.key_of(wording), by_model))
+        yield _points(wording, "model", comparison.key_of(wording), by_model)
     if model.groups:
         shown = groups.largest(wording, MOST_LABELS)
         for key in [gap.values["metric"] for gap in groups.gaps(wording)] or wording.report.advice.group_metrics[:1]:
-            found.append(_points(wording, "group", key, {wording.group(each): each.metrics[key] for each in shown}))
-    if model.matrix and (every or not wording.report.comparisons):
-        found.append(_heat_map(wording))
-    if model.curve:
-        about_the_cut = (
-            [_thresholds(wording)]
-            if every or (model.threshold and model.threshold.maximised) or model.operating_points
-            else []
-        )
-        is_off = model.calibration and model.calibration.verdict == "off"
-        found += [*about_the_cut, _curves(wording, "roc"), _curves(wording, "precision_recall")]
-        found += [_calibration(wording)] if every or is_off else []
-    return [chart for chart in found if chart][: None if every else MOST_CHARTS]
+            yield _points(wording, "group", key, {wording.group(each): each.metrics[key] for each in shown})
+    matrix = _heat_map(wording) if model.matrix else None
+    if not model.curve:
+        yield matrix
+        return
+    roc, cuts = _curves(wording, "roc"), _thresholds(wording)
+    yield from (
+        (roc, cuts, matrix) if is_comparison else (cuts, matrix, roc) if is_about_the_cut else (matrix, roc, cuts)
+    )
+    yield from (_curves(wording, "precision_recall"), _calibration(wording))
 
 
 def _by_task(wording: ReportWords) -> list[Chart]:
@@ -50,14 +56,24 @@ def _by_task(wording: ReportWords) -> list[Chart]:
     return [chart for key, by_label in by_lead.items() if (chart := _points(wording, "task", key, by_label))]
 
 
-def _named(wording: ReportWords, name: str, **alt: object) -> dict[str, Any]:
+def _named(wording: ReportWords, name: str, **values: object) -> dict[str, Any]:
     say = wording.say
+    is_of_the_sample = wording.goal.prevalence and name != "roc"  # a ROC curve is the same at every base rate
     return {
         "name": name,
         "language": say.language,
-        "title": say(f"charts.{name}", **alt),
-        "alt": say(f"charts.{name}_alt", **alt),
+        "title": say(f"charts.{name}", **values),
+        "caption": " ".join(
+            [say(f"charts.see.{name}", **values), *([say("charts.sample")] if is_of_the_sample else ())]
+        ),
+        "model": _model_name(wording),
+        "alt": say(f"charts.{name}_alt", **values),
     }
+
+
+def _model_name(wording: ReportWords) -> str:
+    """Four counts alone have no name."""
+    return "" if wording.request.typed and len(wording.report.models) == 1 else wording.label(wording.model.name)
 
 
 def _heat_map(wording: ReportWords) -> HeatMap:
@@ -96,6 +112,8 @@ def _points(wording: ReportWords, of: str, key: str, by_label: Mapping[str, Esti
         name=f"{of}s_{key}",
         language=say.language,
         title=title,
+        caption=say(f"charts.see.{of}", side=say("charts.right" if direction(key) > 0 else "charts.left")),
+        model=_model_name(wording) if of == "group" else "",
         alt=say(
             "charts.points_alt", title=title, values=[f"{n} {wording.number(key, e.value)}" for n, e in defined.items()]
         ),
@@ -114,11 +132,14 @@ def _curves(wording: ReportWords, name: str) -> Lines:
     values = [
         f"{wording.label(model.name)} {wording.number(summary, model.metrics[summary].value)}" for model in models
     ]
+    named = _named(wording, name, values=values)
+    if len(models) > 1:
+        named["model"] = ""
     origin = [0.0] if is_roc else []
     in_use = [(m.metrics[x].value or 0.0, value) for m in models if (value := m.metrics[y].value) is not None]
     lowest_cut = curves[models[0].name].along(y)[0]  # with everyone flagged, precision is the share of positives
     return Lines(
-        **_named(wording, name, values=values),
+        **named,
         x_label=wording.name(x),
         y_label=wording.name(y),
         lines=[Line(wording.label(n), curve.along(x) + origin, curve.along(y) + origin) for n, curve in curves.items()],
@@ -130,7 +151,9 @@ def _curves(wording: ReportWords, name: str) -> Lines:
 def _thresholds(wording: ReportWords) -> Lines:
     model, say = wording.model, wording.say
     assert model.curve
-    cut = model.threshold.value if model.threshold else None
+    better = model.recommended if model.recommended and model.recommended.action != "keep" else None
+    cut = better.threshold if better else model.threshold.rounded if model.threshold else None
+    marked = "" if cut is None else say("charts.recommended" if better else "charts.cut_in_use", cut=cut)
     return Lines(
         **_named(wording, "thresholds"),
         x_label=say("charts.cut"),
@@ -138,7 +161,7 @@ def _thresholds(wording: ReportWords) -> Lines:
             Line(wording.name(key), model.curve.thresholds, model.curve.along(key))
             for key in ("recall", "precision", "specificity")
         ],
-        baseline=None if cut is None else Line(say("charts.in_use"), (cut, cut), (0, 1)),
+        baseline=None if cut is None else Line(marked, (cut, cut), (0, 1)),
         x_is_share=False,
     )
 

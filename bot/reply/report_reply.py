@@ -1,11 +1,15 @@
-"""A report as a reply: one screen by default, and everything on request."""
+"""A report as a reply: the decision first and one screen by default, and everything on request."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bot.reading import Reading
-from bot.reply.parts import Part, Reply, Text
+from bot.reply import screen, working
+from bot.reply.parts import Bullets, Part, Reply, Text
 from bot.reply.report_words import ReportWords
+from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections import (
+    bar,
     classes,
     comparison,
     controls,
@@ -13,11 +17,14 @@ from bot.reply.sections import (
     decisions,
     findings,
     groups,
+    headline,
     sampling,
     scores,
     sources,
     tasks,
+    warnings,
 )
+from bot.reply.sections.headline import Headline
 from bot.request.use_cases import Recognition, UseCases
 from metrics.report import ModelReport
 
@@ -26,96 +33,151 @@ def report_reply(
     wording: ReportWords, readings: Mapping[str, Reading], recognition: Recognition, use_cases: UseCases
 ) -> Reply:
     say, report = wording.say, wording.report
-    small_print = sources.small_print(wording, readings)
-    if report.advice.tasks:
-        title = wording.title("reply.tasks.title", count=len(report.models))
-        parts = _tasks(wording)
-    elif report.comparisons:
-        metric = wording.called(comparison.key_of(wording))
-        title = wording.title("reply.compare.title", count=len(report.models), metric=metric)
-        parts = _several(wording)
-        small_print.append(comparison.method(wording))
-        if wording.goal.prevalence:
-            small_print.append(say("reply.compare.at_rate", prevalence=wording.goal.prevalence))
-    else:
-        title = wording.title("reply.title", metric=wording.called(report.advice.lead))
-        parts = _single(wording)
-    parts[1:1] = sources.on_top(wording, readings)
-    parts += controls.offers(say, readings)
-    if not wording.model.rates:
-        small_print.append(say("reply.ranges"))
-    if recognition.unknown or recognition.rivals:
-        parts.append(controls.ask_use(say, recognition, use_cases))
-    parts.append(Text(" ".join(filter(None, small_print)), "note"))
-    return Reply(
+    top = _headline(wording)
+    pieces = [
+        _opening(wording, top),
+        *sources.on_top(wording, readings),
+        *findings.urgent(wording),
+        *warnings.section(wording, top.finding),
+        *(_tasks(wording) if report.advice.tasks else _several(wording) if report.comparisons else _one(wording, top)),
+        *controls.offers(say, readings),
+        *controls.ask_use(wording, recognition, use_cases),
+    ]
+    is_asking = (
+        recognition.unknown or recognition.rivals
+    )  # the bar is asked for in the use's nouns, so that comes first
+    reply = Reply(
         "report",
         say.language,
-        title,
-        parts,
+        top.title,
+        [],
         controls.for_report(wording, readings, use_cases),
         has_more=not wording.everything,
         takes_costs=all(model.per_class is None for model in report.models),
+        steps=controls.steps(wording),
+        bar=[] if is_asking else bar.questions(wording),
     )
+    small_print = _small_print(wording, readings)
+    if wording.everything:
+        parts = screen.laid_out(pieces)
+    else:
+        parts, unsaid = _one_screen(wording, top, pieces, [reply.title, small_print, screen.what_to_type(reply)])
+        small_print = f"{unsaid} {small_print}".strip()
+    return replace(reply, parts=[*parts, *_working(wording), Text(small_print, "note")])
 
 
-def _single(wording: ReportWords) -> list[Part]:
-    return [
-        Text(f"{scores.verdict(wording)} {wording.why_it_leads()}"),
-        *findings.urgent(wording),
-        *_details(wording, wording.model),
-        *decisions.prevalence(wording),
-        *classes.trouble(wording),
+def _headline(wording: ReportWords) -> Headline:
+    report = wording.report
+    if report.verdict and report.verdict.checks:
+        return bar.headline(wording, report.verdict)
+    if report.advice.tasks:
+        return tasks.headline(wording)
+    return comparison.headline(wording) if report.comparisons else headline.of_model(wording)
+
+
+def _opening(wording: ReportWords, top: Headline) -> Piece:
+    if wording.report.advice.tasks:
+        why = tasks.why(wording)
+    else:
+        why = comparison.why(wording) if wording.report.comparisons else wording.why_it_leads()
+    in_full = Text(f"{top.fact}\n{why}".strip())
+    return Spare(Need.FACT, [in_full], [Text(why)]) if top.stands_alone else in_full
+
+
+def _one_screen(wording: ReportWords, top: Headline, pieces: list[Piece], frame: list[str]) -> tuple[list[Part], str]:
+    """The parts that fit, and a sentence that owns up to any warnings that did not."""
+    say, typed = wording.say, wording.request.typed
+    is_counts = len(typed) == 1 and not wording.model.per_class
+    room = screen.WORDS_FOR_COUNTS if is_counts else screen.WORDS_FOR_A_FILE
+    due = [warnings.sentence(wording, each) for each in warnings.due(wording, top.finding)]
+    unsaid = ""
+    for _ in range(2):  # the second time with room for that sentence
+        taken = screen.length([Text(each) for each in (*frame, unsaid)], say)
+        parts = screen.laid_out(pieces, screen.left_off(pieces, room - taken, say))
+        shown = {item for part in parts if isinstance(part, Bullets) for item in part.items}
+        count = len(set(due) - shown)
+        unsaid = say("reply.unsaid", count=count) if count else ""
+        if not unsaid:
+            break
+    return parts, unsaid
+
+
+def _small_print(wording: ReportWords, readings: Mapping[str, Reading]) -> str:
+    sentences = [*sources.small_print(wording, readings), cuts.small_print(wording), decisions.prices(wording)]
+    if wording.report.comparisons:
+        sentences.append(comparison.method(wording))
+    if wording.report.verdict and wording.everything:
+        sentences.append(wording.say("reply.bar_method"))
+    if not wording.model.rates:
+        sentences.append(wording.say("reply.ranges_in_full" if wording.everything else "reply.ranges"))
+    return " ".join(filter(None, sentences))
+
+
+def _working(wording: ReportWords) -> list[Part]:
+    if wording.request.show != "working":
+        return []
+    parts: list[Part] = []
+    for name, lines in working.by_model(wording):
+        heading = "working.heading" if len(wording.report.models) == 1 else "working.heading_of"
+        parts += [Text(wording.say(heading, name=name), "heading"), Bullets(lines)]
+    return [*parts, Text(working.notes(wording), "note")]
+
+
+def _one(wording: ReportWords, top: Headline) -> list[Piece]:
+    model = wording.model
+    is_concluded = bool(model.costs and top.title == wording.say(f"headlines.costs.{model.costs.cheapest}"))
+    pieces = [
+        *decisions.costs(wording, conclude=not is_concluded),
+        *cuts.recommended(wording),
+        *_details(wording, model),
+        *classes.confusions(wording),
         *groups.section(wording),
-        *findings.section(wording),
-        *decisions.worth_using(wording),
-        *cuts.other_cuts(wording),
-        *cuts.calibration(wording),
     ]
+    return [*pieces, *_on_request(wording)]
 
 
-def _several(wording: ReportWords) -> list[Part]:
-    about_first = [*decisions.prevalence(wording), *(decisions.worth_using(wording) if wording.model.costs else ())]
-    if (
-        not wording.everything
-        and (cut := cuts.cut_in_use(wording, wording.model))
-        and comparison.key_of(wording) != "roc_auc"
-    ):
-        about_first.insert(0, Text(cut))
-    about_first += groups.section(wording)
+def _several(wording: ReportWords) -> list[Piece]:
+    first = wording.model
+    pieces = [*comparison.beside_the_bar(wording), *comparison.table(wording), *comparison.notes(wording)]
     if not wording.everything:
-        about_first += sampling.folds(wording, wording.model)
-    parts: list[Part] = [
-        comparison.verdict(wording),
-        *findings.urgent(wording),
-        comparison.table(wording),
-        *comparison.notes(wording),
-        *findings.section(wording),
-    ]
-    if about_first:
-        parts += [Text(wording.label(wording.model.name), "heading"), *about_first]
-    for model in wording.report.ranked if wording.everything else ():
-        parts += [Text(wording.label(model.name), "heading"), *_details(wording, model)]
-    return parts
-
-
-def _tasks(wording: ReportWords) -> list[Part]:
-    opening, *table = tasks.summary(wording)
+        pieces += comparison.first_in_brief(wording)
+    about_first = [*decisions.costs(wording, conclude=True), *cuts.recommended(wording), *groups.section(wording)]
     if not wording.everything:
-        return [opening, *findings.urgent(wording), *table, *findings.section(wording)]
-    parts = [opening, *table]
-    for model in wording.report.models:
-        parts += [Text(wording.label(model.name), "heading"), *_single(wording.about(model.name))]
-    return parts
+        return [*pieces, *about_first, Spare(Need.DETAIL, sampling.folds(wording, first))]
+    for model in wording.report.ranked:
+        pieces += [Text(wording.label(model.name), "heading"), *_details(wording, model)]
+        pieces += [*about_first, *_on_request(wording)] if model is first else []
+    return pieces
 
 
-def _details(wording: ReportWords, model: ModelReport) -> list[Part]:
-    cut = cuts.cut_in_use(wording, model)
+def _tasks(wording: ReportWords) -> list[Piece]:
+    pieces: list[Piece] = [*tasks.table(wording)]
+    for model in wording.report.models if wording.everything else ():
+        own = wording.about(model.name)
+        top = _headline(own)
+        title = wording.say("reply.compare.about", name=wording.label(model.name), text=top.title)
+        pieces += [Text(title, "heading"), *_one(own, top)]
+    return pieces
+
+
+def _details(wording: ReportWords, model: ModelReport) -> list[Piece]:
     return [
-        *([Text(cut)] if cut else ()),
+        *cuts.cut_in_use(wording, model),
         *sampling.notes(wording, model),
         *scores.matrix(wording, model),
         *classes.matrix(wording, model),
-        scores.measures(wording, model),
+        *scores.measures(wording, model),
         *classes.per_class(wording, model),
-        *sampling.folds(wording, model),
+        Spare(Need.FACT, sampling.folds(wording, model)),
+    ]
+
+
+def _on_request(wording: ReportWords) -> list[Part]:
+    if not wording.everything:
+        return []
+    return [
+        *decisions.prevalence(wording),
+        *decisions.break_even(wording),
+        *cuts.other_cuts(wording),
+        *cuts.calibration(wording),
     ]

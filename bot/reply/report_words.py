@@ -6,7 +6,7 @@ from functools import cached_property
 
 from bot.reading import BLANK, REST
 from bot.request.request import Request
-from bot.request.use_cases import UseCase, words_for
+from bot.request.use_cases import BY_MISTAKE, UseCase, words_for
 from bot.wording.catalogue import Words
 from bot.wording.user_text import shorten
 from metrics import Estimate, Goal, Report
@@ -74,7 +74,7 @@ class ReportWords:
         name = self.say("reply.pooled", count=group.pooled) if group.pooled else self.label(group.name)
         return f"{name} (+{group.joined})" if group.joined else name
 
-    def sides(self) -> list[str]:
+    def sides(self, *, with_labels: bool = True) -> list[str]:
         """The positive and the negative class, in the use case's words and the file's."""
         general = [self.say.phrase("positive_row"), self.say.phrase("negative_row")]
         if not self.has_labels:
@@ -82,6 +82,8 @@ class ReportWords:
         own = [self.label(name) for name in self.model.classes]
         if not self.has_nouns and self.model.classes[0] != "1":
             return own
+        if not with_labels:
+            return general
         return [a if a.lower() == b.lower() else f"{a} ({b})" for a, b in zip(general, own, strict=True)]
 
     def name(self, key: str) -> str:
@@ -103,6 +105,12 @@ class ReportWords:
         if is_percentage(key):
             return self.say("reply.compare.points", gap=self.say.numbers.points(difference))
         return self.say.numbers.rough(difference)
+
+    def gap_range(self, key: str, lead: Estimate) -> str:
+        if lead.low is None or lead.high is None:
+            return "–"
+        write = self.say.numbers.points if is_percentage(key) else self.say.numbers.rough
+        return self.say("reply.range", low=write(lead.low), high=write(lead.high))
 
     def amount(self, model: ModelReport, cell: float, total: float | None = None) -> str:
         """A cell of a matrix. A sum of weights would pass for cases, so it is given as a share of all the weight."""
@@ -127,13 +135,17 @@ class ReportWords:
     def because(self, found: Estimate) -> str:
         return self.say(f"reply.because.{found.reason}")
 
-    def title(self, key: str, **values: object) -> str:
-        return self.say(f"{key}_for_use" if self.use_case else key, **values)
+    def clause(self, key: str, amount: str) -> str:
+        """What a value of a metric means, in the user's nouns and to stand inside a sentence."""
+        if "clause" in self.say.entry(f"metrics.{key}"):
+            return self.say(f"metrics.{key}.clause", value=amount)
+        return self.say("reply.clause", metric=self.called(key), value=amount)
 
     def why_it_leads(self) -> str:
-        advice = self.report.advice
-        if self.use_case and self.goal.lead_is_usual and advice.basis == "stated":
-            if self.model.per_class and self.has_nouns:
-                return self.say("reply.basis.no_class_fits")
-            return self.say("reply.basis.priced") if self.goal.cost else self.say.phrase("reason")
-        return self.say(f"reply.basis.{advice.basis}", metric=self.called(advice.lead))
+        advice, metric = self.report.advice, self.called(self.report.advice.lead)
+        if not (self.use_case and self.goal.lead_is_usual and advice.basis == "stated"):
+            return self.say(f"reply.basis.{advice.basis}", metric=metric)
+        if self.model.per_class and self.has_nouns:
+            return self.say("reply.basis.no_class_fits", metric=metric)
+        shape = "priced" if self.goal.cost else "mistake" if self.use_case.key in BY_MISTAKE else "use"
+        return self.say(f"reply.basis.{shape}", metric=metric)

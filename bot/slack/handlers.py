@@ -4,6 +4,7 @@ A handler runs in its job's thread and returns an outcome for the log. An InputE
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from slack_sdk import WebClient
 
@@ -13,6 +14,7 @@ from bot.render.blocks.controls import Action
 from bot.render.blocks.elements import Block
 from bot.render.blocks.ticket import unpack_changes
 from bot.reply.parts import Reply
+from bot.request.option_table import OPTIONS, Scope
 from bot.request.parser import spell
 from bot.request.request import Request
 from bot.slack.api import CALL_ERRORS, error_code
@@ -22,7 +24,7 @@ from bot.slack.inbound.messages import Payload, attached_files, decode, ticket_o
 from bot.slack.job import Job
 from bot.slack.runtime.worker_tasks import Scored
 from bot.slack.scorer import Scorer
-from bot.slack.views.forms import FormState, change_form, failure_form, loading_form, start_form
+from bot.slack.views.forms import FormState, bar_form, change_form, failure_form, loading_form, start_form
 from bot.slack.views.home import home_view
 from bot.slack.views.submission import Submission
 from bot.wording.catalogue import Words
@@ -51,23 +53,22 @@ class Handlers:
 
     def form(self, job: Job, submission: Submission) -> str:
         job.set_ticket(submission.ticket)
-        request = self._scorer.parse(job)
-        job.sends_charts = submission.is_start or spell(request) != job.ticket.text
-        return self._answer(job, request)
+        job.sends_charts = submission.is_start or _changes_the_charts(job.ticket)
+        return self._answer(job, self._scorer.parse(job))
 
     def click(self, job: Job, action: Payload, trigger_id: str) -> str:
         kind, ticket = _read_control(action)
         job.set_ticket(ticket)
         match kind:
             case Action.SHOW | Action.PICK:
-                job.sends_charts &= bool(ticket.changes)  # More and Less change no chart
+                job.sends_charts &= _changes_the_charts(ticket)
                 return self._answer(job, self._scorer.parse(job))
             case Action.RETRY | Action.EXAMPLE:
                 return self._answer(job, self._scorer.parse(job))
             case Action.SHARE:
                 return self._share(job)
-            case Action.CHANGE:
-                return self._open_change_form(job, FormState(origin=job.origin, ticket=action["value"]), trigger_id)
+            case Action.CHANGE | Action.BAR:
+                return self._open_form_on(job, kind, FormState(origin=job.origin, ticket=action["value"]), trigger_id)
             case Action.FORM:
                 return self._open_form_or_answer(job, trigger_id)
             case Action.HOME:
@@ -121,15 +122,18 @@ class Handlers:
         advice = self._scorer.answer(job, request).reply if use_case else None
         return start_form(state, Words(request.language), use_cases, use_case.key if use_case else None, advice)
 
-    def _open_change_form(self, job: Job, state: FormState, trigger_id: str) -> str:
-        """Its menus come from the file, and a trigger lasts three seconds, so the form opens empty."""
+    def _open_form_on(self, job: Job, kind: Action, state: FormState, trigger_id: str) -> str:
+        """Its fields come from the file, and a trigger lasts three seconds, so a form on an answer opens empty."""
+        form, title = (bar_form, "bar_title") if kind is Action.BAR else (change_form, "change_title")
         try:
-            view_id = self._client.views_open(trigger_id=trigger_id, view=loading_form(job.language))["view"]["id"]
+            view_id = self._client.views_open(trigger_id=trigger_id, view=loading_form(job.language, title))["view"][
+                "id"
+            ]
         except CALL_ERRORS:
             raise SlackFailure("form_not_opened") from None
         job.fail_in_view = lambda error: self._update_form(view_id, failure_form(error, job.language))
         request = self._scorer.parse(job)
-        return self._update_form(view_id, change_form(state, request, self._scorer.answer(job, request).reply))
+        return self._update_form(view_id, form(state, request, self._scorer.answer(job, request).reply))
 
     def _update_form(self, view_id: str, form: Block) -> str:
         return _outcome_of(lambda: self._client.views_update(view_id=view_id, view=form))
@@ -146,8 +150,17 @@ def _read_control(action: Payload) -> tuple[Action, Ticket]:
 
 
 def _as_understood(ticket: Ticket, request: Request) -> Ticket:
-    """The ticket for an answer, with its changes written into its text."""
+    """The ticket for an answer, with its changes written into its text. Charts are asked for once."""
+    if request.show == "charts":
+        request = replace(request, options={name: value for name, value in request.options.items() if name != "show"})
     return ticket.model_copy(update={"text": spell(request), "changes": {}, "asked_by": ""})
+
+
+def _changes_the_charts(ticket: Ticket) -> bool:
+    """Reading the file another way makes the posted charts wrong. A new cut, bar or use only makes them old."""
+    reads_anew = any(name not in OPTIONS or OPTIONS[name].scope is not Scope.ANY for name in ticket.changes)
+    is_first_answer = bool(ticket.asked_by)
+    return reads_anew or is_first_answer or ticket.changes.get("show") == "charts"
 
 
 def _with_file_hint(reply: Reply, job: Job, request: Request) -> Reply:

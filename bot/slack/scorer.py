@@ -64,7 +64,8 @@ class Scorer:
 
     def answer(self, job: Job, request: Request) -> Scored:
         if is_short(job.ticket) and not (job.ticket.files or request.pasted):
-            return Scored(answer(request, self.use_cases, everything=job.ticket.more).reply)
+            answered = answer(request, self.use_cases, everything=job.ticket.more)
+            return Scored(answered.reply, answered.charts)
         files = permitted_files(job.origin, job.ticket, job.attached, self._client)
         for file in files:
             self._downloader.check(file)

@@ -35,6 +35,9 @@ class Numbers:
         """Every digit, for a value that the reader may copy, such as a cut."""
         return repr(float(value)).removesuffix(".0").translate(self._symbols)
 
+    def decimal(self, value: Decimal) -> str:
+        return f"{value:,f}".translate(self._symbols)
+
     def fixed(self, value: float) -> str:
         """Two decimals, or more where two would pass for exactly 0 or 1."""
         digits = next((d for d in range(2, 6) if abs(round(value, d)) not in (0, 1) or abs(value) in (0, 1)), 6)

@@ -26,11 +26,11 @@ def charts(write, tmp_path):
 @pytest.mark.parametrize(
     ("extra", "text", "names"),
     [
-        ({}, "", ["matrix", "roc", "precision_recall"]),
-        ({}, "threshold=best", ["matrix", "thresholds", "roc", "precision_recall"]),
-        ({"score": CHANCE**4}, "", ["matrix", "roc", "precision_recall", "calibration"]),
-        ({}, "by=site", ["groups_fpr", "matrix", "roc", "precision_recall"]),
-        ({"score_b": CHANCE[::-1]}, "", ["models_roc_auc", "roc", "precision_recall"]),
+        ({}, "threshold=0.4", ["matrix", "roc"]),
+        ({}, "threshold=best", ["thresholds", "matrix"]),
+        ({}, "by=site threshold=0.4", ["groups_fpr", "matrix"]),
+        ({"score_b": CHANCE[::-1]}, "", ["models_roc_auc", "roc"]),
+        ({}, "threshold=0.4 show=charts", ["matrix", "roc", "thresholds", "precision_recall", "calibration"]),
     ],
 )
 def test_the_few_that_fit(charts, extra, text, names):
@@ -50,4 +50,15 @@ def test_the_terminal_writes_every_chart_in_the_replys_language(shell, charts, w
     assert shell(write(table(SCORED)), "by=site", "lang=id", "--charts", tmp_path / "out")[0] == 0
     written = {path.stem for path in (tmp_path / "out").glob("*.png")}
     assert written == {"groups_fpr", "matrix", "thresholds", "roc", "precision_recall", "calibration"}
-    assert charts(SCORED, "lang=id")[0].alt.startswith("Peta panas")
+    assert charts(SCORED, "lang=id threshold=0.4")[0].title == "Matriks konfusi"
+
+
+def test_each_chart_says_what_to_see_and_whose_it_is(charts):
+    for chart in charts(SCORED | {"score_b": CHANCE[::-1]}, "by=site show=charts"):
+        names = [chart.model, *getattr(chart, "labels", ()), *(line.label for line in getattr(chart, "lines", ()))]
+        assert "score" in names and len(chart.caption.split()) > 5
+
+
+def test_a_chart_of_the_sample_says_so_under_a_base_rate(charts):
+    captions = {chart.name: chart.caption for chart in charts(SCORED, "prevalence=1% show=charts")}
+    assert [name for name, caption in captions.items() if "your sample" not in caption] == ["roc"]

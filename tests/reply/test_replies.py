@@ -21,21 +21,18 @@ SCORED = table({"actual": ACTUAL, "score": CHANCE.round(4), "region": np.where(N
 @pytest.mark.parametrize(
     ("text", "sentence"),
     [
-        ("4 2 1 3 dropout", "The model catches 4 of 5 students who drop out (80%). Missing one is worse"),
-        ("4 2 1 3 dropout", "if a missed dropout is 0.5 to 3 times as bad as a needless check-in"),
-        (
-            "90 1 10 899 spam",
-            "unless a good message lost is over 90 times as bad as a spam let through; then blocking nothing",
-        ),
-        ("1 1 0 1 dropout", "catches 1 of 1 student who drops out"),
+        ("4 2 1 3 dropout", "It catches 4 of 5 dropouts, but the true rate could be 38% to 96%. About 250 more"),
+        ("4 2 1 3 dropout", "Student dropout: go by recall. Missing one is worse than a needless check-in."),
+        ("1 1 0 1 dropout", "catches 1 of 1 dropout,"),
+        ("45 5 5 45 spam", "gets 45 of 50 flags right"),
         ("4 2 1 3 lang=id", "72,7%"),
-        ("0 0 2 3 spam", "Precision is undefined here, because nothing was flagged."),
+        ("0 0 2 3 spam", "Precision is undefined, because nothing was flagged."),
         ("95 5 0 0", "The model flags everything"),
-        ("5 45 45 905", "accuracy of 91.0%: always answering “Negative” scores 95.0%"),
-        ("4 2 1 3 dropout cost=5", "is 7 with the model, 5 for contacting everyone and 25 for contacting nobody"),
+        ("50 450 450 9050", "accuracy of 91.0%: always answering “Negative” scores 95.0%"),
+        ("4 2 1 3 dropout cost=5", "with the model, 5 for contacting everyone and 25 for contacting nobody"),
         (
             "sensitivity=99% specificity=99% prevalence=1% drug test",
-            "flags about 198 of 10,000 people, including 99 clean people",
+            "Of 10,000 people, it would flag about 198, including 99 clean people",
         ),
         ("99 1 1 99 drug test", "At a rate of 1%, 50% of flags would be right"),
         ("99 1 1 99 cancer screening", "Confirm every positive"),
@@ -44,22 +41,18 @@ SCORED = table({"actual": ACTUAL, "score": CHANCE.round(4), "region": np.where(N
         ("[[3, 1], [2, 4]] rows=predicted", "Read as TP 4, FP 2, FN 1, TN 3."),
         ("[[5,1,0],[2,6,1],[0,3,4]]", "“2” is taken for “1” in 3 rows."),
         ("[[5,1,0],[2,6,1],[0,3,4]] positive=2", "Read as TP 4, FP 1, FN 3, TN 14."),
-        ("4 2 1 3 vs 5 3 0 2 dropout", "Cannot tell yet."),
-        ("400 200 100 300 vs 480 230 20 270 dropout", "“B” is better on recall"),
-        ("80 20 20 380 vs 100 400 0 0 dropout", "no clear winner on recall. “A” is listed first"),
+        ("4 2 1 3 vs 5 3 0 2 dropout", "Cannot tell yet which model is better"),
+        ("400 200 100 300 vs 480 230 20 270 dropout", "On recall, “B” beats “A” by 16.0 points"),
+        ("80 20 20 380 vs 100 400 0 0 dropout", "No clear winner on recall “A” is listed first"),
         ("in 2024, tp=4 fp=2 fn=1 tn=3", "Did not use “2024”"),
         ("explain sensitivity", "TP / (TP + FN)"),
         ("jelaskan presisi", "Saat model menandai sesuatu"),
         ("what is LR-?", "all-clear"),
-        (
-            "90 30 10 870 drug test prevalence=1%",
-            "pays off if a missed drug user is 3.7 to 957 times as bad as a clean person accused",
-        ),
         ("90 10 10 90 prevalence=1%", "One class is rare"),
-        ("4 2 1 3 dropout cost=3", "The model saves nothing"),
+        ("400 200 100 300 dropout cost=9", "It saves nothing over contacting everyone"),
         (
             "sensitivity=99% specificity=99.5% prevalence=0.1% screening",
-            "of 100,000 people, including 500 healthy people, and misses 1 sick person",
+            "including 500 healthy people, and miss 1 sick person",
         ),
         ("[[1,30,2],[2,1,30],[30,2,1]]", "Check whether the labels are swapped"),
         ("explain the cut", "flags those at or above the cut"),
@@ -74,8 +67,8 @@ def test_says(said, text, sentence):
 @pytest.mark.parametrize(
     ("text", "pattern"),
     [
-        ("dropout", r"To catch 90% of students who drop out you would contact [\d,]+ students, \d+ of them by mistake"),
-        ("dropout min-recall=90%", r"On rows that did not help choose it, such a cut gives recall \d"),
+        ("dropout", r"To catch 9\d% of dropouts you would contact [\d,]+ students, \d+ of them by mistake"),
+        ("dropout min-recall=90%", r"On rows that did not choose it: recall \d"),
         ("top=100", r"100 cases, the most that fit in 100"),
         ("min-recall=99% min-precision=99%", r"No cut gives recall 99%, precision 99%. The closest gives recall \d"),
         ("by=region", r"No gap between groups"),
@@ -83,11 +76,11 @@ def test_says(said, text, sentence):
     ],
 )
 def test_says_of_scores(said, write, text, pattern):
-    assert re.search(pattern, said(write(SCORED), text))
+    assert re.search(pattern, said(write(SCORED), text, "--all"))
 
 
 def test_a_model_that_is_not_to_be_used_is_not_also_said_to_pay_off(said):
-    assert "pays off" not in said("255 250 245 250")
+    assert "model pays off as" not in said("255 250 245 250", "--all")
 
 
 def test_a_gap_in_a_model_that_does_not_rank_first_is_still_said(said, write):
@@ -141,5 +134,6 @@ cells = st.lists(st.one_of(st.integers(0, 2), st.integers(0, 10**15)), min_size=
 def test_any_counts_are_put_into_words(shell, results, use, option, language):
     text = " vs ".join(" ".join(map(str, each)) for each in results)
     status, printed = shell(text, option, f"use={use}" if use else "", f"lang={language}", "--all")
-    assert status == 0 or "prevalence" in option
+    lacks_a_class = any(tp + fn == 0 or fp + tn == 0 for tp, fp, fn, tn in results)
+    assert status == (2 if lacks_a_class and "prevalence" in option else 0)
     assert not re.search(r"\b(None|nan|inf)\b|[{}]", printed)

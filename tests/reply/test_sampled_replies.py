@@ -54,20 +54,19 @@ def gappy():
 @pytest.mark.parametrize(
     ("evidence", "goal", "pattern"),
     [
-        (scored(weights=WEIGHTS), Goal(lead="recall"), r"By weight, the model catches \d+% of positive cases"),
+        (scored(weights=WEIGHTS), Goal(lead="recall"), r"Cells are shares of the total weight"),
         (scored(weights=WEIGHTS), Goal(), r"[\d.]+% caught \(TP\)"),
-        (scored(weights=WEIGHTS), Goal(use_case="dropout"), r"you would contact \d+% of students"),
         (scored(weights=WEIGHTS), Goal(cut=Cut(top=20)), "20 cases, the most that fit in 20"),
         (
             scored(subjects=ROWS // 30),
             Goal(lead="recall"),
-            "300 rows come from 10 subjects.*with positive cases from 10 subjects",
+            "300 rows come from 10 subjects",
         ),
         (scored(folds=ROWS % 5), Goal(lead="recall"), r"Over 5 folds, recall averages [\d.]+% \(SD [\d.]+ points\)"),
         (scored(folds=ROWS), Goal(), "The 300 folds are too small"),
         (gappy(), Goal(), r"on the 70 rows that both judged.*'Rows'.*'300'"),
         (replace(scored(), two_class=False), Goal(), "both are scored.*ROC AUC"),
-        (PRINTED, Goal(), "right on 81% of 500 cases.*There is no matrix.*as printed"),
+        (PRINTED, Goal(), "right 81% of the time.*There is no matrix.*as printed"),
         ({"a": PRINTED, "b": PRINTED}, Goal(), "printed figures do not show how much of that is chance"),
     ],
 )

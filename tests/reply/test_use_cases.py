@@ -131,8 +131,9 @@ def test_each_built_in_use_is_complete_and_found_by_its_own_phrases(key, languag
 
 def test_a_teams_own_use_case(monkeypatch, write, said):
     monkeypatch.setenv("CONFUSION_USE_CASES", str(write(TEAM_FILE, "team.toml")))
-    assert "catches 4 of 5 late parcels (80%). A missed delay loses the {customer}." in said("4 2 1 3 late parcels")
-    assert "Late delivery: perhatikan recall" in said("4 2 1 3 late parcels lang=id")
+    reply = said("4 2 1 3 late parcels")
+    assert "catches 4 of 5 late parcels" in reply and "A missed delay loses the {customer}." in reply
+    assert "Late delivery: utamakan recall" in said("4 2 1 3 late parcels lang=id")
 
 
 @pytest.mark.parametrize(

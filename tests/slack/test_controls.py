@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from bot.render.blocks import Ticket
+from tests.samples import scored_rows, table
 from tests.slack.samples import COUNTS, MATRIX, matrix, predictions
 from tests.slack.stand_in import Person
 from tests.slack.stand_in.bot_process import wait_until
@@ -30,11 +31,68 @@ def test_more_and_less_change_the_reply_in_place(person):
     assert person.reply.only_for == person.id
 
 
+def buttons(message):
+    return [label for label, (_, control) in message.controls.items() if control["type"] == "button"]
+
+
+def charts_posted(person):
+    return [len(message.pictures) for message in person.in_channel + person.in_direct if message.pictures]
+
+
+def test_four_buttons_stand_beside_more_and_the_rest_are_behind_it(person):
+    person.command(f"{COUNTS} dropout")
+    assert buttons(person.reply) == ["Is it good enough?", "Show the working", "More", "Change…", "Share to channel"]
+    person.click(person.reply, "More")
+    assert buttons(person.reply) == ["Show the working", "Charts", "Less", "Change…", "Share to channel"]
+
+
+def test_the_bar_is_asked_for_in_the_users_nouns_and_can_be_changed(person):
+    person.command(f"{COUNTS} dropout")
+    person.click(person.reply, "Is it good enough?")
+    assert "How many of 100 dropouts must it catch?" in visible_text(person.form)
+    assert not any("initial_value" in field for field in person.fields.values())
+    assert list(person.submit()) == list(person.submit(**{"bar:recall": "100"})) == ["bar:recall"]
+    assert person.submit(**{"bar:recall": "60"}) == {}
+    assert "Yes: it catches at least 60% of dropouts" in person.reply.words
+    assert "Is it good enough?" not in buttons(person.reply)
+    person.click(person.reply, "Change…")
+    person.submit(require="recall:95%")
+    assert "No: it catches 77.4% of dropouts" in person.reply.words
+
+
+def test_the_working_opens_and_closes(person):
+    person.command(f"{COUNTS} dropout")
+    brief = person.reply.words
+    person.click(person.reply, "Show the working")
+    assert "Recall = TP / (TP + FN) = 41 / (41 + 12) = 77.4%" in person.reply.words
+    person.click(person.reply, "Hide the working")
+    assert person.reply.words == brief
+
+
+def test_typed_counts_get_their_picture_once_on_request(person):
+    person.mention(f"{COUNTS} dropout")
+    answer = person.reply
+    assert charts_posted(person) == []
+    person.click(answer, "Charts")
+    person.click(answer, "More")
+    assert charts_posted(person) == [1]
+
+
+def test_the_recommended_cut_is_a_click_that_posts_no_more_charts(person, slack):
+    actual, chance = scored_rows(3000, share=0.15)
+    person.mention("dropout", slack.add_file("students.csv", table({"actual": actual, "score": chance}).encode()))
+    answer = person.in_channel[0]
+    (label,) = (each for each in buttons(answer) if each.startswith("Use cut"))
+    person.click(answer, label)
+    assert f"Scores of {label.split()[-1]} or more are flagged" in person.in_channel[0].words
+    assert charts_posted(person) == [2]
+
+
 def test_the_use_case_menu_changes_the_advice(person):
     person.command(f"{COUNTS} dropout")
     label, menu = next((label, menu) for label, (_, menu) in person.reply.controls.items() if "options" in menu)
     person.click(person.reply, label, option_with(menu, '"spam"'))
-    assert "precision" in person.reply.blocks[0]["text"]["text"].lower()
+    assert "Spam filter: go by precision" in person.reply.words
     assert matrix(person.reply) == MATRIX
 
 

@@ -11,7 +11,9 @@ from bot.wording.catalogue import Words
 MOST_OPTIONS = 100
 MOST_BUTTONS = 25
 BUTTONS_BEFORE_MENU = 6
+BUTTONS_BESIDE_MORE = 4
 QUESTION_WEIGHT = 5_000
+STEPS_WEIGHT = 2_500  # each button carries the request, and a pasted table must leave room for its answer
 MENU_ON_REPLY = "use"  # unless it is alone, any other menu waits behind Change, to suit a phone
 
 
@@ -20,6 +22,7 @@ class Action(StrEnum):
     PICK = "pick"  # the same from a menu, whose ticket is its block's id
     RETRY = "retry"
     CHANGE = "change"
+    BAR = "bar"  # open the form that asks how good is good enough
     SHARE = "share"
     EXAMPLE = "example"
     FORM = "form"
@@ -75,7 +78,8 @@ def toolbar(reply: Reply, ticket: Ticket, words: Words, *, shareable: bool) -> l
     shown = [control for control in reply.controls if control.name == MENU_ON_REPLY or len(reply.controls) == 1]
     menu_row = _menu_row(shown[0], ticket, number=0) if shown else None
     wanted = []
-    if reply.kind != "question" and (reply.has_more or ticket.more):
+    has_more = reply.kind != "question" and (reply.has_more or ticket.more)
+    if has_more:
         toggled = ticket.model_copy(update={"more": not ticket.more})
         wanted.append(("less" if ticket.more else "more", Action.SHOW, toggled))
     if len(reply.controls) > (1 if menu_row else 0) or reply.takes_costs:
@@ -85,9 +89,22 @@ def toolbar(reply: Reply, ticket: Ticket, words: Words, *, shareable: bool) -> l
     buttons = [ticket_button(words(f"slack.buttons.{name}"), action, carried) for name, action, carried in wanted]
     if not all(buttons):
         return [note(words("slack.too_long_for_buttons"))]
+    steps = _steps(reply, ticket, words)[: BUTTONS_BESIDE_MORE - (len(buttons) - has_more)]
+    while weight(steps) > STEPS_WEIGHT:
+        steps.pop()
     row = menu_row or actions([])
     row["elements"] += buttons
-    return [row] if row["elements"] else []
+    return [each for each in (actions(steps), row) if each["elements"]]
+
+
+def _steps(reply: Reply, ticket: Ticket, words: Words) -> list[Block]:
+    """The likeliest first. Under More the bar comes last, since the first screen has already offered it."""
+    steps = [
+        ticket_button(step.label, Action.SHOW, ticket.changed(step.changes), number)
+        for number, step in enumerate(reply.steps)
+    ]
+    bar = [ticket_button(words("slack.buttons.bar"), Action.BAR, ticket)] if reply.bar else []
+    return [each for each in (steps + bar if ticket.more else bar + steps) if each]
 
 
 def _menu_row(control: Control, ticket: Ticket, number: int) -> Block | None:

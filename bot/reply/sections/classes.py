@@ -2,10 +2,12 @@
 
 from bot.reply.parts import Bullets, Grid, Part, Text
 from bot.reply.report_words import ReportWords
+from bot.reply.screen import Need, Piece, Spare
 from bot.wording.user_text import shorten
 from metrics.report import ClassReport, ModelReport
 
 CLASSES_ON_A_SCREEN = 10
+WEAKEST_CLASSES = 5
 WIDEST_MATRIX = 19  # Slack's tables hold twenty columns
 LONGEST_COLUMN_NAME = 14
 
@@ -25,14 +27,52 @@ def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
     return [Grid(header, rows)]
 
 
-def per_class(wording: ReportWords, model: ModelReport) -> list[Part]:
+def title(wording: ReportWords) -> str:
+    model = wording.model
+    accuracy, classes = model.metrics["accuracy"].value, len(model.per_class or ())
+    shape = "unknown" if accuracy is None else "weighted" if model.is_weighted else "right"
+    return wording.say(f"headlines.classes.{shape}", value=accuracy, classes=classes)
+
+
+def weakest(wording: ReportWords) -> str:
+    model = wording.model
+    if not model.per_class or model.confusions == []:
+        return ""
+    found = min(model.per_class, key=_weakness)
+    f1, recall = found.metrics["f1"].value, found.metrics["recall"].value
+    if f1 is None or recall is None or f1 == 1:
+        return ""
+    values = {"name": found.name, "hits": found.hits, "rows": found.rows, "recall": recall, "value": f1}
+    return wording.say(f"reply.classes.weakest{'_share' if found.hits is None else ''}", **values)
+
+
+def confusions(wording: ReportWords) -> list[Piece]:
+    """They stand in for a matrix that is too large to show, and otherwise only repeat it."""
+    model = wording.model
+    if not model.confusions:
+        return []
+    key = "reply.classes.confused_share" if model.is_weighted else "reply.classes.confused"
+    listed = Bullets([wording.say(key, **dict(each)) for each in model.confusions])
+    return [Spare(Need.DETAIL if matrix(wording, model) else Need.FACT, [listed])]
+
+
+def per_class(wording: ReportWords, model: ModelReport) -> list[Piece]:
     if not model.per_class:
         return []
-    say, shown, keys = wording.say, model.per_class, list(model.per_class[0].metrics)
+    if wording.everything:
+        return [*_table(wording, model.per_class, len(model.per_class))]
+    weakest_few = _table(wording, model.per_class, WEAKEST_CLASSES)
+    has_matrix = bool(matrix(wording, model))
+    most = CLASSES_ON_A_SCREEN if has_matrix or len(model.per_class) <= CLASSES_ON_A_SCREEN else WEAKEST_CLASSES
+    return [Spare(Need.DETAIL, _table(wording, model.per_class, most), [] if has_matrix else weakest_few)]
+
+
+def _table(wording: ReportWords, classes: list[ClassReport], most: int) -> list[Part]:
+    say, shown, keys = wording.say, classes, list(classes[0].metrics)
     notes = []
-    if len(shown) > CLASSES_ON_A_SCREEN and not wording.everything:
-        shown = sorted(shown, key=_weakness)[:CLASSES_ON_A_SCREEN]
-        notes.append(say("reply.classes.cut_short", shown=len(shown), classes=len(model.per_class)))
+    if len(classes) > most:
+        shown = sorted(classes, key=_weakness)[:most]
+        notes.append(say("reply.classes.cut_short", shown=len(shown), classes=len(classes)))
     if any(each.metrics["precision"].reason == "nothing_flagged" for each in shown):
         notes.append(say("reply.classes.never_predicted"))
     header = [say("reply.column.class"), say("reply.column.rows"), *map(wording.name, keys)]
@@ -45,20 +85,6 @@ def per_class(wording: ReportWords, model: ModelReport) -> list[Part]:
         for each in shown
     ]
     return [Grid(header, rows), *(Text(note, "note") for note in notes)]
-
-
-def trouble(wording: ReportWords) -> list[Part]:
-    model, say = wording.model, wording.say
-    if not model.per_class or model.confusions == []:
-        return []
-    weakest = min(model.per_class, key=_weakness)
-    f1, recall = weakest.metrics["f1"].value, weakest.metrics["recall"].value
-    if f1 is None or recall is None or f1 == 1:
-        return []
-    values = {"name": weakest.name, "hits": weakest.hits, "rows": weakest.rows, "recall": recall, "value": f1}
-    parts: list[Part] = [Text(say(f"reply.classes.weakest{'_share' if weakest.hits is None else ''}", **values))]
-    confused = "reply.classes.confused_share" if weakest.hits is None else "reply.classes.confused"
-    return [*parts, Bullets([say(confused, **dict(each)) for each in model.confusions])] if model.confusions else parts
 
 
 def _weakness(each: ClassReport) -> tuple[float, int]:

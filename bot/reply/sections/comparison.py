@@ -2,11 +2,15 @@
 
 from bot.reply.parts import Grid, Part, Text
 from bot.reply.report_words import ReportWords
-from bot.reply.sections import sampling
+from bot.reply.screen import Need, Piece, Spare
+from bot.reply.sections import bar, classes, cuts, sampling, scores
+from bot.reply.sections.headline import Headline
 from metrics import Estimate
 from metrics.inference.intervals import ALPHA
-from metrics.measures.definitions import is_percentage
 from metrics.report import Comparison, ModelReport
+
+MODELS_ON_A_SCREEN = 6
+MANY_TIMES = 2  # a trade is told as a multiple from here up
 
 
 def key_of(wording: ReportWords) -> str:
@@ -18,18 +22,59 @@ def estimate(wording: ReportWords, model: ModelReport) -> Estimate:
     return (wording.report.advice.standings or {})[model.name]
 
 
-def verdict(wording: ReportWords) -> Text:
-    say, key, (first, *others) = wording.say, key_of(wording), wording.report.ranked
+def headline(wording: ReportWords) -> Headline:
+    say, (first, *others) = wording.say, wording.report.ranked
+    names = {"first": wording.label(first.name), "metric": wording.called(key_of(wording))}
     rivals = [model for model in others if model.name not in wording.report.advice.set_aside]
     if not rivals:
-        return Text(f"{say('reply.compare.sounder', first=first.name, metric=wording.called(key))} {_why(wording)}")
+        return Headline(say("headlines.compare.no_winner", **names), say("reply.compare.sounder", **names))
     beaten = [model for model in rivals if _against_first(wording, model).winner == first.name]
     measurable = [model for model in rivals if estimate(wording, model).value is not None] or rivals
     rival = next((model for model in measurable if model not in beaten), measurable[0])
-    sentences = _against(wording, rival)
-    if beaten and rival not in beaten:
-        sentences.append(say("reply.compare.beats", names=[model.name for model in beaten]))
-    return Text(" ".join([*sentences, _why(wording)]))
+    sentences = [*_against(wording, rival), *_trade(wording, rival)]
+    if rival in beaten:
+        return Headline(_win(wording, rival, is_outright=len(rivals) == len(others)), " ".join(sentences))
+    if beaten:
+        sentences.append(say("reply.compare.beats", first=first.name, names=[model.name for model in beaten]))
+    title = "unsure" if len(others) == 1 else "unsure_of_many"
+    return Headline(say(f"headlines.compare.{title}"), " ".join(sentences))
+
+
+def _win(wording: ReportWords, rival: ModelReport, *, is_outright: bool) -> str:
+    """It says "use" only of a model that works, and that gives up nothing for its lead."""
+    say, first, key, pair = wording.say, wording.model, key_of(wording), _against_first(wording, rival)
+    names = {"first": wording.label(first.name), "metric": wording.called(key)}
+    if pair.trade:
+        return say(f"headlines.compare.trade_{pair.trade.metric}", **names)
+    if wording.is_broken or not is_outright:
+        return say("headlines.compare.leads", **names)
+    if first.counts and rival.counts and key == "recall" and _can_be_counted(wording, pair):
+        return say("headlines.compare.catches_more", count=first.counts.tp - rival.counts.tp, **names)
+    return say("headlines.compare.cheaper" if key == "cost" else "headlines.compare.better", **names)
+
+
+def _can_be_counted(wording: ReportWords, pair: Comparison) -> bool:
+    """Whether the counts of two models differ by just what was tested."""
+    is_plain = not (_is_tuned(wording) or wording.model.sampling or wording.goal.prevalence)
+    return is_plain and pair.paired_by == "rows" and not _share_only_some(wording, pair)
+
+
+def _trade(wording: ReportWords, rival: ModelReport) -> list[str]:
+    if (trade := _against_first(wording, rival).trade) is None:
+        return []
+    shape = f"{trade.metric}_times" if (trade.times or 0) >= MANY_TIMES else trade.metric
+    return [wording.say(f"reply.trade.{shape}", **dict(trade))]
+
+
+def beside_the_bar(wording: ReportWords) -> list[Piece]:
+    """Where a bar has the headline, which model is better is said second."""
+    if wording.report.verdict is None:
+        return []
+    top, trades = headline(wording), [text for model in wording.report.ranked[1:2] for text in _trade(wording, model)]
+    in_brief = [Text(text) for text in trades]
+    if wording.goal.baseline:
+        return [*in_brief]
+    return [Spare(Need.FACT, [Text(top.fact)], in_brief)]
 
 
 def _against(wording: ReportWords, rival: ModelReport) -> list[str]:
@@ -45,69 +90,113 @@ def _against(wording: ReportWords, rival: ModelReport) -> list[str]:
     if lead.low is None:
         return [say("reply.compare.no_interval", gap=wording.gap(key, lead.value), **names)]
     outcome = "wins" if pair.winner else "unsure" if lead.value else "level"
-    gap, span = wording.gap(key, lead.value), _gap(wording, lead)[1]
+    gap, span = wording.gap(key, lead.value), wording.gap_range(key, lead)
     sentences = [say(f"reply.compare.{outcome}", gap=gap, range=span, **names)]
     if _share_only_some(wording, pair):
         sentences.append(say("reply.compare.on_shared", rows=pair.rows))
     if bool(pair.winner) != (lead.low > 0):
-        held_back = not pair.winner and (pair.p or 0) < ALPHA
+        held_back = not pair.winner and (pair.p or 0) < ALPHA and len(wording.report.models) > 2
         sentences.append(say("reply.compare.many" if held_back else "reply.compare.borderline"))
     return sentences
 
 
 def notes(wording: ReportWords) -> list[Part]:
     """What the table's figures rest on. With everything shown, each model says that for itself."""
+    say, prevalence = wording.say, wording.goal.prevalence
+    due = {
+        "own_rows": any(_share_only_some(wording, pair) for pair in wording.report.comparisons),
+        "held_out": any(model.threshold and model.threshold.held_out for model in wording.report.models),
+        "at_rate": prevalence,
+    }
+    sentences = [say(f"reply.compare.{key}", prevalence=prevalence) for key in due if due[key]]
+    found: list[Part] = [Text(" ".join(sentences), "note")] if sentences else []
+    return found if wording.everything else found + sampling.notes(wording, *wording.report.ranked)
+
+
+def first_in_brief(wording: ReportWords) -> list[Piece]:
+    """The matrix of the model that ranks first, and its scores if the table had no room for them."""
+    first, say = wording.model, wording.say
+    cut, name = first.threshold, wording.label(first.name)
+    matrix = [*scores.matrix(wording, first, narrow=True), *classes.matrix(wording, first)]
+    pieces: list[Piece] = [*matrix, *(scores.measures(wording, first) if len(wording.report.models) > 2 else ())]
+    if not pieces:
+        return []
+    if cut and cut.rule != "default":
+        name = say("reply.compare.at_cut", name=name, cut=cut.rounded)
+    if cut and cut.is_tuned and (promise := cuts.promise(wording, cut)):
+        pieces.append(Text(promise))
+    if first.per_class and len(wording.report.models) == 2:
+        return [Spare(Need.FACT, [Text(name, "heading"), *matrix])]
+    return [Text(name, "heading"), *pieces]
+
+
+def table(wording: ReportWords) -> list[Piece]:
+    """Two models get a column each, and more get a row each, so that either fits a phone."""
     models = wording.report.ranked
-    found: list[Part] = []
-    if any(_share_only_some(wording, pair) for pair in wording.report.comparisons):
-        found.append(Text(wording.say("reply.compare.own_rows")))
-    return found if wording.everything else found + sampling.notes(wording, *models)
+    if len(models) == 2:
+        lines = _lines(wording, models, scores.keys(wording, wording.model), with_interval=False)
+        (corner, names), *rows = lines.items()
+        return [Grid([corner, *names], [[name, *cells] for name, cells in rows])]
+    shown = models if wording.everything else models[:MODELS_ON_A_SCREEN]
+    beside = [wording.report.advice.lead, wording.report.advice.partner, "accuracy", "macro_f1"]
+    others = [key for key in beside if key and key != key_of(wording)]
+    columns = _lines(wording, shown, others[:1], with_interval=True)
+    if wording.everything:
+        gaps = [wording.gap_range(key_of(wording), _lead_over(wording, model)) for model in shown[1:]]
+        columns[wording.say("reply.column.gap")] = ["–", *gaps]
+    pieces: list[Piece] = [Grid(list(columns), list(zip(*columns.values(), strict=True)))]
+    if len(shown) < len(models):
+        pieces.append(Text(wording.say("reply.compare.cut_short", shown=len(shown), models=len(models)), "note"))
+    return pieces
+
+
+def _lines(
+    wording: ReportWords, models: list[ModelReport], keys: list[str], *, with_interval: bool
+) -> dict[str, list[str]]:
+    """Each line's name, and its cell for each model."""
+    say, key = wording.say, key_of(wording)
+    standings = [estimate(wording, model) for model in models]
+    lines = {
+        say("reply.column.model"): [wording.label(model.name) for model in models],
+        wording.name(key): [
+            wording.with_interval(key, each) if with_interval else wording.number(key, each.value) for each in standings
+        ],
+    }
+    for other in keys:
+        if other != key and all(other in model.metrics for model in models):
+            lines[wording.name(other)] = [wording.number(other, model.to_expect(other).value) for model in models]
+    are_alike = len({model.rows for model in models}) == 1
+    if not are_alike or any(_share_only_some(wording, pair) for pair in wording.report.comparisons):
+        lines[say("reply.column.rows")] = [say.numbers.plain(model.rows) for model in models]
+    if wording.report.verdict:
+        lines[say("reply.column.bar")] = bar.outcomes(wording, [model.name for model in models])
+    return lines
+
+
+def method(wording: ReportWords) -> str:
+    """Row by row is what a reader expects, so it is said only on request."""
+    tested = [each for each in wording.report.comparisons if each.p is not None and each.metric == key_of(wording)]
+    ways = {each.paired_by for each in tested}
+    if not ways or (ways == {"rows"} and not wording.everything):
+        return ""
+    way = {"rows": "paired", "folds": "by_fold", None: "unpaired"}[ways.pop()] if len(ways) == 1 else "mixed"
+    return wording.say(f"reply.method{'' if wording.everything else '_in_brief'}.{way}")
+
+
+def why(wording: ReportWords) -> str:
+    key = key_of(wording)
+    if key == wording.report.advice.lead:
+        return wording.why_it_leads()
+    return wording.say(f"reply.basis.{key if key in ('cost', 'roc_auc') else 'target'}", metric=wording.called(key))
+
+
+def _is_tuned(wording: ReportWords) -> bool:
+    return any(model.threshold and model.threshold.is_tuned for model in wording.report.models)
 
 
 def _share_only_some(wording: ReportWords, pair: Comparison) -> bool:
     own_rows = {model.rows for model in wording.report.models if model.name in (pair.a, pair.b)}
     return pair.rows is not None and own_rows != {pair.rows}
-
-
-def table(wording: ReportWords) -> Grid:
-    say, advice, key, models = wording.say, wording.report.advice, key_of(wording), wording.report.ranked
-    beside = [advice.lead, advice.partner] if key != "roc_auc" else ["average_precision"]
-    beside += ["roc_auc"] if wording.model.counts else ["accuracy", "macro_f1"]
-    keys = [k for k in dict.fromkeys(beside) if k and k != key and all(k in model.metrics for model in models)][:2]
-    columns = {
-        say("reply.column.model"): [wording.label(model.name) for model in models],
-        wording.name(key): [wording.with_interval(key, estimate(wording, model)) for model in models],
-        **{wording.name(k): [wording.number(k, model.in_use(k).value) for model in models] for k in keys},
-    }
-    are_alike = len({model.rows for model in models}) == 1
-    if not are_alike or any(_share_only_some(wording, pair) for pair in wording.report.comparisons):
-        columns[say("reply.column.rows")] = [say.numbers.plain(model.rows) for model in models]
-    if len(models) > 2:
-        leads = [_lead_over(wording, model) for model in models[1:]]
-        gaps = ["–" if lead.low is None else "{} ({})".format(*_gap(wording, lead)) for lead in leads]
-        columns[say("reply.column.gap")] = ["–", *gaps]
-    elif wording.model.counts and key != "roc_auc":
-        for name, cell in (("misses", "fn"), ("alarms", "fp")):
-            columns[say(f"reply.column.{name}")] = [
-                wording.amount(model, getattr(model.counts, cell)) for model in models
-            ]
-    return Grid(list(columns), list(zip(*columns.values(), strict=True)))
-
-
-def method(wording: ReportWords) -> str:
-    tested = [each for each in wording.report.comparisons if each.p is not None and each.metric == key_of(wording)]
-    ways = {each.paired_by for each in tested}
-    if not ways:
-        return ""
-    way = {"rows": "paired", "folds": "by_fold", None: "unpaired"}[ways.pop()] if len(ways) == 1 else "mixed"
-    return wording.say(f"reply.compare.{way}")
-
-
-def _why(wording: ReportWords) -> str:
-    key = key_of(wording)
-    if key == wording.report.advice.lead:
-        return wording.why_it_leads()
-    return wording.say(f"reply.basis.{key if key in ('cost', 'roc_auc') else 'target'}", metric=wording.called(key))
 
 
 def _against_first(wording: ReportWords, model: ModelReport) -> Comparison:
@@ -117,10 +206,3 @@ def _against_first(wording: ReportWords, model: ModelReport) -> Comparison:
 
 def _lead_over(wording: ReportWords, model: ModelReport) -> Estimate:
     return _against_first(wording, model).lead_of(wording.model.name)
-
-
-def _gap(wording: ReportWords, lead: Estimate) -> tuple[str, str]:
-    numbers = wording.say.numbers
-    write = numbers.points if is_percentage(key_of(wording)) else numbers.rough
-    value, low, high = (write(number or 0.0) for number in (lead.value, lead.low, lead.high))
-    return value, wording.say("reply.range", low=low, high=high)

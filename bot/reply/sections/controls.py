@@ -20,11 +20,33 @@ _UNDOES = {
 }
 
 
-def ask_use(say: Words, recognition: Recognition, use_cases: UseCases) -> Ask:
-    offered = recognition.rivals or [use_cases.by_key[key] for key in BY_MISTAKE]
-    question = "rivals" if recognition.rivals else "mistake"
+def steps(wording: ReportWords) -> list[Choice]:
+    """Under More the cut comes last, so that what had no room on the first screen has room there."""
+    say, model, shows_working = wording.say, wording.model, wording.request.show == "working"
+    working = Choice(
+        say("reply.steps.hide_working" if shows_working else "reply.steps.working"),
+        {"show": "" if shows_working else "working"},
+    )
+    pictures = (
+        [Choice(say("reply.steps.charts"), {"show": "charts"})] if model.matrix or wording.report.comparisons else []
+    )
+    better = model.recommended if model.recommended and model.recommended.action != "keep" else None
+    better_cut = better or (model.threshold and model.threshold.safe)
+    cut = []
+    if better_cut and not wording.report.advice.tasks:
+        changes = NO_CUT | {"threshold": repr(better_cut.threshold)}
+        cut = [Choice(say("reply.steps.cut", cut=better_cut.threshold), changes)]
+    return [working, *pictures, *cut] if wording.everything or shows_working else [*cut, working, *pictures]
+
+
+def ask_use(wording: ReportWords, recognition: Recognition, use_cases: UseCases) -> list[Ask]:
+    """Words that name no known use may not have been meant as one, unless they came after `use=`."""
+    if not (recognition.unknown or recognition.rivals):
+        return []
+    say, offered = wording.say, recognition.rivals or [use_cases.by_key[key] for key in BY_MISTAKE]
+    question = "rivals" if recognition.rivals else "unknown" if wording.request.use else "mistake"
     choices = [Choice(each.said_in(say.language).name, {"use": each.key}) for each in offered]
-    return Ask(say(f"reply.ask.{question}"), choices)
+    return [Ask(say(f"reply.ask.{question}"), choices)]
 
 
 def offers(say: Words, readings: Mapping[str, Reading]) -> list[Ask]:

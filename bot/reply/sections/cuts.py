@@ -1,37 +1,81 @@
-"""Where scores were cut, where else they could be, and whether they can be read as chances."""
+"""Where scores were cut, where they should be, and whether they can be read as chances."""
 
 from bot.reply.parts import Bullets, Part, Text
 from bot.reply.report_words import ReportWords
-from metrics.report import ModelReport
+from bot.reply.screen import Need, Piece, Spare
+from metrics.report import Metrics, ModelReport, Threshold
 
-SHORTFALL_THAT_MATTERS = 0.02
 
-
-def cut_in_use(wording: ReportWords, model: ModelReport) -> str | None:
+def cut_in_use(wording: ReportWords, model: ModelReport) -> list[Piece]:
+    """The usual cut changes nothing that the reader expects, so on the first screen it is small print."""
     cut, say = model.threshold, wording.say
-    if cut is None:
-        return None
+    if cut is None or (cut.rule == "default" and not wording.everything):
+        return []
     if model.counts is None:
-        return say("advice.cut.between_classes", cut=cut.rounded, label=model.classes[0])
-    metric = cut.maximised and wording.called(cut.maximised)
+        return [Text(say("advice.cut.between_classes", cut=cut.rounded, label=model.classes[0]))]
     sentence = say(
         f"advice.cut.{cut.rule if cut.reached else 'missed_targets'}",
         cut=cut.rounded,
         flagged=cut.flagged,
         top=wording.goal.cut.top,
-        metric=metric,
+        metric=cut.maximised and wording.called(cut.maximised),
     )
-    if cut.maximised is None:
-        return sentence
-    if cut.held_out is None:
-        return f"{sentence} {say('advice.cut.not_held_out')}"
-    keys = dict.fromkeys([*wording.goal.cut.targets, wording.report.advice.lead, "recall", "precision"])
-    held_out = {key: cut.held_out[key].value for key in keys if key in cut.held_out}
-    sentences = [sentence, say("advice.cut.held_out", figures=wording.figures(held_out))]
-    shortfalls = (target - (held_out[key] or 0) for key, target in wording.goal.cut.targets.items())
-    if cut.reached and max(shortfalls, default=0) > SHORTFALL_THAT_MATTERS:
-        sentences.append(say("advice.cut.held_out_short"))
+    if not cut.is_tuned:
+        return [Text(sentence)]
+    return [Text(" ".join(filter(None, [sentence, _held_out(wording, cut), promise(wording, cut)])))]
+
+
+def small_print(wording: ReportWords) -> str:
+    cut = wording.model.threshold
+    is_due = cut and cut.rule == "default" and not (wording.everything or wording.report.advice.tasks)
+    return wording.say("advice.cut.usual", cut=cut.rounded) if cut and is_due else ""
+
+
+def promise(wording: ReportWords, cut: Threshold) -> str:
+    """What can be said of the user's targets: at this cut, at a safer one, and with no new cut at all."""
+    say, targets, sentences = wording.say, list(wording.goal.cut.targets), []
+    if cut.assured:
+        sentences.append(say("advice.cut.assured"))
+    elif cut.safe:
+        others = [key for key in ("recall", "precision") if key not in targets]
+        price = "safe_at_a_price" if others else "safe"
+        figures = _figures(wording, cut.safe.metrics, others[:1])
+        sentences.append(say(f"advice.cut.{price}", cut=cut.safe.threshold, figures=figures))
+    elif targets and cut.reached:
+        sentences.append(say("advice.cut.not_assured"))
+    if cut.own and cut.own_misses:
+        sentences.append(say("advice.cut.own_misses", figures=_figures(wording, cut.own, cut.own_misses)))
     return " ".join(sentences)
+
+
+def _held_out(wording: ReportWords, cut: Threshold) -> str:
+    if cut.held_out is None:
+        return wording.say("advice.cut.not_held_out")
+    keys = [*wording.goal.cut.targets, wording.report.advice.lead, "recall", "precision"]
+    return wording.say("advice.cut.held_out", figures=_figures(wording, cut.held_out, keys))
+
+
+def _figures(wording: ReportWords, metrics: Metrics, keys: list[str]) -> list[str]:
+    return wording.figures({key: metrics[key].value for key in keys if key in metrics})
+
+
+def recommended(wording: ReportWords) -> list[Piece]:
+    model, say = wording.model, wording.say
+    if (found := model.recommended) is None:
+        return []
+    if found.action == "keep":
+        return [Spare(Need.DETAIL, [Text(say("advice.recommend.keep"))])]
+    new, now = found.counts.cells, found.current.cells
+    if model.is_weighted and not model.at_prevalence:
+        shares = {"tp": new.tp / new.positives, "tp_now": now.tp / now.positives}
+        change = say("advice.recommend.by_weight", fp=new.fp / new.negatives, fp_now=now.fp / now.negatives, **shares)
+    else:
+        shape = "at_rate" if model.at_prevalence else "counted"
+        change = say(f"advice.recommend.{shape}", cases=new.total, tp=new.tp, tp_now=now.tp, fp=new.fp, fp_now=now.fp)
+    action = "bar" if found.basis == "bar" else found.action
+    sentence = say(f"advice.recommend.{action}", cut=found.threshold, change=change)
+    expected = say("advice.recommend.expect", figures=_figures(wording, found.metrics, ["recall", "precision"]))
+    return [Spare(Need.DETAIL, [Text(f"{sentence} {expected}")], [Text(sentence)])]
 
 
 def other_cuts(wording: ReportWords) -> list[Part]:
@@ -49,13 +93,8 @@ def other_cuts(wording: ReportWords) -> list[Part]:
 
 
 def calibration(wording: ReportWords) -> list[Part]:
-    """Scores that are off are a finding instead. Not knowing yet is worth a line only on request."""
+    """Scores that are off are a finding instead. At another base rate the same scores would mean other chances."""
     found = wording.model.calibration
-    # At another base rate the same scores would mean other chances.
-    if (
-        found
-        and not wording.model.at_prevalence
-        and (found.verdict == "close" or (found.verdict == "unsure" and wording.everything))
-    ):
-        return [Text(wording.say(f"advice.calibration.{found.verdict}"))]
-    return []
+    if found is None or found.verdict == "off" or wording.model.at_prevalence:
+        return []
+    return [Text(wording.say(f"advice.calibration.{found.verdict}"))]

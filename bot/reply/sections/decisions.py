@@ -1,53 +1,82 @@
 """The real base rate, costs and break-even, in words."""
 
+import math
+
 from bot.reply.parts import Part, Text
 from bot.reply.report_words import ReportWords
-from metrics.report import BreakEven
 
-TOO_SMALL_TO_MENTION = 0.05  # nobody thinks that the worse mistake is a twentieth as bad
+WORTH_A_DECIMAL = 3  # from here up, "1 miss for 4 false alarms" is near enough to 4.3
+
+
+def people(wording: ReportWords) -> str:
+    """What happens to a round number of cases at the real base rate."""
+    if (real := wording.model.at_prevalence) is None:
+        return ""
+    cells = real.counts.cells
+    counts = {"cases": cells.total, "flagged": cells.flagged, "fp": cells.fp, "fn": cells.fn}
+    return wording.say("advice.prevalence.people", **counts)
 
 
 def prevalence(wording: ReportWords) -> list[Part]:
-    real, say = wording.model.at_prevalence, wording.say
-    if real is None:
+    model, say = wording.model, wording.say
+    if (real := model.at_prevalence) is None:
         return []
-    cells = real.counts.cells
-    sentences = [
-        say(
-            "advice.prevalence.people",
-            prevalence=real.prevalence,
-            cases=cells.total,
-            flagged=cells.flagged,
-            fp=cells.fp,
-            fn=cells.fn,
-        )
-    ]
-    if (share := wording.model.share_positive) is not None:
-        sample = "sample_weighted" if wording.model.is_weighted else "sample"
-        sentences.insert(0, say(f"advice.prevalence.{sample}", share=share))
-    for key in ("precision", "npv") if wording.everything else ("precision",):
-        if real.metrics[key].value is not None:
-            sentences.append(say(f"advice.prevalence.{key}", value=wording.with_interval(key, real.metrics[key])))
-    if wording.goal.confirm_positives:
-        sentences.append(say("advice.prevalence.confirm"))
+    sentences = []
+    if (share := model.share_positive) is not None:
+        own = wording.figures({key: model.metrics[key].value for key in ("precision", "accuracy", "f1")})
+        sample = "sample_weighted" if model.is_weighted else "sample"
+        sentences.append(say(f"advice.prevalence.{sample}", share=share, figures=own))
+    for key in ("precision", "npv"):
+        if (found := model.to_expect(key)).value is not None:
+            value = wording.with_interval(key, found)
+            sentences.append(say(f"advice.prevalence.{key}", prevalence=real.prevalence, value=value))
     return [Text(" ".join(sentences))]
 
 
-def worth_using(wording: ReportWords) -> list[Part]:
-    """Total costs where the user gave prices, and otherwise the prices at which the model pays off."""
+def costs(wording: ReportWords, *, conclude: bool) -> list[Part]:
+    """A tuned cut is costed on rows that did not choose it."""
     model, say = wording.model, wording.say
-    sentences = []
-    if (costs := model.costs) and wording.goal.cost:
-        prices = dict(zip(("miss_cost", "alarm_cost"), wording.goal.cost, strict=True))
-        totals = {"model": costs.model, "everyone": costs.flag_everyone, "nobody": costs.flag_nobody}
-        key = "totals_weighted" if model.is_weighted and not model.at_prevalence else "totals"
-        sentences.append(say(f"advice.costs.{key}", scope=_scope(wording), cases=costs.cases, **prices, **totals))
-        if costs.held_out is not None:
-            sentences.append(say("advice.costs.held_out", cost=costs.held_out))
-        sentences.append(say(f"advice.costs.{costs.cheapest}"))
-    if model.break_even and (wording.everything or not (costs or wording.is_broken)):
-        sentences.append(_break_even(wording, model.break_even))
-    return [Text(" ".join(sentences))] if sentences else []
+    if (found := model.costs) is None:
+        return []
+    total = say.numbers.plain(found.model if found.held_out is None else found.held_out)
+    if found.cheapest == "cannot_tell" and found.low is not None and found.high is not None:
+        total = say("advice.costs.with_range", total=total, low=found.low, high=found.high)
+    shape = "at_rate" if model.at_prevalence else "weighted" if model.is_weighted else "totals"
+    totals = {"model": total, "everyone": found.flag_everyone, "nobody": found.flag_nobody}
+    sentences = [say(f"advice.costs.{shape}", cases=found.cases, **totals)]
+    if conclude:
+        sentences.append(f"{say(f'headlines.costs.{found.cheapest}')}.")
+    return [Text(" ".join(sentences))]
+
+
+def prices(wording: ReportWords) -> str:
+    cost = wording.goal.cost
+    return wording.say("advice.costs.prices", miss_cost=cost[0], alarm_cost=cost[1]) if cost else ""
+
+
+def break_even(wording: ReportWords) -> list[Part]:
+    found, say = wording.model.break_even, wording.say
+    if found is None:
+        return []
+    if not found.sure:
+        return [Text(say("advice.break_even.unsure"))]
+    if not found.exists:
+        return [Text(say("advice.break_even.never", scope=_scope(wording)))]
+    low, high = found.sure_low, found.sure_high
+    is_narrow = bool(low and high and high < 2 * low)
+    limits = [_limit(wording, end, is_floor, is_narrow) for end, is_floor in ((low, True), (high, False)) if end]
+    shape = ("always", "one_limit", "two_limits")[len(limits)]
+    return [Text(say(f"advice.break_even.{shape}", scope=_scope(wording), **dict(zip("ab", limits, strict=False))))]
+
+
+def _limit(wording: ReportWords, ratio: float, is_floor: bool, is_narrow: bool) -> str:
+    """One end of the range of a miss's cost in false alarms, turned round if that avoids a fraction."""
+    subject, times, is_floor = ("miss", ratio, is_floor) if ratio >= 1 else ("alarm", 1 / ratio, not is_floor)
+    if times < WORTH_A_DECIMAL or is_narrow:
+        times = round(times, 1)
+    else:  # towards the inside of the range, so that the sentence stays true
+        times = math.ceil(times) if is_floor else math.floor(times)
+    return wording.say(f"advice.break_even.{subject}_{'over' if is_floor else 'under'}", times=times)
 
 
 def _scope(wording: ReportWords) -> str:
@@ -57,23 +86,3 @@ def _scope(wording: ReportWords) -> str:
     if wording.goal.confirm_positives:
         return wording.say("advice.scope.sample")
     return wording.say("advice.scope.cut" if wording.model.threshold else "advice.scope.numbers")
-
-
-def _break_even(wording: ReportWords, found: BreakEven) -> str:
-    say = wording.say
-    if not found.exists:
-        return say("advice.break_even.never", scope=_scope(wording))
-    low, high = found.low or None, found.high
-    names = ["miss", "false_alarm", "flag_all", "flag_none"]
-    # The mistake that this use fears comes first, unless the whole range would then be fractions.
-    fears_alarms = wording.report.advice.lead in ("precision", "specificity", "fpr")
-    if (fears_alarms and (low or 0) <= 1) or (high and high < 1):
-        low, high = (1 / end if end else None for end in (high, low))
-        names = ["false_alarm", "miss", "flag_none", "flag_all"]
-    if low and high and low < TOO_SMALL_TO_MENTION:
-        low = None
-    phrases = dict(zip(("worse", "lesser", "above", "below"), map(say.phrase, names), strict=True))
-    shape = "between" if low and high else "over" if low else "under" if high else "always"
-    if shape == "under" and high and say.numbers.rough(high) == "1":
-        shape = "under_one"
-    return say(f"advice.break_even.{shape}", scope=_scope(wording), low=low, high=high, **phrases)

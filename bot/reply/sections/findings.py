@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from bot.reply.parts import Bullets, Part, Text
+from bot.reply.parts import Part, Text
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import groups
 from metrics import Estimate
@@ -29,11 +29,6 @@ def urgent(wording: ReportWords) -> list[Part]:
 def listed(wording: ReportWords) -> list[Finding]:
     found = [each for each in wording.report.advice.findings if KINDS[each.code].shown != "urgent"]
     return found if wording.everything else [each for each in found if _is_worth_a_place(wording, each)]
-
-
-def section(wording: ReportWords) -> list[Part]:
-    found = listed(wording)[: None if wording.everything else SHOWN_AT_MOST]
-    return [Bullets([about(wording, each.model, text(wording, each)) for each in found])] if found else []
 
 
 def _is_worth_a_place(wording: ReportWords, finding: Finding) -> bool:

@@ -1,95 +1,99 @@
-"""One model's verdict, matrix and scores."""
+"""One model's matrix and scores."""
 
-from bot.reply.parts import Grid, Measure, Measures, Part
+from dataclasses import replace
+
+from bot.reply.parts import Grid, Measure, Measures, Part, Text
 from bot.reply.report_words import ReportWords
-from metrics.measures.definitions import METRICS
+from bot.reply.screen import Need, Piece, Spare
+from metrics.measures.definitions import METRICS, NEED_BASE_RATE
 from metrics.report import ModelReport
 
-FIRST_SCREEN = ("accuracy", "precision", "recall", "specificity", "f1", "roc_auc", "average_precision")
-FIRST_SCREEN_OF_CLASSES = (
-    "accuracy",
-    "macro_precision",
-    "macro_recall",
-    "macro_f1",
-    "weighted_f1",
-    "mcc",
-    "kappa",
-    "roc_auc",
-)
+FIVE_SCORES = ("recall", "precision", "specificity", "accuracy", "f1")
+SCORES_OF_CLASSES = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
+DEPEND_ON_THE_SAMPLE = (*NEED_BASE_RATE, "average_precision", "brier", "log_loss")
 
 
-def verdict(wording: ReportWords) -> str:
-    model, say, key = wording.model, wording.say, wording.report.advice.lead
-    if model.rates:
-        return say("reply.verdict.rates", **dict(model.rates))
-    if model.counts is None:
-        return _verdict_on_classes(wording, model)
-    lead, cells = model.metrics[key], model.counts.cells
-    if lead.value is None:
-        return say("reply.verdict.undefined", name=wording.name(key), because=wording.because(lead))
-    if key == "precision" and model.at_prevalence:
-        held_out = model.threshold.held_out if model.threshold else None
-        real = held_out[key] if held_out and held_out[key].value is not None else model.in_use(key)
-        return say("reply.verdict.real_precision", value=real.value)
-    is_a_share = _is_a_share(key) and not (model.at_prevalence and METRICS[key].needs_base_rate)
-    if model.is_weighted:
-        return _verdict_by_weight(wording, model, key if is_a_share else None)
-    if is_a_share:
-        return say("reply.verdict.share", meaning=_meaning(wording, model, key), value=lead.value)
-    return say("reply.verdict.both", tp=cells.tp, positives=cells.positives, fp=cells.fp)
+def in_counts(wording: ReportWords, shape: str) -> str:
+    """Both sides of the result, since a title gives only one."""
+    model = wording.model
+    if model.counts is None or model.is_weighted:
+        return ""
+    cells = model.counts.cells
+    return wording.say(f"reply.in_counts.{shape}", tp=cells.tp, fn=cells.fn, positives=cells.positives, fp=cells.fp)
 
 
-def _verdict_on_classes(wording: ReportWords, model: ModelReport) -> str:
-    accuracy = model.metrics["accuracy"].value
-    shape = "" if _is_counted(model, "accuracy") else "_weighted" if model.is_weighted else "_printed"
-    key = "classes_only" if accuracy is None else f"classes{shape}"
-    classes = len(model.per_class or ())
-    return wording.say(f"reply.verdict.{key}", hits=model.hits, total=model.total, value=accuracy, classes=classes)
-
-
-def _verdict_by_weight(wording: ReportWords, model: ModelReport, key: str | None) -> str:
-    recall, fpr = model.metrics["recall"].value, model.metrics["fpr"].value
-    if key is None and recall is not None and fpr is not None:
-        return wording.say("reply.verdict.both_weighted", recall=recall, fpr=fpr)
-    return wording.say("reply.verdict.share_weighted", meaning=_meaning(wording, model, key or "accuracy"))
-
-
-def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
-    if model.counts is None:
+def matrix(wording: ReportWords, model: ModelReport, *, narrow: bool = False) -> list[Part]:
+    """A message holds one real table, so a matrix that follows another must be narrow enough to stand as text."""
+    say, counts, corner = wording.say, model.counts, wording.say("reply.matrix.actual")
+    if model.at_prevalence:
+        counts = counts or model.at_prevalence.counts
+        corner = say(f"reply.matrix.{'sample' if model.counts else 'expected'}", cases=counts.cells.total)
+    if counts is None:
         return []
-    say, (positive, negative) = wording.say, wording.sides()
-    table = "matrix_weighted" if model.is_weighted else "matrix"
-    cell = {key: say(f"reply.{table}.{key}", count=n, share=wording.amount(model, n)) for key, n in model.counts}
-    header = [say("reply.matrix.actual"), say("reply.matrix.flagged"), say("reply.matrix.cleared")]
-    return [Grid(header, [[positive, cell["tp"], cell["fn"]], [negative, cell["fp"], cell["tn"]]], numeric=False)]
+    table = "matrix_narrow" if narrow else "matrix_weighted" if model.is_weighted else "matrix"
+    cell = {key: say(f"reply.{table}.{key}", count=n, share=wording.amount(model, n)) for key, n in counts}
+    header = [
+        corner,
+        *(say(f"reply.{'matrix_narrow' if narrow else 'matrix'}.{side}") for side in ("flagged", "cleared")),
+    ]
+    positive, negative = wording.sides(with_labels=not narrow)
+    return [Grid(header, [[positive, cell["tp"], cell["fn"]], [negative, cell["fp"], cell["tn"]]], numeric=narrow)]
 
 
-def measures(wording: ReportWords, model: ModelReport) -> Measures:
-    advice = wording.report.advice
-    usual = FIRST_SCREEN_OF_CLASSES if model.per_class else FIRST_SCREEN
-    wanted = [advice.lead, advice.partner, *usual, *(model.metrics if wording.everything else ())]
-    rows = []
-    for key in dict.fromkeys(key for key in wanted if key and key in model.metrics):
-        found = model.metrics[key]
-        meaning = wording.because(found) if found.value is None else _meaning(wording, model, key)
-        value, interval = wording.number(key, found.value), wording.interval(key, found)
-        rows.append(Measure(wording.name(key), value, interval, meaning, leads=key == advice.lead))
-    return Measures(rows)
+def keys(wording: ReportWords, model: ModelReport) -> list[str]:
+    """The lead, whatever has a bar, and the usual scores."""
+    advice, usual = wording.report.advice, SCORES_OF_CLASSES if model.per_class else FIVE_SCORES
+    partner = advice.partner if advice.basis == "stated" and advice.partner != "mcc" else None
+    wanted = [advice.lead, partner, *wording.goal.require, *usual, "roc_auc"]
+    return [key for key in dict.fromkeys(wanted) if key and key in model.metrics]
 
 
-def _is_a_share(key: str) -> bool:
-    return key in METRICS and METRICS[key].interval is None
+def measures(wording: ReportWords, model: ModelReport) -> list[Piece]:
+    say = wording.say
+    wanted = dict.fromkeys([*keys(wording, model), *(model.metrics if wording.everything else ())])
+    shown = [key for key in wanted if model.metrics[key].reason != "no_base_rate"]
+    full = [_measure(wording, model, key) for key in shown]
+    bare = [_without_gloss(model, key, row) for key, row in zip(shown, full, strict=True)]
+    pieces: list[Piece] = [Spare(Need.GLOSS, [Measures(full)], [Measures(bare)])]
+    if model.at_prevalence:
+        pieces.insert(0, Text(say("reply.scores_at_rate", prevalence=model.at_prevalence.prevalence)))
+    if len(shown) < len(wanted):
+        pieces.append(Text(say("reply.scores_need_rate")))
+    return pieces
 
 
-def _is_counted(model: ModelReport, key: str) -> bool:
+def _measure(wording: ReportWords, model: ModelReport, key: str) -> Measure:
+    found = model.in_use(key)
+    if found.value is None:
+        gloss = wording.because(found)
+    elif model.at_prevalence and key in DEPEND_ON_THE_SAMPLE and key not in model.at_prevalence.metrics:
+        gloss = wording.say("reply.sample_only")
+    elif is_counted(model, key) and not model.at_prevalence:
+        gloss = meaning(wording, model, key)
+    else:
+        baseline = model.at_prevalence.prevalence if model.at_prevalence else model.share_positive
+        gloss = wording.say(f"metrics.{key}.gloss", baseline=baseline)
+    value, interval = wording.number(key, found.value), wording.interval(key, found)
+    row = Measure(wording.name(key), value, interval, gloss, leads=key == wording.report.advice.lead)
+    is_familiar = key in ("accuracy", "f1") and found.value is not None
+    return replace(row, meaning="") if is_familiar and not (row.leads or wording.everything) else row
+
+
+def _without_gloss(model: ModelReport, key: str, row: Measure) -> Measure:
+    """Some words are no gloss: why a score is undefined, and that it is not at the real rate."""
+    is_sample_only = model.at_prevalence and key in DEPEND_ON_THE_SAMPLE and key not in model.at_prevalence.metrics
+    return row if is_sample_only or (row.leads and model.in_use(key).value is None) else replace(row, meaning="")
+
+
+def is_a_share(key: str) -> bool:
+    return key in METRICS and METRICS[key].among is not None and key != "f1"
+
+
+def is_counted(model: ModelReport, key: str) -> bool:
     """Whether the metric is so many cases out of so many."""
-    return _is_a_share(key) and not model.is_weighted and (model.counts is not None or model.hits is not None)
+    return is_a_share(key) and not model.is_weighted and (model.counts is not None or model.hits is not None)
 
 
-def _meaning(wording: ReportWords, model: ModelReport, key: str) -> str:
-    if _is_counted(model, key):
-        right, total = METRICS[key].fraction(model.counts.cells) if model.counts else (model.hits, model.total)
-        return wording.say(f"metrics.{key}.meaning", hits=right, total=total)
-    if model.is_weighted and _is_a_share(key):
-        return wording.say(f"metrics.{key}.by_weight", value=model.metrics[key].value)
-    return wording.say(f"metrics.{key}.gloss", baseline=model.share_positive)
+def meaning(wording: ReportWords, model: ModelReport, key: str) -> str:
+    right, total = METRICS[key].fraction(model.counts.cells) if model.counts else (model.hits, model.total)
+    return wording.say(f"metrics.{key}.meaning", hits=right, total=total)

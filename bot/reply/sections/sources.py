@@ -15,10 +15,17 @@ _ON_TOP = frozenset(
     """filtered held_out only_training split_pooled truth_guessed third_class constant_truth taken_as_class
     has_counts has_weights has_subjects has_repeats stacked_models stacked_tasks too_many_to_rank model_without_rows
     unused_predicted unused_count unused_weight unused_subject unused_model unused_by option_not_used score_set_aside
-    training_files
-    unmatched_ids duplicate_ids conflicting_ids no_id unpaired_duplicates unpaired_ids unpaired_truths""".split()
+    unmatched_ids duplicate_ids conflicting_ids no_id unpaired_duplicates unpaired_ids unpaired_truths
+    training_files printed_training report_unfit score_is_other_class""".split()
 )
 _ON_TOP_IF_MANY = frozenset("no_label no_score no_weight zero_weight ragged_rows strays".split())
+# These confirm what the reader would assume anyway, so they wait behind More.
+_ROUTINE = frozenset(
+    """title_skipped footer_skipped under_header_skipped header_repeats summary_lines four_counts matrix_convention
+    matrix_with_report report_recovered report_rounded both_classes score_is_percent groups_merged renamed has_folds
+    joined paired""".split()
+)
+_PLAINLY_POSITIVE = ("positive_use_case", "positive_stated")
 
 
 def on_top(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Part]:
@@ -55,9 +62,15 @@ def _sentences(wording: ReportWords, readings: Mapping[str, Reading], *, in_full
         merges = [note for note in reading.notes if note.code == "merged"]
         listed = merges if in_full or wording.everything else merges[:MERGES_LISTED]
         others = [n for n in reading.notes if n.code != "merged" and (in_full or not _is_on_top(n, reading))]
+        if not (in_full or wording.everything):
+            others = [_in_brief(note) for note in others if note.code not in _ROUTINE]
         yield from (_sentence(say, note) for note in (*others, *listed))
         if len(listed) < len(merges):
             yield say("reading.more_merges", count=len(merges) - len(listed))
+
+
+def _in_brief(note: Note) -> Note:
+    return Note("positive_asked", note.values) if note.code in _PLAINLY_POSITIVE else note
 
 
 def _columns(wording: ReportWords, reading: Reading) -> Iterator[str]:

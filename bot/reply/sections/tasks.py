@@ -2,6 +2,8 @@
 
 from bot.reply.parts import Grid, Part, Text
 from bot.reply.report_words import ReportWords
+from bot.reply.sections import bar
+from bot.reply.sections.headline import Headline
 
 TASKS_ON_A_SCREEN = 10
 
@@ -12,27 +14,45 @@ def shown(wording: ReportWords, most: int) -> list[str]:
     return advice.ranking if len(advice.ranking) <= most else list(advice.tasks or ())[:most]
 
 
-def summary(wording: ReportWords) -> list[Part]:
+def headline(wording: ReportWords) -> Headline:
+    advice = wording.report.advice
+    name, lead = next(iter((advice.tasks or {}).items()))
+    result = (advice.standings or {})[name]
+    title = wording.say(
+        "headlines.tasks.unscored" if result.value is None else "headlines.tasks.lowest",
+        name=wording.label(name),
+        count=len(wording.report.models),
+        figure=wording.figures({lead.key: result.value}),
+    )
+    return Headline(title, wording.say("reply.tasks.apart"))
+
+
+def why(wording: ReportWords) -> str:
+    one_of_each_lead = {lead.key: name for name, lead in (wording.report.advice.tasks or {}).items()}
+    first, *others = one_of_each_lead.values()
+    return wording.say("reply.tasks.mixed") if others else wording.about(first).why_it_leads()
+
+
+def table(wording: ReportWords) -> list[Part]:
     say, advice = wording.say, wording.report.advice
     leads, standings = advice.tasks or {}, advice.standings or {}
     names = advice.ranking if wording.everything else shown(wording, TASKS_ON_A_SCREEN)
     models = {model.name: model for model in wording.report.models}
-    one_of_each_lead = {lead.key: name for name, lead in leads.items()}
-    reasons = [wording.about(name).why_it_leads() for name in one_of_each_lead.values()]
 
     columns = {
         say("reply.column.task"): [wording.label(name) for name in names],
         say("reply.column.rows"): [say.numbers.plain(models[name].rows) for name in names],
     }
     results = [wording.with_interval(leads[name].key, standings[name]) for name in names]
-    if len(one_of_each_lead) > 1:
+    if len({lead.key for lead in leads.values()}) > 1:
         columns[say("reply.column.metric")] = [wording.name(leads[name].key) for name in names]
         columns[say("reply.column.result")] = results
-        reasons = [say("reply.tasks.mixed")]
     else:
         columns[wording.name(advice.lead)] = results
         for key in filter(None, [advice.partner]):
-            columns[wording.name(key)] = [wording.number(key, models[name].in_use(key).value) for name in names]
+            columns[wording.name(key)] = [wording.number(key, models[name].to_expect(key).value) for name in names]
+    if wording.report.verdict:
+        columns[say("reply.column.bar")] = bar.outcomes(wording, names)
 
     notes = {
         "cut_short": len(names) < len(leads),
@@ -44,7 +64,6 @@ def summary(wording: ReportWords) -> list[Part]:
     if prevalence := wording.goal.prevalence:
         small_print.append(say("reply.tasks.at_rate", prevalence=prevalence))
     return [
-        Text(" ".join([say("reply.tasks.apart"), *reasons])),
         Grid(list(columns), list(zip(*columns.values(), strict=True))),
         *([Text(" ".join(small_print), "note")] if small_print else ()),
     ]

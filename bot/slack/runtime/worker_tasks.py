@@ -64,8 +64,7 @@ def score(request: Request, use_cases: UseCases, uploads: Uploads, everything: b
         _rows_read.value = rows
 
     answered = answer(request, use_cases, replace(uploads, progress=count), everything=everything)
-    # Typed counts say as much in the text as a chart would.
-    return Scored(answered.reply, answered.charts if uploads.files or request.pasted else ())
+    return Scored(answered.reply, answered.charts)
 
 
 def warm_up_charts() -> None:

@@ -1,4 +1,4 @@
-"""The two forms: one to start a request, and one to change an answered one."""
+"""The forms: to start a request, to change an answered one, and to set its bar."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from bot.errors import InputError
 from bot.render.blocks.controls import menu
-from bot.render.blocks.elements import Block, divider, label, note, paragraph, plain_text
+from bot.render.blocks.elements import Block, divider, note, paragraph, plain_text
 from bot.render.blocks.parts import part_blocks
 from bot.render.blocks.ticket import unpack_changes
 from bot.reply.parts import Ask, Choice, Control, Reply, Text
@@ -24,8 +24,11 @@ USE_CASE_PICKED = "use_case"
 OPTIONS = "options"
 COUNTS = ("tp", "fp", "fn", "tn")
 COSTS = ("cost", "prevalence")
+TYPED_OPTIONS = (*COSTS, "require")
+BAR_FIELD = "bar:"  # and then a metric's key
 MOST_FILES = 10
 LONGEST_TITLE = 24
+LONGEST_CAPTION = 2_000
 LONGEST_OPTIONS = 1_000
 
 
@@ -71,15 +74,28 @@ def change_form(state: FormState, request: Request, reply: Reply) -> Block:
     ]
     if reply.takes_costs:
         blocks += [_text_input(name, request.options.get(name, ""), words) for name in COSTS]
+    if "require" in request.options:
+        blocks.append(_text_input("require", request.options["require"], words))
     if not blocks:
         return _notice_form(reply)
     return _modal(words("slack.form.change_title"), blocks, words) | _submits(CHANGE_FORM, "apply", state, words)
 
 
-def loading_form(language: str) -> Block:
-    """Stands in for the change form while its menus are read from the file."""
+def bar_form(state: FormState, request: Request, reply: Reply) -> Block:
+    """No field has a starting value, since that would be a pass mark of our own."""
+    if not reply.bar:  # the file or the team's use case has changed since the button was posted
+        return change_form(state, request, reply)
+    words = Words(reply.language)
+    number = {"type": "number_input", "action_id": "value", "is_decimal_allowed": True}
+    fields = [_input(BAR_FIELD + each.metric, each.text, number, words("slack.form.bar_hint")) for each in reply.bar]
+    blocks = [paragraph(words("slack.form.bar_intro")), *fields]
+    return _modal(words("slack.form.bar_title"), blocks, words) | _submits(CHANGE_FORM, "check", state, words)
+
+
+def loading_form(language: str, title: str) -> Block:
+    """Stands in for a form while its fields are read from the file."""
     words = Words(language)
-    return _modal(words("slack.form.change_title"), [paragraph(words("slack.form.loading"))], words)
+    return _modal(words(f"slack.form.{title}"), [paragraph(words("slack.form.loading"))], words)
 
 
 def failure_form(error: InputError, language: str) -> Block:
@@ -114,7 +130,13 @@ def _submits(form: str, verb: str, state: FormState, words: Words) -> Block:
 
 
 def _input(name: str, caption: str, element: Block, hint: str = "") -> Block:
-    block = {"type": "input", "block_id": name, "label": label(caption), "element": element, "optional": True}
+    block = {
+        "type": "input",
+        "block_id": name,
+        "label": plain_text(caption, LONGEST_CAPTION),
+        "element": element,
+        "optional": True,
+    }
     return block | ({"hint": plain_text(hint)} if hint else {})
 
 

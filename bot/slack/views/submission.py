@@ -1,5 +1,6 @@
 """What a person put into a form, and whether the form can close."""
 
+import re
 from functools import cached_property
 
 from bot.errors import InputError
@@ -10,8 +11,10 @@ from bot.request.parser import parse
 from bot.slack.failures import in_one_paragraph
 from bot.slack.inbound.messages import Payload
 from bot.slack.job import SHORT_TEXT, is_short
-from bot.slack.views.forms import COSTS, COUNTS, OPTIONS, START_FORM, FormState
+from bot.slack.views.forms import BAR_FIELD, COUNTS, OPTIONS, START_FORM, TYPED_OPTIONS, FormState
 from bot.wording.catalogue import Words
+
+_NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
 
 
 class Submission:
@@ -19,6 +22,7 @@ class Submission:
         self._state = FormState.of(view)
         self._fields = {name: next(iter(field.values())) for name, field in view["state"]["values"].items()}
         self._file_ids = tuple(file["id"] for file in self._fields.get("files", {}).get("files") or ())
+        self._bars = [name for name in self._fields if name.startswith(BAR_FIELD)]
         self.origin = self._state.origin
         self.is_start = view["callback_id"] == START_FORM
 
@@ -31,7 +35,9 @@ class Submission:
                 ticket = ticket.changed(unpack_changes(picked["value"]))
         counts = [f"{name}={self._text(name)}" for name in COUNTS if self._text(name)]
         text = " ".join(filter(None, [*counts, self._text(OPTIONS), ticket.text]))
-        ticket = ticket.changed({name: self._text(name) for name in COSTS if name in self._fields})
+        ticket = ticket.changed({name: self._text(name) for name in TYPED_OPTIONS if name in self._fields})
+        if bars := [f"{name.removeprefix(BAR_FIELD)}:{self._text(name)}%" for name in self._bars if self._text(name)]:
+            ticket = ticket.changed({"require": ",".join(bars)})
         return ticket.model_copy(update={"text": text, "files": ticket.files + self._file_ids})
 
     def errors(self, default_language: str) -> dict[str, str]:
@@ -42,12 +48,24 @@ class Submission:
         language = language_of(self.ticket.text[:SHORT_TEXT], default_language)
         if self.is_start and (missing := self._missing(Words(language))):
             return missing
+        if self._bars and (unfit := self._unfit_bars()):
+            return dict.fromkeys(unfit, Words(language)("slack.form.bar_missing"))
         try:
             if is_short(self.ticket):
                 parse(self.ticket.text, language, self.ticket.changes)
         except InputError as error:
-            return {name: in_one_paragraph(error, language) for name in (OPTIONS, *COSTS) if self._text(name)}
+            typed = [name for name in (OPTIONS, *TYPED_OPTIONS, *self._bars) if self._text(name)]
+            return dict.fromkeys(typed, in_one_paragraph(error, language))
         return {}
+
+    def _unfit_bars(self) -> list[str]:
+        """No number of cases can show that a model is always right, so 100 is no bar."""
+        answered = [name for name in self._bars if self._text(name)]
+        if not answered:
+            return self._bars[:1]
+        return [
+            name for name in answered if not (_NUMBER.fullmatch(self._text(name)) and 0 < float(self._text(name)) < 100)
+        ]
 
     def _missing(self, words: Words) -> dict[str, str]:
         empty = [name for name in COUNTS if not self._text(name)]

@@ -1,0 +1,106 @@
+"""Whether the user's own bar is met, and the questions that ask for one."""
+
+from bot.reply.parts import BarQuestion
+from bot.reply.report_words import ReportWords
+from bot.reply.sections.headline import Headline
+from metrics import Estimate
+from metrics.measures.definitions import direction, is_percentage
+from metrics.report import Check, Verdict
+
+
+def headline(wording: ReportWords, verdict: Verdict) -> Headline:
+    name = verdict.model or verdict.checks[0].model
+    own = [check for check in verdict.checks if check.model == name]
+    deciding = next((check for check in own if check.outcome == verdict.outcome), own[0])
+    wording_of_model = wording.about(name)
+    fact = _fact(wording_of_model, deciding)
+    if len(wording.report.models) > 1 and not deciding.baseline:
+        fact = wording.say("reply.compare.about", name=wording.label(name), text=fact)
+    others = [_in_brief(wording_of_model, check) for check in own if check is not deciding]
+    return Headline(_title(wording, verdict, deciding, len(own)), " ".join([fact, *others]))
+
+
+def outcomes(wording: ReportWords, names: list[str]) -> list[str]:
+    """A cell of a table for each model or task. A baseline has no outcome of its own."""
+    by_name = wording.report.verdict.models if wording.report.verdict else {}
+    return [wording.say(f"headlines.bar.cell.{by_name[name]}") if name in by_name else "–" for name in names]
+
+
+def questions(wording: ReportWords) -> list[BarQuestion]:
+    """The bar is asked for on shares that a person can picture, so F1 gives way to its two halves."""
+    say, advice, models = wording.say, wording.report.advice, wording.report.models
+    if wording.report.verdict:
+        return []
+    keys = [key for key in (advice.lead, advice.partner) if key in say.entry("headlines.ask")]
+    if advice.lead not in keys:
+        keys = ["recall", "precision", "specificity", "accuracy"]
+    usable = [key for key in keys if key and all(model.in_use(key).value is not None for model in models)]
+    return [BarQuestion(key, say(f"headlines.ask.{key}")) for key in usable[:2]]
+
+
+def _title(wording: ReportWords, verdict: Verdict, check: Check, checks: int) -> str:
+    say, outcome, name = wording.say, verdict.outcome, wording.label(check.model)
+    if outcome == "passes" and wording.is_broken and check.model == wording.model.name:
+        return say("headlines.bar.passes_but_broken")
+    if check.baseline:
+        return say(f"headlines.bar.baseline.{outcome}", name=name, baseline=wording.label(check.baseline))
+    if len(wording.report.models) > 1:
+        return say(f"headlines.bar.{'tasks' if wording.report.advice.tasks else 'models'}.{outcome}", name=name)
+    if outcome == "passes" and checks > 1:
+        return say("headlines.bar.passes_all")
+    target = _target(wording, check)
+    if outcome == "fails":
+        claim = wording.clause(check.metric, wording.number(check.metric, check.value))
+        return say("headlines.bar.one.fails", claim=claim, bar=_bound(wording, check, target))
+    return say(f"headlines.bar.one.{outcome}", claim=wording.clause(check.metric, _bound(wording, check, target)))
+
+
+def _fact(wording: ReportWords, check: Check) -> str:
+    say, key = wording.say, check.metric
+    if check.value is None or check.low is None or check.high is None:
+        shape = "undefined" if check.value is None else "no_bounds"
+        return say(f"headlines.bar.fact.{shape}", name=wording.name(key), value=wording.number(key, check.value))
+    sentences = [_against_baseline(wording, check) if check.baseline else _against_bar(wording, check)]
+    if check.more_cases:
+        more = say(f"headlines.bar.more.{check.cases_of}", count=check.more_cases)
+        sentences.append(say("headlines.settle", more=more))
+    elif check.outcome == "cannot_tell":
+        sentences.append(say("headlines.bar.too_close"))
+    return " ".join(sentences)
+
+
+def _against_bar(wording: ReportWords, check: Check) -> str:
+    say, key = wording.say, check.metric
+    low, high = (wording.number(key, end) for end in (check.low, check.high))
+    is_floor = (check.outcome == "passes") == (direction(key) > 0)
+    shape = "between" if check.outcome == "cannot_tell" else "floor" if is_floor else "ceiling"
+    value = wording.number(key, check.value)
+    if check.held_out:
+        value = say("headlines.bar.held_out", value=value)
+    return say(f"headlines.bar.fact.{shape}", name=wording.name(key), value=value, low=low, high=high)
+
+
+def _against_baseline(wording: ReportWords, check: Check) -> str:
+    lead = Estimate(value=check.value, low=check.low, high=check.high)
+    return wording.say(
+        "headlines.bar.fact.behind" if (check.value or 0) < 0 else "headlines.bar.fact.ahead",
+        metric=wording.called(check.metric),
+        gap=wording.gap(check.metric, abs(check.value or 0)),
+        range=wording.gap_range(check.metric, lead),
+        margin=wording.gap(check.metric, abs(check.target)),
+    )
+
+
+def _in_brief(wording: ReportWords, check: Check) -> str:
+    say, name = wording.say, wording.name(check.metric)
+    bar = wording.label(check.baseline) if check.baseline else _target(wording, check)
+    return say(f"headlines.bar.brief.{check.outcome}", name=name, bar=bar)
+
+
+def _target(wording: ReportWords, check: Check) -> str:
+    numbers = wording.say.numbers
+    return numbers.rate(check.target) if is_percentage(check.metric) else numbers.exact(check.target)
+
+
+def _bound(wording: ReportWords, check: Check, target: str) -> str:
+    return wording.say(f"headlines.amount.{'at_least' if direction(check.metric) > 0 else 'at_most'}", value=target)

@@ -1,0 +1,36 @@
+"""Which findings stand under the headline. Those that overturn the scores always do, and the rest if there is room."""
+
+from bot.reply.parts import Bullets
+from bot.reply.report_words import ReportWords
+from bot.reply.screen import Need, Piece, Spare
+from bot.reply.sections import findings
+from metrics.report import Finding
+
+# The scores and their intervals show these too, to a reader who looks.
+CAN_WAIT = ("may_be_chance", "too_few_rows", "confirm_positives", "accuracy_misleads", "partner_poor", "lead_weak")
+ONLY_ON_REQUEST = ("miscalibrated",)
+
+
+def due(wording: ReportWords, said: Finding | None) -> list[Finding]:
+    return [each for each in findings.listed(wording) if each is not said]
+
+
+def section(wording: ReportWords, said: Finding | None) -> list[Piece]:
+    found = due(wording, said)
+    if not wording.everything:
+        found = [each for each in found if each.code not in ONLY_ON_REQUEST][: findings.SHOWN_AT_MOST]
+    pieces: list[Piece] = []
+    for finding in found:
+        bullet = Bullets([sentence(wording, finding)])
+        short = [Bullets([wording.say("advice.prevalence.confirm")])] if finding.code == "confirm_positives" else []
+        is_routine = finding.code == "accuracy_misleads" and wording.goal.prevalence  # true of any rare class
+        pieces.append(
+            Spare(Need.DETAIL if is_routine else Need.WARNING, [bullet], short) if finding.code in CAN_WAIT else bullet
+        )
+    if wording.goal.confirm_positives and wording.goal.prevalence and not wording.is_broken:
+        pieces.append(Bullets([wording.say("advice.prevalence.confirm")]))
+    return pieces
+
+
+def sentence(wording: ReportWords, finding: Finding) -> str:
+    return findings.about(wording, finding.model, findings.text(wording, finding))

@@ -1,0 +1,168 @@
+"""Each formula with the user's own numbers, to copy into a thesis or a report."""
+
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from bot.reply.report_words import ReportWords
+from bot.reply.sections import scores
+from metrics.measures.definitions import is_percentage
+from metrics.report import ClassReport, ModelReport
+
+DIGITS = 6  # enough that a reader's own arithmetic gives the printed result
+MOST_TERMS = 12  # of a sum that is written out
+
+# A name in lower case stands for that metric, and `p` for the base rate.
+FROM_COUNTS = {
+    "accuracy": "(TP + TN) / (TP + FP + FN + TN)",
+    "precision": "TP / (TP + FP)",
+    "recall": "TP / (TP + FN)",
+    "specificity": "TN / (TN + FP)",
+    "f1": "2 × TP / (2 × TP + FP + FN)",
+    "npv": "TN / (TN + FN)",
+    "fpr": "FP / (FP + TN)",
+    "fnr": "FN / (FN + TP)",
+    "balanced_accuracy": "(recall + specificity) / 2",
+    "mcc": "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))",
+    "kappa": "2 × (TP × TN − FP × FN) / ((TP + FP) × (FP + TN) + (TP + FN) × (FN + TN))",
+    "lr_plus": "recall / fpr",
+    "lr_minus": "fnr / specificity",
+}
+FROM_RATES = {
+    "fpr": "1 − specificity",
+    "fnr": "1 − recall",
+    **{key: FROM_COUNTS[key] for key in ("balanced_accuracy", "lr_plus", "lr_minus")},
+}
+AT_BASE_RATE = {
+    "precision": "recall × p / (recall × p + fpr × (1 − p))",
+    "npv": "specificity × (1 − p) / (specificity × (1 − p) + fnr × p)",
+    "accuracy": "recall × p + specificity × (1 − p)",
+    "f1": "2 × precision × recall / (precision + recall)",
+}
+_SYMBOL = re.compile(r"[A-Za-z]+")
+_ABBREVIATED = {"fpr": "FPR", "fnr": "FNR"}
+
+
+def lines(wording: ReportWords) -> list[str]:
+    is_alone = len(wording.report.models) == 1
+    return [line if is_alone else f"{name}: {line}" for name, own in by_model(wording) for line in own]
+
+
+def by_model(wording: ReportWords) -> list[tuple[str, list[str]]]:
+    found = []
+    for model in wording.report.ranked:
+        own = wording.about(model.name)
+        found.append((wording.label(model.name), list((_of_classes if model.per_class else _of_two)(own, model))))
+    return found
+
+
+def notes(wording: ReportWords) -> str:
+    """What the symbols stand for."""
+    model, say = wording.model, wording.say
+    due = {
+        "cells": model.counts or model.per_class,
+        "one_against_rest": model.per_class and model.hits is not None,
+        "weighted": model.is_weighted,
+        "base_rate": model.at_prevalence,
+        "rates": model.at_prevalence or model.rates or wording.everything,
+        "scores": "roc_auc" in model.metrics,
+    }
+    return " ".join(say("guide.cells" if key == "cells" else f"working.note.{key}") for key in due if due[key])
+
+
+def _of_two(wording: ReportWords, model: ModelReport) -> Iterator[str]:
+    say, real = wording.say, model.at_prevalence
+    known = {key: found.value for key, found in model.metrics.items()}
+    known |= {name.upper(): count for name, count in model.counts or ()}
+    wanted = [*scores.keys(wording, model), *(["fpr"] if real or model.rates else ())]
+    wanted += model.metrics if wording.everything else ()
+    formulas = FROM_COUNTS if model.counts else FROM_RATES
+    if model.rates:
+        yield from (f"{wording.name(key)} = {_result(wording, key, known[key])}" for key in ("recall", "specificity"))
+    for key in dict.fromkeys(key for key in wanted if key in formulas):
+        name = wording.name(key)
+        name = say("working.in_sample", name=name) if real and key in real.metrics else name
+        yield _line(wording, name, key, formulas[key], known)
+    if real:
+        known |= {key: found.value for key, found in real.metrics.items()} | {"p": real.prevalence}
+        for key, formula in AT_BASE_RATE.items():
+            name = say("working.at_rate", name=wording.name(key), prevalence=real.prevalence)
+            yield _line(wording, name, key, formula, known)
+    elif model.costs and model.counts and wording.goal.cost:
+        miss, alarm = (_number(wording, price) for price in wording.goal.cost)
+        formula = f"{miss} × FN + {alarm} × FP"
+        total = _number(wording, model.costs.model)
+        yield f"{say('working.cost')} = {formula} = {_filled(wording, formula, known)} = {total}"
+
+
+def _of_classes(wording: ReportWords, model: ModelReport) -> Iterator[str]:
+    say, classes = wording.say, model.per_class or []
+    accuracy = _result(wording, "accuracy", model.metrics["accuracy"].value)
+    if model.hits is None:
+        yield say("working.as_printed", name=wording.name("accuracy"), value=accuracy)
+    else:
+        fraction = f"{_number(wording, model.hits)} / {_number(wording, model.total)}"
+        yield f"{wording.name('accuracy')} = {say('working.right_of_all')} = {fraction} = {accuracy}"
+    for each in classes:
+        yield from _of_class(wording, model, each)
+    for key in ("precision", "recall", "f1"):
+        yield from _averages(wording, model, key)
+
+
+def _of_class(wording: ReportWords, model: ModelReport, own: ClassReport) -> Iterator[str]:
+    known = {key: found.value for key, found in own.metrics.items()}
+    if model.matrix:
+        at = model.classes.index(own.name)
+        hits = model.matrix[at][at]
+        known |= {"TP": hits, "FN": sum(model.matrix[at]) - hits, "FP": sum(row[at] for row in model.matrix) - hits}
+    for key in ("precision", "recall", "f1"):
+        name = f"{wording.name(key)} ({wording.label(own.name)})"
+        if model.matrix:
+            yield _line(wording, name, key, FROM_COUNTS[key], known)
+        elif key == "recall" and own.hits is not None:
+            yield _line(wording, name, key, FROM_COUNTS[key], known | {"TP": own.hits, "FN": own.rows - own.hits})
+        else:
+            yield wording.say("working.as_printed", name=name, value=_result(wording, key, known[key]))
+
+
+def _averages(wording: ReportWords, model: ModelReport, key: str) -> Iterator[str]:
+    classes, say = model.per_class or [], wording.say
+    values = [each.metrics[key].value or 0.0 for each in classes]
+    totals = dict(zip(model.classes, model.class_totals, strict=True))
+    sizes = [totals[each.name] for each in classes]
+    averages = {"macro": ([1.0] * len(classes), len(classes)), "weighted": (sizes, model.total)}
+    for average, (weights, whole) in averages.items():
+        if (result := model.metrics[f"{average}_{key}"].value) is None:
+            continue
+        pairs = list(zip(weights, values, strict=True))
+        terms = [
+            _number(wording, value) if average == "macro" else f"{_number(wording, weight)} × {_number(wording, value)}"
+            for weight, value in pairs
+        ]
+        total = f"({' + '.join(terms)})" if len(terms) <= MOST_TERMS else _number(wording, sum(w * v for w, v in pairs))
+        formula, filled = say(f"working.{average}", name=wording.name(key)), f"{total} / {_number(wording, whole)}"
+        yield f"{wording.name(f'{average}_{key}')} = {formula} = {filled} = {_result(wording, key, result)}"
+
+
+def _line(wording: ReportWords, name: str, key: str, formula: str, known: Mapping[str, float | None]) -> str:
+    def symbol(found: re.Match[str]) -> str:
+        return _ABBREVIATED.get(found[0]) or (wording.name(found[0]) if found[0] in FROM_COUNTS else found[0])
+
+    steps = [name, _SYMBOL.sub(symbol, formula)]
+    if all(known[each] is not None for each in _SYMBOL.findall(formula)):
+        steps.append(_filled(wording, formula, known))
+    return " = ".join([*steps, _result(wording, key, known[key])])
+
+
+def _filled(wording: ReportWords, formula: str, known: Mapping[str, float | None]) -> str:
+    return _SYMBOL.sub(lambda found: _number(wording, known[found[0]] or 0), formula)
+
+
+def _number(wording: ReportWords, value: float) -> str:
+    numbers = wording.say.numbers
+    return numbers.plain(value) if isinstance(value, int) else numbers.decimal(Decimal(f"{value:.{DIGITS}g}"))
+
+
+def _result(wording: ReportWords, key: str, value: float | None) -> str:
+    written = wording.number(key, value)
+    return re.sub(r"[.,]0%$", "%", written) if is_percentage(key) else written
