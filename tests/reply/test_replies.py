@@ -57,7 +57,7 @@ SCORED = table({"actual": ACTUAL, "score": CHANCE.round(4), "region": np.where(N
         ("[[1,30,2],[2,1,30],[30,2,1]]", "Check whether the labels are swapped"),
         ("explain the cut", "flags those at or above the cut"),
         ("what is a false positive?", "FP: a false alarm"),
-        ("bantuan", "Beri saya empat angka"),
+        ("bantuan", "Kirim empat angka"),
     ],
 )
 def test_says(said, text, sentence):
