@@ -1,6 +1,6 @@
 """The one orchestrator: a request in, an answer out. Slack and the terminal both call it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 
@@ -13,7 +13,7 @@ from bot.reply.parts import Reply
 from bot.reply.pictures import charts_for
 from bot.reply.report_reply import report_reply
 from bot.reply.report_words import ReportWords
-from bot.request import options
+from bot.request import bars, options
 from bot.request.counts import not_four
 from bot.request.request import Request
 from bot.request.use_cases import Recognition, UseCase, UseCases
@@ -28,6 +28,7 @@ class Answer:
     use_case: UseCase | None = None
     wording: ReportWords | None = None
     readings: Mapping[str, Reading] = field(default_factory=dict)
+    unused: Sequence[str] = ()  # words of the request that named nothing
 
     @property
     def charts(self) -> list[Chart]:
@@ -39,6 +40,7 @@ def answer(
 ) -> Answer:
     """Raises InputError for a request that has to be refused, or that needs a question answered first."""
     has_table = uploads is not None and bool(uploads.files or request.pasted)
+    request = request if has_table else bars.claimed(request)
     if not has_table and (bare := next((each for each in request.table.where if each.bare), None)):
         raise options.unknown(bare.column)
     if not has_table and (request.action == "help" or (request.action == "explain" and not request.words)):
@@ -50,22 +52,25 @@ def answer(
     if uploads and has_table:
         if request.typed:
             raise InputError("counts_and_file")
-        found = evidence.tables(request, uploads, recognition.use_case, use_cases)
+        try:
+            found = evidence.tables(request, uploads, recognition.use_case, use_cases)
+        except bars.NoSuchColumnError as missing:
+            return answer(bars.claimed(request, str(missing)), use_cases, uploads, everything=everything)
     elif request.typed:
         found = evidence.typed(request)
     else:
         return _without_numbers(request, recognition, use_cases, everything)
 
     try:
-        report = evaluate(found.evidence, _goal(request, recognition.use_case), rivals=found.are_rivals)
+        report = evaluate(found.evidence, _goal(request, recognition.use_case, found), rivals=found.are_rivals)
     except UnfitGoalError as unfit:
         raise _refusal(unfit, found.readings) from None
     used = sum(each.used for each in found.readings.values())  # paired models share cases, but each had its own lines
     rows = Rows(used=used or report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
     wording = ReportWords(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
-    return Answer(
-        report_reply(wording, found.readings, recognition, use_cases), recognition.use_case, wording, found.readings
-    )
+    reply = report_reply(wording, found.readings, recognition, use_cases)
+    unused = [request.use or request.words] if recognition.unknown else []
+    return Answer(reply, recognition.use_case, wording, found.readings, unused)
 
 
 def warm_up() -> None:
@@ -76,6 +81,8 @@ def warm_up() -> None:
 
 def _refusal(unfit: UnfitGoalError, readings: Mapping[str, Reading]) -> InputError:
     code = unfit.code
+    if isinstance(names := unfit.values.get("names"), list):
+        return InputError(code, **unfit.values, example=options.write("baseline", names[0]))
     classes = [label for each in readings.values() for label in each.alternatives.get("positive", ())]
     if code in ("needs_two_classes", "unlike_results") and classes:
         return InputError(code, example=options.write("positive", classes[-1]))
@@ -94,7 +101,7 @@ def _without_numbers(request: Request, recognition: Recognition, use_cases: UseC
     return Answer(guides.help_reply(request.language, use_cases, everything=everything))
 
 
-def _goal(request: Request, use_case: UseCase | None) -> Goal:
+def _goal(request: Request, use_case: UseCase | None, found: evidence.Gathered) -> Goal:
     usual = use_case if not request.metric else None
     return Goal(
         use_case=use_case.key if use_case else None,
@@ -106,6 +113,6 @@ def _goal(request: Request, use_case: UseCase | None) -> Goal:
         prevalence=request.prevalence,
         cut=request.cut,
         require={**(use_case.require if use_case else {}), **request.require},
-        baseline=request.baseline,
+        baseline=request.baseline and found.model_called(request.baseline),
         margin=USUAL_MARGIN if request.margin is None else request.margin,
     )

@@ -14,6 +14,7 @@ from bot.request.request import Request, Square
 from bot.request.use_cases import UseCase, UseCases
 from bot.wording.catalogue import Words
 from metrics import Counts, Rates
+from metrics.evaluation import model_names
 from metrics.measures.definitions import METRICS
 from metrics.values import Cells
 
@@ -28,6 +29,21 @@ class Gathered:
     evidence: "Mapping[str, Evidence]"
     readings: Mapping[str, Reading]
     are_rivals: bool = True
+
+    def model_called(self, typed: str) -> str:
+        """The one model that has this name, or comes from this file; in any case, and with or without the ending."""
+        names = model_names(self.evidence)
+        for wanted in (typed.casefold(), Path(typed).name.casefold()):
+            found = [name for name in names if wanted in _also_called(name)]
+            if typed not in names and len(found) == 1:
+                return found[0]
+        return typed
+
+
+def _also_called(name: str) -> set[str]:
+    """A model of one file among several is named "file: column"."""
+    whole = name.casefold()
+    return {whole} | {each for part in whole.split(": ") for each in (part, Path(part).stem, part.partition(".")[0])}
 
 
 def typed(request: Request) -> Gathered:
@@ -57,12 +73,16 @@ def tables(request: Request, uploads: Uploads, use_case: UseCase | None, use_cas
         contents[Words(request.language)("reading.pasted_name")] = request.pasted
     if len(contents) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
-    lead = request.metric or (use_case and use_case.lead)
+    judged_on = {
+        request.metric or (use_case and use_case.lead),
+        *request.require,
+        *(use_case.require if use_case else ()),
+    }
     wanted = Wanted(
         asked=request.table.positive,
         likely=use_case.positive_labels if use_case and use_case.positive_labels else None,
         known=[label for each in use_cases.by_key.values() for label in each.positive_labels],
-        is_needed=bool(request.cost or request.prevalence or request.cut.is_set or lead in _ABOUT_ONE_CLASS),
+        is_needed=bool(request.cost or request.prevalence or request.cut.is_set or judged_on & _ABOUT_ONE_CLASS),
     )
     found = read(contents, uploads, request.table, wanted)
     return Gathered(found.evidence, found.readings, found.are_rivals)

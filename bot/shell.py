@@ -69,7 +69,7 @@ def run(arguments: Sequence[str]) -> int:
         if unknown := next((each for each in words if re.fullmatch(r"--?[a-zA-Z][\w-]*", each)), None):
             raise InputError("bad_arguments", problem=unknown)
         request = parse(text, request.language)
-        with _uploads(paths, request, preferences) as uploads:
+        with _uploads(_with_baseline(paths, request.baseline), request, preferences) as uploads:
             found = answer(request, preferences.use_cases(), uploads, everything=flags.all)
         if flags.charts:
             _write_charts(found, flags.charts)
@@ -109,6 +109,14 @@ def _is_file(argument: str) -> bool:
         return False
     exists = os.path.isfile(argument)  # noqa: PTH113, since Path.is_file raises on a name that is too long
     return exists and (not argument.isalpha() or argument.lower() not in Preferences().use_cases().by_key)
+
+
+def _with_baseline(paths: list[str], baseline: str | None) -> list[str]:
+    """`new.csv baseline=old.csv` needs no second mention of the old file."""
+    if not (paths and baseline and _FILE_NAME.fullmatch(baseline) and os.path.isfile(baseline)):  # noqa: PTH113
+        return paths
+    is_listed = any(Path(baseline).resolve() == Path(path).resolve() or baseline == Path(path).name for path in paths)
+    return paths if is_listed else [*paths, baseline]
 
 
 def _as_typed(argument: str) -> str:
@@ -217,7 +225,7 @@ def _show(outcome: Answer | InputError, request: Request, flags: argparse.Namesp
     if flags.json:
         from bot.render.as_json import answer_json, error_json
 
-        print(answer_json(outcome) if isinstance(outcome, Answer) else error_json(outcome, request.language))
+        print(answer_json(outcome, request) if isinstance(outcome, Answer) else error_json(outcome, request))
         return
     reply: Reply = outcome.reply if isinstance(outcome, Answer) else failure_reply(outcome, request.language)
     if flags.blocks:

@@ -1,13 +1,14 @@
 """The one entry point: evidence and a goal in, a report out."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from metrics.advice import findings, hollow_wins, lead
+from metrics.advice import findings, hollow_wins, lead, verdict
 from metrics.goal import Goal, UnfitGoalError
-from metrics.inference.comparison import Contest
-from metrics.inference.meetings import Meet, Meeting
+from metrics.inference.comparison import Contest, is_tuned
+from metrics.inference.meetings import Meet, Meeting, Retuned
 from metrics.measures import two_class
 from metrics.measures.definitions import direction
 from metrics.report import Advice, Comparison, Finding, Lead, ModelReport, Report, Rows
@@ -27,6 +28,7 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
     """
     goal = goal or Goal()
     sources = evidence if isinstance(evidence, Mapping) else {"model": evidence}
+    _check_baseline(model_names(sources), goal, rivals=rivals)
     by_source = [_reports(name, source, goal, alone=len(sources) == 1) for name, source in sources.items()]
     models = [model for reports in by_source for model in reports]
     rows = Rows(used=sum(map(_rows, sources.values())))
@@ -39,11 +41,37 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
     found = [each for model in models for each in findings.find(findings.Subject(model, goal, chosen, len(models)))]
     advice = _advice(models, goal, chosen, found)
     comparisons: list[Comparison] = []
+    against_baseline = None
     if len(models) > 1:
         meet = _meetings(list(sources.values()), by_source, goal)
         contest = Contest(models, meet, lead.contested(models, goal, chosen), goal.cost, goal.prevalence)
         comparisons, advice = _compared(contest, advice)
-    return Report(goal=goal, rows=rows, models=models, comparisons=comparisons, advice=advice)
+        if goal.baseline is not None:  # a margin is in points of a metric, which a cost does not have
+            against_baseline = replace(
+                contest, key=lead.contested(models, goal.model_copy(update={"cost": None}), chosen)
+            )
+    judged = verdict.of_rivals(models, goal, against_baseline, advice.ranking) if goal.has_bar else None
+    return Report(goal=goal, rows=rows, models=models, comparisons=comparisons, advice=advice, verdict=judged)
+
+
+def model_names(sources: "Mapping[str, Evidence]") -> list[str]:
+    """As the report will give them."""
+    return [each for name, source in sources.items() for each in _names(name, source, alone=len(sources) == 1)]
+
+
+def _names(name: str, source: "Evidence", *, alone: bool) -> list[str]:
+    if isinstance(source, Counts | Rates | Summary) or (len(source.models) == 1 and not alone):
+        return [name]
+    return [model.name if alone else f"{name}: {model.name}" for model in source.models]
+
+
+def _check_baseline(names: list[str], goal: Goal, *, rivals: bool) -> None:
+    if goal.baseline is None:
+        return
+    if len(names) == 1 or not rivals:
+        raise UnfitGoalError("baseline_needs_rival")
+    if goal.baseline not in names:
+        raise UnfitGoalError("unknown_baseline", value=goal.baseline, names=names)
 
 
 def _advice(models: list[ModelReport], goal: Goal, chosen: Lead, found: list[Finding]) -> Advice:
@@ -68,14 +96,25 @@ def _compared(contest: Contest, advice: Advice) -> tuple[list[Comparison], Advic
     if not all(model.has_one_class for model in models):  # on one class, a model that always names it is perfect
         set_aside |= {model.name for model in models if model.has_one_class}
     comparisons = contest.comparisons(set_aside)
+    ranking = contest.ranking(comparisons, set_aside)
+    if contest.metric:
+        comparisons = [_with_trade(contest, pair) if ranking[0] in (pair.a, pair.b) else pair for pair in comparisons]
     added = {
         "compared_on": contest.key,
         "standings": {model.name: contest.estimate(model) for model in models},
-        "ranking": contest.ranking(comparisons, set_aside),
+        "ranking": ranking,
         "set_aside": sorted(set_aside),
         "findings": sorted(advice.findings + hollow, key=lambda each: -each.severity),
     }
     return comparisons + on_auc, advice.model_copy(update=added)
+
+
+def _with_trade(contest: Contest, pair: Comparison) -> Comparison:
+    if pair.ahead is None:
+        return pair
+    names = [model.name for model in contest.models]
+    behind = pair.b if pair.ahead == pair.a else pair.a
+    return pair.model_copy(update={"trade": contest.trade(names.index(pair.ahead), names.index(behind))})
 
 
 def _tasks(models: list[ModelReport], goal: Goal, rows: Rows) -> Report:
@@ -97,7 +136,8 @@ def _tasks(models: list[ModelReport], goal: Goal, rows: Rows) -> Report:
     ]
     advice = _advice(models, goal, by_name[models[0].name], found)
     advice = advice.model_copy(update={"tasks": tasks, "standings": standings})
-    return Report(goal=goal, rows=rows, models=models, comparisons=[], advice=advice)
+    judged = verdict.of_tasks(weakest_first, goal) if goal.has_bar else None
+    return Report(goal=goal, rows=rows, models=models, comparisons=[], advice=advice, verdict=judged)
 
 
 def _reports(name: str, source: "Evidence", goal: Goal, *, alone: bool) -> list[ModelReport]:
@@ -112,10 +152,8 @@ def _reports(name: str, source: "Evidence", goal: Goal, *, alone: bool) -> list[
 
     if isinstance(source, Summary):
         return [from_summary.report(name, source, goal)]
-    reports = from_tally.reports(source, goal)
-    if alone:
-        return reports
-    return [r.model_copy(update={"name": name if len(reports) == 1 else f"{name}: {r.name}"}) for r in reports]
+    named = zip(from_tally.reports(source, goal), _names(name, source, alone=alone), strict=True)
+    return [report.model_copy(update={"name": own}) for report, own in named]
 
 
 def _rows(source: "Evidence") -> int:
@@ -134,10 +172,20 @@ def _meetings(sources: "list[Evidence]", by_source: list[list[ModelReport]], goa
             tallies[index] = SameRows(source, reports, goal)
 
     @cache
+    def retuned(index: int, place: int) -> Retuned | None:
+        source, report = sources[index], by_source[index][place]
+        if isinstance(source, Counts | Rates | Summary) or not is_tuned(report):
+            return None
+        from metrics.inference.retuning import alone  # NumPy, which four counts do without
+
+        return alone(source, place, report, goal)
+
+    @cache
     def meet(a: int, b: int) -> Meeting:
         (source, first), (other, second) = places[a], places[b]
         if source == other:
             return tallies[source].meet(first, second)
-        return Meeting(by_source[source][first], by_source[other][second])
+        apart = retuned(source, first), retuned(other, second)
+        return Meeting(by_source[source][first], by_source[other][second], retuned=apart)
 
     return meet

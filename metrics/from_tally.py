@@ -1,15 +1,22 @@
 """A tally to a report for each of its models."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from metrics import subsets
 from metrics.analyses import cuts, groups, training
 from metrics.analyses.folds import Folds
+from metrics.analyses.recommending import Recommender
 from metrics.goal import Goal, UnfitGoalError
+from metrics.inference.bounds import Trial
 from metrics.inference.effective_sizes import Tables, kinds
 from metrics.inference.sample import Sample
 from metrics.measures import areas, many_classes, probabilities, two_class
+from metrics.measures.definitions import estimates
 from metrics.measures.ranking import Ranking
-from metrics.report import ModelReport, Threshold
-from metrics.tally import GROUP, POSITIVE, Ints, Model, Tally
+from metrics.report import ModelReport, Sampling, Threshold
+from metrics.tally import GROUP, POSITIVE, REPEAT, SUBJECT, Ints, Model, Tally
 from metrics.values import Cells, Estimate, counts_of
 
 
@@ -43,10 +50,7 @@ def rescored(tally: Tally, model: Model, goal: Goal, threshold: Threshold | None
 def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> ModelReport:
     ranking = _ranking(tally, model) if _has_scores(tally, model) else None
     threshold = _threshold(tally, model, ranking, goal)
-    if ranking and threshold and not tally.dimensions:
-        cells, predicted = subsets.labelled_by_rank(tally, ranking, threshold.value)
-    else:
-        cells, predicted = subsets.labelled(tally, model, threshold.value if threshold else None)
+    cells, predicted = _labelled(tally, model, ranking, threshold.value if threshold else None)
     found = _from_labels(model.name, cells, predicted, goal, threshold)
     by_fold, averaged = _by_fold(tally, model) if ranking else ([], [])
 
@@ -61,9 +65,10 @@ def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> Mode
     if ranking:
         losses = probabilities.losses(ranking) if ranking.are_probabilities else {}
         added["metrics"] = found.metrics | _areas(tally, averaged or [ranking]) | losses
+    found = found.model_copy(update=added)
     if ranking and tally.two_class:
-        added |= _about_cuts(ranking, goal, offer_cuts=offer_cuts)
-    return found.model_copy(update=added)
+        return found.model_copy(update=_about_cuts(tally, ranking, found, goal, offer_cuts=offer_cuts))
+    return found
 
 
 def _has_scores(tally: Tally, model: Model) -> bool:
@@ -94,30 +99,68 @@ def _areas(tally: Tally, rankings: list[Ranking]) -> dict[str, Estimate]:
 
 def _threshold(tally: Tally, model: Model, ranking: Ranking | None, goal: Goal) -> Threshold | None:
     """None where the model's own labels stand."""
-    if model.predicted is None and not (tally.two_class or (ranking and ranking.are_probabilities)):
+    usual = cuts.usual(ranking, model.default_cut) if ranking else None
+    if model.predicted is None and not tally.two_class and usual is None:
         raise UnfitGoalError("needs_two_classes")
-    if ranking and (model.predicted is None or goal.cut.is_set or goal.cost):
-        return cuts.choose(ranking, goal)
-    return None
+    if not (ranking and (model.predicted is None or goal.cut.is_set or goal.cost)):
+        return None
+    found = cuts.choose(ranking, goal, model.default_cut, lambda: _each_case_once(tally, model, ranking))
+    if not goal.cut.targets or (model.predicted is None and usual is None):
+        return found
+    as_it_stands = _as_it_stands(tally, model, ranking, usual)
+    own = estimates(as_it_stands.cells, goal.cut.targets, sizes=as_it_stands.sizes, prevalence=goal.prevalence)
+    misses = [key for key, target in goal.cut.targets.items() if (own[key].value or 0.0) < target - 1e-12]
+    return found.model_copy(update={"own": own, "own_misses": misses})
+
+
+def _each_case_once(tally: Tally, model: Model, ranking: Ranking) -> Ranking:
+    """Repeats with no subjects do not say which rows are one case, so only the fullest repeat is used."""
+    if tally.repeats == 1 or SUBJECT in tally.dimensions:
+        return ranking
+    assert model.scores is not None
+    codes = tally.dimensions[REPEAT].codes
+    rows = np.flatnonzero(tally.by_row(codes == np.bincount(codes, tally.size).argmax()))
+    return Ranking.of(model.scores, tally.row_is_positive, replace(Sample.by_row(tally), repeats=1), rows)
+
+
+def _as_it_stands(tally: Tally, model: Model, ranking: Ranking, usual: float | None) -> Trial:
+    """The model's own predictions, or else its scores at their usual cut."""
+    cells, predicted = _labelled(tally, model, ranking, usual if model.predicted is None else None)
+    found, sampling = _counted(cells, predicted)
+    return Trial.of(found, sampling.sizes if sampling else None)
+
+
+def _counted(tally: Tally, predicted: Ints) -> tuple[Cells, Sampling | None]:
+    sample = Sample.of(tally)
+    tables = Tables.of(sample, kinds(tally.is_positive, predicted == POSITIVE))
+    return Cells(*tables.cells[0].tolist()), tables.sampling(sample)
+
+
+def _labelled(tally: Tally, model: Model, ranking: Ranking | None, cut: float | None) -> tuple[Tally, Ints]:
+    if ranking and cut is not None and not tally.dimensions:
+        return subsets.labelled_by_rank(tally, ranking, cut)
+    return subsets.labelled(tally, model, cut)
 
 
 def _from_labels(name: str, tally: Tally, predicted: Ints, goal: Goal, threshold: Threshold | None) -> ModelReport:
     if not tally.two_class:
         return many_classes.report(name, tally, predicted)
-    sample = Sample.of(tally)
-    tables = Tables.of(sample, kinds(tally.is_positive, predicted == POSITIVE))
-    counts, held_out = counts_of(Cells(*tables.cells[0].tolist())), threshold.held_out_counts if threshold else None
-    sampling = tables.sampling(sample)
-    found = two_class.from_counts(name, counts, goal, tally.classes, held_out, sampling)
+    cells, sampling = _counted(tally, predicted)
+    found = two_class.from_counts(name, counts_of(cells), goal, tally.classes, threshold, sampling)
     return found.model_copy(update={"rows": tally.rows})
 
 
-def _about_cuts(ranking: Ranking, goal: Goal, *, offer_cuts: bool) -> dict[str, object]:
+def _about_cuts(
+    tally: Tally, ranking: Ranking, found: ModelReport, goal: Goal, *, offer_cuts: bool
+) -> dict[str, object]:
     added: dict[str, object] = {}
     if ranking.are_probabilities:
         added["calibration"] = probabilities.calibration(ranking)
     if ranking.has_both_classes:
         added["curve"] = ranking.curve()
-        if offer_cuts and goal.use_case and not (goal.cut.is_set or goal.cost):
-            added["operating_points"] = cuts.operating_points(ranking, goal)
+    if ranking.has_both_classes and not (goal.cut.is_set or goal.cost):
+        if goal.use_case or goal.require:
+            added["recommended"] = Recommender(tally, tally.models[0], ranking, found, goal).recommend()
+        if goal.use_case and offer_cuts:
+            added["operating_points"] = cuts.operating_points(ranking, goal, found.trials[0])
     return added

@@ -54,10 +54,20 @@ class Goal(Frozen):
     baseline: str | None = None  # the model that the others must be no worse than
     margin: Share = USUAL_MARGIN  # how much worse than the baseline still counts as no worse
 
+    @property
+    def has_bar(self) -> bool:
+        return bool(self.require) or self.baseline is not None
+
     @field_validator("require")
     @classmethod
     def _known_bars(cls, bars: dict[str, float]) -> dict[str, float]:
-        return checked_bars(bars)
+        for key, target in bars.items():
+            if key not in RANKABLE:
+                raise ValueError(f"{key} must be one of {', '.join(RANKABLE)}")
+            lowest, highest = METRICS[key].span if key in METRICS else (0, 1)
+            if not lowest < target < highest:
+                raise ValueError(f"{key} must be above {lowest:g} and below {highest:g}")
+        return bars
 
     @field_validator("lead", "partner")
     @classmethod
@@ -65,16 +75,6 @@ class Goal(Frozen):
         if key is not None and key not in RANKABLE:
             raise ValueError(f"must be one of {', '.join(RANKABLE)}")
         return key
-
-
-def checked_bars(bars: dict[str, float]) -> dict[str, float]:
-    for key, target in bars.items():
-        if key not in RANKABLE:
-            raise ValueError(f"{key} must be one of {', '.join(RANKABLE)}")
-        lowest, highest = METRICS[key].span if key in METRICS else (0, 1)
-        if not lowest < target < highest:
-            raise ValueError(f"{key} must be above {lowest:g} and below {highest:g}")
-    return bars
 
 
 class UnfitGoalError(ValueError):

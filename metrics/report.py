@@ -5,11 +5,13 @@ from typing import Any, Literal
 from pydantic import Field
 
 from metrics.goal import Goal
+from metrics.inference.bounds import Trial
 from metrics.measures.definitions import METRICS, direction
 from metrics.values import Amounts, Cells, Counts, Estimate, Frozen, Rates, Sizes
 
 Metrics = dict[str, Estimate]
 Outcome = Literal["passes", "fails", "cannot_tell"]
+CasesOf = Literal["positive", "negative", "case", "subject"]
 
 
 class BreakEven(Frozen):
@@ -63,6 +65,8 @@ class Threshold(Frozen):
     safe: SafeCut | None = None  # for targets that are not assured; None if no cut can promise them on these rows
     own: Metrics | None = None  # what the model's own predictions, or its usual cut, reach on the targets
     own_misses: list[str] = Field(default_factory=list)  # the targets that `own` falls short of
+    held_out_sizes: Sizes | None = Field(default=None, exclude=True)
+    candidates: list[float] = Field(default=[], exclude=True, repr=False)  # cuts that another sample might have chosen
 
     @property
     def is_tuned(self) -> bool:
@@ -76,7 +80,7 @@ class Recommended(Frozen):
     # "move": it beats the cut in use on `basis`, beyond chance. "try": it looks better. "keep": stay at the cut in use.
     action: Literal["move", "try", "keep"]
     basis: str  # the metric that it is best on, or "bar" for the cut that keeps the promise of `Goal.require`
-    threshold: float
+    threshold: float | None  # None where the model's own predictions are to be kept
     counts: Counts | Amounts
     current: Counts | Amounts  # at the cut in use, or of the model's own predictions
     metrics: Metrics  # what to expect of it on new cases, allowing for its having been chosen here
@@ -231,6 +235,14 @@ class ModelReport(Frozen):
         return self.sampling.sizes if self.sampling else None
 
     @property
+    def trials(self) -> list[Trial]:
+        """What a verdict has to hold on: the counts, and for a tuned cut the held-out ones as well."""
+        found = [Trial.of(self.counts.cells, self.sizes)] if self.counts else []
+        if self.threshold and self.threshold.held_out_counts:
+            found.append(Trial.of(self.threshold.held_out_counts.cells, self.threshold.held_out_sizes))
+        return found
+
+    @property
     def is_weighted(self) -> bool:
         return bool(self.sampling and self.sampling.weighted)
 
@@ -337,7 +349,7 @@ class Check(Frozen):
     high: float | None = None
     baseline: str | None = None
     more_cases: int | None = None  # about how many would settle it; None if it is settled, or too close ever to be
-    cases_of: Literal["positive", "negative", "case", "subject"] = "case"
+    cases_of: CasesOf = "case"
     held_out: bool = False  # the cut was tuned, so it was judged on rows that did not choose the cut
     reason: str | None = None  # the code of the reason why there is no value or no bounds
 

@@ -42,7 +42,10 @@ def ask(shell):
     def call(*arguments):
         status, printed = shell(*arguments, "--json")
         found = json.loads(printed)
-        assert status == (2 if "error" in found else 3 if "question" in found else 0)
+        answered = (
+            {"passes": 0, "fails": 4, "cannot_tell": 5}[found["verdict"]["outcome"]] if found.get("verdict") else 0
+        )
+        assert status == (2 if "error" in found else 3 if "question" in found else answered)
         return found
 
     return call

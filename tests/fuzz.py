@@ -24,6 +24,7 @@ from bot.reply.failures import failure_reply
 from bot.reply.pictures import charts_for
 from bot.request import options
 from bot.request.parser import parse, spell
+from bot.request.request import Request
 from bot.request.use_cases import UseCases
 from tests.long_texts import long_text
 from tests.samples import table
@@ -199,11 +200,11 @@ def outcome(text, contents, folder, rows=None):
             everything=len(text) % 2,
         )
     except InputError as error:
-        assert error_json(error, "id")
+        assert error_json(error, Request("id"))
         assert rows is None or error.code != "damaged_file"  # which would hide a fault in a query
         assert not isinstance(error, Question) or len(set(error.choices)) > 1
         return failure_reply(error, "en").kind
-    assert answer_json(found) and preview(found.reply, request)
+    assert answer_json(found, request) and preview(found.reply, request)
     if found.wording:
         charts_for(found.wording, every=True)
         check_numbers(found, rows)

@@ -1,6 +1,7 @@
 """A report or an error as JSON, for programs."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from bot.answer import Answer
@@ -9,6 +10,7 @@ from bot.reply import working
 from bot.reply.failures import failure_example, failure_message
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import findings, sources
+from bot.request.request import Request
 from metrics import Report
 from metrics.values import Frozen
 
@@ -28,14 +30,21 @@ class ReadingSummary(Frozen):
     notes: list[str]
 
 
+class RequestSummary(Frozen):
+    language: str
+    options: dict[str, str]
+    unused: list[str]
+
+
 class WordedReport(Report):
+    request: RequestSummary
     reading: ReadingSummary
     working: list[str] | None
 
 
-def answer_json(answer: Answer) -> str:
+def answer_json(answer: Answer, request: Request) -> str:
     if answer.wording is None:
-        return _guide_json(answer)
+        return _guide_json(answer, request)
     wording, report = answer.wording, answer.wording.report
     readings = list(answer.readings.values())
     reading = ReadingSummary(
@@ -51,19 +60,25 @@ def answer_json(answer: Answer) -> str:
         notes=sources.in_full(wording, answer.readings),
     )
     lines = working.lines(wording) if wording.request.show == "working" else None
-    worded = WordedReport(**{**dict(report), "advice": _worded_advice(wording), "reading": reading, "working": lines})
+    worded = WordedReport(
+        request=_summary(request, answer.unused),
+        **{**dict(report), "advice": _worded_advice(wording), "reading": reading, "working": lines},
+    )
     # Every character beyond ASCII is escaped, so that a label cannot drive the terminal that shows this.
     return worded.model_dump_json(indent=2, ensure_ascii=True)
 
 
-def error_json(error: InputError, language: str) -> str:
-    message = failure_message(error, language)
+def error_json(error: InputError, request: Request) -> str:
+    message, asked = failure_message(error, request.language), _summary(request).model_dump()
     if isinstance(error, Question):
-        return json.dumps(
-            {"question": {"option": error.option, "choices": error.choices, "message": message}}, indent=2
-        )
-    example = failure_example(error, language)
-    return json.dumps({"error": {"code": error.code, "message": message, "example": example}}, indent=2)
+        question = {"option": error.option, "choices": error.choices, "message": message}
+        return json.dumps({"question": question, "request": asked}, indent=2)
+    refusal = {"code": error.code, "message": message, "example": failure_example(error, request.language)}
+    return json.dumps({"error": refusal, "request": asked}, indent=2)
+
+
+def _summary(request: Request, unused: Sequence[str] = ()) -> RequestSummary:
+    return RequestSummary(language=request.language, options=dict(request.options), unused=list(unused))
 
 
 def _worded_advice(wording: ReportWords) -> object:
@@ -72,9 +87,10 @@ def _worded_advice(wording: ReportWords) -> object:
     return advice.model_copy(update={"findings": worded})
 
 
-def _guide_json(answer: Answer) -> str:
+def _guide_json(answer: Answer, request: Request) -> str:
     guide: dict[str, object] = {
-        "guide": {"title": answer.reply.title, "parts": [asdict(part) for part in answer.reply.parts]}
+        "guide": {"title": answer.reply.title, "parts": [asdict(part) for part in answer.reply.parts]},
+        "request": _summary(request).model_dump(),
     }
     if use_case := answer.use_case:
         guide["advice"] = {"use_case": use_case.key, "lead": use_case.lead, "partner": use_case.partner, "findings": []}

@@ -1,19 +1,36 @@
 """The bar to meet: `require=recall:90%,fpr:1%`, or `recall>=90%` on its own."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from bot.errors import InputError
 from bot.request import conditions, quantities
 from bot.request.metric_names import known_metric, metric_key
-from bot.request.request import Condition
+from bot.request.request import Condition, Request
 from metrics.measures.definitions import METRICS, RANKABLE, direction
 
 _SIGNS = {1: (":", ">=", ">"), -1: (":", "<=", "<")}
 
 
-def is_bar(condition: Condition) -> bool:
-    """Whether a bare comparison names a metric. A file's column of that name may still claim it."""
+class NoSuchColumnError(Exception):
+    """A comparison that was tried as a filter names no column, and so is a bar."""
+
+
+def may_be_bar(condition: Condition) -> bool:
+    """Whether a bare comparison names a metric. A file's column of that name would still claim it."""
     return condition.bare and condition.operator not in (":", "!=") and known_metric(condition.column) is not None
+
+
+def is_bar(condition: Condition) -> bool:
+    """A percentage settles it, whatever columns there are."""
+    return may_be_bar(condition) and condition.values[0].endswith("%")
+
+
+def claimed(request: Request, column: str | None = None) -> Request:
+    """With its comparisons on this name, or on any metric, as bars in place of filters."""
+    taken = [each for each in request.table.where if may_be_bar(each) and column in (None, each.column)]
+    table = replace(request.table, where=tuple(each for each in request.table.where if each not in taken))
+    return replace(request, table=table, require=targets(taken, request.require)) if taken else request
 
 
 def listed(text: str) -> list[Condition]:
@@ -27,8 +44,8 @@ def listed(text: str) -> list[Condition]:
     return found
 
 
-def targets(parts: Iterable[Condition]) -> dict[str, float]:
-    found: dict[str, float] = {}
+def targets(parts: Iterable[Condition], beside: Mapping[str, float] | None = None) -> dict[str, float]:
+    found = dict(beside or {})
     for part in parts:
         key, target = _target(part)
         if found.setdefault(key, target) != target:

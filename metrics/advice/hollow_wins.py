@@ -20,10 +20,11 @@ def find(contest: Contest, partner: str | None, on_auc: list[Comparison]) -> Ite
     better_scores = {(each.winner, each.b if each.winner == each.a else each.a) for each in on_auc}
     places = sorted(range(len(contest.models)), key=lambda i: -contest.merit(contest.models[i]))
     for own in range(len(places)):
-        for model, rival in (contest.face_to_face(own, other) for other in places if other != own):
+        for other in (place for place in places if place != own):
+            model, rival = contest.face_to_face(own, other)
             if contest.merit(rival) >= contest.merit(model):
                 continue
-            if contest.key in METRICS and _gives_up(model, rival, partner):
+            if contest.key in METRICS and _gives_up(model, rival, partner) and contest.trade(own, other):
                 code = "gives_up_partner"
             elif (rival.name, model.name) in better_scores and all(map(_has_default_cut, (model, rival))):
                 code = "lucky_cut"

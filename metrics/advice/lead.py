@@ -18,7 +18,7 @@ _USUAL_PARTNER = {
     "npv": "specificity",
     "f1": "mcc",
 }
-_OVER_ALL_CLASSES = {
+OVER_ALL_CLASSES = {
     "precision": "macro_precision",
     "recall": "macro_recall",
     "f1": "macro_f1",
@@ -34,7 +34,7 @@ def choose(models: list[ModelReport], goal: Goal, *, rivals: bool = True) -> Lea
 def _choose(models: list[ModelReport], goal: Goal, *, rivals: bool) -> Lead:
     many = models[0].per_class is not None
     if goal.lead:
-        key = _OVER_ALL_CLASSES.get(goal.lead, goal.lead) if many else goal.lead
+        key = OVER_ALL_CLASSES.get(goal.lead, goal.lead) if many else goal.lead
         if all(key in model.metrics for model in models):
             return _lead(key, "stated", None if many else goal.partner or _USUAL_PARTNER.get(key))
         if key in SCORE_METRICS and not many:
@@ -99,4 +99,4 @@ def _group_metrics(model: ModelReport, lead: Lead) -> list[str]:
 def _is_lopsided(cells: Cells) -> bool:
     fewer, more = sorted((cells.fp, cells.fn))
     slack = max(SLIGHT_SHARE * cells.total, 1 if isinstance(cells.total, int) else 0)
-    return bool(more > LOPSIDED_RATIO * fewer and more - fewer > slack)
+    return bool(more >= LOPSIDED_RATIO * fewer and more - fewer > slack)

@@ -2,24 +2,36 @@
 
 import math
 
-from metrics.inference.intervals import Ends, proportion, weighted_sum
-from metrics.measures.definitions import NEED_BASE_RATE, Metric, estimates
+from metrics.inference import bounds
+from metrics.inference.bounds import Trial
+from metrics.inference.intervals import ALPHA, Ends, proportion, weighted_sum
+from metrics.measures.definitions import METRICS, NEED_BASE_RATE, Metric, estimates
 from metrics.report import AtPrevalence, BreakEven, Costs
 from metrics.values import Cells, Counts, Sizes
 
 ROUND_POPULATION = 10_000
 
 
-def break_even(cells: Cells) -> BreakEven:
-    """With r the cost of a miss in false alarms, the model wins exactly when FP/TP < r < TN/FN."""
-    return BreakEven(
-        low=cells.fp / cells.tp if cells.tp else None,
-        high=cells.tn / cells.fn if cells.fn else None,
-        exists=cells.tp * cells.tn > cells.fp * cells.fn,
-    )
+def break_even(cells: Cells, prevalence: float | None, trials: list[Trial]) -> BreakEven:
+    """With r the cost of a miss in false alarms, the model wins exactly when FP/TP < r < TN/FN.
+
+    With no trials, the cells are rates that are taken as given.
+    """
+    real = cells.at_prevalence(prevalence)
+    low, high = real.fp / real.tp if real.tp else None, real.tn / real.fn if real.fn else None
+    exists = real.tp * real.tn > real.fp * real.fn
+    if not trials:
+        ends = {"sure_low": low, "sure_high": high} if exists else {}
+        return BreakEven(low=low, high=high, exists=exists, sure=True, **ends)
+    if not exists:
+        is_sure = bounds.of_metric(METRICS["balanced_accuracy"], trials, ALPHA / 2)[1] < 0.5
+        return BreakEven(low=low, high=high, exists=False, sure=is_sure)
+    (_, sure_low), (sure_high, _) = _turning_points(trials, prevalence)
+    ends = {"sure_low": sure_low, "sure_high": sure_high} if sure_low < sure_high < math.inf else {}
+    return BreakEven(low=low, high=high, exists=True, sure=bool(ends), **ends)
 
 
-def costs(cells: Cells, cost: tuple[float, float], prevalence: float | None, held_out: Cells | None = None) -> Costs:
+def costs(cells: Cells, cost: tuple[float, float], prevalence: float | None, trials: list[Trial]) -> Costs:
     """Totals over the sample, or over a round number of cases at the real base rate."""
     cases = cells.total if prevalence is None else population(cells, prevalence)
 
@@ -29,16 +41,48 @@ def costs(cells: Cells, cost: tuple[float, float], prevalence: float | None, hel
 
     everyone = total(Cells(tp=cells.positives, fp=cells.negatives, fn=0, tn=0))
     nobody = total(Cells(tp=0, fp=0, fn=cells.positives, tn=cells.negatives))
-    # A tuned cut is judged on rows that did not choose it. On a tie the simpler policy wins, as it needs no model.
-    beats_both = max(total(cells), total(held_out or cells)) < min(nobody, everyone) * (1 - 1e-12)
-    return Costs(
-        cases=cases,
-        model=total(cells),
-        held_out=total(held_out) if held_out else None,
-        flag_everyone=everyone,
-        flag_nobody=nobody,
-        cheapest="model" if beats_both else "flag_nobody" if nobody <= everyone else "flag_everyone",
+    totals = {"cases": cases, "model": total(cells), "flag_everyone": everyone, "flag_nobody": nobody}
+    if not trials:  # on a tie the simpler policy wins, as it needs no model
+        simpler = "flag_nobody" if nobody <= everyone else "flag_everyone"
+        beats_both = total(cells) < min(nobody, everyone) * (1 - 1e-12)
+        return Costs.model_validate(totals | {"cheapest": "model" if beats_both else simpler})
+    each = cost_per_case(cost).at(prevalence).estimate(*trials[-1])
+    return Costs.model_validate(
+        totals
+        | {
+            "held_out": total(trials[-1].cells) if len(trials) > 1 else None,
+            "cheapest": _cheapest(trials, cost[0] / cost[1], prevalence),
+            "low": (each.low or 0.0) * cases,
+            "high": (each.high or 0.0) * cases,
+        }
     )
+
+
+def _cheapest(trials: list[Trial], ratio: float, prevalence: float | None) -> str:
+    """A policy is named only if it beats each of the other two beyond chance."""
+    beats_nobody_from, beats_everyone_to = _turning_points(trials, prevalence)
+    if beats_nobody_from[1] < ratio < beats_everyone_to[0]:
+        return "model"
+    cells, sizes = trials[0]
+    share = (prevalence,) * 2 if prevalence else bounds.of_share(cells.positives, cells.total, sizes.mix, ALPHA / 2)
+    if ratio < _odds_against(share[1]) and (ratio < beats_nobody_from[0] or not cells.flagged):
+        return "flag_nobody"
+    if ratio > _odds_against(share[0]) and (ratio > beats_everyone_to[1] or not cells.cleared):
+        return "flag_everyone"
+    return "cannot_tell"
+
+
+def _turning_points(trials: list[Trial], prevalence: float | None) -> tuple[Ends, Ends]:
+    """Bounds on FP/TP and on TN/FN, which are the odds in precision and in NPV."""
+    precision, npv = (bounds.of_metric(METRICS[key].at(prevalence), trials, ALPHA / 2) for key in ("precision", "npv"))
+    return (
+        (_odds_against(precision[1]), _odds_against(precision[0])),
+        (_odds_against(1 - npv[0]), _odds_against(1 - npv[1])),
+    )
+
+
+def _odds_against(share: float) -> float:
+    return (1 - share) / share if share else math.inf
 
 
 def cost_per_case(cost: tuple[float, float]) -> Metric:

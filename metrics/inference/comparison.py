@@ -3,16 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 from statistics import fmean
 
 from metrics.analyses.decisions import cost_per_case
 from metrics.inference.corrected_t import corrected_t
-from metrics.inference.intervals import ALPHA, Z, two_sided_p, weighted_sum
-from metrics.inference.meetings import Meet, Test
+from metrics.inference.intervals import ALPHA, Ends, Z, two_sided_p, weighted_sum
+from metrics.inference.meetings import Meet, Retuned, Test
 from metrics.measures.definitions import METRICS, Metric, direction
-from metrics.report import Comparison, FoldReport, ModelReport
+from metrics.report import Comparison, FoldReport, ModelReport, Trade
 from metrics.values import Estimate
 
 ROUNDING = 1e-13  # sums of weights, and means over folds, can differ by this and still be level
@@ -34,7 +35,9 @@ class Contest:
 
     def estimate(self, result: ModelReport | FoldReport) -> Estimate:
         if not (result.counts and (self.key == "cost" or self.prevalence) and (metric := self.metric)):
-            return result.metrics.get(self.key, Estimate())
+            return (
+                result.in_use(self.key) if isinstance(result, ModelReport) else result.metrics.get(self.key, Estimate())
+            )
         cells = result.counts.cells
         if metric.prevalence and not (cells.positives and cells.negatives):
             return Estimate(reason="no_negatives" if cells.positives else "no_positives")
@@ -46,8 +49,8 @@ class Contest:
 
     def face_to_face(self, a: int, b: int) -> tuple[ModelReport, ModelReport]:
         """Two models on the rows that both judged, in the order asked for."""
-        first, second, _ = self.meet(min(a, b), max(a, b))
-        return (first, second) if a < b else (second, first)
+        meeting = self.meet(min(a, b), max(a, b))
+        return (meeting.first, meeting.second) if a < b else (meeting.second, meeting.first)
 
     def ranking(self, comparisons: list[Comparison], set_aside: Collection[str]) -> list[str]:
         """By how many rivals each trails. Its own score only breaks ties, since it may come from easier rows."""
@@ -63,7 +66,7 @@ class Contest:
 
     def comparisons(self, set_aside: Collection[str] = ()) -> list[Comparison]:
         """Every pair, with Holm's correction over all of them. A model that is set aside cannot win."""
-        found = [self._compare(a, b) for a, b in combinations(range(len(self.models)), 2)]
+        found = [self.compare(a, b) for a, b in combinations(range(len(self.models)), 2)]
         tested = sorted((each.p, i) for i, each in enumerate(found) if each.p is not None)
         adjusted = 0.0
         for rank, (p, i) in enumerate(tested):
@@ -72,7 +75,22 @@ class Contest:
             found[i] = found[i].model_copy(update={"p_adjusted": adjusted, "winner": found[i].ahead if wins else None})
         return found
 
-    def _compare(self, a: int, b: int) -> Comparison:
+    def trade(self, ahead: int, rival: int) -> Trade | None:
+        """The kind of mistake that the one ahead makes more often than its rival, beyond chance."""
+        results = self.face_to_face(ahead, rival)
+        for key in ("fpr", "fnr") if all(each.counts for each in results) else ():
+            own, other = (each.metrics[key].value for each in results)
+            if own is None or other is None or own <= other:
+                continue
+            p = replace(self, key=key).compare(ahead, rival).p
+            if p is not None and p < ALPHA:
+                found = {"value": own, "rival_value": other, "times": own / other if other else None}
+                return Trade.model_validate({"metric": key, "model": self.models[ahead].name, **found})
+        return None
+
+    def compare(self, a: int, b: int) -> Comparison:
+        """One pair with no correction and no winner, the earlier model first."""
+        a, b = sorted((a, b))
         meeting = self.meet(a, b)
         first, second = self.estimate(meeting.first), self.estimate(meeting.second)
         shared = meeting.first.rows if meeting.test else None
@@ -83,7 +101,11 @@ class Contest:
         difference = 0.0 if math.isclose(first.value, second.value, rel_tol=ROUNDING) else first.value - second.value
         if meeting.test and (test := meeting.test(self.key, self.metric)):
             return _tested(pair, difference, test, "rows")
-        if not meeting.test and (by_fold := self._by_fold(meeting.first, meeting.second)):
+        if self.metric and any(map(is_tuned, (meeting.first, meeting.second))):
+            first, second = map(partial(_retuned, self.metric), (first, second), meeting.retuned)
+            if meeting.test:  # the draws had too few cases to work with
+                return pair.model_copy(update={"difference": difference, "reason": "no_interval"})
+        elif not meeting.test and (by_fold := self._by_fold(meeting.first, meeting.second)):
             return _tested(pair, *by_fold, "folds")
         if first.low is None or second.low is None:
             return pair.model_copy(update={"difference": difference, "reason": "no_interval"})
@@ -106,10 +128,26 @@ class Contest:
 def unpaired(first: Estimate, second: Estimate) -> Test:
     """Newcombe's hybrid interval, and the p-value that it implies, so that the two cannot disagree."""
     a, b = ((e.value or 0.0, e.low or 0.0, e.high or 0.0) for e in (first, second))
-    low, high = weighted_sum([(1, a), (-1, b)])
-    difference = a[0] - b[0]
-    towards_zero = difference - low if difference > 0 else high - difference
-    return (low, high), two_sided_p(Z * difference / towards_zero) if towards_zero else 1.0
+    ends = weighted_sum([(1, a), (-1, b)])
+    return ends, implied_p(a[0] - b[0], ends)
+
+
+def implied_p(difference: float, ends: Ends) -> float:
+    towards_zero = difference - ends[0] if difference > 0 else ends[1] - difference
+    return two_sided_p(Z * difference / towards_zero) if towards_zero else 1.0
+
+
+def is_tuned(model: ModelReport) -> bool:
+    return bool(model.threshold and model.threshold.is_tuned)
+
+
+def _retuned(metric: Metric, found: Estimate, retuned: Retuned | None) -> Estimate:
+    """Widened to allow for the choice of its cut."""
+    if retuned is None or found.value is None or found.low is None or found.high is None:
+        return found
+    if (ends := retuned(metric, found.value)) is None:
+        return Estimate(value=found.value)
+    return Estimate.within(found.value, (min(ends[0], found.low), max(ends[1], found.high)))
 
 
 def _tested(pair: Comparison, difference: float, test: Test, paired_by: str | None) -> Comparison:

@@ -8,6 +8,7 @@ from metrics.measures.definitions import Metric
 from metrics.report import ModelReport
 
 Test = tuple[Ends, float]  # the interval of a difference, and its p-value
+Retuned = Callable[[Metric, float], Ends | None]
 
 
 class Meeting(NamedTuple):
@@ -16,6 +17,8 @@ class Meeting(NamedTuple):
     first: ModelReport
     second: ModelReport
     test: Callable[[str, Metric | None], Test | None] | None = None
+    # For separate samples: the interval around each one's value, if its cut was tuned, with the cut chosen afresh.
+    retuned: tuple[Retuned | None, Retuned | None] = (None, None)
 
 
 Meet = Callable[[int, int], Meeting]  # by the places of two models in a report, the earlier first

@@ -21,9 +21,9 @@ def test(metric: Metric, positives: Pairs, negatives: Pairs) -> Test:
     """The test that fits a two-class metric, from the rows of each class that the two models flagged."""
     if metric.key in _ROWS_CONCERNED and metric.prevalence is None:
         return mcnemar(_ROWS_CONCERNED[metric.key](positives, negatives))
-    if not any(positives[1:3] + negatives[1:3]):
-        return (0.0, 0.0), 1.0
     ends, p = _joint_draws(metric, positives, negatives)
+    if not any(positives[1:3] + negatives[1:3]):  # they could still differ on other cases, so the interval stands
+        return ends, 1.0
     # Two precisions are equal at one base rate exactly when they are at any other, so one test serves.
     if metric.key == "precision":
         return ends, kosinski(positives, negatives)[1]

@@ -8,7 +8,9 @@ from metrics import from_tally, subsets
 from metrics.analyses.folds import Folds
 from metrics.goal import Goal
 from metrics.inference import paired
+from metrics.inference.comparison import is_tuned
 from metrics.inference.meetings import Meeting, Test
+from metrics.inference.retuning import Ranged, Retuning, alone
 from metrics.inference.sample import Numbers, Sample, between_subjects, student_factor
 from metrics.measures import areas
 from metrics.measures.definitions import AVERAGED_METRICS, METRICS, Metric
@@ -24,6 +26,7 @@ class SameRows:
 
     def __init__(self, tally: Tally, reports: list[ModelReport], goal: Goal) -> None:
         self.tally, self.reports, self.goal = subsets.simplified(tally), reports, goal
+        self._retunings: dict[tuple[int, int], Retuning] = {}
 
     def meet(self, a: int, b: int) -> Meeting:
         models = [self.tally.models[a], self.tally.models[b]]
@@ -31,7 +34,8 @@ class SameRows:
             return Meeting(self.reports[a], self.reports[b], partial(self._test, a, b))
         shared = subsets.covered(self.tally, models)
         if shared is None:
-            return Meeting(self.reports[a], self.reports[b])
+            apart = [alone(self.tally, i, self.reports[i], self.goal) for i in (a, b)]
+            return Meeting(self.reports[a], self.reports[b], retuned=(apart[0], apart[1]))
         first, second = (
             own if own.rows == shared.rows else from_tally.rescored(shared, model, self.goal, own.threshold)
             for model, own in zip(shared.models, (self.reports[a], self.reports[b]), strict=True)
@@ -48,10 +52,13 @@ class SameRows:
         """None where the metric has no paired test."""
         if key == "roc_auc":
             return self._delong(a, b)
+        if self.tally.two_class and metric is None:
+            return None
+        if metric and (is_tuned(self.reports[a]) or is_tuned(self.reports[b])):
+            return self._retuned(a, b, metric)
         labels, actual, sample = self._labels
-        if self.tally.two_class:
-            flags = labels[a] == POSITIVE, labels[b] == POSITIVE
-            return _two_class(metric, *flags, actual == POSITIVE, sample) if metric else None
+        if self.tally.two_class and metric:
+            return _two_class(metric, labels[a] == POSITIVE, labels[b] == POSITIVE, actual == POSITIVE, sample)
         if key == "accuracy":
             everyone = np.ones(len(actual), dtype=bool)
             return _two_class(METRICS["recall"], labels[a] == actual, labels[b] == actual, everyone, sample)
@@ -62,6 +69,19 @@ class SameRows:
         differing = sample.worth(labels[a] != labels[b])
         variance = sample.variance(one.by_cell - other.by_cell) * float(student_factor(np.asarray(max(differing, 3))))
         return paired.normal(one.value - other.value, variance, evidence=differing)
+
+    def _retuned(self, a: int, b: int, metric: Metric) -> Test | None:
+        if (a, b) not in self._retunings:
+            self._retunings[a, b] = Retuning(self.tally, [self._ranged[a], self._ranged[b]])
+        first, second = (metric.of(self.reports[i].trials[0].cells) for i in (a, b))
+        return self._retunings[a, b].test(metric, first - second)
+
+    @cached_property
+    def _ranged(self) -> list[Ranged]:
+        def ranged(i: int) -> Ranged:
+            return Ranged.of(self.tally, self.tally.models[i], self.reports[i].threshold, self.goal)
+
+        return side_by_side(ranged, range(len(self.reports)), self.tally.rows)
 
     @cached_property
     def _labels(self) -> tuple[list[Ints], Ints, Sample]:

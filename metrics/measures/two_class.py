@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from metrics.analyses import decisions
 from metrics.goal import Goal, UnfitGoalError
 from metrics.measures.definitions import NEED_BASE_RATE, estimates
-from metrics.report import ModelReport, Sampling
+from metrics.report import ModelReport, Sampling, Threshold
 from metrics.values import Amounts, Cells, Counts, Estimate, Rates
 
 CLASSES = ("positive", "negative")
@@ -16,7 +16,7 @@ def from_counts(
     counts: Counts | Amounts,
     goal: Goal,
     classes: Sequence[str] = CLASSES,
-    held_out: Counts | Amounts | None = None,
+    threshold: Threshold | None = None,
     sampling: Sampling | None = None,
 ) -> ModelReport:
     cells = counts.cells
@@ -30,10 +30,11 @@ def from_counts(
         sampling=sampling,
         matrix=[[cells.tp, cells.fn], [cells.fp, cells.tn]],
         counts=counts,
+        threshold=threshold,
         hits=cells.tp + cells.tn,
         metrics=estimates(cells, sizes=sampling.sizes if sampling else None),
     )
-    return _with_decisions(report, cells, goal, held_out.cells if held_out else None)
+    return _with_decisions(report, cells, goal)
 
 
 def from_rates(name: str, rates: Rates, goal: Goal) -> ModelReport:
@@ -48,13 +49,13 @@ def from_rates(name: str, rates: Rates, goal: Goal) -> ModelReport:
     return _with_decisions(report, rates.cells, goal)
 
 
-def _with_decisions(report: ModelReport, cells: Cells, goal: Goal, held_out: Cells | None = None) -> ModelReport:
+def _with_decisions(report: ModelReport, cells: Cells, goal: Goal) -> ModelReport:
     # Costs depend on how common positives are, so the real base rate replaces the sample's where it is known.
     added: dict[str, object] = {}
     if cells.positives and cells.negatives:
-        added["break_even"] = decisions.break_even(cells.at_prevalence(goal.prevalence))
+        added["break_even"] = decisions.break_even(cells, goal.prevalence, report.trials)
     if goal.cost:
-        added["costs"] = decisions.costs(cells, goal.cost, goal.prevalence, held_out)
+        added["costs"] = decisions.costs(cells, goal.cost, goal.prevalence, report.trials)
     if goal.prevalence is not None:
         added["at_prevalence"] = decisions.at_prevalence(
             cells, goal.prevalence, report.sizes, counted=report.counts is not None

@@ -8,7 +8,7 @@ from pytest import approx
 from sklearn import metrics as sk
 
 from metrics import Cut, Goal, evaluate
-from metrics.analyses import cuts
+from metrics.analyses import cut_rules
 from metrics.measures.ranking import Ranking, Side
 from metrics.tally import Tally
 from metrics.values import Cells
@@ -108,7 +108,7 @@ def test_weighing_cuts_in_pieces_changes_nothing(monkeypatch):
     rows = scored_rows(2000)
     asks = [{"threshold": "best"}, {"min_recall": 0.9}, {"min_specificity": 0.9}, {"cost": (4, 1)}]
     whole = [model(*rows, **ask).threshold for ask in asks]
-    monkeypatch.setattr(cuts, "PIECE", 7)
+    monkeypatch.setattr(cut_rules, "PIECE", 7)
     assert [model(*rows, **ask).threshold for ask in asks] == whole
 
 
@@ -133,7 +133,7 @@ def test_operating_points_are_what_their_cuts_give(lead):
 def test_a_cut_that_pays_only_on_its_own_rows_is_not_called_cheapest():
     costs = model(*scored_rows(300), cost=(1000, 1)).costs
     assert costs.model < costs.flag_everyone < costs.held_out
-    assert costs.cheapest == "flag_everyone"
+    assert costs.cheapest == "cannot_tell"
 
 
 def test_rare_event_scores_three_times_too_high_are_never_close():

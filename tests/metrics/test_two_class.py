@@ -120,17 +120,19 @@ def test_any_counts_make_a_report_that_is_valid_json(cells, lead, confirm):
 def test_break_even_is_exactly_where_the_model_is_cheapest(cells, ratio):
     found = model(*cells, cost=(ratio, 1))
     if ratio not in (approx(found.break_even.low), approx(found.break_even.high)):
-        assert (found.costs.cheapest == "model") == (found.break_even.low < ratio < found.break_even.high)
+        costs, ends = found.costs, found.break_even
+        assert (costs.model < min(costs.flag_everyone, costs.flag_nobody)) == (ends.low < ratio < ends.high)
+        assert (costs.cheapest == "model") == (ends.sure and ends.exists and ends.sure_low < ratio < ends.sure_high)
 
 
 def test_costs():
-    assert dict(model(4, 2, 1, 3, cost=(500, 100)).costs) == {
+    assert model(4, 2, 1, 3, cost=(500, 100)).costs.model_dump(exclude={"low", "high"}) == {
         "cases": 10,
         "model": 700,
         "held_out": None,
         "flag_everyone": 500,
         "flag_nobody": 2500,
-        "cheapest": "flag_everyone",
+        "cheapest": "cannot_tell",
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from bot.errors import InputError
-from bot.request import options
+from bot.request import bars, options
 from bot.request.request import Condition, TableOptions
 from bot.tables import filters, names
 from bot.tables.filters import Filter
@@ -55,6 +55,8 @@ def _column_of(columns: Sequence[Column], condition: Condition) -> Column:
     if column := find(columns, condition.column):
         return column
     known = [column.name for column in columns]
+    if bars.may_be_bar(condition):
+        raise bars.NoSuchColumnError(condition.column)
     if condition.bare and closest(condition.column, [*options.NAMES, *known]) in set(options.NAMES) - set(known):
         raise options.unknown(condition.column)
     nearest = find(columns, closest(condition.column, known) or known[0]) or columns[0]

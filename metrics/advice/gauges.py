@@ -1,0 +1,141 @@
+"""What a verdict is read from: a model's figure against one bar, with its bounds at any level and size."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from metrics.advice.lead import OVER_ALL_CLASSES
+from metrics.goal import Goal, UnfitGoalError
+from metrics.inference import bounds
+from metrics.inference.comparison import Contest
+from metrics.inference.intervals import Ends
+from metrics.measures.definitions import AVERAGED_METRICS, METRICS, SCORE_METRICS, direction
+from metrics.report import CasesOf, Check, ModelReport
+
+Bounds = Callable[[float, float], Ends]  # by the chance of being wrong, and how many times the cases there are
+
+# Two models that never differed might on up to three cases in a sample of this size. Their interval allows for two.
+UNSEEN_DIFFERENCES = 2.6
+_RESTS_ON: dict[str, tuple[str, CasesOf]] = {
+    "recall": ("positives", "positive"),
+    "fnr": ("positives", "positive"),
+    "specificity": ("negatives", "negative"),
+    "fpr": ("negatives", "negative"),
+}
+
+
+@dataclass(frozen=True)
+class Gauge:
+    check: Check  # as yet undecided
+    bounds: Bounds | None = None
+    direction: int = 1
+    cases: int = 0  # of the kind that the check names
+
+    def passes(self, alpha: float, factor: float = 1) -> bool:
+        return self.bounds is not None and min(self._room(self.bounds(alpha, factor))) >= 0
+
+    def fails(self, alpha: float, factor: float = 1) -> bool:
+        return self.bounds is not None and max(self._room(self.bounds(alpha, factor))) < 0
+
+    def _room(self, ends: Ends) -> list[float]:
+        return [(end - self.check.target) * self.direction for end in ends]
+
+
+def against_bar(model: ModelReport, asked: str, target: float, goal: Goal) -> Gauge:
+    key = _key_for(model, asked)
+    found, (cases_of, cases) = model.to_expect(key), _cases(model, key)
+    cut = model.threshold if model.threshold and model.threshold.is_tuned and key in METRICS else None
+    reason = found.reason or ("no_interval" if found.low is None else None)
+    if cut and cut.held_out is None:
+        reason = "not_held_out"
+    check = Check(
+        model=model.name,
+        metric=key,
+        target=target,
+        outcome="cannot_tell",
+        value=found.value,
+        cases_of=cases_of,
+        held_out=bool(cut and cut.held_out),
+        reason=reason,
+    )
+    if reason:
+        return Gauge(check)
+    return Gauge(check, cache(_bounds(model, key, goal)), direction(key), cases)
+
+
+def against_baseline(model: ModelReport, contest: Contest, goal: Goal) -> Gauge:
+    names = [each.name for each in contest.models]
+    own, other = names.index(model.name), names.index(goal.baseline or "")
+    pair = contest.compare(own, other)
+    lead, (cases_of, cases) = pair.lead_of(model.name), _cases(contest.face_to_face(own, other)[0], contest.key)
+    check = Check(
+        model=model.name,
+        metric=contest.key,
+        target=-goal.margin or 0.0,
+        outcome="cannot_tell",
+        value=lead.value,
+        baseline=goal.baseline,
+        cases_of=cases_of,
+        reason=lead.reason,
+    )
+    if lead.value is None or lead.low is None:
+        return Gauge(check)
+    one_case = _worth_of_one_case(contest, contest.face_to_face(own, other)[0]) if pair.paired else 0.0
+
+    def at(alpha: float, factor: float) -> Ends:
+        value, unseen = lead.value or 0.0, UNSEEN_DIFFERENCES * one_case / factor
+        low, high = bounds.of_interval(lead, alpha, factor)
+        return value - math.hypot(value - low, unseen), value + math.hypot(high - value, unseen)
+
+    return Gauge(check, at, cases=cases)
+
+
+def _key_for(model: ModelReport, asked: str) -> str:
+    has_many_classes = model.per_class is not None
+    key = OVER_ALL_CLASSES.get(asked, asked) if has_many_classes else asked
+    if key in model.metrics:
+        return key
+    if key in AVERAGED_METRICS:
+        raise UnfitGoalError("metric_needs_many_classes")
+    if model.as_printed is not None:
+        raise UnfitGoalError("needs_matrix")
+    raise UnfitGoalError("metric_needs_scores" if key in SCORE_METRICS else "needs_two_classes")
+
+
+def _bounds(model: ModelReport, key: str, goal: Goal) -> Bounds:
+    if key in METRICS and (trials := model.trials):
+        metric = METRICS[key].at(goal.prevalence)
+        return lambda alpha, factor: bounds.of_metric(metric, [each.times(factor) for each in trials], alpha)
+    if key == "accuracy" and (hits := model.hits) is not None:
+        size = model.sizes.total if model.sizes else model.total
+        return lambda alpha, factor: bounds.of_share(hits, model.total, size * factor, alpha)
+    return lambda alpha, factor: bounds.of_interval(model.in_use(key), alpha, factor)
+
+
+def _cases(model: ModelReport, key: str) -> tuple[CasesOf, int]:
+    """What it would take more of, and how many of them there are."""
+    of, noun = _RESTS_ON.get(key, ("total", "case"))
+    if model.sampling:
+        return ("subject", model.sampling.subjects) if model.sampling.subjects else (noun, model.sampling.units[of])
+    return noun, int(getattr(model.counts.cells, of)) if model.counts else model.rows
+
+
+def _worth_of_one_case(contest: Contest, model: ModelReport) -> float:
+    """The most that one independent case can move the metric."""
+    if not (model.counts and (metric := contest.metric)):
+        rows = model.sizes.total if model.sizes else model.rows
+        if contest.key == "accuracy" or contest.key.startswith("weighted_"):
+            return 1 / rows
+        totals = [total for total in model.class_totals if total]
+        in_smallest_class = rows * min(totals) / sum(totals)
+        return 1 / (in_smallest_class * (1 if contest.key in SCORE_METRICS else len(totals)))
+    cells, sizes = model.trials[0]
+    positive, negative = cells.positives / (sizes.positives or 1), cells.negatives / (sizes.negatives or 1)
+    missed = -min(positive, cells.tp) or min(positive, cells.fn)
+    flagged = min(negative, cells.tn) or -min(negative, cells.fp)
+    changed = [
+        cells._replace(tp=cells.tp + missed, fn=cells.fn - missed),
+        cells._replace(fp=cells.fp + flagged, tn=cells.tn - flagged),
+    ]
+    return max((abs(metric.of(each) - metric.of(cells)) for each in changed if metric.fraction(each)[1]), default=1.0)
