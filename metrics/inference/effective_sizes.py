@@ -84,6 +84,11 @@ class Tables:
             links = np.nan_to_num(self._links()).tolist()
         return [Sizes._make([*sizes, tuple(each)]) for sizes, each in zip(columns, links, strict=True)]
 
+    def mix_sizes(self) -> list[float]:
+        """Only the size behind each table's share of positives."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return list(np.nan_to_num(self._size("mix")).tolist())
+
     def sampling(self, sample: Sample) -> Sampling | None:
         """What stands behind the first table, or None if that is simply its rows."""
         if sample.is_plain:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from itertools import combinations, product
 
 from metrics.values import Cells, Sizes
@@ -47,6 +48,7 @@ def weighted_sum(terms: Iterable[tuple[float, Spread]]) -> Ends:
     return total - math.sqrt(below), total + math.sqrt(above)
 
 
+@lru_cache(maxsize=4)  # every score of one table asks for the same three
 def rate(hits: float, total: float, size: float) -> Spread:
     """As `proportion`, for a rate that goes into a score of several.
 

@@ -114,3 +114,11 @@ def test_a_tuned_cut_is_checked_on_other_subjects():
     goal = Goal(cut=Cut(min_recall=1))
     naive, known = (evaluate(copied(40, known=known), goal).models[0].threshold for known in (False, True))
     assert known.held_out["recall"].value < naive.held_out["recall"].value == 1
+
+
+def test_a_few_large_subjects_leave_few_degrees_of_freedom():
+    subjects = np.repeat(np.arange(24), [40] * 4 + [1] * 20)
+    caught = np.concatenate([np.arange(40) < hits for hits in (36, 20, 30, 38)] + [np.arange(20) < 15])
+    tally = Tally.from_rows(np.ones(180, bool), predicted={"m": caught}, positive=True, subjects=subjects)
+    error = OLS(caught * 1.0, np.ones(180)).fit(cov_type="cluster", cov_kwds={"groups": subjects}).bse[0]
+    assert evaluate(tally).models[0].metrics["recall"].width > 1.2 * 2 * t.ppf(0.975, 23) * error
