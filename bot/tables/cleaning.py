@@ -28,6 +28,8 @@ def clean(cells: Cells, headers: Mapping[str, str], renames: Sequence[str]) -> C
     spelling, merges = _spellings(written, keys)
     if "..." in spelling:
         raise InputError("printout_cut_short")
+    if len({"\ufffd" in key for key in spelling if not key.isascii()}) > 1:  # one class may be spelt in two encodings
+        raise InputError("mixed_encoding")
     new_key, new_spelling = _new_keys(renames, spelling)
     spelling = new_spelling | spelling
     renamings = []

@@ -42,6 +42,7 @@ _PREDICTED_IF_ALONE = vocabulary("roles", "predicted_if_alone")
 _DERIVED = vocabulary("roles", "derived")
 _FILLER = LABEL | vocabulary("roles", "filler")
 _ROLE_WORDS = ACTUAL | PREDICTED | SCORE | _FILLER
+_AROUND_TARGET = {"is", "has", "flag", "indicator"}
 _RISK = {"risk", "risiko"}
 _CORRECT = {"correct", "benar"}
 _PLAIN_WORDS = _ROLE_WORDS | OUTPUT | _CORRECT
@@ -68,7 +69,7 @@ class Hint:
     @property
     def target(self) -> str:
         """What is being predicted, if the name says: fraud, in is_fraud and in predicted_fraud."""
-        return "".join(word for word in self.own if word not in _ROLE_WORDS and word not in ("is", "has"))
+        return "".join(word for word in self.own if word not in _ROLE_WORDS and word not in _AROUND_TARGET)
 
     @property
     def is_plain(self) -> bool:
@@ -151,7 +152,7 @@ _RULES: tuple[tuple[Role, Callable[[Words, set[str]], object]], ...] = (
     (Role.DERIVED, _is_derived),
     (Role.OTHER, lambda words, said: words[-1] in ("weight", "weights", "wts") and not said & (ACTUAL | PREDICTED)),
     (Role.PREDICTED, lambda words, said: said & _PREDICTED_IF_ALONE and said <= _PREDICTED_IF_ALONE | _FILLER),
-    (Role.SCORE, lambda words, said: said & PREDICTED and said & (SCORE - _RISK | {"raw"})),
+    (Role.SCORE, lambda words, said: said & PREDICTED and said & (SCORE - _RISK)),
     (Role.DERIVED, lambda words, said: re.match(r"(pred|top|rank)+([2-9])", "".join(words)) and said & {"top", "rank"}),
     (Role.PREDICTED, lambda words, said: said & PREDICTED),
     (Role.PREDICTED, lambda words, said: words[:2] in (("top", "1"), ("rank", "1")) and not said & SCORE),

@@ -187,6 +187,9 @@ def test_the_truth_is_the_copy_in_the_predictions_words(score):
         ({"y_true": ACTUAL, "gold": ACTUAL}, "no_prediction"),
         ({"label": ACTUAL, "label_text": named(ACTUAL, "ham", "spam")}, "no_prediction"),
         ({"label": ACTUAL, "target": PREDICTED}, "actual?"),
+        ({"risk_band": TRUTH, "value_band": GUESS}, "no_truth_or_model"),
+        ({"shuffled": ACTUAL, "F1_Score": CHANCE, "method": TRUTH}, "no_truth_or_model"),
+        ({"glmnet_label": PREDICTED * 4, "glmnet_prob": CONFIDENCE * 4}, "unsure_truth"),
         ({"label_x": ACTUAL, "label_y": PREDICTED}, "actual?"),
         ({"id": range(10), "prediction": PREDICTED, "probability": CHANCE}, "no_truth"),
         ({"is_member": [0, 0, 1, 1, 0, 1, 1, 0, 1, 0], "prediction": PREDICTED}, "unsure_truth"),
@@ -300,6 +303,7 @@ def test_no_model_is_dropped_in_silence(score):
     assert model_names(score(table({"y": ACTUAL, "y_pred": PREDICTED, "baseline": FEATURE}))) == ["y_pred", "baseline"]
     reply = score(table({"y": ACTUAL, "y_pred": PREDICTED, "vendor": [*ACTUAL[:-1], 1], "city": "aabbccddee"}))
     assert "Not scored: “vendor”" in notes(reply)
+    assert "Not scored: “ML Model”" in notes(score(table({"actual": TRUTH, "LLM": GUESS, "ML Model": FEATURE})))
 
 
 def test_labels_and_scores_of_two_models_stay_apart(score):
@@ -433,6 +437,16 @@ def test_the_one_outcome_among_descriptions_is_the_truth(score):
 def test_training_predictions_are_not_scored_against_the_test_truth(score):
     columns = {"y_train": FEATURE, "y_train_pred": FEATURE, "y_test": ACTUAL, "y_test_pred": PREDICTED}
     assert model_names(score(table(columns))) == ["y_test_pred"]
+
+
+def test_raw_and_calibrated_outputs_are_two_models(score):
+    columns = {"y_true": ACTUAL, "y_raw": CHANCE, "y_cal": CHANCE, "y_pred_raw": PREDICTED, "y_pred_cal": PREDICTED}
+    assert model_names(score(table(columns))) == ["y_pred_raw", "y_pred_cal"]
+
+
+def test_of_twin_truths_the_one_that_most_models_use(score):
+    columns = {"true_label": ACTUAL, "true_name": TRUTH, "a_pred": FEATURE, "b_pred": PREDICTED, "b_pred_name": GUESS}
+    assert model_names(score(table(columns))) == ["a_pred", "b_pred"]
 
 
 def test_a_models_name_gives_the_truth_away(score):

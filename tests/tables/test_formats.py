@@ -84,6 +84,7 @@ SAME_AS_CLEAN = {
     "cells of many lines": table({"text": ['"' + "one two three four\n" * 300 + 'five"'] * 10, **COLUMNS}),
     "quoted title of two lines": '"Results,\nMarch"\n' + CLEAN,
     "fenced": f"```csv\n{CLEAN}```\n",
+    "two encodings in free text": table({"text": ["é", *"abcdefgh", "@"], **COLUMNS}).encode().replace(b"@", b"\xe9"),
     "a stray NUL": "title\n" + CLEAN.replace("1,1,0.9", "1\0,1,0.9"),
     "numpy header": "# " + table(COLUMNS, " "),
     "type rows": CLEAN.replace("\n", "\ndiscrete,discrete,continuous\nclass,meta,meta\n", 1),

@@ -27,9 +27,10 @@ def pieces(path: Path, size: int = MEGABYTE) -> Iterator[bytes]:
 
 
 def as_utf8(path: Path, scratch: Path) -> Path:
-    other = _first_piece_not_in_utf8(path)
-    encoding = _detect(other) if other else "utf-8"
-    with path.open(encoding=encoding, newline="") as file:
+    other, is_mixed = _first_piece_not_in_utf8(path)
+    # In a file that is mostly UTF-8, the stray bytes are nearly always in free text, which plays no part.
+    encoding, errors = (_detect(other), "strict") if other and not is_mixed else ("utf-8", "replace")
+    with path.open(encoding=encoding, errors=errors, newline="") as file:
         start = file.read(PIECE)
     if start.count("\0") > max(1, len(start) // 100) or start.startswith("%PDF"):
         raise InputError("binary_file")
@@ -39,28 +40,29 @@ def as_utf8(path: Path, scratch: Path) -> Path:
     if not other and not has_mark and start.count("\r", 0, -1) == start.count("\r\n"):
         return path
     converted = scratch_file(scratch)
-    with path.open(encoding=encoding) as source, converted.open("w", encoding="utf-8", newline="\n") as target:
+    with (
+        path.open(encoding=encoding, errors=errors) as source,
+        converted.open("w", encoding="utf-8", newline="\n") as target,
+    ):
         source.read(has_mark)
         shutil.copyfileobj(source, target, MEGABYTE)
     return converted
 
 
-def _first_piece_not_in_utf8(path: Path) -> bytes | None:
+def _first_piece_not_in_utf8(path: Path) -> tuple[bytes | None, bool]:
+    """And whether accents in UTF-8 came before it."""
     decoder, has_accents = codecs.getincrementaldecoder("utf-8")(), False
     with path.open("rb") as file:
         if (start := file.read(PIECE)).count(0) > max(1, len(start) // 100):  # wide characters are valid UTF-8 too
-            return start
+            return start, False
         file.seek(0)
         while piece := file.read(PIECE) + file.readline(PIECE):
             try:
                 has_accents |= not decoder.decode(piece).isascii()
             except UnicodeDecodeError as error:
                 line = piece.rfind(b"\n", 0, error.start) + 1
-                # A code page would turn the accents above into other classes than the same accents below.
-                if has_accents or not piece[:line].isascii():
-                    raise InputError("mixed_encoding") from None
-                return piece[line:]
-    return None
+                return piece[line:], has_accents or not piece[:line].isascii()
+    return None, False
 
 
 def _detect(piece: bytes) -> str:

@@ -35,16 +35,21 @@ ACTUAL: tuple[Sign[TruthClues], ...] = (
     Sign("named like a usual feature", -3, lambda c, t: c.hint.role is Role.OTHER and c.hint.says(_FEATURE)),
     Sign("has the predictions' labels", 4, lambda c, t: c in t.fitting),
     Sign("has their class names", 4, lambda c, t: c in t.fitting and c.has_words),
+    Sign("only a few predictions use them", -6, lambda c, t: c in t.fitting and t.fits_few(c)),
+    Sign(
+        "shares a word with a score", 2, lambda c, t: any(set(c.hint.rest) & set(each.hint.rest) for each in t.scores)
+    ),
     Sign("alone has their labels", 2, lambda c, t: t.fitting == {c}),
     Sign("its twin has their labels", -12, lambda c, t: t.has_fitting_twin(c)),
     Sign("the only other column", 2, lambda c, t: t.others == [c] and t.predictions),
-    Sign("the only yes or no beside a score", 5, lambda c, t: t.is_only_yes_or_no(c)),
+    Sign("the only yes or no beside a score", 4, lambda c, t: t.is_only_yes_or_no(c)),
     Sign("the model follows it", 2, lambda c, t: t.agreement(c) >= SOME_AGREEMENT),
     Sign("the model follows it closely", 2, lambda c, t: t.agreement(c) >= CLOSE_AGREEMENT),
     Sign("has the class that was asked for", 8, lambda c, t: c.hint.role in _TRUTH_OR_LABEL and t.positive in c.counts),
     Sign(
         "made from the model's output", -6, lambda c, t: c.hint.role not in _TRUTH_OR_LABEL and t.is_made_from_output(c)
     ),
+    Sign("a score's own label", -12, lambda c, t: c.hint.role is Role.LABEL and t.is_label_of_a_score(c)),
     Sign("a quantity beside classes", -13, lambda c, t: t.is_quantity_beside_classes(c)),
 )
 
@@ -52,7 +57,7 @@ PREDICTED: tuple[Sign[LabelClues], ...] = (
     Sign("could be classes", 1, lambda c, t: True),
     Sign("named as predictions", 8, lambda c, t: c.hint.role is Role.PREDICTED),
     Sign("named as an output", 4, lambda c, t: t.has_output_name(c)),
-    Sign("named after a second model", 4, lambda c, t: t.named and c.hint.says(names.MODEL) and c in t.fitting),
+    Sign("named after a second model", 4, lambda c, t: t.named and c.hint.says(names.MODEL)),
     Sign("the only output", 3, lambda c, t: t.has_output_name(c) and not (t.fitting or t.has_named_score)),
     Sign("has the truth's labels", 3, lambda c, t: c in t.fitting),
     Sign("has its class names", 4, lambda c, t: c in t.fitting and t.actual.has_words),
@@ -63,7 +68,7 @@ PREDICTED: tuple[Sign[LabelClues], ...] = (
     Sign("agrees closely", 1, lambda c, t: t.agreement(c) >= CLOSE_AGREEMENT),
     Sign("agrees as a model would", 1, lambda c, t: t.agreement(c) >= MODEL_LIKE_AGREEMENT),
     Sign("in a table of models", 3, lambda c, t: t.is_beside_models(c)),
-    Sign("cut from a score", 4, lambda c, t: t.is_cut_from_a_score(c)),
+    Sign("cut from a score", 4, lambda c, t: t.agreement(c) >= SOME_AGREEMENT and t.is_cut_from_a_score(c)),
     Sign(
         "beside named predictions",
         -2,

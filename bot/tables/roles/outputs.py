@@ -38,7 +38,11 @@ class _Clues:
     @cached_property
     def _other_truths(self) -> list[set[str]]:
         truths = (Role.ACTUAL, Role.LABEL)
-        others = [c for c in self.free if c.hint.role in truths and c.hint.rest and not c.copies(self.actual)]
+        others = [
+            c
+            for c in self.free
+            if c.hint.role in truths and c.hint.rest and not (c.has_fractions or c.copies(self.actual))
+        ]
         return [set(column.hint.rest) for column in others]
 
     @cached_property
@@ -62,7 +66,7 @@ class LabelClues(_Clues):
     def candidates(self) -> list[Column]:
         def could_be(column: Column) -> bool:
             is_alike = column.hint.role is Role.OUTPUT or len(column.counts) == len(self.actual.counts) > 1
-            is_other = column.could_be_labels and is_alike and not self.fitting
+            is_other = column.could_be_labels and is_alike and (not self.fitting or column.hint.says(names.MODEL))
             return column.hint.role is Role.PREDICTED or column in self.fitting or is_other
 
         return list(filter(could_be, self.labels))

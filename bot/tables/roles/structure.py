@@ -29,6 +29,7 @@ PLAIN_COUNT, CLUSTER = vocabulary("structure", "plain_count"), vocabulary("struc
 MANY_SUBJECTS = 20
 REPEAT_IN_FOLD = r"(?i)(rep(?:eat)?[ _-]?\d+)"  # as caret writes it, in Fold03.Rep2
 MOST_DESCRIPTORS = 30
+LONGEST_MODEL_NAME = 60
 MOST_IDS = 4
 LEAST_FILL = 0.1  # of the grid of ids and values
 SOME_RECUR, MOST_RECUR = 1.02, 1.5  # rows for each id
@@ -163,7 +164,9 @@ def comes_in_blocks(column: Column) -> bool:
 
 
 def holds_model_names(column: Column) -> bool:
-    named = Counter(not names.MODEL.isdisjoint(names.words_of(value)) for value in column.distinct)
+    named = Counter(
+        len(value) <= LONGEST_MODEL_NAME and names.hint(value).says(names.MODEL) for value in column.distinct
+    )
     return named[True] > named[False]
 
 

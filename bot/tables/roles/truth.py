@@ -10,7 +10,7 @@ from bot.tables import names
 from bot.tables.names import Role
 from bot.tables.profiles import Column, without
 
-SOME_AGREEMENT, CLOSE_AGREEMENT = 0.2, 0.4  # Cohen's kappa, or twice the AUC above chance
+SOME_AGREEMENT, CLOSE_AGREEMENT = 0.2, 0.35  # Cohen's kappa, or twice the AUC above chance
 ROWS_TO_RULE_OUT_LUCK = 30
 NO_REAL_MARGIN = 0.05
 MOST_COLUMNS_PAIRED = 100
@@ -40,6 +40,7 @@ class TruthClues:
         few = [each for each in self.usable if 1 < len(each.counts) <= min(3, each.counts.total() // 2)]
         self._few_classes = [each for each in few if not each.has_words] or few
         self._fractions = [each for each in self.others if each.has_fractions]
+        self._served = cache(lambda column: sum(map(column.fits, self.predictions)))
         self.agreement = cache(self._agreement)
 
     def candidates(self) -> list[Column]:
@@ -56,6 +57,11 @@ class TruthClues:
         """Beside scores, the one column of a few codes, or failing that the one column of a few words."""
         return not self.predictions and bool(self.scores or self._fractions) and self._few_classes == [column]
 
+    def fits_few(self, column: Column) -> bool:
+        """Whether a twin of it, in other words, serves more of the models."""
+        twins = (each for each in self.fitting if is_plainly_truth(each)) if is_plainly_truth(column) else ()
+        return any(self._served(each) > self._served(column) and is_same_truth(each, column) for each in twins)
+
     def has_fitting_twin(self, column: Column) -> bool:
         """Of a truth that is there both as names and as codes, the predictions' form needs no pairing up."""
         twins = (
@@ -68,6 +74,11 @@ class TruthClues:
         if self.predictions:
             return any(map(column.equals, self.predictions)) and not self.is_target_of_output(column)
         return any(is_cut_from(column, each) for each in self.scores)
+
+    def is_label_of_a_score(self, column: Column) -> bool:
+        """As glmnet_label is of glmnet_prob, if the values bear it out."""
+        namesakes = (each for each in self.scores if each.hint.rest == column.hint.rest != ())
+        return not self.predictions and any(is_cut_from(column, each) for each in namesakes)
 
     def is_quantity_beside_classes(self, column: Column) -> bool:
         classifies = any(each.could_be_labels for each in self.predictions) or any(s.is_chance for s in self.scores)
@@ -105,8 +116,9 @@ class TruthClues:
     def _holds_predictions(self, column: Column, *, is_given: bool) -> bool:
         if column.has_fractions or column.hint.role is not Role.SCORE:
             return not column.has_fractions
-        # Words under a name such as score_text are bands of a score, unless another column has the same words.
-        return column.holds_labels and (is_given or column.is_numeric or any(map(column.fits, self.others)))
+        # Words under a name such as score_text are bands of a score, unless a named truth has the same words.
+        truths = (each for each in self.others if each.hint.role in (Role.ACTUAL, Role.LABEL))
+        return column.holds_labels and (is_given or column.is_numeric or any(map(column.fits, truths)))
 
     def _models_own_label(self) -> Column | None:
         """PyCaret and Hugging Face call their prediction `label`, and put its score beside it."""
