@@ -53,8 +53,8 @@ def typed(request: Request) -> Gathered:
             raise InputError("option_needs_file", name=name)
     evidence: dict[str, Evidence] = {}
     readings: dict[str, Reading] = {}
-    for letter, each in zip(ascii_uppercase, request.typed, strict=False):
-        name = letter if len(request.typed) > 1 else "model"
+    for own, each in zip(request.names or ascii_uppercase, request.typed, strict=False):
+        name = own if len(request.typed) > 1 else "model"
         if isinstance(each, Counts | Rates):
             evidence[name] = each
         else:

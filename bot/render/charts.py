@@ -91,9 +91,10 @@ def _heat_map(figure: Figure, axes: Axes, chart: HeatMap, write: Write, numbers:
     written = [[numbers.plain(count) for count in row] for row in chart.counts]
     fitting = min(22, 300 / size / max(len(text) for row in written for text in row))
     for (i, j), share in np.ndenumerate(shares):
-        axes.text(
-            j, i, written[i][j], ha="center", va="center", fontsize=fitting, color="white" if share > 0.6 else "black"
-        )
+        colour = "white" if share > 0.6 else "black"
+        axes.text(j, i, written[i][j], ha="center", va="center", fontsize=fitting, color=colour)
+        if chart.cell_names:
+            axes.text(j, i + 0.2, chart.cell_names[i][j], ha="center", va="center", color=colour)
 
 
 def _lines(figure: Figure, axes: Axes, chart: Lines, write: Write, numbers: Numbers) -> None:

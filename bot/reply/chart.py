@@ -22,6 +22,7 @@ class HeatMap(Chart):
     counts: Sequence[Sequence[int]]
     row_totals: Sequence[int]
     shade_label: str
+    cell_names: Sequence[Sequence[str]] = ()  # for two classes: caught, missed and so on
 
 
 @dataclass(frozen=True)

@@ -99,6 +99,7 @@ def _heat_map(wording: ReportWords) -> HeatMap:
         counts=[[round(matrix[i][j] * scale) for j in shown] for i in shown],
         row_totals=[round(totals[i] * scale) for i in shown],
         shade_label=say("charts.shade"),
+        cell_names=say.entry("charts.cells") if model.counts else (),
     )
 
 

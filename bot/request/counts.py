@@ -8,7 +8,7 @@ from itertools import islice
 
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
-from bot.request import brackets, whole_numbers
+from bot.request import brackets, model_names, whole_numbers
 from bot.request.request import Square
 from metrics import Counts
 
@@ -37,6 +37,7 @@ _TOKEN = re.compile(
 _CALL = re.compile(r"\b(?:np\.)?(?:array|tensor)\((?=\[)")
 _MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?:[ ,]++\d++)++\s*+;[\d\s,;]++\]")
 _VERSUS = re.compile(r"\b(?:vs|versus|lawan)\b\.?", re.IGNORECASE)
+_COUNTS_BEGIN = re.compile(rf"(?<![\w.+-])\d|(?:(?:np\.)?(?:array|tensor)\()?\[|{COUNT_NAME}", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(
     rf"({COUNT_NAME}\s*+[=:]?\s*+)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE
 )
@@ -53,12 +54,14 @@ class Found:
     results: tuple[Counts | Square, ...]
     loose_numbers: tuple[str, ...]
     words: str
+    names: tuple[str, ...] = ()  # one for each result, or none
 
 
 def find(text: str) -> Found:
     texts = _VERSUS.split(text, maxsplit=MAX_MODELS)
     if len(texts) > MAX_MODELS or len(brackets.MATRIX.findall(text)) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
+    names, texts = model_names.take(texts, _COUNTS_BEGIN)
     sides = list(map(_one_side, texts))
     results = tuple(result for side in sides for result in side.results)
     if len(results) > MAX_MODELS:
@@ -66,7 +69,10 @@ def find(text: str) -> Found:
     if results and (short := next((side for side in sides if side.loose_numbers and not side.results), None)):
         raise not_four(short.loose_numbers)
     loose = tuple(number for side in sides for number in side.loose_numbers)
-    return Found(results, loose, " ".join(side.words for side in sides if side.words))
+    words = " ".join(side.words for side in sides if side.words)
+    if all(len(side.results) == 1 for side in sides):
+        return Found(results, loose, words, names)
+    return Found(results, loose, " ".join([words, *names]).strip())
 
 
 def is_named(text: str) -> bool:

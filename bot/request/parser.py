@@ -63,6 +63,7 @@ def parse(text: str, language: str, changes: Mapping[str, str] | None = None) ->
         words=found.words[:LONGEST_WORDS],
         use=given.get("use", "")[:LONGEST_WORDS] or None,
         typed=(rates,) if rates else found.results,
+        names=found.names,
         loose_numbers=found.loose_numbers,
         pasted=pasted,
         table=_table_options(given, tuple(each for each in filters if not bars.is_bar(each))),
@@ -87,10 +88,13 @@ def spell(request: Request) -> str:
         for each in request.typed
         if not isinstance(each, Rates)
     ]
+    if request.names:
+        typed = [f"{name}: {each}" for name, each in zip(request.names, typed, strict=True)]
+    words = f"{request.words}," if request.names and request.words else request.words
     written = [options.write(name, value) for name, value in {**request.options, "lang": request.language}.items()]
     action = "" if request.action == "score" else request.action
     table = f"```\n{request.pasted}\n```" if request.pasted else ""
-    parts = [action, request.words, " vs ".join(typed), *written, *request.loose_numbers, table]
+    parts = [action, words, " vs ".join(typed), *written, *request.loose_numbers, table]
     return " ".join(part for part in parts if part)
 
 

@@ -50,6 +50,7 @@ class Request:
     words: str = ""  # what is left once numbers and options are taken out
     use: str | None = None
     typed: tuple[Counts | Square | Rates, ...] = ()
+    names: tuple[str, ...] = ()  # of the typed results, if each was given one
     loose_numbers: tuple[str, ...] = ()  # numbers that do not make four counts
     pasted: str | None = None
     table: TableOptions = field(default_factory=TableOptions)

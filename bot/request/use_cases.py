@@ -116,6 +116,8 @@ class UseCases:
         text = request.use or request.words
         said = f" {' '.join(tokens(text))} "
         found = [self.by_key[key] for key in self._phrases.keys_in(text)]
+        if not (found or request.use) and request.names:  # what stood before the first counts may have been the use
+            found = [self.by_key[key] for key in self._phrases.keys_in(f"{text} {request.names[0]}")]
         found = [each for each in found if not any(f" {' '.join(tokens(p))} " in said for p in each.not_when)]
         gist = telling_words(text)
         found = found or [

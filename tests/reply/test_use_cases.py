@@ -29,6 +29,7 @@ def recognise(text):
     ("text", "key"),
     [
         ("our junk mail filter", "spam"),
+        ("drug test 4 2 1 3 vs previously 5 3 0 2", "drug_test"),
         ("spam or not spam", "spam"),
         ("exam fraud", "cheating"),
         ("DO", "dropout"),

@@ -228,3 +228,19 @@ def test_a_suggested_example_can_itself_be_parsed(ask, text):
 @pytest.mark.parametrize("text", ["prevalence=1", "sensitivity=", "specificity=200%", "sensitivity=99 specificity=9%"])
 def test_a_suggested_rate_is_complete(ask, text):
     assert parse(ask(text)["error"]["example"], "en").options
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "words"),
+    [
+        ("old 4 2 1 3 vs new 5 3 0 2 dropout", ("old", "new"), "dropout"),
+        ("dropout v1: 4 2 1 3 vs v2: tp=5 fp=3 fn=0 tn=2", ("v1", "v2"), "dropout"),
+        ("spam, random forest: 4 2 1 3 vs naive Bayes: [[2,3],[0,5]]", ("random forest", "naive Bayes"), "spam"),
+        ("dropout 4 2 1 3 vs 5 3 0 2", (), "dropout"),
+        ("spam 4 2 1 3 vs spam 5 3 0 2", (), "spam spam"),
+    ],
+)
+def test_typed_results_keep_their_names(text, names, words):
+    request = parse(text, "en")
+    again = parse(spell(request), "en")
+    assert (request.names, request.words) == (again.names, again.words) == (names, words)

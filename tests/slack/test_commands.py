@@ -13,7 +13,7 @@ def test_counts_are_answered_privately_where_the_bot_is_not_a_member(bot, conver
     person.command(f"{COUNTS} dropout")
     assert (person.reply.channel, person.reply.only_for) == (person.channel, person.id)
     assert matrix(person.reply) == MATRIX
-    assert "recall" in person.reply.blocks[0]["text"]["text"].lower()
+    assert "go by recall" in person.reply.words
     assert len(person.in_channel + person.in_direct) == 1, "typed counts get no charts"
 
 

@@ -1,6 +1,7 @@
 """A reply's paragraphs, lists, tables and scores as blocks."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Literal
 
 from rich.cells import cell_len
@@ -58,11 +59,13 @@ def _text(text: Text) -> Block:
 def _measures(rows: Sequence[Measure]) -> Block:
     """One line a score, which wraps well at any width. The lead is set off as a quotation."""
     lines = []
-    for row in rows:
-        rest = (f" ({row.interval})" if row.interval else "") + (f" · {row.meaning}" if row.meaning else "")
-        lines.append(
-            line(span(f"{row.name} {row.value}", "bold"), span(rest), kind="quote" if row.leads else "section")
-        )
+    for leads, together in groupby(rows, key=lambda row: row.leads):
+        spans: list[Block] = []
+        for row in together:
+            rest = (f" ({row.interval})" if row.interval else "") + (f" · {row.meaning}" if row.meaning else "")
+            # Sections that follow each other can be drawn on one line, so the breaks are written out.
+            spans += [span("\n" * bool(spans) + f"{row.name} {row.value}", "bold"), span(rest)]
+        lines.append(line(*spans, kind="quote" if leads else "section"))
     return rich_text(*lines)
 
 

@@ -75,8 +75,9 @@ def _measure(wording: ReportWords, model: ModelReport, key: str) -> Measure:
         gloss = wording.say(f"metrics.{key}.gloss", baseline=baseline)
     value, interval = wording.number(key, found.value), wording.interval(key, found)
     row = Measure(wording.name(key), value, interval, gloss, leads=key == wording.report.advice.lead)
-    is_familiar = key in ("accuracy", "f1") and found.value is not None
-    return replace(row, meaning="") if is_familiar and not (row.leads or wording.everything) else row
+    adds_little = key in ("accuracy", "f1") or (model.at_prevalence and key in FIVE_SCORES)
+    is_bare = adds_little and found.value is not None and not (row.leads or wording.everything)
+    return replace(row, meaning="") if is_bare else row
 
 
 def _without_gloss(model: ModelReport, key: str, row: Measure) -> Measure:
