@@ -81,7 +81,7 @@ def _source(name: str, unpacked: files.Source, load: Callable[[], Sheet], asked:
     if sparse := _sparse(table, columns, asked):
         table = _with_rows_that_fill(table, sparse, columns)
         columns = profile(table)
-    has_predictions = any(column.hint.role is Role.PREDICTED for column in columns)
+    has_predictions = any(column.hint.role is Role.PREDICTED and not column.has_fractions for column in columns)
     if may_be_counted and not has_predictions and {"precision", "recall"} <= {each.lower() for each in table.names}:
         raise InputError("already_scored")
     return Source(name, table, columns, notes=table.notes)

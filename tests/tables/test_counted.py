@@ -130,3 +130,18 @@ def test_a_matrix_with_too_many_classes_is_refused_as_such(write, monkeypatch, c
         monkeypatch.setattr("bot.tables.layout.matrices.MAX_CLASSES", 3)
     header = "actual," + ",".join(f"c{i}" for i in range(classes))
     assert refusal(write("\n".join([header, *(f"c{i}" + ",2" * classes for i in range(rows))]))) == "matrix_too_large"
+
+
+def test_a_symmetric_matrix_needs_no_question(score):
+    assert counts(score("30,2\n2,40\n")) == (40, 2, 2, 30)
+
+
+def test_reports_one_under_another_are_told_apart_by_their_column(score):
+    lines = ["lr,0,0.75,0.6,0.667,5", "lr,1,0.667,0.8,0.727,5", "rf,0,1.00,1.00,1.00,5", "rf,1,1.00,1.00,1.00,5"]
+    reply = score("model,label,precision,recall,f1_score,support\n" + "\n".join(lines))
+    assert (counts(reply, 0), counts(reply, 1)) == (COUNTS, (5, 0, 0, 5))
+
+
+def test_rates_by_model_are_already_scored(score):
+    content = "model,precision,recall,actual_rate,pred_rate\na,0.7,0.6,0.38,0.31\nb,0.6,0.5,0.38,0.35\n"
+    assert stop(score(content)) == "already_scored"

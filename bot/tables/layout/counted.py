@@ -123,8 +123,10 @@ def _four_counts(header: Row, body: list[Row]) -> Counted:
 
 
 def _report(header: Row, body: list[Row]) -> Counted | None:
-    report = reports.from_grid(header, [row for row in body if any(row)])
-    return sections.combine([Section(report)], None) if report else None
+    blocks = reports.blocks(header, [row for row in body if any(row)])
+    sections.check_number(list(blocks))
+    found = [Section(report, names) for names, rows in blocks.items() if (report := reports.from_grid(header, rows))]
+    return sections.combine(found, None, are_keys=True) if found and len(found) == len(blocks) else None
 
 
 def _body(sheet: Sheet, header_at: int) -> list[Row]:

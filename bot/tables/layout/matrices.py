@@ -33,6 +33,12 @@ class Matrix:
         classes = [str(i) for i in range(len(counts))]
         return cls(classes, classes, counts, rows_are, is_named=False)
 
+    @property
+    def is_symmetric(self) -> bool:
+        return list(self.down) == list(self.across) and list(map(tuple, self.counts)) == list(
+            zip(*self.counts, strict=True)
+        )
+
     def named(self, classes: Sequence[str]) -> "Matrix":
         return replace(self, down=classes, across=classes, is_named=True)
 

@@ -1,9 +1,11 @@
 """scikit-learn's classification_report, whether it was printed, saved through pandas or kept as a dictionary."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain, groupby
 
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
@@ -88,15 +90,32 @@ def header_at(grid: Sequence[Row]) -> int | None:
     return next((at for at, found in enumerate(fields) if found >= set(FIELDS)), None)
 
 
-def from_grid(header: Row, body: Sequence[Row]) -> ClassReport | None:
+def blocks(header: Row, body: Sequence[Row]) -> dict[tuple[str, ...], list[Row]]:
+    """Where classes recur, the reports that stand one under another, by the recurring values that mark each."""
+    side = _side(header, body)
+    if side is None or len({row[side] for row in body}) == len(body):
+        return {(): list(body)}
+    others = [i for i, name in enumerate(header) if i != side and not field_named(name)]
+    runs = {i: len(list(groupby(row[i] for row in body))) for i in others}
+    marks = [i for i in others if 1 < runs[i] <= len(body) / 2]
+    found = defaultdict(list)
+    for row in body:
+        found[tuple(f"{header[i]} {row[i]}" if row[i].isdecimal() else row[i] for i in marks)].append(row)
+    return found
+
+
+def _side(header: Row, body: Sequence[Row]) -> int | None:
     """A table with a report's fields may as well list models, so it needs an average or a column called class."""
+    others = [i for i, name in enumerate(header) if not field_named(name)]
+    with_averages = (i for i in others if any(is_average(row[i]) for row in body))
+    named = (i for i in others if _CLASS_COLUMN.match(header[i]) and "ifier" not in header[i])
+    return next(chain(with_averages, named), None)
+
+
+def from_grid(header: Row, body: Sequence[Row]) -> ClassReport | None:
     fields = list(map(field_named, header))
     figures = [[row[fields.index(field)] for field in FIELDS] for row in body]
-    others = [i for i, field in enumerate(fields) if not field]
-    side = next((i for i in others if any(is_average(row[i]) for row in body)), None)
-    if side is None:
-        side = next((i for i in others if _CLASS_COLUMN.match(header[i]) and "ifier" not in header[i]), None)
-    if side is not None:
+    if (side := _side(header, body)) is not None:
         return from_rows([[row[side], *rest] for row, rest in zip(body, figures, strict=True)])
     # Saved without its index, it still has the accuracy in every field of the third row from the end.
     if len(body) < 5 or len(set(figures[-3])) > 1:

@@ -198,7 +198,7 @@ def _read(section: Section, rows_are: str | None) -> tuple[Matrix | Summary, lis
         return found.summary, [Note("report_rounded") if found.fits else Note("report_unfit")]
     if not section.has_axes:
         return content, [Note("matrix_with_report") if content.is_named else Note("four_counts")]
-    axis = rows_are or content.rows_are
+    axis = rows_are or content.rows_are or ("actual" if content.is_symmetric else None)
     if axis is None:
         raise Question("which_axis", option="rows", choices=["actual", "predicted"])
     notes = [Note(f"matrix_{axis}_rows")]
