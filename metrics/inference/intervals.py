@@ -24,7 +24,7 @@ def wilson(hits: float, total: float, z: float = Z) -> Ends:
     centre = hits + z * z / 2
     half = z * math.sqrt(hits * max(total - hits, 0) / total + z * z / 4)
     low, high = (centre - half) / (total + z * z), (centre + half) / (total + z * z)
-    return 0.0 if hits == 0 else low, 1.0 if hits == total else min(high, 1.0)
+    return 0.0 if hits == 0 else max(low, 0.0), 1.0 if hits == total else min(high, 1.0)
 
 
 def proportion(hits: float, total: float, size: float | None = None) -> Spread:

@@ -42,7 +42,7 @@ def estimates(rankings: Sequence[Ranking]) -> dict[str, Estimate]:
         behind_precision = min(shrunk, subjects[0])
     return {
         "roc_auc": Estimate.within(auc, _auc_interval(auc, variance, min(sizes))),
-        "average_precision": Estimate.within(precision, wilson(precision * behind_precision, behind_precision)),
+        "average_precision": Estimate.within(precision, _precision_interval(precision, behind_precision, rankings)),
     }
 
 
@@ -80,6 +80,13 @@ def _heavy_negatives(rankings: Sequence[Ranking], precision: float) -> float:
 
 def _subjects(sides: list[Side]) -> int:
     return distinct(np.concatenate([side.subjects for side in sides if side.subjects is not None]))
+
+
+def _precision_interval(precision: float, size: float, rankings: Sequence[Ranking]) -> Ends:
+    """Each positive counts itself among those flagged, which lifts a ranking of n rows by about ln(n) / n."""
+    rows = [sum(side.size for side in each.sides) for each in rankings]
+    lift = (1 - precision) * fmean(math.log(n) / n for n in rows)
+    return wilson(max(precision - lift, 0) * size, size)[0], wilson(precision * size, size)[1]
 
 
 def _auc_interval(auc: float, variance: float, smaller_class: float) -> Ends:

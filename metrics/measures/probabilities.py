@@ -124,7 +124,7 @@ def _ranges(ranking: Ranking) -> list[list[_Range]]:
         rows, sums = tables.rows.sum(axis=1).tolist(), said.reshape(count, -1).sum(axis=1).tolist()
         sizes = rows if ranking.is_plain else tables.mix_sizes()
         lines = zip(rows, map(Cells._make, tables.weights.tolist()), sizes, sums, strict=True)
-        found.append([_Range(n, c.total, size, s / c.total, c.tp / c.total) for n, c, size, s in lines if n])
+        found.append([_Range(n, c.total, size, min(s / c.total, 1), c.tp / c.total) for n, c, size, s in lines if n])
     return found
 
 

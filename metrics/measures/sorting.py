@@ -35,12 +35,13 @@ def sort_rows(scores: Floats, rows: Ints, beside: Sequence[Numbers] = ()) -> lis
     keys = np.empty(len(rows), dtype=np.int64)
     for start in range(0, len(rows), PIECE):
         piece = rows[start : start + PIECE]
-        bits = columns[0].take(piece).view(np.int64)
+        bits = columns[0].take(piece, mode="clip").view(np.int64)
         bits ^= (bits >> 63) & _ALL_BUT_SIGN  # the bits of a negative number rise as it falls
         np.bitwise_or(bits & ~row_bits, piece, out=keys[start : start + PIECE])
     keys.sort()
     order = keys & row_bits
-    gathered = side_by_side(lambda column: column.take(order), columns, len(rows))
+    # Every place is in range, and "clip" is the mode that spends least on checking.
+    gathered = side_by_side(lambda column: column.take(order, mode="clip"), columns, len(rows))
 
     # Scores that differ only in the replaced bits may be out of order, so their runs are sorted again.
     ordered = gathered[0]

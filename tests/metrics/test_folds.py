@@ -92,3 +92,14 @@ def test_nadeau_and_bengios_corrected_t():
 def test_other_folds_or_no_spread_are_compared_as_separate_samples(other):
     pair = evaluate({"a": by_fold([82, 73, 91, 64, 80]), "b": other}, Goal(lead="recall")).comparisons[0]
     assert (pair.paired, pair.winner) == (False, None)
+
+
+def test_average_precision_allows_for_the_lift_of_tiny_folds():
+    random, actual = np.random.default_rng(0), np.arange(120) // 20 < 2
+    tallies = (
+        Tally.from_rows(actual, scores={"m": random.random(120)}, positive=True, folds=np.arange(120) % 20)
+        for _ in range(40)
+    )
+    found = [evaluate(each).models[0].metrics["average_precision"] for each in tallies]
+    assert np.mean([each.value for each in found]) > 0.5
+    assert np.mean([each.low <= 1 / 3 for each in found]) >= 0.9
