@@ -37,15 +37,19 @@ def classes_of(parts: Sequence[Part], wanted: Wanted, column: str) -> Classes:
     models = [model for part in parts for model in part.models]
     chosen = _positive(known, wanted, models, column, has_strays=len(every) > len(known))
     usual = positives.by_convention(known) if len(known) <= 2 else None
-    if chosen is None:
-        order = sorted(every, key=lambda key: (key not in truth, labels.natural_order(spelling[key])))
-        names = [spelling[key] for key in order]
-        both = (Note("both_classes", {"labels": names}),) if len(every) == 2 else ()
-        target = Target(order[0], True, usual) if both else None
-        return Classes(known, {key: i for i, key in enumerate(order)}, names, None, target, both)
+    if chosen:
+        return _against_rest(known, every, *chosen, asked=wanted.asked, usual=usual)
+    order = sorted(every, key=lambda key: (key not in truth, labels.natural_order(spelling[key])))
+    code, names = {key: place for place, key in enumerate(order)}, [spelling[key] for key in order]
+    if len(every) != 2:
+        return Classes(known, code, names, None, None, ())
+    return Classes(known, code, names, None, Target(order[0], True, usual), (Note("both_classes", {"labels": names}),))
 
-    key, source = chosen
-    positive = known.get(key) or wanted.asked or key
+
+def _against_rest(
+    known: Mapping[str, str], every: set[str], key: str, source: str, *, asked: str | None, usual: str | None
+) -> Classes:
+    positive = known.get(key) or asked or key
     others = [label for other, label in known.items() if other != key]
     notes = [Note(f"positive_{source}", {"label": positive})]
     if len(others) > 1:

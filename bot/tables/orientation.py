@@ -41,8 +41,7 @@ def orient(
     """None where the scores say nothing about this class. `flagged` is the model's own prediction for each row."""
     place = scores.classes.index(target.key) if target.key in scores.classes else 0
     column, about = scores.columns[place], scores.classes[place]
-    # Among many classes, a score beside the predictions is only confidence in whichever one was predicted.
-    if not (target.is_binary or about == target.key or (about is None and (scores.named_by_user or flagged is None))):
+    if not _is_about_target(scores, about, target, has_labels=flagged is not None):
         if flagged is None:
             raise InputError("no_score_for_class", name=column.name, label=about)
         return None
@@ -59,6 +58,11 @@ def orient(
         values, notes = _complement(values) if is_chance else -values, (*notes, Note("score_is_other_class", named))
     are_logits = column.holds_logit_pairs or (column.hint.says(_LOGITS) and not is_chance)
     return Oriented(values, column.name, notes, default_cut=0.0 if are_logits and target.is_binary else None)
+
+
+def _is_about_target(scores: Scores, about: str | None, target: Target, *, has_labels: bool) -> bool:
+    """Among many classes, a score beside the predictions is only confidence in whichever one was predicted."""
+    return target.is_binary or about == target.key or (about is None and (scores.named_by_user or not has_labels))
 
 
 def _as_chances(values: Floats, hint: names.Hint) -> tuple[Floats, bool, bool]:

@@ -19,6 +19,7 @@ from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT
 
 LEAST_SHARED = 0.5  # of the smaller side's ids
 _CELL = "cell"
+_ABOUT_CASE = frozenset({ACTUAL, GROUP, FOLD, REPEAT, SUBJECT, frame.WEIGHT})
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ def pair(parts: Sequence[Part]) -> tuple[Part | None, Note | None]:
     """The parts as one, row by row, if their ids show the same cases. Otherwise why not, if there were ids."""
     if len(parts) < 2 or not all(ID in part.frame.columns for part in parts):
         return None, None
+    if len({frozenset(part.frame.columns) & _ABOUT_CASE for part in parts}) > 1:
+        return None, Note("unpaired_columns")
     sides = [_rows(part, place) for place, part in enumerate(parts)]
     if not all(ids.are_distinct(side[KEY]) for side in sides):
         return None, Note("unpaired_duplicates")
@@ -116,7 +119,7 @@ def _as_one(found: pl.DataFrame, parts: Sequence[Part]) -> Part:
                 columns[f"model {len(names) + int(own[1])}{own[2]}"] = (
                     values if filler is None else values.fill_null(filler)
                 )
-            elif name in (ACTUAL, GROUP, FOLD, REPEAT, SUBJECT, frame.WEIGHT):
+            elif name in _ABOUT_CASE:
                 about_case[name].append(_own(name, place))
         names += [
             part.name if len(part.models) == 1 else f"{part.name}: {each.columns[0].name}" for each in part.models

@@ -29,20 +29,19 @@ class Built:
     notes: tuple[Note, ...]
 
 
-def build(part: Part, classes: Classes, headers: Mapping[str, str]) -> Built:
-    """`headers` gives the file's name for each dimension."""
-    built = _build(part, part.frame, classes, headers)
+def build(part: Part, classes: Classes, group_column: str) -> Built:
+    built = _build(part, part.frame, classes, group_column)
     if part.training is None:
         return built
     label_columns = [ACTUAL, *(frame.predicted(i) for i, model in enumerate(part.models) if model.predicted)]
     training = part.training.filter(pl.col(name).is_in(list(classes.code)) for name in label_columns)
     if training.is_empty():
         return built
-    trained = _build(part, training.drop(GROUP, FOLD, REPEAT, strict=False), classes, headers).tally
+    trained = _build(part, training.drop(GROUP, FOLD, REPEAT, strict=False), classes, group_column).tally
     return replace(built, tally=replace(built.tally, training=trained))
 
 
-def _build(part: Part, cells: pl.DataFrame, classes: Classes, headers: Mapping[str, str]) -> Built:
+def _build(part: Part, cells: pl.DataFrame, classes: Classes, group_column: str) -> Built:
     size, truth = cells[SIZE].to_numpy(), _codes(cells[ACTUAL], classes.code)
     models, scores, notes = [], [], []
     for place, columns in enumerate(part.models):
@@ -68,7 +67,9 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, headers: Mapping[s
             scores.append(found.name)
             notes += [*found.notes, *_unless_a_cut(columns, found, classes.target)]
         models.append(replace(model, name=part.model_names[place]) if part.model_names else model)
-    dimensions = {name: _dimension(cells, name, headers) for name in (GROUP, FOLD, REPEAT) if name in cells.columns}
+    dimensions = {
+        name: _dimension(cells, name, group_column) for name in (GROUP, FOLD, REPEAT) if name in cells.columns
+    }
     tally = Tally(classes.names, classes.positive is not None, truth, size, models, dimensions)
     if SUBJECT in cells.columns:
         tally = _by_subject(tally, cells[SUBJECT].explode())
@@ -121,12 +122,12 @@ def _unless_a_cut(columns: ModelColumns, found: Oriented, target: Target) -> lis
     return [] if bears_out(columns.scores, columns.predicted) else [Note("not_a_cut", names)]
 
 
-def _dimension(cells: pl.DataFrame, dimension: str, headers: Mapping[str, str]) -> Dimension:
+def _dimension(cells: pl.DataFrame, dimension: str, group_column: str) -> Dimension:
     cells = cells.select(pl.col(dimension).fill_null(""), SIZE)
     spelt = labels.names_in(sizes(cells, dimension))
     names = sorted(set(spelt.values()), key=labels.natural_order)
     if dimension == GROUP and len(names) > MAX_GROUPS:
-        raise InputError("too_many_groups", name=headers[GROUP], most=MAX_GROUPS)
+        raise InputError("too_many_groups", name=group_column, most=MAX_GROUPS)
     place = {name: at for at, name in enumerate(names)}
     return Dimension(_codes(cells[dimension], {raw: place[name] for raw, name in spelt.items()}), names)
 

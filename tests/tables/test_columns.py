@@ -122,6 +122,11 @@ def test_two_logits_give_their_difference(score):
     assert value(score(table({"label": ACTUAL, **logits})), "roc_auc") == approx(AUC)
 
 
+def test_logits_are_cut_at_zero(score):
+    reply = score(table({"label": ACTUAL, "logit": [round(8 * chance - 4, 2) for chance in CHANCE]}))
+    assert (counts(reply), reply["models"][0]["threshold"]["value"]) == (COUNTS, 0)
+
+
 def test_numbered_models_are_not_classes(score):
     reply = score(table({"y": ACTUAL, "prob_0": CHANCE, "prob_1": CHANCE, "prob_2": CHANCE}))
     assert [value(reply, "roc_auc", i) for i in range(3)] == approx([AUC] * 3)

@@ -36,9 +36,10 @@ def test_faults_seen_in_other_tools(score, content, options, expected):
     assert {key: value(reply, key) for key in expected} == approx(expected)
 
 
-@pytest.mark.parametrize("labels", [{}, {"predicted": [1, 1, 0, 0]}])
+@pytest.mark.parametrize("labels", [{}, {"predicted": [1, 1, 0, 0] * 10}])
 def test_reversed_scores_are_called_out_and_never_flipped(score, labels):
-    reply = score(table({"actual": [1, 1, 0, 0], "score": [0.1, 0.2, 0.8, 0.9], **labels}))
+    columns = {"actual": [1, 1, 0, 0] * 10, "score": [0.1, 0.2, 0.8, 0.9] * 10}
+    reply = score(table({**columns, **labels}))
     assert value(reply, "roc_auc") == 0
     assert "looks_reversed" in findings(reply)
 

@@ -201,7 +201,12 @@ def test_two_models_files_are_compared_row_by_row_only_on_the_same_cases(files):
         PERFECT,
         True,
     )
-    for other in ({"id": IDS, "label": ACTUAL[::-1]}, {"id": range(10), "label": ACTUAL}, {"label": ACTUAL}):
+    for other in (
+        {"id": IDS, "label": ACTUAL[::-1]},
+        {"id": range(10), "label": ACTUAL},
+        {"label": ACTUAL},
+        TRUTH | {"sample_weight": CHANCE},
+    ):
         assert not files(old=old, new=other | {"pred": PREDICTED})["comparisons"][0]["paired"]
 
 

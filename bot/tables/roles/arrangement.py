@@ -70,12 +70,19 @@ def _with_split(plan: Plan, clues: StructureClues, typed: tuple[str, ...], colum
         if typed and typed != (POOLED,):
             raise InputError("no_split", known=[each.name for each in columns])
         return plan
-    own = [each for each in plan.filters if each.column is column]
-    wanted = typed + tuple(value for each in own if each.condition.operator == ":" for value in each.condition.values)
-    is_pooled = [value.lower() for value in wanted] == [POOLED] or (not wanted and bool(own or plan.group is column))
-    if not (wanted or is_pooled or sure(candidates)):
+    plan = _split_by(plan, column, typed)
+    if plan.split == Split(column) and not sure(candidates):
         ask("which_split", "split", [*clues.survey.sizes(column), POOLED], name=column.name)
-    others = tuple(each for each in plan.filters if each not in own or each.condition.operator != ":")
+    return plan
+
+
+def _split_by(plan: Plan, column: Column, typed: tuple[str, ...]) -> Plan:
+    """Values that the user asked for are the side to score. Grouping by the column, or any other filter, pools it."""
+    own = [each for each in plan.filters if each.column is column]
+    choosing = [each for each in own if each.condition.operator == ":"]
+    wanted = typed + tuple(value for each in choosing for value in each.condition.values)
+    is_pooled = [value.lower() for value in wanted] == [POOLED] if wanted else bool(own or plan.group is column)
+    others = tuple(each for each in plan.filters if each not in choosing)
     return replace(plan, filters=others, split=Split(column, () if is_pooled else wanted, is_pooled))
 
 

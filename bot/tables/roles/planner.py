@@ -44,20 +44,23 @@ def _truth(free: list[Column], outputs: list[Column], asked: TableOptions) -> Pl
     if clues.own_label and not sure(candidates):
         candidates.append(Candidate(clues.own_label, 1, is_named=True))
     actual = settle("which_actual", "actual", candidates, same=is_same_truth)
-    known = [column.name for column in sorted({*free, *outputs}, key=_place)]
-    if actual is None and not (clues.predictions or clues.scores):
-        raise InputError("no_truth_or_model", known=known)
-    quantities = [c for c in clues.scores if c.hint.role is Role.PREDICTED and c.is_measurement and not c.is_chance]
-    if actual is None and quantities and not any(len(each.column.counts) == 2 for each in candidates):
-        raise InputError("regression", name=quantities[0].name)
-    if actual is None and candidates:
-        name = candidates[0].column.name
-        raise InputError("unsure_truth", name=name, example=options.write("actual", name))
     if actual is None:
-        raise InputError("no_truth", known=known)
+        raise _why_no_truth(clues, [each.column for each in candidates], sorted({*free, *outputs}, key=_place))
     twins = [each.column for each in candidates[1:] if each.points >= SURE and each.column.equals(actual)]
     is_guessed = not candidates[0].is_named and (len(candidates) > 1 or not clues.predictions)
     return Plan(actual, (), twins=tuple(twins), truth_is_guessed=is_guessed)
+
+
+def _why_no_truth(clues: TruthClues, weak: list[Column], columns: list[Column]) -> InputError:
+    known = [column.name for column in columns]
+    if not (clues.predictions or clues.scores):
+        return InputError("no_truth_or_model", known=known)
+    quantities = [c for c in clues.scores if c.hint.role is Role.PREDICTED and c.is_measurement and not c.is_chance]
+    if quantities and not any(len(column.counts) == 2 for column in weak):
+        return InputError("regression", name=quantities[0].name)
+    if weak:
+        return InputError("unsure_truth", name=weak[0].name, example=options.write("actual", weak[0].name))
+    return InputError("no_truth", known=known)
 
 
 def _check_truth(actual: Column, outputs: list[Column], group: Column | None) -> None:

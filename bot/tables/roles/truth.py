@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -23,9 +23,7 @@ _ONLY_THE_TRUTH = names.vocabulary("roles", "only_the_truth")
 class TruthClues:
     def __init__(self, free: Sequence[Column], given: Sequence[Column], positive: str | None) -> None:
         """`given` holds the model columns that the user named, and `positive` the key of the class."""
-        outputs = list(given) or [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE)]
-        if not given and all(column.has_fractions for column in outputs):
-            outputs += [column for column in free if _is_named_after_model(column, free)]
+        outputs = list(given) or _outputs_by_name(free)
         self.others = without(free, outputs)
         self.positive = positive
         self.predictions = [column for column in outputs if self._holds_predictions(column, is_given=bool(given))]
@@ -37,9 +35,6 @@ class TruthClues:
         self.predictions, self.scores = self.predictions[:MOST_COLUMNS_PAIRED], self.scores[:MOST_COLUMNS_PAIRED]
         self.usable = [column for column in self.others if column.could_be_labels]
         self.fitting = {column for column in self.others if any(map(column.fits, self.predictions))}
-        few = [each for each in self.usable if 1 < len(each.counts) <= min(3, each.counts.total() // 2)]
-        self._few_classes = [each for each in few if not each.has_words] or few
-        self._fractions = [each for each in self.others if each.has_fractions]
         self._served = cache(lambda column: sum(map(column.fits, self.predictions)))
         self.agreement = cache(self._agreement)
 
@@ -83,6 +78,15 @@ class TruthClues:
     def is_quantity_beside_classes(self, column: Column) -> bool:
         classifies = any(each.could_be_labels for each in self.predictions) or any(s.is_chance for s in self.scores)
         return classifies and not column.could_be_labels and column not in self.fitting
+
+    @cached_property
+    def _few_classes(self) -> list[Column]:
+        few = [each for each in self.usable if 1 < len(each.counts) <= min(3, each.counts.total() // 2)]
+        return [each for each in few if not each.has_words] or few
+
+    @cached_property
+    def _fractions(self) -> list[Column]:
+        return [column for column in self.others if column.has_fractions]
 
     def _agreement(self, column: Column) -> float:
         """How closely the model's output follows this column, either way. Named truths do not compete on it."""
@@ -154,6 +158,14 @@ def is_cut_from(column: Column, score: Column) -> bool:
         return False
     sides = [score.numbers[[each == key for each in column.keys]] for key in column.counts]
     return bool(max(map(np.nanmin, sides)) - min(map(np.nanmax, sides)) < NO_REAL_MARGIN)
+
+
+def _outputs_by_name(free: Sequence[Column]) -> list[Column]:
+    """Those named as predictions or scores and, if none of them holds labels, those named after a model."""
+    named = [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE)]
+    if not all(column.has_fractions for column in named):
+        return named
+    return named + [column for column in free if _is_named_after_model(column, free)]
 
 
 def _is_named_after_model(column: Column, free: Sequence[Column]) -> bool:

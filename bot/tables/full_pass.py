@@ -1,0 +1,94 @@
+"""Carrying out one table's plan: every row counted, and its results checked and taken apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES, MAX_GROUPS
+from bot.reading import Note, Uploads
+from bot.request.request import TableOptions
+from bot.tables import account, cells, filters, label_checks, labels, parts
+from bot.tables.cells import Cells
+from bot.tables.classes import Classes, classes_of
+from bot.tables.layout.table import blank_rows
+from bot.tables.parts import Part
+from bot.tables.plan import Plan
+from bot.tables.planning import plan_of
+from bot.tables.positives import Wanted
+from bot.tables.profiles import Column
+from bot.tables.scan import Scanned, scan
+from bot.tables.selection import select
+from bot.tables.sources import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Passed:
+    """One table after the full pass."""
+
+    source: Source
+    plan: Plan
+    cells: Cells
+    parts: Sequence[Part]
+    classes: Sequence[Classes]  # for each part
+    notes: Sequence[Note]
+
+
+def full_pass(
+    source: Source, plan: Plan, asked: TableOptions, wanted: Wanted, uploads: Uploads, *, is_alone: bool
+) -> Passed:
+    for each in plan.filters:
+        filters.check(each, source.table)
+    source, plan, frame = _scan(source, plan, asked, uploads, is_alone=is_alone)
+    selection = select(frame, plan, asked, lambda: 0 if plan.count else blank_rows(source.table))
+    found = parts.take_apart(selection, plan, source.name)
+    if len(found) > MAX_GROUPS:
+        raise InputError("too_many_stacked", most=MAX_GROUPS, example=filters.example(plan.stack[0]))
+    if source.counted:
+        asked, wanted = replace(asked, predicted=("predicted",)), replace(wanted, stated=source.counted.positive)
+    notes = [note for part in found for note in label_checks.check(part, plan.actual, asked)]
+    if plan.stacks_tasks:
+        classes = [classes_of([part], wanted, plan.actual.name) for part in found]
+    else:
+        classes = [classes_of(found, wanted, plan.actual.name)] * len(found)
+    return Passed(source, plan, selection.cells, found, classes, [*notes, *account.unused_options(source, asked)])
+
+
+def _scan(
+    source: Source, plan: Plan, asked: TableOptions, uploads: Uploads, *, is_alone: bool
+) -> tuple[Source, Plan, pl.DataFrame]:
+    """The plan came from a sample. Where the whole file shows values that change it, the rows are counted again."""
+
+    def by(plan: Plan) -> Scanned:
+        may_pair = not is_alone or bool(plan.stack and not plan.stacks_tasks)
+        return scan(source.table, plan, uploads.progress, with_ids=may_pair)
+
+    scanned = by(plan)
+    if not source.counted and (informed := _informed(source.columns, plan, scanned)):
+        before, plan = plan, plan_of(source, informed, asked)
+        scanned = scanned if _outline(plan) == _outline(before) else by(plan)
+        source = replace(source, columns=informed)
+    if column := scanned.overrun:
+        if column.name not in (each.name for each in (plan.actual, *plan.predicted)):
+            raise InputError("too_many_groups", name=column.name, most=MAX_GROUPS)
+        raise InputError("too_many_classes", name=column.name, most=MAX_CLASSES)
+    return source, plan, scanned.frame
+
+
+def _informed(columns: Sequence[Column], plan: Plan, scanned: Scanned) -> list[Column] | None:
+    """The columns with what the full pass showed about them, if that is anything new."""
+    changed = {}
+    for column in (plan.actual, *plan.predicted):
+        if later := frozenset(scanned.spellings[column]) - column.distinct - {""}:
+            changed[column] = replace(column, seen_later=later)
+    for place, column in enumerate(plan.twins):
+        pairs = scanned.frame.select(cells.ACTUAL, cells.twin(place)).filter(pl.nth(0) != plan.actual.name).unique()
+        if any(labels.key(truth) != labels.key(twin) for truth, twin in pairs.iter_rows()):
+            changed[column] = replace(column, differs_later=True)
+    return [changed.get(column, column) for column in columns] if changed else None
+
+
+def _outline(plan: Plan) -> list[tuple[str, int]]:
+    models = [(f"model {i}", column.index) for i, model in enumerate(plan.models) for column in model.columns]
+    return [*((role, column.index) for role, column in plan.roles()), *models]
