@@ -73,6 +73,8 @@ def run(arguments: Sequence[str]) -> int:
             found = answer(request, preferences.use_cases(), uploads, everything=flags.all)
         if flags.charts:
             _write_charts(found, flags.charts)
+        elif request.show == "charts" and not flags.blocks:
+            _remark(Words(request.language)("reply.charts_need_folder"))
         verdict = found.wording.report.verdict if found.wording else None
         return _deliver(found, request, flags, BY_OUTCOME[verdict.outcome] if verdict else ANSWERED)
     except InputError as error:

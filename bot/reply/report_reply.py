@@ -28,6 +28,8 @@ from bot.reply.sections.headline import Headline
 from bot.request.use_cases import Recognition, UseCases
 from metrics.report import ModelReport
 
+FEWEST_GROUPS = 4
+
 
 def report_reply(
     wording: ReportWords, readings: Mapping[str, Reading], recognition: Recognition, use_cases: UseCases
@@ -131,17 +133,18 @@ def _one(wording: ReportWords, top: Headline) -> list[Piece]:
         *cuts.recommended(wording),
         *_details(wording, model),
         *classes.confusions(wording),
-        *groups.section(wording),
+        _groups(wording),
     ]
     return [*pieces, *_on_request(wording)]
 
 
 def _several(wording: ReportWords) -> list[Piece]:
     first = wording.model
-    pieces = [*comparison.beside_the_bar(wording), *comparison.table(wording), *comparison.notes(wording)]
+    pieces = [*cuts.recommended(wording), *comparison.beside_the_bar(wording)]
+    pieces += [*comparison.table(wording), *comparison.notes(wording)]
     if not wording.everything:
         pieces += comparison.first_in_brief(wording)
-    about_first = [*decisions.costs(wording, conclude=True), *cuts.recommended(wording), *groups.section(wording)]
+    about_first = [*decisions.costs(wording, conclude=True), _groups(wording)]
     if not wording.everything:
         return [*pieces, *about_first, Spare(Need.DETAIL, sampling.folds(wording, first))]
     for model in wording.report.ranked:
@@ -170,6 +173,10 @@ def _details(wording: ReportWords, model: ModelReport) -> list[Piece]:
         *classes.per_class(wording, model),
         Spare(Need.FACT, sampling.folds(wording, model)),
     ]
+
+
+def _groups(wording: ReportWords) -> Spare:
+    return Spare(Need.FACT, groups.section(wording), groups.section(wording, FEWEST_GROUPS))
 
 
 def _on_request(wording: ReportWords) -> list[Part]:

@@ -63,6 +63,7 @@ def notes(wording: ReportWords) -> str:
         "cells": model.counts or model.per_class,
         "one_against_rest": model.per_class and model.hits is not None,
         "weighted": model.is_weighted,
+        "tuned": scores.is_held_out(model),
         "base_rate": model.at_prevalence,
         "rates": model.at_prevalence or model.rates or wording.everything,
         "scores": "roc_auc" in model.metrics,
@@ -77,11 +78,15 @@ def _of_two(wording: ReportWords, model: ModelReport) -> Iterator[str]:
     wanted = [*scores.keys(wording, model), *(["fpr"] if real or model.rates else ())]
     wanted += model.metrics if wording.everything else ()
     formulas = FROM_COUNTS if model.counts else FROM_RATES
+
+    def is_unlike_the_scores(key: str) -> bool:
+        return scores.is_held_out(model) or bool(real and key in real.metrics)
+
     if model.rates:
         yield from (f"{wording.name(key)} = {_result(wording, key, known[key])}" for key in ("recall", "specificity"))
     for key in dict.fromkeys(key for key in wanted if key in formulas):
         name = wording.name(key)
-        name = say("working.in_sample", name=name) if real and key in real.metrics else name
+        name = say("working.in_sample", name=name) if is_unlike_the_scores(key) else name
         yield _line(wording, name, key, formulas[key], known)
     if real:
         known |= {key: found.value for key, found in real.metrics.items()} | {"p": real.prevalence}

@@ -62,3 +62,7 @@ def test_each_chart_says_what_to_see_and_whose_it_is(charts):
 def test_a_chart_of_the_sample_says_so_under_a_base_rate(charts):
     captions = {chart.name: chart.caption for chart in charts(SCORED, "prevalence=1% show=charts")}
     assert [name for name, caption in captions.items() if "your sample" not in caption] == ["roc"]
+
+
+def test_the_terminal_says_how_to_get_the_charts_asked_for(said):
+    assert "--charts DIR" in said("4 2 1 3 show=charts")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import bot
 import metrics
+from bot.request.use_cases import UseCases
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words, section
 from bot.wording.numbers import Numbers
 from metrics.advice.findings import CODES
@@ -56,3 +57,25 @@ def test_only_exact_values_print_as_0_or_100_percent(share, digits):
 def test_numbers_and_plurals():
     assert Words("id").fill("{x:pct1} {n:row}", {"x": 8 / 11, "n": 1_200_000}) == "72,7% 1.200.000 baris"
     assert [Words("en").fill("{n:row}", {"n": n}) for n in (0, 1, 2)] == ["0 rows", "1 row", "2 rows"]
+
+
+def sentences(entry):
+    """Aliases and other words that are only listened for are left out, and so is the name of Slack's shortcut."""
+    if isinstance(entry, dict):
+        return [text for key, each in entry.items() if key != "aliases" for text in sentences(each)]
+    if isinstance(entry, list):
+        return [text for each in entry for text in sentences(each)]
+    return [] if entry == "Score this file" else [re.sub(r"{\w+}|{\w+:\w+}", "#", entry)]
+
+
+def test_indonesian_keeps_to_its_glossary():
+    glossary = (FOLDER.parents[1] / "docs" / "replies.md").read_text().split("| English | Indonesian | Not |")[1]
+    cells = [line.split("|")[3].strip() for line in glossary.strip().splitlines()[1:]]
+    banned = [term.replace("600", "#") for cell in cells if cell for term in cell.split(", ")]
+    catalogue = [section("id", path.stem) for path in (FOLDER / "id").iterdir() if path.stem != "language"]
+    use_cases = [each.words["id"].model_dump(exclude_none=True) for each in UseCases.load().by_key.values()]
+    pattern = re.compile(
+        rf"\b(?:{'|'.join(banned)}|membaca # dari|mengabaikan #|melewati #)(?:nya)?(?!\w)", re.IGNORECASE
+    )
+    assert len(banned) > 10
+    assert [text for text in sentences(catalogue + use_cases) if pattern.search(text)] == []

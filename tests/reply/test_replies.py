@@ -68,7 +68,7 @@ def test_says(said, text, sentence):
     ("text", "pattern"),
     [
         ("dropout", r"To catch 9\d% of dropouts you would contact [\d,]+ students, \d+ of them by mistake"),
-        ("dropout min-recall=90%", r"On rows that did not choose it: recall \d"),
+        ("dropout min-recall=90%", r"On rows that did not choose the cut: > Recall \d"),
         ("top=100", r"100 cases, the most that fit in 100"),
         ("min-recall=99% min-precision=99%", r"No cut gives recall 99%, precision 99%. The closest gives recall \d"),
         ("by=region", r"No gap between groups"),

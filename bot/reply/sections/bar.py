@@ -57,13 +57,15 @@ def _title(wording: ReportWords, verdict: Verdict, check: Check, checks: int) ->
 
 def _fact(wording: ReportWords, check: Check) -> str:
     say, key = wording.say, check.metric
-    if check.value is None or check.low is None or check.high is None:
-        shape = "undefined" if check.value is None else "no_bounds"
+    if check.value is None or check.low is None:
+        shape = (
+            "undefined" if check.value is None else "not_held_out" if check.reason == "not_held_out" else "no_bounds"
+        )
         return say(f"headlines.bar.fact.{shape}", name=wording.name(key), value=wording.number(key, check.value))
     sentences = [_against_baseline(wording, check) if check.baseline else _against_bar(wording, check)]
     if check.more_cases:
         more = say(f"headlines.bar.more.{check.cases_of}", count=check.more_cases)
-        sentences.append(say("headlines.settle", more=more))
+        sentences.append(say("headlines.bar.settle", more=more))
     elif check.outcome == "cannot_tell":
         sentences.append(say("headlines.bar.too_close"))
     return " ".join(sentences)
@@ -74,6 +76,8 @@ def _against_bar(wording: ReportWords, check: Check) -> str:
     low, high = (wording.number(key, end) for end in (check.low, check.high))
     is_floor = (check.outcome == "passes") == (direction(key) > 0)
     shape = "between" if check.outcome == "cannot_tell" else "floor" if is_floor else "ceiling"
+    if check.high is None:  # a likelihood ratio can have no upper bound
+        shape = "floor"
     value = wording.number(key, check.value)
     if check.held_out:
         value = say("headlines.bar.held_out", value=value)

@@ -28,22 +28,26 @@ def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
 
 
 def title(wording: ReportWords) -> str:
-    model = wording.model
+    model, found = wording.model, _weakest(wording.model)
     accuracy, classes = model.metrics["accuracy"].value, len(model.per_class or ())
-    shape = "unknown" if accuracy is None else "weighted" if model.is_weighted else "right"
-    return wording.say(f"headlines.classes.{shape}", value=accuracy, classes=classes)
+    shape = "unknown" if accuracy is None else "weakest" if found else "right"
+    name = wording.label(found.name) if found else ""
+    return wording.say(f"headlines.classes.{shape}", value=accuracy, classes=classes, name=name)
 
 
 def weakest(wording: ReportWords) -> str:
-    model = wording.model
+    if (found := _weakest(wording.model)) is None:
+        return ""
+    figures = {"recall": found.metrics["recall"].value, "value": found.metrics["f1"].value}
+    shape = "weakest_share" if found.hits is None else "weakest"
+    return wording.say(f"reply.classes.{shape}", name=found.name, hits=found.hits, rows=found.rows, **figures)
+
+
+def _weakest(model: ModelReport) -> ClassReport | None:
     if not model.per_class or model.confusions == []:
-        return ""
+        return None
     found = min(model.per_class, key=_weakness)
-    f1, recall = found.metrics["f1"].value, found.metrics["recall"].value
-    if f1 is None or recall is None or f1 == 1:
-        return ""
-    values = {"name": found.name, "hits": found.hits, "rows": found.rows, "recall": recall, "value": f1}
-    return wording.say(f"reply.classes.weakest{'_share' if found.hits is None else ''}", **values)
+    return None if found.metrics["f1"].value in (None, 1) or found.metrics["recall"].value is None else found
 
 
 def confusions(wording: ReportWords) -> list[Piece]:

@@ -48,9 +48,15 @@ def _win(wording: ReportWords, rival: ModelReport, *, is_outright: bool) -> str:
         return say(f"headlines.compare.trade_{pair.trade.metric}", **names)
     if wording.is_broken or not is_outright:
         return say("headlines.compare.leads", **names)
+    if (better := first.recommended) and better.action == "move" and _is_weak(wording):
+        return say("headlines.compare.at_another_cut", cut=better.threshold, **names)
     if first.counts and rival.counts and key == "recall" and _can_be_counted(wording, pair):
         return say("headlines.compare.catches_more", count=first.counts.tp - rival.counts.tp, **names)
     return say("headlines.compare.cheaper" if key == "cost" else "headlines.compare.better", **names)
+
+
+def _is_weak(wording: ReportWords) -> bool:
+    return any(each.code == "lead_weak" and each.model == wording.model.name for each in wording.report.advice.findings)
 
 
 def _can_be_counted(wording: ReportWords, pair: Comparison) -> bool:
@@ -91,6 +97,8 @@ def _against(wording: ReportWords, rival: ModelReport) -> list[str]:
         return [say("reply.compare.no_interval", gap=wording.gap(key, lead.value), **names)]
     outcome = "wins" if pair.winner else "unsure" if lead.value else "level"
     gap, span = wording.gap(key, lead.value), wording.gap_range(key, lead)
+    if outcome == "unsure" and lead.high is not None and lead.low < 0:
+        span = say("reply.compare.either_way", behind=wording.gap(key, -lead.low), ahead=wording.gap(key, lead.high))
     sentences = [say(f"reply.compare.{outcome}", gap=gap, range=span, **names)]
     if _share_only_some(wording, pair):
         sentences.append(say("reply.compare.on_shared", rows=pair.rows))
@@ -105,7 +113,7 @@ def notes(wording: ReportWords) -> list[Part]:
     say, prevalence = wording.say, wording.goal.prevalence
     due = {
         "own_rows": any(_share_only_some(wording, pair) for pair in wording.report.comparisons),
-        "held_out": any(model.threshold and model.threshold.held_out for model in wording.report.models),
+        "held_out": any(map(scores.is_held_out, wording.report.models)),
         "at_rate": prevalence,
     }
     sentences = [say(f"reply.compare.{key}", prevalence=prevalence) for key in due if due[key]]

@@ -22,7 +22,8 @@ def cut_in_use(wording: ReportWords, model: ModelReport) -> list[Piece]:
     )
     if not cut.is_tuned:
         return [Text(sentence)]
-    return [Text(" ".join(filter(None, [sentence, _held_out(wording, cut), promise(wording, cut)])))]
+    unchecked = "" if cut.held_out else say("advice.cut.not_held_out")
+    return [Text(" ".join(filter(None, [sentence, unchecked, promise(wording, cut)])))]
 
 
 def small_print(wording: ReportWords) -> str:
@@ -48,13 +49,6 @@ def promise(wording: ReportWords, cut: Threshold) -> str:
     return " ".join(sentences)
 
 
-def _held_out(wording: ReportWords, cut: Threshold) -> str:
-    if cut.held_out is None:
-        return wording.say("advice.cut.not_held_out")
-    keys = [*wording.goal.cut.targets, wording.report.advice.lead, "recall", "precision"]
-    return wording.say("advice.cut.held_out", figures=_figures(wording, cut.held_out, keys))
-
-
 def _figures(wording: ReportWords, metrics: Metrics, keys: list[str]) -> list[str]:
     return wording.figures({key: metrics[key].value for key in keys if key in metrics})
 
@@ -74,7 +68,11 @@ def recommended(wording: ReportWords) -> list[Piece]:
         change = say(f"advice.recommend.{shape}", cases=new.total, tp=new.tp, tp_now=now.tp, fp=new.fp, fp_now=now.fp)
     action = "bar" if found.basis == "bar" else found.action
     sentence = say(f"advice.recommend.{action}", cut=found.threshold, change=change)
-    expected = say("advice.recommend.expect", figures=_figures(wording, found.metrics, ["recall", "precision"]))
+    if wording.report.comparisons:
+        sentence = say("reply.compare.about", name=wording.label(model.name), text=sentence)
+    # The counts are of the rows that chose the cut, so only the intervals, which allow for that, speak of new cases.
+    ranges = [f"{wording.called(key)} {wording.interval(key, found.metrics[key])}" for key in ("recall", "precision")]
+    expected = say("advice.recommend.expect", figures=ranges)
     return [Spare(Need.DETAIL, [Text(f"{sentence} {expected}")], [Text(sentence)])]
 
 

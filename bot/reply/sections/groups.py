@@ -26,11 +26,11 @@ def share(wording: ReportWords, group: GroupReport, key: str) -> str:
     return f"≈{wording.say.numbers.rate(value)}" if group.rounded and value is not None else wording.number(key, value)
 
 
-def section(wording: ReportWords) -> list[Part]:
+def section(wording: ReportWords, most: int = GROUPS_ON_A_SCREEN) -> list[Part]:
     groups, say, keys = wording.model.groups, wording.say, wording.report.advice.group_metrics
     if not groups:
         return []
-    shown = groups if wording.everything else largest(wording, GROUPS_ON_A_SCREEN)
+    shown = groups if wording.everything else largest(wording, most)
     cells = ("tp", "fp", "fn", "tn") if wording.everything and wording.model.counts else ()
     header = [say("reply.column.group"), say("reply.column.rows"), *map(wording.name, keys), *map(str.upper, cells)]
     rows = [

@@ -160,10 +160,8 @@ def _claim(wording: ReportWords, shape: str = "exactly") -> str:
         keys = ["accuracy"]
     # Beside a target, a whole percent could round a miss up to a hit.
     values = [wording.number(each, model.to_expect(each).value, int(each in wording.goal.cut.targets)) for each in keys]
-    first, *rest = (
-        wording.clause(each, wording.say(f"headlines.amount.{shape}", value=value))
-        for each, value in zip(keys, values, strict=True)
-    )
+    values[0] = wording.say(f"headlines.amount.{shape}", value=values[0])
+    first, *rest = map(wording.clause, keys, values)
     return wording.say("headlines.both", first=first, second=rest[0]) if rest else first
 
 

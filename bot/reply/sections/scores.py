@@ -28,6 +28,8 @@ def matrix(wording: ReportWords, model: ModelReport, *, narrow: bool = False) ->
     if model.at_prevalence:
         counts = counts or model.at_prevalence.counts
         corner = say(f"reply.matrix.{'sample' if model.counts else 'expected'}", cases=counts.cells.total)
+    elif is_held_out(model):
+        corner = say("reply.matrix.sample")
     if counts is None:
         return []
     table = "matrix_narrow" if narrow else "matrix_weighted" if model.is_weighted else "matrix"
@@ -55,35 +57,45 @@ def measures(wording: ReportWords, model: ModelReport) -> list[Piece]:
     full = [_measure(wording, model, key) for key in shown]
     bare = [_without_gloss(model, key, row) for key, row in zip(shown, full, strict=True)]
     pieces: list[Piece] = [Spare(Need.GLOSS, [Measures(full)], [Measures(bare)])]
-    if model.at_prevalence:
-        pieces.insert(0, Text(say("reply.scores_at_rate", prevalence=model.at_prevalence.prevalence)))
+    if model.at_prevalence or is_held_out(model):
+        scope = "held_out" if not model.at_prevalence else "held_out_at_rate" if is_held_out(model) else "at_rate"
+        pieces.insert(0, Text(say(f"reply.scores.{scope}", prevalence=wording.goal.prevalence)))
     if len(shown) < len(wanted):
         pieces.append(Text(say("reply.scores_need_rate")))
     return pieces
 
 
 def _measure(wording: ReportWords, model: ModelReport, key: str) -> Measure:
-    found = model.in_use(key)
+    found, is_of_the_matrix = model.to_expect(key), not (model.at_prevalence or is_held_out(model))
     if found.value is None:
         gloss = wording.because(found)
-    elif model.at_prevalence and key in DEPEND_ON_THE_SAMPLE and key not in model.at_prevalence.metrics:
+    elif _is_sample_only(model, key):
         gloss = wording.say("reply.sample_only")
-    elif is_counted(model, key) and not model.at_prevalence:
+    elif is_counted(model, key) and is_of_the_matrix:
         gloss = meaning(wording, model, key)
     else:
         baseline = model.at_prevalence.prevalence if model.at_prevalence else model.share_positive
         gloss = wording.say(f"metrics.{key}.gloss", baseline=baseline)
     value, interval = wording.number(key, found.value), wording.interval(key, found)
     row = Measure(wording.name(key), value, interval, gloss, leads=key == wording.report.advice.lead)
-    adds_little = key in ("accuracy", "f1") or (model.at_prevalence and key in FIVE_SCORES)
+    adds_little = key in ("accuracy", "f1") or (key in FIVE_SCORES and not is_of_the_matrix)
     is_bare = adds_little and found.value is not None and not (row.leads or wording.everything)
     return replace(row, meaning="") if is_bare else row
 
 
 def _without_gloss(model: ModelReport, key: str, row: Measure) -> Measure:
     """Some words are no gloss: why a score is undefined, and that it is not at the real rate."""
-    is_sample_only = model.at_prevalence and key in DEPEND_ON_THE_SAMPLE and key not in model.at_prevalence.metrics
-    return row if is_sample_only or (row.leads and model.in_use(key).value is None) else replace(row, meaning="")
+    is_needed = _is_sample_only(model, key) or (row.leads and model.to_expect(key).value is None)
+    return row if is_needed else replace(row, meaning="")
+
+
+def _is_sample_only(model: ModelReport, key: str) -> bool:
+    return bool(model.at_prevalence and key in DEPEND_ON_THE_SAMPLE and key not in model.at_prevalence.metrics)
+
+
+def is_held_out(model: ModelReport) -> bool:
+    """Whether its scores come from rows that did not choose its cut, and so differ from its matrix."""
+    return bool(model.threshold and model.threshold.held_out)
 
 
 def is_a_share(key: str) -> bool:

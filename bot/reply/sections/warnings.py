@@ -20,12 +20,15 @@ def section(wording: ReportWords, said: Finding | None) -> list[Piece]:
     if not wording.everything:
         found = [each for each in found if each.code not in ONLY_ON_REQUEST][: findings.SHOWN_AT_MOST]
     pieces: list[Piece] = []
-    for finding in found:
+    for number, finding in enumerate(found):
+        is_a_repeat = finding.code != "group_gap" and any(each.code == finding.code for each in found[:number])
         bullet = Bullets([sentence(wording, finding)])
         short = [Bullets([wording.say("advice.prevalence.confirm")])] if finding.code == "confirm_positives" else []
         is_routine = finding.code == "accuracy_misleads" and wording.goal.prevalence  # true of any rare class
         pieces.append(
-            Spare(Need.DETAIL if is_routine else Need.WARNING, [bullet], short) if finding.code in CAN_WAIT else bullet
+            Spare(Need.DETAIL if is_routine else Need.WARNING, [bullet], short)
+            if finding.code in CAN_WAIT or is_a_repeat
+            else bullet
         )
     if wording.goal.confirm_positives and wording.goal.prevalence and not wording.is_broken:
         pieces.append(Bullets([wording.say("advice.prevalence.confirm")]))

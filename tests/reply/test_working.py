@@ -1,0 +1,69 @@
+"""Whoever redoes a line of the working on a calculator gets its result."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+
+from bot.wording.catalogue import LANGUAGES
+from tests.samples import scored_rows, table
+
+ACTUAL, CHANCE = scored_rows(400)
+WEIGHTS = np.random.default_rng(0).lognormal(3, 1, 400).round(2)
+CLASSES = np.arange(400) % 4
+MANY = np.arange(400) % 20
+FILES = {
+    "weights": {"actual": ACTUAL, "score": CHANCE, "sample_weight": WEIGHTS},
+    "classes": {"actual": CLASSES, "predicted": np.where(ACTUAL, 0, CLASSES), "sample_weight": WEIGHTS},
+    "many classes": {"actual": [f"c{i}" for i in MANY], "predicted": [f"c{i}" for i in np.where(ACTUAL, 0, MANY)]},
+}
+
+
+def redone(lines, language):
+    """Each line's arithmetic beside its printed result, which gives the tolerance too."""
+    plain = str.maketrans({".": "", ",": "."} if language == "id" else {",": ""})
+    for line in lines:
+        *steps, arithmetic, result = line.translate(plain).split(" = ")
+        if len(steps) > 1:
+            code = arithmetic.replace("×", "*").replace("−", "-").replace("√", "sqrt")
+            scale, digits = 100 if result.endswith("%") else 1, re.search(r"\.(\d+)|$", result)[1] or "0"
+            yield eval(code, {"sqrt": math.sqrt}) * scale, float(result.rstrip("%")), 0.51 * 10 ** -len(digits)
+
+
+def assert_adds_up(lines, language):
+    checked = list(redone(lines, language))
+    assert len(checked) >= 5
+    assert all(abs(computed - printed) <= tolerance for computed, printed, tolerance in checked), lines
+
+
+def test_four_counts(ask, said):
+    line = "Recall = TP / (TP + FN) = 4 / (4 + 1) = 80%"
+    assert line in ask("4 2 1 3 dropout show=working")["working"] and line in said("4 2 1 3 dropout show=working")
+    assert "Presisi = TP / (TP + FP) = 4 / (4 + 2) = 66,7%" in ask("4 2 1 3 show=working lang=id")["working"]
+    assert ask("4 2 1 3")["working"] is None
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1930 260 170 21940 cost=5",
+        "400 60 100 440 spam prevalence=0.5%",
+        "sensitivity=97% specificity=99.5% prevalence=2%",
+        "[[5,1,0],[2,6,1],[0,3,4]]",
+        "4 2 1 3 vs 5 3 1 2",
+    ],
+)
+def test_typed_numbers_add_up(ask, text, language):
+    assert_adds_up(ask(text, "show=working", f"lang={language}", "--all")["working"], language)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", FILES)
+def test_files_add_up(score, name, language):
+    assert_adds_up(score(table(FILES[name]), "show=working", f"lang={language}")["working"], language)
+
+
+def test_an_undefined_score_shows_why(ask):
+    assert "Precision = TP / (TP + FP) = 0 / (0 + 0) = undefined" in ask("0 0 2 3 show=working")["working"]
