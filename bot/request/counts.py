@@ -84,6 +84,27 @@ def not_four(numbers: tuple[str, ...]) -> InputError:
 
 
 def _one_side(text: str) -> Found:
+    results, text = _matrices(text)
+    text = _with_thousands_joined(text)
+    tokens = list(islice((token for token in _TOKEN.finditer(text) if token.lastgroup), MAX_NUMBERS + 1))
+    if len(tokens) > MAX_NUMBERS:
+        raise InputError("too_many_numbers", most=MAX_NUMBERS)
+    numbers = [token for token in tokens if token["number"]]
+    pairs = _pair_up(text, [token for token in tokens if token["name"]], numbers)
+    used = {token.span() for pair in pairs for token in pair}
+    loose = tuple(token[0] for token in numbers if token.span() not in used)
+    if pairs:
+        results.append(_named([(_key(name[0]), number[0]) for name, number in pairs]))
+    elif not results and len(bare := _unjoined(loose)) == len(ORDER):
+        _refuse_prose(text, numbers)
+        results.append(_named(list(zip(ORDER, bare, strict=True))))
+        loose = ()
+    spent = [token for token in tokens if token["number"] or token.span() in used]
+    return Found(tuple(results), loose, _words(text, spent))
+
+
+def _matrices(text: str) -> tuple[list[Counts | Square], str]:
+    """The matrices in brackets, and the text without them."""
     text = _MATLAB_MATRIX.sub(lambda found: f"[{found[0].replace(';', '] [')}]", text)
     if re.search(r"array\(\[\s*\d", text):  # scikit-learn's ravel() gives TN FP FN TP, the reverse of our order
         raise InputError("counts_in_prose")
@@ -91,30 +112,24 @@ def _one_side(text: str) -> Found:
     text = brackets.MATRIX.sub(" ", _CALL.sub("", text))
     if re.search(r"\[\s*\[", text):
         raise InputError("matrix_not_square")
+    return results, text
+
+
+def _with_thousands_joined(text: str) -> str:
+    """In `tp 1 200 fp 30` the names part the counts, so a space can only group thousands."""
     mentioned = [_key(name[0]) for name in islice(_NAME.finditer(text), _MOST_NAMES + 1)]
     if len(mentioned) > _MOST_NAMES:
         raise InputError("count_twice", name=Counter(mentioned).most_common(1)[0][0].upper())
     if mentioned and not _NAMES_IN_A_ROW.search(text):
-        text = _SPACED_THOUSANDS.sub(lambda found: found[1] + found[2].replace(" ", ""), text)
-    tokens = list(islice((token for token in _TOKEN.finditer(text) if token.lastgroup), MAX_NUMBERS + 1))
-    if len(tokens) > MAX_NUMBERS:
-        raise InputError("too_many_numbers", most=MAX_NUMBERS)
-    names = [token for token in tokens if token["name"]]
-    numbers = [token for token in tokens if token["number"]]
-    pairs = _pair_up(text, names, numbers)
-    used = {token.span() for pair in pairs for token in pair}
-    loose = tuple(token[0] for token in numbers if token.span() not in used)
-    if pairs:
-        results.append(_named([(_key(name[0]), number[0]) for name, number in pairs]))
-    elif not results and len(bare := _unjoined(loose)) == len(ORDER):
-        # In "found 45 of 50 and cleared 940 of 950" the order is not TP FP FN TN.
-        between = re.findall(_WORD, _words(text[: numbers[-1].end()], numbers, start=numbers[0].start()).lower())
-        if any(word[0].isalpha() and word not in ("and", "dan") for word in between):
-            raise InputError("counts_in_prose")
-        results.append(_named(list(zip(ORDER, bare, strict=True))))
-        loose = ()
-    spent = [token for token in tokens if token["number"] or token.span() in used]
-    return Found(tuple(results), loose, _words(text, spent))
+        return _SPACED_THOUSANDS.sub(lambda found: found[1] + found[2].replace(" ", ""), text)
+    return text
+
+
+def _refuse_prose(text: str, numbers: list[Token]) -> None:
+    """In "found 45 of 50 and cleared 940 of 950" the order is not TP FP FN TN."""
+    between = re.findall(_WORD, _words(text[: numbers[-1].end()], numbers, start=numbers[0].start()).lower())
+    if any(word[0].isalpha() and word not in ("and", "dan") for word in between):
+        raise InputError("counts_in_prose")
 
 
 def _words(text: str, spent: list[Token], start: int = 0) -> str:
