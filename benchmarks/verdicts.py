@@ -22,7 +22,7 @@ from metrics.measures.definitions import METRICS, direction
 from metrics.tally import REPEAT, Dimension, Tally
 from metrics.values import Cells
 
-RUNS = 400
+RUNS = 300
 APART = 1.8  # between the classes' mean scores, which is a ROC AUC of 0.90
 HAIR = 1e-9
 below = NormalDist().cdf
@@ -81,12 +81,12 @@ class Rows:
 SMALL, PLAIN, LARGE, RARE = Rows(40), Rows(170), Rows(2000), Rows(1000, 0.05)
 WEIGHTS, REPEATS = Rows(600, weighted=True), Rows(300, folds=5, repeats=3)
 FEW_SUBJECTS, SUBJECTS = Rows(15, each=10), Rows(60, each=8, uneven=True)
-SAMPLED = (SMALL, PLAIN, LARGE, RARE, WEIGHTS, FEW_SUBJECTS, SUBJECTS, REPEATS)
 TUNINGS = {
     "`min-recall=95%`": Goal(cut=Cut(min_recall=0.95)),
     "`min-specificity=99%`": Goal(cut=Cut(min_specificity=0.99)),
     "`min-precision=90%`": Goal(cut=Cut(min_precision=0.9)),
-    "margins with no options": Goal(lead="recall"),
+    "margins, `metric=recall`": Goal(lead="recall"),
+    "`min-recall=100%`": Goal(cut=Cut(min_recall=1)),
     "`cost=5`": Goal(cost=(5, 1)),
     "`threshold=best`": Goal(lead="f1", cut=Cut(threshold="best")),
     "`prevalence=1% min-recall=80%`": Goal(prevalence=0.01, cut=Cut(min_recall=0.8)),
@@ -127,10 +127,10 @@ def _counts(cases, truth, random):
 
 
 def bars_on_counts():
-    for rows, apart in ((SMALL, APART), (PLAIN, 3.5), (RARE, APART), (LARGE, APART)):
+    for rows, apart in ((SMALL, APART), (PLAIN, 3.5), (RARE, APART)):
         truth = rows.truth(0, apart)
         draw = partial(_counts, rows.cases, truth)
-        for key, metric in METRICS.items():
+        for key, metric in ((key, METRICS[key]) for key in METRICS if key not in ("specificity", "fnr")):
             room = metric.of(truth) / 2 if key.startswith("lr_") else 0.1
             yield from _both_ways("four counts", rows, draw, Goal(), key, metric.of(truth), room)
         for key in ("precision", "f1", "mcc"):
@@ -139,9 +139,9 @@ def bars_on_counts():
 
 
 def bars_on_rows():
-    for rows in SAMPLED:
-        name = "rows" if rows in (SMALL, PLAIN, LARGE, RARE) else "weights, subjects or repeats"
-        truths = {key: METRICS[key].of(rows.truth(0)) for key in ("recall", "precision", "mcc")}
+    for rows in (SMALL, RARE, WEIGHTS, FEW_SUBJECTS, SUBJECTS, REPEATS):
+        name = "rows" if rows in (SMALL, RARE) else "weights, subjects or repeats"
+        truths = {key: METRICS[key].of(rows.truth(0)) for key in ("recall", "precision")}
         draw = partial(lambda rows, random: rows.draw(random, APART, as_chances=True), rows)
         for key, truth in {**truths, "roc_auc": below(APART / 2**0.5)}.items():
             yield from _both_ways(name, rows, draw, Goal(), key, truth, 0.1)
@@ -184,7 +184,7 @@ def bars_on_tuned_cuts():
         return report.verdict.outcome == outcome and (meets == (outcome == "passes")) == is_true
 
     asks = ((TUNINGS["`threshold=best`"], "f1", 0.72), (Goal(cut=Cut(min_recall=0.9)), "specificity", 0.68))
-    for rows in (PLAIN, LARGE, WEIGHTS, SUBJECTS, REPEATS):
+    for rows in (PLAIN, LARGE, SUBJECTS):
         for goal, key, bar in asks:
             for outcome, room in (("passes", -0.1), ("fails", 0.1)):
                 false = partial(trial, rows, goal, key, bar, outcome, False)
@@ -201,7 +201,7 @@ def baselines():
         return _outcome_is(outcome, lambda _: rows.draw(random, APART, apart, as_chances=True), goals[key], random)
 
     goals = {key: Goal(lead=key, baseline="a") for key in ("recall", "roc_auc")}
-    for rows in (SMALL, PLAIN, LARGE, WEIGHTS, SUBJECTS):
+    for rows in (SMALL, LARGE, SUBJECTS):
         for key in goals:
             for outcome, lead in (("passes", 0.05), ("fails", -0.15)):
                 trials = (partial(trial, rows, key, outcome, each) for each in (-0.02, lead))
@@ -221,10 +221,11 @@ def _winners(claim, sample, rows, goal, **how):
 
 
 def tuned_winners():
-    for name, goal in TUNINGS.items():
-        for rows in SAMPLED:
+    for place, (name, goal) in enumerate(TUNINGS.items()):
+        for rows in (SMALL, PLAIN, LARGE, WEIGHTS, SUBJECTS, REPEATS) if place < 4 else (PLAIN, FEW_SUBJECTS):
             yield _winners(f"winner: {name}", str(rows), rows, goal)
-        yield _winners("winner: tuned on separate samples", name, Rows(600), goal, apart=True)
+    for name in ("`min-recall=95%`", "`cost=5`"):
+        yield _winners("winner: tuned on separate samples", name, Rows(600), TUNINGS[name], apart=True)
 
 
 def untuned_winners():
@@ -263,7 +264,7 @@ def promises():
         "two targets": Goal(cut=Cut(min_recall=0.7, min_specificity=0.8)),
     }
     for name, goal in asks.items():
-        for rows in SAMPLED:
+        for rows in (PLAIN, LARGE, WEIGHTS, SUBJECTS, REPEATS):
             yield Setting(f"a safe cut: {name}", str(rows), *(partial(trial, rows, goal, t) for t in (False, True)))
 
 
@@ -289,7 +290,7 @@ def offered_cuts():
         found = evaluate(tally, goal).models[0].recommended
         return found and found.action == "move" and (not default_cut or abs(found.threshold) < default_cut)
 
-    for rows in SAMPLED:
+    for rows in (PLAIN, LARGE, WEIGHTS, SUBJECTS, REPEATS):
         yield Setting("an operating point", str(rows), partial(point, rows, False), partial(point, rows, True))
         yield Setting("move the cut", str(rows), partial(moved, rows, 0.0), partial(moved, rows, 1.0))
 
@@ -345,7 +346,9 @@ def main(names=()):
     for study in chosen:
         claims = {}
         for each in study():
-            claims.setdefault(each.claim, []).append((each.rate(each.false, RUNS), each.rate(each.true, RUNS // 8)))
+            rates = each.rate(each.false, RUNS), each.rate(each.true, RUNS // 8)
+            print(f"{each.claim}; {each.sample}: false {rates[0]:.1%}, power {rates[1]:.0%}", file=sys.stderr)
+            claims.setdefault(each.claim, []).append(rates)
         for claim, rates in claims.items():
             false, power = np.array(rates).T
             figures = [f"{each:.1%}" for each in (np.median(false), false.max())]

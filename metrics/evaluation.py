@@ -46,10 +46,8 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
         meet = _meetings(list(sources.values()), by_source, goal)
         contest = Contest(models, meet, lead.contested(models, goal, chosen), goal.cost, goal.prevalence)
         comparisons, advice = _compared(contest, advice)
-        if goal.baseline is not None:  # a margin is in points of a metric, which a cost does not have
-            against_baseline = replace(
-                contest, key=lead.contested(models, goal.model_copy(update={"cost": None}), chosen)
-            )
+        if goal.baseline is not None:
+            against_baseline = replace(contest, key=lead.against_baseline(models, goal, chosen))
     judged = verdict.of_rivals(models, goal, against_baseline, advice.ranking) if goal.has_bar else None
     return Report(goal=goal, rows=rows, models=models, comparisons=comparisons, advice=advice, verdict=judged)
 

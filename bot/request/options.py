@@ -117,6 +117,8 @@ def requoted(argument: str) -> str:
         holds_text = bool(re.fullmatch(_NAME, name)) and not re.search(COUNT_NAME, name, re.IGNORECASE)
     if not holds_text or not value or value[0] in "\"'=":
         return argument
+    if option and option.name == "require" and not re.match(r"[\w-]+ \w", value):  # only a metric's name has spaces
+        return argument
     later_names = re.findall(r"\s([\w-]++)=", value)
     if any(not option or proper_name(each) or each.lower() in ORDER for each in later_names):
         return argument

@@ -59,7 +59,7 @@ def against_bar(model: ModelReport, asked: str, target: float, goal: Goal) -> Ga
         held_out=bool(cut and cut.held_out),
         reason=reason,
     )
-    if reason:
+    if reason and not (reason == "no_false_alarms" and model.counts):  # LR+ then has no value, but a lower bound
         return Gauge(check)
     return Gauge(check, cache(_bounds(model, key, goal)), direction(key), cases)
 

@@ -81,6 +81,13 @@ def contested(models: list[ModelReport], goal: Goal, lead: Lead) -> str:
     """What several models are ranked on."""
     if goal.cost:
         return "cost"
+    if goal.lead_is_usual and not goal.cut.is_set and all(m.threshold and m.threshold.is_tuned for m in models):
+        return "roc_auc"  # nobody asked for these cuts, and chance moves them too far to rank on
+    return against_baseline(models, goal, lead)
+
+
+def against_baseline(models: list[ModelReport], goal: Goal, lead: Lead) -> str:
+    """What a margin is in points of, which a cost cannot be."""
     if goal.cut.targets and all(model.threshold for model in models):
         # Every model was cut to meet the same target, so they can differ only in what it leaves free.
         return "precision" if list(goal.cut.targets) == ["recall"] else "recall"

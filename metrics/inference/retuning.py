@@ -25,6 +25,7 @@ from metrics.values import Cells
 DRAWS = 400
 BUNDLES = 128
 PIECES_A_CELL = 8
+UNITS_A_MISTAKE = 6  # from simulations of cuts that allow no mistake at all
 SEED = 0
 
 
@@ -94,9 +95,15 @@ class Retuning:
 
     @cached_property
     def _units(self) -> float:
-        """The independent things that the spread of the draws is measured on."""
+        """The independent things that the spread of the draws is measured on.
+
+        No draw can go past the most extreme case, so a cut with few mistakes beyond it counts as resting on few.
+        """
         sample, is_positive = Sample.of(self.tally), self.tally.is_positive
-        return min(BUNDLES, sample.worth(is_positive), sample.worth(~is_positive))
+        positives, negatives = sample.worth(is_positive), sample.worth(~is_positive)
+        tuned = [each.in_sample for each, model in zip(self._draws, self.models, strict=True) if model.rule]
+        beyond = min(min(c.fn[0] / c.positives[0] * positives, c.fp[0] / c.negatives[0] * negatives) for c in tuned)
+        return float(min(BUNDLES, positives, negatives, UNITS_A_MISTAKE * (1 + beyond)))
 
     @cached_property
     def _draws(self) -> list[Draws]:

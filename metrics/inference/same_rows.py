@@ -71,6 +71,8 @@ class SameRows:
         return paired.normal(one.value - other.value, variance, evidence=differing)
 
     def _retuned(self, a: int, b: int, metric: Metric) -> Test | None:
+        if self.reports[a].has_one_class:  # shared rows on which no cut could be chosen
+            return None
         if (a, b) not in self._retunings:
             self._retunings[a, b] = Retuning(self.tally, [self._ranged[a], self._ranged[b]])
         first, second = (metric.of(self.reports[i].trials[0].cells) for i in (a, b))
