@@ -1,5 +1,6 @@
 """The models of one tally, compared on the rows that both of a pair judged."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -11,7 +12,7 @@ from metrics.inference import paired
 from metrics.inference.comparison import is_tuned
 from metrics.inference.meetings import Meeting, Test
 from metrics.inference.retuning import Ranged, Retuning, alone
-from metrics.inference.sample import Numbers, Sample, between_subjects, student_factor
+from metrics.inference.sample import Numbers, Sample, between_subjects, student_factor, sum_by
 from metrics.measures import areas
 from metrics.measures.definitions import AVERAGED_METRICS, METRICS, Metric
 from metrics.measures.many_classes import Matrix
@@ -67,7 +68,7 @@ class SameRows:
             return None
         # The variance is measured on the cases where the models differ, and those may be few.
         differing = sample.worth(labels[a] != labels[b])
-        variance = sample.variance(one.by_cell - other.by_cell) * float(student_factor(np.asarray(max(differing, 3))))
+        variance = _variance(sample, one.by_cell - other.by_cell) * float(student_factor(np.asarray(max(differing, 3))))
         return paired.normal(one.value - other.value, variance, evidence=differing)
 
     def _retuned(self, a: int, b: int, metric: Metric) -> Test | None:
@@ -122,7 +123,7 @@ class SameRows:
         (covariance, by_subject), first, second = self._auc_spread, self.reports[a], self.reports[b]
         variance = max(float(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]), 0.0)
         if by_subject:
-            variance = max(variance, between_subjects(by_subject[a] - by_subject[b]))
+            variance = max(variance, _between_subjects(by_subject[a] - by_subject[b]))
         difference = (first.metrics["roc_auc"].value or 0.0) - (second.metrics["roc_auc"].value or 0.0)
         # A handful of rows can show no spread at all, which is not certainty.
         sample, is_positive = Sample.of(self.tally), self.tally.is_positive
@@ -139,7 +140,7 @@ def _two_class(metric: Metric, first: Bools, second: Bools, is_positive: Bools, 
     joint = 4 * (~is_positive).view(np.int8) + 2 * (~first).view(np.int8) + (~second).view(np.int8)
     cells = sample.totals(joint, 8).astype(float)
     slope = paired.slope(metric, cells)
-    variance = sample.variance(slope[joint])
+    variance = _variance(sample, slope[joint])
     as_counted = float(cells @ (slope - np.average(slope, weights=cells)) ** 2)
     sides = {"positives": is_positive, "negatives": ~is_positive}
     concerned = sides.get(metric.among or "", np.ones(len(joint), dtype=bool))
@@ -151,6 +152,24 @@ def _two_class(metric: Metric, first: Bools, second: Bools, is_positive: Bools, 
     ends, p = paired.test(metric, tuple(scaled[:4]), tuple(scaled[4:]))
     # A few subjects that happen to agree show no spread, but are only a few tosses of a coin.
     return ends, max(p, 0.5 ** sample.worth(concerned & (first != second)))
+
+
+def _variance(sample: Sample, influence: Floats) -> float:
+    independent = replace(sample, subjects=None).variance(influence)
+    if sample.subjects is None:
+        return independent
+    centred = (influence - np.average(influence, weights=sample.amounts)) / sample.repeats
+    return max(independent, _between_subjects(sum_by(sample.subjects, sample.amounts * centred)))
+
+
+def _between_subjects(influence: Floats) -> float:
+    """Two models often differ mostly on a few subjects, which then leave few degrees of freedom (Satterthwaite)."""
+    squares = np.square(influence)
+    total = float(squares.sum())
+    if total <= areas.NO_SPREAD:
+        return total
+    freedom = max(2 / float(np.square(squares / total).sum()), 3)
+    return max(between_subjects(influence), total * float(student_factor(np.asarray(freedom + 1))))
 
 
 def _pairs(first: Bools, second: Bools, among: Bools, size: Ints | None) -> paired.Pairs:
