@@ -176,10 +176,10 @@ def test_a_comparison_has_the_five_scores_and_a_matrix_at_a_phones_width(languag
     assert max(cell_len(line) for grid in (scores, matrix) for line in aligned(grid).split("\n")) <= PHONE_CHARACTERS
 
 
-def test_a_warning_that_has_no_room_is_owned_up_to(said, write):
-    request = write(table(SCORED | {"score": CHANCE**4})), "threshold=0.01"
-    assert "not shown" in said(*request) and "as chances" not in said(*request)
-    assert "Do not read the scores as chances" in said(*request, "--all")
+def test_a_warning_that_has_no_room_is_owned_up_to(said):
+    request = "3 6 1 14 drug test"
+    assert re.search(r"Confirm every positive.* \d warnings? not shown", said(request))
+    assert "not shown" not in said(request, "--all") and "of flags would be right" in said(request, "--all")
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_a_warning_that_has_no_room_is_owned_up_to(said, write):
             "900 100 100 1900 dropout",
             r"a needless check-in is no worse than \d misses, and a missed dropout is no worse than 1\d false alarms",
         ),
-        ("900 300 100 8700 drug test prevalence=1%", r"a missed drug user is worse than \d false alarms"),
+        ("900 300 100 8700 drug test prevalence=1%", r"a missed drug user is as bad as \d to \d+ false alarms"),
         ("1 0 0 1 fraud", "too few transactions to say when the model pays off"),
     ],
 )

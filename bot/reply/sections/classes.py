@@ -74,16 +74,22 @@ def per_class(wording: ReportWords, model: ModelReport) -> list[Piece]:
 def _table(wording: ReportWords, classes: list[ClassReport], most: int) -> list[Part]:
     say, shown, keys = wording.say, classes, list(classes[0].metrics)
     notes = []
+    if not wording.everything:  # or the table would not fit a phone
+        keys = ["precision", "recall", "f1"]
     if len(classes) > most:
         shown = sorted(classes, key=_weakness)[:most]
         notes.append(say("reply.classes.cut_short", shown=len(shown), classes=len(classes)))
     if any(each.metrics["precision"].reason == "nothing_flagged" for each in shown):
         notes.append(say("reply.classes.never_predicted"))
-    header = [say("reply.column.class"), say("reply.column.rows"), *map(wording.name, keys)]
+    header = [
+        say("reply.column.class"),
+        *([say("reply.column.rows")] if wording.everything else ()),
+        *map(wording.name, keys),
+    ]
     rows = [
         [
             wording.label(each.name),
-            say.numbers.plain(each.rows),
+            *([say.numbers.plain(each.rows)] if wording.everything else ()),
             *(wording.number(key, each.metrics[key].value) for key in keys),
         ]
         for each in shown

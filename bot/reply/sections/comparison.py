@@ -146,7 +146,7 @@ def table(wording: ReportWords) -> list[Piece]:
         (corner, names), *rows = lines.items()
         return [Grid([corner, *names], [[name, *cells] for name, cells in rows])]
     shown = models if wording.everything else models[:MODELS_ON_A_SCREEN]
-    beside = [wording.report.advice.lead, wording.report.advice.partner, "accuracy", "macro_f1"]
+    beside = [*wording.goal.require, wording.report.advice.lead, wording.report.advice.partner, "accuracy", "macro_f1"]
     others = [key for key in beside if key and key != key_of(wording)]
     columns = _lines(wording, shown, others[:1], with_interval=True)
     if wording.everything:

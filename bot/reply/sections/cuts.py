@@ -66,10 +66,9 @@ def recommended(wording: ReportWords) -> list[Piece]:
     else:
         shape = "at_rate" if model.at_prevalence else "counted"
         change = say(f"advice.recommend.{shape}", cases=new.total, tp=new.tp, tp_now=now.tp, fp=new.fp, fp_now=now.fp)
-    action = "bar" if found.basis == "bar" else found.action
-    sentence = say(f"advice.recommend.{action}", cut=found.threshold, change=change)
-    if wording.report.comparisons:
-        sentence = say("reply.compare.about", name=wording.label(model.name), text=sentence)
+    action: str = "bar" if found.basis == "bar" else found.action
+    action += "_named" if wording.report.comparisons else ""
+    sentence = say(f"advice.recommend.{action}", cut=found.threshold, name=model.name, change=change)
     # The counts are of the rows that chose the cut, so only the intervals, which allow for that, speak of new cases.
     ranges = [f"{wording.called(key)} {wording.interval(key, found.metrics[key])}" for key in ("recall", "precision")]
     expected = say("advice.recommend.expect", figures=ranges)

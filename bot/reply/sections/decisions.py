@@ -1,11 +1,12 @@
 """The real base rate, costs and break-even, in words."""
 
 import math
+from collections.abc import Callable
 
 from bot.reply.parts import Part, Text
 from bot.reply.report_words import ReportWords
 
-WORTH_A_DECIMAL = 3  # from here up, "1 miss for 4 false alarms" is near enough to 4.3
+WORTH_A_DECIMAL = 2  # from here up, "1 miss for 4 false alarms" is near enough to 4.3
 
 
 def people(wording: ReportWords) -> str:
@@ -63,20 +64,27 @@ def break_even(wording: ReportWords) -> list[Part]:
     if not found.exists:
         return [Text(say("advice.break_even.never", scope=_scope(wording)))]
     low, high = found.sure_low, found.sure_high
-    is_narrow = bool(low and high and high < 2 * low)
-    limits = [_limit(wording, end, is_floor, is_narrow) for end, is_floor in ((low, True), (high, False)) if end]
+    if low and high and (low >= 1 or high <= 1):
+        subject, ends = ("miss", (low, high)) if low >= 1 else ("alarm", (1 / high, 1 / low))
+        least, most = _whole(ends[0], math.ceil), _whole(ends[1], math.floor)
+        least, most = (least, most) if least < most else ends
+        limits = [say(f"advice.break_even.{subject}_between", least=least, most=most)]
+    else:
+        limits = [_limit(wording, end, is_floor=is_floor) for end, is_floor in ((low, True), (high, False)) if end]
     shape = ("always", "one_limit", "two_limits")[len(limits)]
     return [Text(say(f"advice.break_even.{shape}", scope=_scope(wording), **dict(zip("ab", limits, strict=False))))]
 
 
-def _limit(wording: ReportWords, ratio: float, is_floor: bool, is_narrow: bool) -> str:
+def _limit(wording: ReportWords, ratio: float, *, is_floor: bool) -> str:
     """One end of the range of a miss's cost in false alarms, turned round if that avoids a fraction."""
     subject, times, is_floor = ("miss", ratio, is_floor) if ratio >= 1 else ("alarm", 1 / ratio, not is_floor)
-    if times < WORTH_A_DECIMAL or is_narrow:
-        times = round(times, 1)
-    else:  # towards the inside of the range, so that the sentence stays true
-        times = math.ceil(times) if is_floor else math.floor(times)
+    times = _whole(times, math.ceil if is_floor else math.floor)
     return wording.say(f"advice.break_even.{subject}_{'over' if is_floor else 'under'}", times=times)
+
+
+def _whole(times: float, inwards: Callable[[float], int]) -> float:
+    """Rounded towards the inside of the range, so that the sentence stays true."""
+    return inwards(times) if times >= WORTH_A_DECIMAL else inwards(times * 10) / 10
 
 
 def _scope(wording: ReportWords) -> str:

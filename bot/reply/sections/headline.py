@@ -115,7 +115,8 @@ def _at_real_rate(wording: ReportWords) -> Headline | None:
     if model.at_prevalence is None:
         return None
     precision = model.in_use("precision")
-    if _key(wording) != "precision" and precision.value and precision.value < 0.5 + NEAR_ENOUGH:
+    lead_is_news = _key(wording) == "precision" or _finding(wording, "lead_weak")
+    if not lead_is_news and precision.value and precision.value < 0.5 + NEAR_ENOUGH:
         title = _mostly_wrong(wording, 1 - precision.value)
     else:
         title = say("headlines.at_rate", prevalence=model.at_prevalence.prevalence, claim=_claim(wording))
@@ -143,7 +144,7 @@ def _lead(wording: ReportWords) -> Headline:
     if poor:
         only = say("headlines.amount.only", value=wording.number(poor.values["metric"], poor.values["value"], 0))
         claim = say("headlines.but", first=claim, second=wording.clause(poor.values["metric"], only))
-    fact = scores.in_counts(wording, "mistakes" if key in ("recall", "accuracy") else "catches")
+    fact = scores.in_counts(wording, "catches" if key in ("precision", "specificity") else "mistakes")
     return Headline(claim[0].upper() + claim[1:], fact, poor, stands_alone=True)
 
 

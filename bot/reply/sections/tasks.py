@@ -49,7 +49,7 @@ def table(wording: ReportWords) -> list[Part]:
         columns[say("reply.column.result")] = results
     else:
         columns[wording.name(advice.lead)] = results
-        for key in filter(None, [advice.partner]):
+        for key in _beside(wording):
             columns[wording.name(key)] = [wording.number(key, models[name].to_expect(key).value) for name in names]
     if wording.report.verdict:
         columns[say("reply.column.bar")] = bar.outcomes(wording, names)
@@ -67,3 +67,9 @@ def table(wording: ReportWords) -> list[Part]:
         Grid(list(columns), list(zip(*columns.values(), strict=True))),
         *([Text(" ".join(small_print), "note")] if small_print else ()),
     ]
+
+
+def _beside(wording: ReportWords) -> list[str]:
+    """The one further column that a phone has room for."""
+    advice = wording.report.advice
+    return [key for key in (*wording.goal.require, advice.partner) if key and key != advice.lead][:1]

@@ -6,9 +6,16 @@ from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections import findings
 from metrics.report import Finding
 
-# The scores and their intervals show these too, to a reader who looks.
-CAN_WAIT = ("may_be_chance", "too_few_rows", "confirm_positives", "accuracy_misleads", "partner_poor", "lead_weak")
-ONLY_ON_REQUEST = ("miscalibrated",)
+# These leave the scores standing, and most can be read from them.
+CAN_WAIT = (
+    "may_be_chance",
+    "too_few_rows",
+    "confirm_positives",
+    "accuracy_misleads",
+    "partner_poor",
+    "lead_weak",
+    "miscalibrated",
+)
 
 
 def due(wording: ReportWords, said: Finding | None) -> list[Finding]:
@@ -16,15 +23,16 @@ def due(wording: ReportWords, said: Finding | None) -> list[Finding]:
 
 
 def section(wording: ReportWords, said: Finding | None) -> list[Piece]:
-    found = due(wording, said)
-    if not wording.everything:
-        found = [each for each in found if each.code not in ONLY_ON_REQUEST][: findings.SHOWN_AT_MOST]
+    found = due(wording, said)[: None if wording.everything else findings.SHOWN_AT_MOST - bool(said)]
     pieces: list[Piece] = []
     for number, finding in enumerate(found):
         is_a_repeat = finding.code != "group_gap" and any(each.code == finding.code for each in found[:number])
         bullet = Bullets([sentence(wording, finding)])
         short = [Bullets([wording.say("advice.prevalence.confirm")])] if finding.code == "confirm_positives" else []
-        is_routine = finding.code == "accuracy_misleads" and wording.goal.prevalence  # true of any rare class
+        # Whoever goes by another metric is not misled by accuracy.
+        is_routine = (
+            finding.code == "accuracy_misleads" and wording.report.advice.lead != "accuracy" and wording.use_case
+        )
         pieces.append(
             Spare(Need.DETAIL if is_routine else Need.WARNING, [bullet], short)
             if finding.code in CAN_WAIT or is_a_repeat
