@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from bot import evidence
 from bot.errors import InputError, Question
 from bot.reading import Reading, Uploads
 from bot.reply import guides
-from bot.reply.chart import Chart
 from bot.reply.parts import Reply
-from bot.reply.pictures import charts_for
 from bot.reply.report_reply import report_reply
 from bot.reply.report_words import ReportWords
 from bot.request import bars, options
@@ -20,6 +19,9 @@ from bot.request.use_cases import Recognition, UseCase, UseCases
 from metrics import Goal, evaluate
 from metrics.goal import USUAL_MARGIN, UnfitGoalError
 from metrics.report import Rows
+
+if TYPE_CHECKING:
+    from bot.reply.chart import Chart
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class Answer:
     unused: Sequence[str] = ()  # words of the request that named nothing
 
     @property
-    def charts(self) -> list[Chart]:
+    def charts(self) -> list["Chart"]:
+        from bot.reply.pictures import charts_for  # which a terminal seldom needs
+
         return charts_for(self.wording) if self.wording else []
 
 

@@ -20,7 +20,6 @@ from bot.limits import MEGABYTE
 from bot.reading import Upload, Uploads
 from bot.reply.failures import failure_reply
 from bot.reply.parts import Reply
-from bot.reply.pictures import charts_for
 from bot.request import options
 from bot.request.language import language_of
 from bot.request.parser import parse
@@ -213,6 +212,7 @@ def _progress_bar(say: Words) -> Iterator[Callable[[int], None]]:
 
 def _write_charts(found: Answer, folder: Path) -> None:
     from bot.render.charts import draw
+    from bot.reply.pictures import charts_for
 
     try:
         folder.mkdir(parents=True, exist_ok=True)

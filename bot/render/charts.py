@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from bot.reply.chart import Chart, HeatMap, Lines, Points
+from bot.wording.catalogue import Words
 from bot.wording.numbers import Numbers
 from bot.wording.user_text import shorten
 
@@ -54,7 +55,8 @@ def draw(chart: Chart) -> Picture:
         body = figure.subfigures(squeeze=False)[0, 0]
         body.suptitle(fill(chart.caption, CAPTION_CHARACTERS), fontsize=11.5)
         axes = body.add_subplot()
-        heading = "\n".join(filter(None, [fill(chart.title, TITLE_CHARACTERS), *write([chart.model])]))
+        whose = [Words(chart.language)("charts.of_model", name=name) for name in write([chart.model]) if name]
+        heading = "\n".join([fill(chart.title, TITLE_CHARACTERS), *whose])
         figure.suptitle(heading, fontsize=13, fontweight="bold")
         axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
         numbers = Numbers.of(chart.language)

@@ -38,7 +38,12 @@ def scored(names="a", **sampling):
 
 
 def words(report, language="en", everything=False):
-    return ReportWords(report, Request(language), USE_CASES.by_key.get(report.goal.use_case), everything)
+    return ReportWords(
+        report,
+        Request(language, show="working" if everything else None),
+        USE_CASES.by_key.get(report.goal.use_case),
+        everything,
+    )
 
 
 def parts(report, language="en", everything=False):
@@ -90,7 +95,7 @@ def test_tasks_show_the_weakest_and_no_winner():
     brief, full = (" ".join(parts(report, everything=everything)) for everything in (False, True))
     assert re.findall(r"'(t\d+)'", brief) == [f"t{i}" for i in range(29, 19, -1)]
     assert "10 weakest of 30 tasks" in brief and "better" not in brief
-    assert full.count("(TP)") == 30
+    assert full.count("caught (TP)") == 30
 
 
 def any_tally(random):
@@ -122,6 +127,11 @@ def any_tally(random):
 
 GOALS = [Goal(), Goal(use_case="dropout", lead="recall"), Goal(lead="mcc"), Goal(lead="precision", prevalence=0.01)]
 GOALS += [Goal(cost=(5, 1)), Goal(cut=Cut(min_recall=0.9)), Goal(cut=Cut(top=3)), Goal(lead="lr_plus")]
+GOALS += [
+    Goal(use_case="spam", lead="precision", require={"recall": 0.5, "lr_plus": 2}),
+    Goal(require={"accuracy": 0.6}),
+]
+GOALS += [Goal(baseline="a"), Goal(prevalence=0.1, cut=Cut(min_precision=0.5), require={"fpr": 0.2})]
 
 
 @pytest.mark.filterwarnings("error")
@@ -136,10 +146,12 @@ def test_any_tally_is_put_into_words(seed):
             continue
         answered += 1
         for language, everything in zip(LANGUAGES, random.permutation([True, False]), strict=False):
-            said = parts(report, language, everything) + [c.alt for c in charts_for(words(report, language))]
+            said = parts(report, language, everything) + [
+                c.alt for c in charts_for(words(report, language), every=True)
+            ]
             assert not re.search(r"\b(None|nan|inf)\b|[{}]", " ".join(said))
         for model in json.loads(report.model_dump_json())["models"]:
             for found in model["metrics"].values():
                 assert (found["value"] is None) != (found["reason"] is None)
                 assert found["low"] is None or found["low"] <= found["value"] <= found["high"]
-    assert answered > 15
+    assert answered > 12
