@@ -122,7 +122,8 @@ def _working(wording: ReportWords) -> list[Part]:
     for name, lines in working.by_model(wording):
         heading = "working.heading" if len(wording.report.models) == 1 else "working.heading_of"
         parts += [Text(wording.say(heading, name=name), "heading"), Bullets(lines)]
-    return [*parts, Text(working.notes(wording), "note")]
+    notes = working.notes(wording)
+    return [*parts, Text(notes, "note")] if notes else parts
 
 
 def _one(wording: ReportWords, top: Headline) -> list[Piece]:

@@ -60,7 +60,7 @@ def notes(wording: ReportWords) -> str:
     """What the symbols stand for."""
     model, say = wording.model, wording.say
     due = {
-        "cells": model.counts or model.per_class,
+        "cells": model.hits is not None,
         "one_against_rest": model.per_class and model.hits is not None,
         "weighted": model.is_weighted,
         "tuned": scores.is_held_out(model),

@@ -53,6 +53,7 @@ def test_four_counts(ask, said):
         "sensitivity=97% specificity=99.5% prevalence=2%",
         "[[5,1,0],[2,6,1],[0,3,4]]",
         "4 2 1 3 vs 5 3 1 2",
+        "[[5,1,2],[2,6,1],[0,0,0]]",
     ],
 )
 def test_typed_numbers_add_up(ask, text, language):
