@@ -83,10 +83,10 @@ def _subjects(sides: list[Side]) -> int:
 
 
 def _precision_interval(precision: float, size: float, rankings: Sequence[Ranking]) -> Ends:
-    """Each positive counts itself among those flagged, which lifts a ranking of n rows by about ln(n) / n."""
+    """Each positive counts itself among those flagged, which lifts n rows about ln(n) / n of the way to 1."""
     rows = [sum(side.size for side in each.sides) for each in rankings]
-    lift = (1 - precision) * fmean(math.log(n) / n for n in rows)
-    return wilson(max(precision - lift, 0) * size, size)[0], wilson(precision * size, size)[1]
+    lift = fmean(math.log(n) / n for n in rows)
+    return wilson(max(precision - lift, 0) / (1 - lift) * size, size)[0], wilson(precision * size, size)[1]
 
 
 def _auc_interval(auc: float, variance: float, smaller_class: float) -> Ends:
