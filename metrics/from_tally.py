@@ -15,7 +15,7 @@ from metrics.inference.sample import Sample
 from metrics.measures import areas, many_classes, probabilities, two_class
 from metrics.measures.definitions import estimates
 from metrics.measures.ranking import Ranking
-from metrics.report import ModelReport, Sampling, Threshold
+from metrics.report import AtPrevalence, ModelReport, Sampling, Threshold
 from metrics.tally import GROUP, POSITIVE, REPEAT, SUBJECT, Ints, Model, Tally
 from metrics.values import Cells, Estimate, counts_of
 
@@ -40,11 +40,12 @@ def rescored(tally: Tally, model: Model, goal: Goal, threshold: Threshold | None
     cells, predicted = subsets.labelled(tally, model, threshold.value if threshold else None)
     has_both_classes = tally.is_positive.any() and not tally.is_positive.all()
     found = _from_labels(model.name, cells, predicted, goal if has_both_classes else Goal(), None)
-    metrics = found.metrics
+    metrics, real = found.metrics, found.at_prevalence
     if _has_scores(tally, model):
         _, averaged = _by_fold(tally, model)
-        metrics = metrics | _areas(tally, averaged or [_ranking(tally, model)])
-    return found.model_copy(update={"metrics": metrics, "threshold": threshold})
+        rankings = averaged or [_ranking(tally, model)]
+        metrics, real = metrics | _areas(tally, rankings), _with_average_precision(real, rankings, goal)
+    return found.model_copy(update={"metrics": metrics, "at_prevalence": real, "threshold": threshold})
 
 
 def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> ModelReport:
@@ -65,6 +66,7 @@ def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> Mode
     if ranking:
         losses = probabilities.losses(ranking) if ranking.are_probabilities else {}
         added["metrics"] = found.metrics | _areas(tally, averaged or [ranking]) | losses
+        added["at_prevalence"] = _with_average_precision(found.at_prevalence, averaged or [ranking], goal)
     found = found.model_copy(update=added)
     if ranking and tally.two_class:
         return found.model_copy(update=_about_cuts(tally, ranking, found, goal, offer_cuts=offer_cuts))
@@ -95,6 +97,23 @@ def _areas(tally: Tally, rankings: list[Ranking]) -> dict[str, Estimate]:
         return found
     # With no positive class, only AUC is the same whichever class the scores rise with.
     return {"roc_auc": found["roc_auc"] if rankings[0].has_both_classes else Estimate(reason="one_class")}
+
+
+def _with_average_precision(real: AtPrevalence | None, rankings: list[Ranking], goal: Goal) -> AtPrevalence | None:
+    """It moves with the base rate too. That takes another pass, so it is found only where something is judged on it."""
+    key = "average_precision"
+    if real is None or key not in (goal.lead, *goal.require):
+        return real
+
+    def reweighted(ranking: Ranking) -> Ranking:
+        positives, negatives = ranking.sides
+        factor = positives.total / negatives.total * (1 - real.prevalence) / real.prevalence
+        weights = [np.ones(len(side)) if side.weights is None else side.weights for side in ranking.sides]
+        sides = replace(positives, weights=weights[0]), replace(negatives, weights=weights[1] * factor)
+        return Ranking(*sides, ranking.repeats)
+
+    found = areas.estimates(list(map(reweighted, rankings)))[key]
+    return real.model_copy(update={"metrics": real.metrics | {key: found}})
 
 
 def _threshold(tally: Tally, model: Model, ranking: Ranking | None, goal: Goal) -> Threshold | None:

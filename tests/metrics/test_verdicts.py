@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from sklearn.metrics import average_precision_score
 
 from benchmarks import verdicts
 from benchmarks.verdicts import Rows
@@ -76,6 +77,15 @@ def test_a_bar_is_judged_at_the_real_base_rate():
     evidence, bar = counts(450, 10, 50, 490), {"precision": 0.9}
     assert evaluate(evidence, Goal(require=bar)).verdict.outcome == "passes"
     assert evaluate(evidence, Goal(require=bar, prevalence=0.01)).verdict.outcome == "fails"
+
+
+def test_average_precision_is_judged_at_the_real_base_rate():
+    tally = Rows(3000, 0.5).draw(np.random.default_rng(0), 1.8, as_chances=True)
+    (check,) = evaluate(tally, Goal(require={"average_precision": 0.8}, prevalence=0.05)).verdict.checks
+    actual = tally.is_positive
+    weights = np.where(actual, 0.05 / actual.sum(), 0.95 / (~actual).sum())
+    assert check.value == approx(average_precision_score(actual, tally.models[0].scores, sample_weight=weights))
+    assert check.outcome == "fails"
 
 
 def test_rows_of_one_subject_do_not_count_as_many():
