@@ -51,19 +51,13 @@ def operating_points(ranking: Ranking, goal: Goal, in_use: Trial) -> list[Operat
 
     They keep their promise, unless there are too few cases for two that do.
     """
-    promises = Promises(ranking, in_use.sizes, goal.prevalence)
-    safe: dict[float, tuple[str, float]] = {}
-    hopeful: dict[float, tuple[str, float]] = {}
-    for key in dict.fromkeys([goal.lead if goal.lead in USUAL_TARGETS else "recall", "recall"]):
-        for target in USUAL_TARGETS[key]:
-            value, reached = Rule.meeting({key: target}, goal.prevalence).choose(ranking)
-            if reached:
-                hopeful.setdefault(value, (key, target))
-            if reached and (kept := promises.nearest(value, {key: target})) is not None:
-                safe.setdefault(kept, (key, target))
-        if len(safe) >= POINTS_OFFERED - 1:
-            break
-    found = safe if len(safe) > 1 else hopeful
+
+    def hopeful(targets: dict[str, float]) -> float | None:
+        value, reached = Rule.meeting(targets, goal.prevalence).choose(ranking)
+        return value if reached else None
+
+    safe = _for_usual_targets(goal, Promises(ranking, in_use.sizes, goal.prevalence).best)
+    found = safe if len(safe) > 1 else _for_usual_targets(goal, hopeful)
     values = sorted(list(found)[:POINTS_OFFERED], reverse=True)
     return [
         OperatingPoint(
@@ -83,6 +77,19 @@ def counted(tables: list[Cells], prevalence: float | None) -> list[Counts | Amou
         return list(map(counts_of, tables))
     cases = max(population(each, prevalence) for each in tables)
     return [expected(each, prevalence, cases) for each in tables]
+
+
+def _for_usual_targets(
+    goal: Goal, cut_for: Callable[[dict[str, float]], float | None]
+) -> dict[float, tuple[str, float]]:
+    found: dict[float, tuple[str, float]] = {}
+    for key in dict.fromkeys([goal.lead if goal.lead in USUAL_TARGETS else "recall", "recall"]):
+        for target in USUAL_TARGETS[key]:
+            if (value := cut_for({key: target})) is not None:
+                found.setdefault(value, (key, target))
+        if len(found) >= POINTS_OFFERED - 1:
+            break
+    return found
 
 
 def _given(ranking: Ranking, cut: Cut, default_cut: float | None) -> float:

@@ -49,8 +49,7 @@ class Recommender:
         lows = {key: bounds.of_metric(METRICS[key].at(prevalence), self.report.trials, ALPHA)[0] for key in targets}
         if all(lows[key] >= target for key, target in targets.items()):
             return self._result("keep", "bar", None)
-        start, _ = Rule.meeting(targets, prevalence).choose(self.ranking)
-        safe = Promises(self.ranking, self._current.sizes, prevalence).nearest(start, targets)
+        safe = Promises(self.ranking, self._current.sizes, prevalence).best(targets)
         return None if safe is None else self._result("move", "bar", safe)
 
     def _for_use(self) -> Recommended:

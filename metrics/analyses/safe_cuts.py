@@ -22,6 +22,10 @@ class Promises:
     sizes: Sizes  # only what each class is worth is used, which barely moves with the cut
     prevalence: float | None
 
+    def best(self, targets: dict[str, float]) -> float | None:
+        """Of the cuts that assure every target, the highest if only recall has one, and otherwise the lowest."""
+        return self.nearest(np.inf if list(targets) == ["recall"] else -np.inf, targets)
+
     def nearest(self, threshold: float, targets: dict[str, float]) -> float | None:
         """The cut nearest to this one that assures every target, or None if no cut does."""
         cuts, alpha = self.ranking.steps.thresholds, ALPHA / len(targets)
