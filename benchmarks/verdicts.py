@@ -236,6 +236,18 @@ def tuned_winners():
     for name in ("`min-recall=95%`", "`cost=5`"):
         yield _winners("winner: tuned on separate samples", name, Rows(600), TUNINGS[name], apart=True)
 
+    def against_labels(rows, gain, random):
+        """The rival has only labels, from the cut that is truly best on balanced accuracy."""
+        tally = rows.draw(random, APART + gain, APART)
+        tuned, rival = tally.models
+        rival = replace(rival, predicted=(rival.scores < 0).astype(int), scores=None)
+        return (
+            evaluate(replace(tally, models=[tuned, rival]), Goal(lead="balanced_accuracy")).comparisons[0].winner == "a"
+        )
+
+    for rows in (PLAIN, LARGE):
+        yield Setting("winner: tuned, against labels", str(rows), *(partial(against_labels, rows, g) for g in (0, 0.8)))
+
 
 def untuned_winners():
     for rows in (PLAIN, WEIGHTS, FEW_SUBJECTS, SUBJECTS, Rows(50, each=40), REPEATS):
@@ -334,19 +346,18 @@ def speed():
     """Two tuned models against the same two at the usual cut, in CPU time."""
 
     def seconds(tally, goal):
-        times = []
-        for _ in range(max(min(300_000 // tally.rows, 20), 1)):
-            start = time.process_time()
-            evaluate(tally, goal)
-            times.append(time.process_time() - start)
-        return min(times)
+        start = time.process_time()
+        evaluate(tally, goal)
+        return time.process_time() - start
 
     goals = {name: TUNINGS[name] for name in ("`min-recall=95%`", "`min-precision=90%`", "`cost=5`")}
     print(f"| Rows | Untuned | {' | '.join(goals)} |\n|---|---|---|---|---|")
     for cases in (1000, 10_000, 100_000, 10**6, 10**7):
         tally = Rows(cases).draw(np.random.default_rng(0), APART, APART, as_chances=True)
-        untuned = seconds(tally, Goal())
-        ratios = " | ".join(f"{seconds(tally, goal) / untuned:.1f}" for goal in goals.values())
+        # The goals take turns, so that other work on the machine slows them alike.
+        rounds = [[seconds(tally, goal) for goal in (Goal(), *goals.values())] for _ in range(min(10**7 // cases, 25))]
+        untuned, *tuned = np.median(rounds, axis=0)
+        ratios = " | ".join(f"{each / untuned:.1f}" for each in tuned)
         print(f"| {cases:,} | {untuned * 1000:,.0f} ms | {ratios} |", flush=True)
 
 

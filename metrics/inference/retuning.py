@@ -55,12 +55,12 @@ class Draws:
     in_sample: Cells  # the sample at the same cuts
 
     def moves(self, metric: Metric) -> tuple[Floats, float]:
-        """How far each draw moves the metric, and by how much choosing the cut flatters it on average."""
+        """How far each draw moves the metric, and by how much choosing the cut usually flatters it."""
         with np.errstate(invalid="ignore", divide="ignore"):
             drawn, in_sample = metric.of(self.drawn), metric.of(self.in_sample)
             flattery = (drawn - in_sample)[1:]
             flattery = flattery[np.isfinite(flattery)]
-            return drawn[1:] - drawn[0], float(flattery.mean()) if len(flattery) else 0.0
+            return drawn[1:] - drawn[0], float(np.median(flattery)) if len(flattery) else 0.0
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ class Retuning:
         tail = int(len(moves) * ALPHA / 2)
         down, up = min(float(moves[tail]), 0.0), max(float(moves[-1 - tail]), 0.0)
         stretch = math.sqrt(float(student_factor(np.asarray(self._units))))
-        return value + down * stretch - max(flattery, 0), value + up * stretch - min(flattery, 0)
+        shift = 2 * flattery  # the sample was flattered once, and each draw of it again
+        return value + down * stretch - max(shift, 0), value + up * stretch - min(shift, 0)
 
     def test(self, metric: Metric, difference: float) -> Test | None:
         ends = self.interval(metric, difference)
