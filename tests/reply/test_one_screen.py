@@ -160,6 +160,11 @@ def test_a_tuned_cut_headlines_its_held_out_result(ask, shell, said, write):
     assert "As it stands, the model misses the target" in said(*request)
 
 
+def test_a_yes_that_needs_a_new_cut_names_it(shell, write):
+    title = shell(write(table(SCORED)), "dropout min-recall=80% require=recall:60%")[1].splitlines()[0]
+    assert re.fullmatch(r"Yes: it catches at least 60% of dropouts, at cut 0\.\d+", title)
+
+
 def test_the_recommended_cut_changes_what_it_says_it_would(ask, said, write):
     path = write(table(SCORED))
     cut, tp, fp = re.search(r"Use cut ([\d.]+): here it catches (\d+) .*? with (\d+)", said(path, "dropout")).groups()

@@ -17,7 +17,11 @@ def headline(wording: ReportWords, verdict: Verdict) -> Headline:
     if len(wording.report.models) > 1 and not deciding.baseline:
         fact = wording.say("reply.compare.about", name=wording.label(name), text=fact)
     others = [_in_brief(wording_of_model, check) for check in own if check is not deciding]
-    return Headline(_title(wording, verdict, deciding, len(own)), " ".join([fact, *others]))
+    title = _title(wording, verdict, deciding, len(own))
+    cut = next(model.threshold for model in wording.report.models if model.name == name)
+    if verdict.outcome == "passes" and cut and cut.is_tuned and not wording.report.advice.tasks:
+        title = wording.say("headlines.bar.at_cut", title=title, cut=cut.rounded)  # the model as it stands may not
+    return Headline(title, " ".join([fact, *others]))
 
 
 def outcomes(wording: ReportWords, names: list[str]) -> list[str]:
