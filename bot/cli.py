@@ -15,6 +15,8 @@ def main() -> int:
     os.environ.setdefault("POLARS_CSV_CHUNK_SIZE", str(2**20))
     # Idle BLAS threads would take a core from Polars.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pydantic would search every installed package for plugins, which costs a twentieth of a short run.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115, PTH123

@@ -59,7 +59,7 @@ def draw(chart: Chart) -> Picture:
         heading = "\n".join([fill(chart.title, TITLE_CHARACTERS), *whose])
         figure.suptitle(heading, fontsize=13, fontweight="bold")
         axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
-        numbers = Numbers.of(chart.language)
+        numbers = Words(chart.language).numbers
         match chart:
             case HeatMap():
                 _heat_map(figure, axes, chart, write, numbers)

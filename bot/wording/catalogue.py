@@ -39,7 +39,7 @@ class Words:
 
     def __init__(self, language: str, nouns: Nouns | None = None, phrases: Mapping[str, str] | None = None) -> None:
         self.language = language
-        self.numbers = Numbers.of(language)
+        self.numbers = Numbers(**section(language, "language")["marks"])
         self._nouns = {**section(language, "language")["nouns"], **(nouns or {})}
         self._phrases = {name: forms[-1] for name, forms in self._nouns.items()} | dict(phrases or {})
 
@@ -77,7 +77,7 @@ class Words:
         if style == "quoted":
             return f"“{shorten(str(value))}”"
         if style in self._nouns:
-            return f"{self.numbers.plain(value)} {self._nouns[style][0 if self.numbers.is_one(value) else -1]}"
+            return f"{self.numbers.plain(value)} {self._nouns[style][0 if value == 1 else -1]}"
         if isinstance(value, str):
             return shorten(value, LONGEST_VALUE)
         formatted: str = getattr(self.numbers, style or "plain")(value)

@@ -1,25 +1,11 @@
 """Numbers as a language writes them."""
 
 from decimal import Decimal
-from functools import cache
-
-from babel import Locale
 
 
 class Numbers:
-    def __init__(self, language: str) -> None:
-        locale = Locale.parse(language)
-        symbols = locale.number_symbols["latn"]
-        self._symbols = str.maketrans({".": symbols["decimal"], ",": symbols["group"]})
-        self._plural_form = locale.plural_form
-
-    @staticmethod
-    @cache
-    def of(language: str) -> "Numbers":
-        return Numbers(language)
-
-    def is_one(self, count: float) -> bool:
-        return self._plural_form(count) == "one"
+    def __init__(self, decimal: str, thousands: str) -> None:
+        self._symbols = str.maketrans({".": decimal, ",": thousands})
 
     def plain(self, value: float) -> str:
         """Whole from 100 up, and three significant digits below that."""

@@ -51,7 +51,7 @@ def test_every_note_finding_and_metric_has_words():
 
 @given(st.floats(0, 1, exclude_min=True, exclude_max=True), st.sampled_from([0, 1]))
 def test_only_exact_values_print_as_0_or_100_percent(share, digits):
-    assert not re.fullmatch(r"(0|100)(\.0*)?%", Numbers.of("en").pct(share, digits))
+    assert not re.fullmatch(r"(0|100)(\.0*)?%", Numbers(".", ",").pct(share, digits))
 
 
 def test_numbers_and_plurals():
