@@ -126,6 +126,8 @@ class ReportWords:
         if found.low is None:
             return ""
         low, high = self.ends(key, found)
+        if low == high and low[0] in "<>":
+            return low
         return self.say("reply.range", low=low, high=high) if found.low < 0 else f"{low.removesuffix('%')}–{high}"
 
     def with_interval(self, key: str, found: Estimate) -> str:

@@ -131,7 +131,7 @@ def test_help_fits_and_has_every_option_behind_more(shell, language):
         ("96 6 4 294 require=accuracy:99%", "No: it gets 97.5% of cases right, and you need at least 99%"),
         ("96 1 4 999 drug test require=fpr:1%", "Yes: it wrongly flags at most 1% of clean people"),
         ("100 100 0 0 dropout require=recall:90%", "It meets your bar, but do not use it as it is"),
-        ("96 6 4 294 drug test prevalence=1%", "2 in 3 people it flags would be clean people"),
+        ("96 6 4 294 drug test prevalence=1%", "2 in 3 flags would go to clean people"),
         ("400 60 100 440 spam prevalence=1%", "At a 1% rate, 6% of its flags are right"),
         ("45 0 5 50 spam prevalence=1%", "Too few messages to judge it yet"),
         ("45 0 5 50 spam prevalence=1% cost=1:10", "Cannot tell yet whether it pays off"),

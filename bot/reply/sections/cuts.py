@@ -72,7 +72,10 @@ def recommended(wording: ReportWords) -> list[Piece]:
     # The counts are of the rows that chose the cut, so only the intervals, which allow for that, speak of new cases.
     ranges = [f"{wording.called(key)} {wording.interval(key, found.metrics[key])}" for key in ("recall", "precision")]
     expected = say("advice.recommend.expect", figures=ranges)
-    return [Spare(Need.DETAIL, [Text(f"{sentence} {expected}")], [Text(sentence)])]
+    if found.basis == "bar":
+        return [Spare(Need.DETAIL, [Text(f"{sentence} {expected}")], [Text(sentence)])]
+    why = say("advice.recommend.basis", metric=wording.called(found.basis))
+    return [Spare(Need.DETAIL, [Text(f"{sentence} {why} {expected}")], [Text(f"{sentence} {why}")])]
 
 
 def other_cuts(wording: ReportWords) -> list[Part]:
@@ -85,6 +88,8 @@ def other_cuts(wording: ReportWords) -> list[Part]:
         say(key, flagged=point.counts.cells.flagged, fp=point.counts.fp, cut=point.threshold, **point.shares)
         for point in points
     ]
+    if not all(point.assured for point in points):
+        items.append(say("advice.cut.points_unassured"))
     heading = "advice.cut.options_at_rate" if wording.model.at_prevalence else "advice.cut.options"
     return [Text(say(heading, cases=points[0].counts.cells.total)), Bullets(items)]
 
