@@ -8,7 +8,7 @@ from bot.limits import MAX_CLASSES
 from bot.request.request import Square
 from bot.request.whole_numbers import matrix_counts
 
-MATRIX = re.compile(r"\[\s*+(\[[^\]\[]*+\](?:[\s,]*+(?:\.\.\.[\s,]*+)?\[[^\]\[]*+\])*+)[\s,]*+\]")
+MATRIX = re.compile(r"\[\s*+(\[[^\]\[]*+\](?>(?:[\s,]*+(?:\.\.\.[\s,]*+)?\[[^\]\[]*+\])*))[\s,]*+\]")
 
 
 def cells(inside: str) -> list[list[str]]:

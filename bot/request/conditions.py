@@ -30,4 +30,4 @@ def condition(column: str, sign: str, text: str, *, bare: bool) -> Condition:
 
 def _split(text: str, separator: str) -> list[str]:
     """At each separator that stands outside quotes."""
-    return re.findall(rf"(?:{QUOTATION}|[^{separator}])++", text)
+    return re.findall(rf"(?>(?:{QUOTATION}|[^{separator}])+)", text)

@@ -32,10 +32,10 @@ _NAME = re.compile(COUNT_NAME, re.IGNORECASE)
 _WORD = r"[^\W\d][\w'-]*+"
 # Words are matched too, a run at a time, so that the digits of `covid-19` are never taken for a number.
 _TOKEN = re.compile(
-    rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|{_WORD}(?:\W++(?!{COUNT_NAME}){_WORD})*+", re.IGNORECASE
+    rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|{_WORD}(?>(?:\W++(?!{COUNT_NAME}){_WORD})*)", re.IGNORECASE
 )
 _CALL = re.compile(r"\b(?:np\.)?(?:array|tensor)\((?=\[)")
-_MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?:[ ,]++\d++)++\s*+;[\d\s,;]++\]")
+_MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?>(?:[ ,]++\d++)+)\s*+;[\d\s,;]++\]")
 _VERSUS = re.compile(r"\b(?:vs|versus|lawan)\b\.?", re.IGNORECASE)
 _COUNTS_BEGIN = re.compile(rf"(?<![\w.+-])\d|(?:(?:np\.)?(?:array|tensor)\()?\[|{COUNT_NAME}", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(

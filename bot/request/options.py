@@ -18,7 +18,7 @@ from bot.wording.near_misses import closest
 NAMES = tuple(OPTIONS)
 MAX_OPTIONS = 100
 
-_NAME = r"[^\W\d][\w-]{0,60}+(?:\.\w[\w-]{0,60}+){0,3}+"
+_NAME = r"[^\W\d][\w-]{0,60}+(?>(?:\.\w[\w-]{0,60}+){0,3})"
 # A lone < or > counts only before a number, so that arrows and tags stay prose.
 _SIGN = r"(?:[!<>=]?=|[<>](?=[ ]?[-\"']?\.?\d))"
 _FILTERS = "|".join(name for name, option in BY_ANY_NAME.items() if option.kind is Kind.CONDITIONS)
@@ -29,9 +29,9 @@ _OPTION = re.compile(
     rf"""(?:"(?={COUNT_NAME}"))?{COUNT_NAME}(?![\w-]*_)[\s"')]*+=?
     | (?<![\w-])(?:--)?(?:
         (?P<listing>{_FILTERS})[ \t]*+=[ \t]*+
-        (?P<filters>(?:{QUOTATION}|[ ]?(?:[!<>]=|[<>|])[ ]?|[ ]=[ ]|:[ ]|,[ ](?=(?:{_NAME}|{QUOTED}):)|[^\s;])*+)
+        (?P<filters>(?>(?:{QUOTATION}|[ ]?(?:[!<>]=|[<>|])[ ]?|[ ]=[ ]|:[ ]|,[ ](?=(?:{_NAME}|{QUOTED}):)|[^\s;])*))
       | (?P<name>{_NAME}|{QUOTED})[ \t]*+(?P<sign>{_SIGN})(?:(?![ \t]++{_NAME}[ \t]*+=)[ \t]*+
-        (?P<value>(?:{QUOTATION}|\([^()\s]*+\)|[ ]\|[ ]|(?![,;]{_NAME}[ ]?{_SIGN})\S)*+(?:(?<=\d)[ ]%)?))?
+        (?P<value>(?>(?:{QUOTATION}|\([^()\s]*+\)|[ ]\|[ ]|(?![,;]{_NAME}[ ]?{_SIGN})\S)*)(?:(?<=\d)[ ]%)?))?
       | (?P<rate>{_RATES})(?:[ ]of|:)?[ ]?(?P<percent>\d[\d.,]*+[ ]?%)
     )""",
     re.IGNORECASE | re.VERBOSE,

@@ -64,5 +64,5 @@ def _holds_typed_counts(text: str) -> bool:
 
 def _is_table(text: str) -> bool:
     pieces = text.split()
-    one_number_a_line = 3 <= len(pieces) <= 5 and all(re.fullmatch(r"\d{1,3}(,\d{3})++", each) for each in pieces)
+    one_number_a_line = 3 <= len(pieces) <= 5 and all(re.fullmatch(r"\d{1,3}(,\d{3})+", each) for each in pieces)
     return not (_holds_typed_counts(text) or one_number_a_line or "=" in text.partition("\n")[0])

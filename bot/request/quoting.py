@@ -3,7 +3,7 @@
 import re
 
 # A quotation is never searched past the next place where one could open, which keeps the search linear.
-QUOTED = r'(?<!\\)"(?:[^"\\\n]|\\.){0,500}+"'
+QUOTED = r'(?<!\\)"(?>(?:[^"\\\n]|\\.){0,500})"'
 QUOTATION = rf"{QUOTED}|(?<![^=,:|<>\s])'[^'\n]{{1,200}}+'(?!\w)"
 _QUOTATION = re.compile(QUOTATION)
 

@@ -54,5 +54,5 @@ def _record_or_rest() -> re.Pattern[str]:
     """A comma and an object whose braces pair up within the limit on depth, or else all the text that is left."""
     nested = ""
     for _ in range(MAX_JSON_DEPTH):
-        nested = rf'|\{{(?:[^"{{}}]++|"[^"\\]*+(?:\\.[^"\\]*+)*+"{nested})*+\}}'
+        nested = rf'|\{{(?>(?:[^"{{}}]++|"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"{nested})*)\}}'
     return re.compile(rf"\s*+,\s*+({nested[1:]})|(.+)", re.DOTALL)

@@ -149,7 +149,9 @@ def _row(line: str) -> Row | None:
 
 def _holds_only_rates(line: str) -> bool:
     """CrossTable puts several lines of shares under each line of counts, with nothing in the first cell."""
-    return line.lstrip().startswith("|") and "." in line and bool(re.fullmatch(r"(?:[\s|]++|-?\d++\.\d++%?)++", line))
+    return (
+        line.lstrip().startswith("|") and "." in line and bool(re.fullmatch(r"(?>(?:[\s|]++|-?\d++\.\d++%?)+)", line))
+    )
 
 
 def _with_numbered_labels(rows: list[Row]) -> list[Row]:
