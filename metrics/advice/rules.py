@@ -124,8 +124,10 @@ def accuracy_misleads(s: Subject) -> Found:
     value, baseline = accuracy[0], max(sizes) / sum(sizes)
     if baseline >= LARGE_MAJORITY and value >= HALF:
         applies = value <= baseline + BARELY_AHEAD and 1 - value >= (1 - baseline) / 2
+    elif s.cells is None:
+        applies = value <= baseline + BARELY_AHEAD
     else:
-        applies = value < baseline and (s.cells is None or s.lead.key == "accuracy")
+        applies = value < baseline and s.lead.key == "accuracy"
     if applies:
         size = min(s.model.sizes.total, s.model.sizes.mix) if s.model.sizes else None
         share = (baseline,) * 3 if prevalence else proportion(max(sizes), sum(sizes), size)

@@ -109,6 +109,13 @@ def test_many_classes_are_held_against_the_largest(times, sure):
     assert (values["accuracy"], values["baseline"], values["largest"], values["sure"]) == (0.37, 0.42, 0, sure)
 
 
+def test_many_classes_barely_ahead_of_the_largest_get_its_baseline():
+    matrix = [[30, 6, 6], [12, 7, 10], [12, 11, 6]]
+    findings = evaluate(Tally.from_matrix(matrix, list("abc"))).advice.findings
+    values = next(each.values for each in findings if each.code == "accuracy_misleads")
+    assert (values["accuracy"], values["baseline"], values["sure"]) == (0.43, 0.42, False)
+
+
 def test_findings_are_at_the_real_base_rate():
     at_rate = Goal(lead="precision", prevalence=0.01)
     assert found((400, 60, 100, 440), at_rate)["lead_weak"]["value"] == pytest.approx(0.063, abs=1e-3)
