@@ -79,7 +79,7 @@ def answer(
 
 def warm_up() -> None:
     """Load now what a file will need, so that the first one does not wait for it."""
-    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.same_rows", "fastexcel", "clevercsv"):
+    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.same_rows", "fastexcel"):
         import_module(module)
 
 

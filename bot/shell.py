@@ -78,6 +78,8 @@ def run(arguments: Sequence[str]) -> int:
         return _deliver(found, request, flags, BY_OUTCOME[verdict.outcome] if verdict else ANSWERED)
     except InputError as error:
         return _deliver(error, request, flags, ASKED if isinstance(error, Question) else REFUSED)
+    except BrokenPipeError:  # from --help, on a Python whose argparse lets it through
+        return ANSWERED
     except Exception:
         _remark(traceback.format_exc() + Words(request.language)("reply.bug"))
         return FAILED
