@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Answer:
     reply: Reply
+    request: Request  # with its words matched to the file's columns
     use_case: UseCase | None = None
     wording: ReportWords | None = None
     readings: Mapping[str, Reading] = field(default_factory=dict)
@@ -47,10 +48,10 @@ def answer(
     request = request if has_table else bars.claimed(request)
     if not has_table and (bare := next((each for each in request.table.where if each.bare), None)):
         raise options.unknown(bare.column)
-    if not has_table and (request.action == "help" or (request.action == "explain" and not request.words)):
-        return Answer(guides.help_reply(request.language, use_cases, everything=everything))
+    if not has_table and (request.action == "help" or (request.action == "explain" and not request.words), request):
+        return Answer(guides.help_reply(request.language, use_cases, everything=everything), request)
     if not has_table and request.action == "explain":
-        return Answer(guides.explain_reply(request.language, request.words))
+        return Answer(guides.explain_reply(request.language, request.words), request)
 
     recognition = use_cases.recognise(request)
     if uploads and has_table:
@@ -74,7 +75,7 @@ def answer(
     wording = ReportWords(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
     reply = report_reply(wording, found.readings, recognition, use_cases)
     unused = [request.use or request.words] if recognition.unknown else []
-    return Answer(reply, recognition.use_case, wording, found.readings, unused)
+    return Answer(reply, request, recognition.use_case, wording, found.readings, unused)
 
 
 def warm_up() -> None:
@@ -97,12 +98,12 @@ def _without_numbers(request: Request, recognition: Recognition, use_cases: UseC
     if request.loose_numbers:
         raise not_four(request.loose_numbers)
     if recognition.use_case:
-        return Answer(guides.use_case_reply(request.language, recognition.use_case), recognition.use_case)
+        return Answer(guides.use_case_reply(request.language, recognition.use_case), request, recognition.use_case)
     if recognition.rivals:
         raise Question("which_use", option="use", choices=[each.key for each in recognition.rivals])
     if request.words or request.options.keys() - {"lang"}:
         raise InputError("no_numbers")
-    return Answer(guides.help_reply(request.language, use_cases, everything=everything))
+    return Answer(guides.help_reply(request.language, use_cases, everything=everything), request)
 
 
 def _goal(request: Request, use_case: UseCase | None, found: evidence.Gathered) -> Goal:
@@ -116,6 +117,7 @@ def _goal(request: Request, use_case: UseCase | None, found: evidence.Gathered) 
         cost=request.cost,
         prevalence=request.prevalence,
         cut=request.cut,
+        top_k=request.top_k,
         require={**(use_case.require if use_case else {}), **request.require},
         baseline=request.baseline and found.model_called(request.baseline),
         margin=USUAL_MARGIN if request.margin is None else request.margin,

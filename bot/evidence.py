@@ -1,6 +1,6 @@
 """A request's numbers or files, as evidence that `metrics` can score."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
@@ -19,6 +19,7 @@ from metrics.measures.definitions import METRICS
 from metrics.values import Cells
 
 if TYPE_CHECKING:
+    from bot.tables.full_pass import Passed
     from metrics.evaluation import Evidence
 
 _ABOUT_ONE_CLASS = {*(key for key, metric in METRICS.items() if metric.one_sided), "average_precision"}
@@ -29,6 +30,7 @@ class Gathered:
     evidence: "Mapping[str, Evidence]"
     readings: Mapping[str, Reading]
     are_rivals: bool = True
+    tables: "Sequence[Passed]" = ()
 
     def model_called(self, typed: str) -> str:
         """The one model that has this name, or comes from this file; in any case, and with or without the ending."""
@@ -63,6 +65,7 @@ def typed(request: Request) -> Gathered:
 
 
 def tables(request: Request, uploads: Uploads, use_case: UseCase | None, use_cases: UseCases) -> Gathered:
+    from bot.tables.planning import open_all
     from bot.tables.positives import Wanted
     from bot.tables.reader import read  # Polars, which typed numbers do without
 
@@ -84,8 +87,8 @@ def tables(request: Request, uploads: Uploads, use_case: UseCase | None, use_cas
         known=[label for each in use_cases.by_key.values() for label in each.positive_labels],
         is_needed=bool(request.cost or request.prevalence or request.cut.is_set or judged_on & _ABOUT_ONE_CLASS),
     )
-    found = read(contents, uploads, request.table, wanted)
-    return Gathered(found.evidence, found.readings, found.are_rivals)
+    found = read(open_all(contents, uploads, request.table), uploads, request.table, wanted)
+    return Gathered(found.evidence, found.readings, found.are_rivals, found.tables)
 
 
 def _matrix(square: Square, request: Request) -> "tuple[Evidence, Reading]":

@@ -21,13 +21,14 @@ class Cut(Frozen):
     threshold: float | Literal["best"] | None = None
     is_percent: bool = Field(default=False, exclude=True)  # `threshold` was typed as 50%, and is held as 0.5
     top: PositiveInt | None = None
+    top_share: Share | None = None  # as `top`, by share of the rows
     min_recall: Share | None = None
     min_precision: Share | None = None
     min_specificity: Share | None = None
 
     @model_validator(mode="after")
     def _one_rule(self) -> Self:
-        if (self.threshold not in (None, "best")) + (self.top is not None) + bool(self.targets) > 1:
+        if sum(map(bool, (self.threshold not in (None, "best"), self.top, self.top_share, self.targets))) > 1:
             raise ValueError("give a threshold, or top, or minimum targets, but only one of those")
         return self
 
@@ -38,7 +39,7 @@ class Cut(Frozen):
 
     @property
     def is_set(self) -> bool:
-        return self.threshold is not None or self.top is not None or bool(self.targets)
+        return self.threshold is not None or bool(self.top or self.top_share or self.targets)
 
 
 class Goal(Frozen):
@@ -50,6 +51,7 @@ class Goal(Frozen):
     prevalence: Annotated[float, Field(gt=0, lt=1)] | None = None
     confirm_positives: bool = False  # positives are rarer in real use than in a validation sample
     cut: Cut = Field(default_factory=Cut)
+    top_k: PositiveInt | None = None  # the truth counts if it is among this many likeliest classes
     require: dict[str, float] = Field(default_factory=dict)  # floors, or ceilings where lower is better
     baseline: str | None = None  # the model that the others must be no worse than
     margin: Share = USUAL_MARGIN  # how much worse than the baseline still counts as no worse

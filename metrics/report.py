@@ -7,6 +7,10 @@ from pydantic import Field
 from metrics.goal import Goal
 from metrics.inference.bounds import Trial
 from metrics.measures.definitions import METRICS, direction
+from metrics.results.listing import Listing
+from metrics.results.parts import GroupReport, PartReport
+from metrics.results.slices import Slice
+from metrics.results.trend import Trend
 from metrics.values import Amounts, Cells, Counts, Estimate, Frozen, Rates, Sizes
 
 Metrics = dict[str, Estimate]
@@ -60,6 +64,7 @@ class Threshold(Frozen):
     reached: bool = True
     held_out: Metrics | None = None  # at the real base rate, if one was given
     held_out_counts: Counts | Amounts | None = None
+    most: int | None = None  # the rows that it was allowed to flag
     flagged: int | None = None  # under `top`, the cases that fit, whatever their weights
     assured: bool = False  # this very cut meets its targets on new cases too, 19 times in 20; else promise nothing
     safe: SafeCut | None = None  # for targets that are not assured; None if no cut can promise them on these rows
@@ -142,21 +147,6 @@ class Confusion(Frozen):
     share: float | None = Field(default=None, exclude=True)  # of the actual class, by weight
 
 
-class PartReport(Frozen):
-    name: str
-    rows: int
-    counts: Counts | Amounts | None = None
-    metrics: Metrics
-    sizes: Sizes | None = Field(default=None, exclude=True)
-
-
-class GroupReport(PartReport):
-    pooled: int = 0  # how many small groups were put together to make this one
-    joined: int = 0  # how many others are counted in its figures, so that theirs cannot be found by subtraction
-    rounded: bool = False  # its counts are withheld, and so its rates are rounded
-    tested: dict[str, tuple[float, int]] = Field(default={}, exclude=True, repr=False)  # each share, and its size
-
-
 class FoldReport(PartReport):
     repeat: str | None = None
 
@@ -215,6 +205,8 @@ class ModelReport(Frozen):
     recommended: Recommended | None = None
     calibration: Calibration | None = None
     groups: list[GroupReport] | None = None
+    slices: list[Slice] | None = None  # empty where a search found none
+    trend: Trend | None = None
     folds: list[FoldReport] | None = None
     cross_validation: CrossValidation | None = None
     training: Training | None = None
@@ -375,6 +367,7 @@ class Report(Frozen):
     comparisons: list[Comparison]
     advice: Advice
     verdict: Verdict | None = None  # None with no bar
+    listing: Listing | None = None
 
     @property
     def ranked(self) -> list[ModelReport]:

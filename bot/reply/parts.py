@@ -25,6 +25,7 @@ class Grid:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     numeric: bool = True
+    holds_rows: bool = False  # the file's own rows, which go only where the file is already visible
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from metrics import Estimate, Goal, Report
 from metrics.advice.findings import BROKEN
 from metrics.measures.definitions import is_percentage
 from metrics.measures.two_class import CLASSES
-from metrics.report import GroupReport, ModelReport
+from metrics.report import ModelReport
+from metrics.results.parts import GroupReport
 
 LONGEST_LABEL = 28
 

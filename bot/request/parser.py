@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from bot.errors import InputError
 from bot.limits import MAX_TEXT_CHARACTERS
 from bot.request import bars, counts, options, pasting, quantities
 from bot.request.language import language_code
 from bot.request.metric_names import lead_metric
-from bot.request.option_table import OPTIONS, Kind, Scope
+from bot.request.option_table import OPTIONS, Kind
 from bot.request.request import Condition, Request, TableOptions
 from metrics import Counts, Rates
+from metrics.results.listing import Listed
 
 _HELP = re.compile(r"\W*+(?:help|bantuan|tolong)\W*+|[^\w?]*+\?\W*+", re.IGNORECASE)
 _EXPLAIN = re.compile(r"[\s,]*(?:explain|jelaskan|what is|what's|apa itu)\b(.*)", re.IGNORECASE | re.DOTALL)
@@ -27,6 +28,14 @@ _SHOWN: dict[str, Literal["working", "charts"]] = {
     "charts": "charts",
     "grafik": "charts",
 }
+_LISTED: dict[str, Listed] = {
+    **{kind: kind for kind in get_args(Listed)},
+    "kesalahan": "mistakes",
+    "terlewat": "misses",
+    "alarm_palsu": "false_alarms",
+    "ditandai": "flagged",
+}
+_AUTO = ("auto", "otomatis")
 LONGEST_WORDS = 500
 
 
@@ -75,6 +84,9 @@ def parse(text: str, language: str, changes: Mapping[str, str] | None = None) ->
         baseline=given.get("baseline"),
         margin=bars.margin(given),
         show=_SHOWN.get(given.get("show", "").lower()),
+        searches=given.get("by", "").lower() in _AUTO,
+        listed=_listed(given["list"]) if "list" in given else None,
+        top_k=quantities.top_k(given["top-k"]) if "top-k" in given else None,
         options=given,
     )
 
@@ -98,13 +110,21 @@ def spell(request: Request) -> str:
     return " ".join(part for part in parts if part)
 
 
+def _listed(text: str) -> Listed:
+    if (kind := _LISTED.get(text.lower().replace("-", "_"))) is None:
+        raise InputError("bad_list", value=text)
+    return kind
+
+
 def _table_options(given: Mapping[str, str], where: tuple[Condition, ...]) -> TableOptions:
     if "rows" in given and given["rows"].lower() not in _AXES:
         raise InputError("bad_rows", value=given["rows"])
     fields: dict[str, Any] = {}
     for name, value in given.items():
-        if name in OPTIONS and OPTIONS[name].scope is not Scope.ANY:
+        if name in OPTIONS and name in TableOptions.__dataclass_fields__:
             is_list = OPTIONS[name].kind is Kind.LIST
             fields[name] = tuple(filter(None, map(str.strip, value.split(",")))) if is_list else value
     fields |= {"rows": _AXES.get(given.get("rows", "").lower()), "where": where}
+    if given.get("by", "").lower() in _AUTO:
+        fields["by"] = None
     return TableOptions(**fields)

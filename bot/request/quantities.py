@@ -62,7 +62,11 @@ def cut(options: Mapping[str, str]) -> Cut:
         if wanted["threshold"] is None or re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
             raise InputError("bad_threshold", value=text)
         wanted["is_percent"] = text.endswith("%")
-    if text := options.get("top"):
+    if (text := options.get("top", "")).endswith("%"):
+        wanted["top_share"] = decimal(text)
+        if not 0 < (decimal(text) or 0) <= 1:
+            raise InputError("bad_top", value=text)
+    elif text:
         if not re.fullmatch(r"[1-9]\d{0,14}|[1-9]\d{0,2}([.,]\d{3}){1,4}", text):
             raise InputError("bad_top", value=text)
         wanted["top"] = whole_numbers.whole(text)
@@ -70,6 +74,12 @@ def cut(options: Mapping[str, str]) -> Cut:
         return Cut.model_validate(wanted)
     except ValidationError:
         raise InputError("cuts_conflict") from None
+
+
+def top_k(text: str) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,3}", text):
+        raise InputError("bad_top_k", value=text)
+    return int(text)
 
 
 def decimal(text: str) -> float | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from metrics import Counts, Cut, Rates
+from metrics.results.listing import Listed
 
 Square = tuple[tuple[int, ...], ...]
 Operator = Literal[":", "!=", ">", ">=", "<", "<="]
@@ -41,6 +42,7 @@ class TableOptions:
     time: str | None = None
     id: str | None = None
     where: tuple[Condition, ...] = ()
+    order: tuple[str, ...] = ()  # the classes, from the lowest
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,9 @@ class Request:
     baseline: str | None = None
     margin: float | None = None
     show: Literal["working", "charts"] | None = None
+    searches: bool = False  # by=auto
+    listed: Listed | None = None
+    top_k: int | None = None
     options: Mapping[str, str] = field(default_factory=dict)  # as typed, by their names in the grammar
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from bot.errors import InputError, Question
@@ -10,12 +11,15 @@ from bot.limits import MAX_MODELS
 from bot.reading import Note, Uploads
 from bot.request.request import TableOptions
 from bot.tables import join, names, splits
+from bot.tables.formats import files
 from bot.tables.join_keys import find_key
 from bot.tables.plan import Plan
 from bot.tables.profiles import Column
 from bot.tables.roles.decision import ask
 from bot.tables.roles.planner import plan_for
 from bot.tables.sources import Source, open_source
+
+Opened = Mapping[str, Mapping[str, Callable[[], Source]]]  # by file, a loader for each sheet
 
 _ONE_SIDED = ("no_truth", "no_truth_or_model", "unsure_truth", "no_prediction", "unsure_prediction")
 
@@ -32,11 +36,20 @@ class _Failed:
     error: InputError
 
 
-def plan_all(contents: Mapping[str, Path | str], uploads: Uploads, asked: TableOptions) -> list[Planned]:
-    tried: dict[str, Planned | _Failed] = {}
+def open_all(contents: Mapping[str, Path | str], uploads: Uploads, asked: TableOptions) -> Opened:
+    """Each of `contents` is a file, or the text of a pasted table. A sheet is loaded when first wanted, and once."""
+    opened = {}
     for name, content in contents.items():
+        with files.named_failures(), naming_file(name, contents):
+            opened[name] = {title: cache(load) for title, load in open_source(name, content, uploads, asked).items()}
+    return opened
+
+
+def plan_all(contents: Opened, asked: TableOptions) -> list[Planned]:
+    tried: dict[str, Planned | _Failed] = {}
+    for name, sheets in contents.items():
         with naming_file(name, contents):
-            found = _best_sheets(open_source(name, content, uploads, asked), asked)
+            found = _best_sheets(sheets, asked)
         for title, each in found.items():
             key = name if len(found) == 1 else title if len(contents) == 1 else f"{name}: {title}"
             tried[key] = replace(each, source=replace(each.source, name=key)) if each.source else each

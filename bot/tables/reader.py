@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
@@ -14,7 +13,7 @@ from bot.tables.classes import Classes
 from bot.tables.formats import files
 from bot.tables.full_pass import Passed, full_pass
 from bot.tables.parts import Part
-from bot.tables.planning import naming_file, plan_all
+from bot.tables.planning import Opened, naming_file, plan_all
 from bot.tables.positives import Wanted
 from bot.tables.tallies import Built
 from metrics.tally import Tally
@@ -26,6 +25,7 @@ class Read:
     evidence: Mapping[str, Tally | Summary | Counts]
     readings: Mapping[str, Reading]
     are_rivals: bool = True
+    tables: Sequence[Passed] = ()  # those with rows, for whatever needs a second look at them
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,12 @@ class _Result:
     tables: Sequence[Passed]  # several, if their models were paired
 
 
-def read(contents: Mapping[str, Path | str], uploads: Uploads, asked: TableOptions, wanted: Wanted) -> Read:
-    """Each of `contents` is a file, or the text of a pasted table."""
+def read(opened: Opened, uploads: Uploads, asked: TableOptions, wanted: Wanted) -> Read:
     tables: list[Passed] = []
     evidence: dict[str, Tally | Summary | Counts] = {}
     readings: dict[str, Reading] = {}
     with files.named_failures():
-        planned = plan_all(contents, uploads, asked)
+        planned = plan_all(opened, asked)
         is_alone = len(planned) == 1
         for source, plan in ((each.source, each.plan) for each in planned):
             with naming_file(source.name, planned):
@@ -51,7 +50,7 @@ def read(contents: Mapping[str, Path | str], uploads: Uploads, asked: TableOptio
                 results, readings[source.name] = summaries.read(source, asked)
                 evidence |= {_title(source.name, name, len(results), is_alone): results[name] for name in results}
     tallied = _tallied(tables, is_alone=is_alone)
-    found = Read({**tallied.evidence, **evidence}, {**tallied.readings, **readings}, tallied.are_rivals)
+    found = Read({**tallied.evidence, **evidence}, {**tallied.readings, **readings}, tallied.are_rivals, tables)
     positives = [each.positive or "" for each in found.readings.values()]
     if found.are_rivals and len(set(map(labels.key, positives))) > 1:
         raise InputError("unlike_results", example=options.write("positive", max(positives)))

@@ -33,11 +33,17 @@ def choose(ranking: Ranking, goal: Goal, default_cut: float | None, each_case_on
     if isinstance(cut.threshold, float):
         value = _given(ranking, cut, default_cut)
         return Threshold(value=value, rounded=value, rule="given")
-    if cut.top is not None:
-        value = _top(ranking, cut.top * ranking.repeats)
+    if cut.top or cut.top_share:
+        cases = sum(map(len, ranking.sides)) / ranking.repeats
+        most = cut.top or max(int(round((cut.top_share or 0) * cases, 6)), 1)
+        value = _top(ranking, most * ranking.repeats)
         flagged = sum(len(side) - int(np.searchsorted(side.scores, value)) for side in ranking.sides)
         return Threshold(
-            value=value, rounded=shortest(ranking, value), rule="top", flagged=round(flagged / ranking.repeats)
+            value=value,
+            rounded=shortest(ranking, value),
+            rule="top",
+            most=most,
+            flagged=round(flagged / ranking.repeats),
         )
     if not (cut.is_set or goal.cost) and (conventional := usual(ranking, default_cut)) is not None:
         return Threshold(value=conventional, rounded=conventional, rule="default")

@@ -12,7 +12,7 @@ from metrics.analyses.breakdown import Part
 from metrics.inference.intervals import ALPHA
 from metrics.inference.sample import Sample
 from metrics.measures.definitions import METRICS, direction
-from metrics.report import GroupReport
+from metrics.results.parts import GroupReport
 from metrics.tally import GROUP, Ints, Tally, add_up
 from metrics.values import Sizes
 

@@ -17,7 +17,7 @@ def cut_in_use(wording: ReportWords, model: ModelReport) -> list[Piece]:
         f"advice.cut.{cut.rule if cut.reached else 'missed_targets'}",
         cut=cut.rounded,
         flagged=cut.flagged,
-        top=wording.goal.cut.top,
+        top=cut.most,
         metric=cut.maximised and wording.called(cut.maximised),
     )
     if not cut.is_tuned:

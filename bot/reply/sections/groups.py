@@ -2,7 +2,8 @@
 
 from bot.reply.parts import Grid, Part, Text
 from bot.reply.report_words import ReportWords
-from metrics.report import Finding, GroupReport
+from metrics.report import Finding
+from metrics.results.parts import GroupReport
 
 GROUPS_ON_A_SCREEN = 8
 
