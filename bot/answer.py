@@ -48,7 +48,7 @@ def answer(
     request = request if has_table else bars.claimed(request)
     if not has_table and (bare := next((each for each in request.table.where if each.bare), None)):
         raise options.unknown(bare.column)
-    if not has_table and (request.action == "help" or (request.action == "explain" and not request.words), request):
+    if not has_table and (request.action == "help" or (request.action == "explain" and not request.words)):
         return Answer(guides.help_reply(request.language, use_cases, everything=everything), request)
     if not has_table and request.action == "explain":
         return Answer(guides.explain_reply(request.language, request.words), request)
