@@ -3,9 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bot.errors import InputError
 from bot.limits import MEGABYTE
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # Class and group names that the reader makes up, which replies translate.
 REST = "(rest)"
@@ -16,6 +20,19 @@ BLANK = "(blank)"
 class Upload:
     name: str
     path: Path
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Rows that are already in memory, and stay there."""
+
+    name: str
+    rows: "pl.LazyFrame"
+    length: int
+    part: "Callable[[int, int], pl.LazyFrame] | None" = None  # a cheaper way to slice the rows
+
+
+Content = Path | str | Frame  # a string is the text of a pasted table
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import polars as pl
 
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
-from bot.reading import Note, Uploads
+from bot.reading import Content, Frame, Note, Uploads
 from bot.request.request import TableOptions
 from bot.tables import names
-from bot.tables.formats import files, text
+from bot.tables.formats import files, records, text
 from bot.tables.formats.sheets import Sheet, as_rows, column_id
 from bot.tables.layout import counted
 from bot.tables.layout.counted import Counted
@@ -39,17 +39,18 @@ class Source:
     alternatives: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
-def open_source(
-    name: str, content: Path | str, uploads: Uploads, asked: TableOptions
-) -> dict[str, Callable[[], Source]]:
-    """A loader for each sheet that the request allows. `content` is a file, or the text of a pasted table."""
+def open_source(name: str, content: Content, uploads: Uploads, asked: TableOptions) -> dict[str, Callable[[], Source]]:
+    """A loader for each sheet that the request allows."""
+    if isinstance(content, Frame):
+        sheet = partial(records.sheet_of, content.rows, content.length, part=content.part)
+        return {"": partial(_source, name, None, sheet, asked)}
     path = text.scratch_file(uploads.scratch) if isinstance(content, str) else content
     if isinstance(content, str):
         path.write_text(content, encoding="utf-8", errors="replace")
     unpacked = files.unpack(path, uploads)
 
     def load(sheet: Callable[[], Sheet], notes: tuple[Note, ...], alternatives: Mapping[str, Sequence[str]]) -> Source:
-        found = _source(name, unpacked, sheet, asked)
+        found = _source(name, unpacked.path if unpacked.is_text else None, sheet, asked)
         known = {**found.alternatives, **alternatives}
         return replace(found, is_pasted=isinstance(content, str), notes=(*notes, *found.notes), alternatives=known)
 
@@ -69,9 +70,9 @@ def _sheets_named(titles: list[str], wanted: str) -> list[str]:
     return found or titles
 
 
-def _source(name: str, unpacked: files.Source, load: Callable[[], Sheet], asked: TableOptions) -> Source:
+def _source(name: str, text_file: Path | None, load: Callable[[], Sheet], asked: TableOptions) -> Source:
     may_be_counted = not (asked.actual or asked.predicted or asked.score or asked.count)
-    if may_be_counted and unpacked.is_text and (found := counted.from_text(unpacked.path, asked.rows)):
+    if may_be_counted and text_file and (found := counted.from_text(text_file, asked.rows)):
         return _from_counted(name, found)
     sheet = load()
     if may_be_counted and (found := counted.from_sheet(sheet, asked.rows)):
