@@ -1,22 +1,63 @@
 """Where a model does worse than elsewhere."""
 
+from typing import Literal
+
 from metrics.values import Frozen
+
+Mistake = Literal["fnr", "fpr", "error_rate"]  # misses among positives, false alarms among negatives, or any mistake
 
 
 class ValueCondition(Frozen):
     column: str
-    value: str
+    value: str | None  # None for a blank
 
 
 class RangeCondition(Frozen):
+    """From `low`, up to but not including `high`."""
+
     column: str
     low: float | None
     high: float | None
 
 
+Condition = ValueCondition | RangeCondition
+
+
 class Slice(Frozen):
-    conditions: list[ValueCondition | RangeCondition]
-    metric: str
-    rows: int
+    conditions: list[Condition]
+    metric: Mistake
+    rows: int  # all that meet the conditions, of any class
     value: float
     rest: float
+    # None where they could give one person away, and then both rates are rounded.
+    mistakes: int | None = None
+    all_mistakes: int | None = None
+    share: float | None = None  # of all such mistakes, by weight
+
+
+class Blind(Frozen):
+    """A weak spot that the search could have missed: `share` of the cases, wrong at any rate up to `value`."""
+
+    metric: Mistake
+    share: float
+    value: float
+    overall: float
+
+
+class Cause(Frozen):
+    """The one thing that explains a poor score."""
+
+    code: Literal["rare_class", "bad_cut", "weak_scores"]
+    metric: str
+    values: dict[str, float]
+
+
+class Search(Frozen):
+    """What a search for weak spots covered."""
+
+    columns: list[str]
+    paired: list[str]  # those that were also searched in pairs
+    skipped: dict[str, Literal["id", "text", "derived", "constant", "too_many"]]
+    metrics: list[Mistake]  # empty where no kind of mistake has enough cases
+    blind: Blind | None = None
+    cause: Cause | None = None
