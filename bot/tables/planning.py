@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 from bot.errors import InputError, Question
 from bot.limits import MAX_MODELS
-from bot.reading import Note, Uploads
+from bot.reading import Content, Note, Uploads
 from bot.request.request import TableOptions
 from bot.tables import join, names, splits
 from bot.tables.formats import files
@@ -36,8 +35,8 @@ class _Failed:
     error: InputError
 
 
-def open_all(contents: Mapping[str, Path | str], uploads: Uploads, asked: TableOptions) -> Opened:
-    """Each of `contents` is a file, or the text of a pasted table. A sheet is loaded when first wanted, and once."""
+def open_all(contents: Mapping[str, Content], uploads: Uploads, asked: TableOptions) -> Opened:
+    """A sheet is loaded when first wanted, and once."""
     opened = {}
     for name, content in contents.items():
         with files.named_failures(), naming_file(name, contents):
