@@ -11,7 +11,7 @@ from slack_sdk import WebClient, WebhookClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.http_retry import ConnectionErrorRetryHandler, HttpResponse, RateLimitErrorRetryHandler, RetryHandler
 
-from bot.slack.settings import Settings
+from bot.slack.settings import ApiSettings
 
 # The SDK lets network errors through as they are.
 CALL_ERRORS = (SlackClientError, OSError, HTTPException)
@@ -24,7 +24,7 @@ class _ServerErrorRetryHandler(RetryHandler):
         return response is not None and response.status_code >= 500
 
 
-def web_client(settings: Settings) -> WebClient:
+def web_client(settings: ApiSettings) -> WebClient:
     return WebClient(
         token=settings.slack_bot_token.get_secret_value(),
         base_url=str(settings.slack_api_url),

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from slack_sdk import WebClient
 
@@ -17,6 +16,7 @@ from bot.reply.chart import Chart
 from bot.request.language import language_of
 from bot.request.parser import parse
 from bot.request.request import Request
+from bot.slack.delivery.attachments import Attachment, drawn
 from bot.slack.failures import PassingFailure, SlackFailure
 from bot.slack.inbound.access import permitted_files
 from bot.slack.inbound.download import Downloader
@@ -28,9 +28,6 @@ from bot.slack.runtime.worker_tasks import Scored
 from bot.slack.runtime.workers import Worker, WorkerPool
 from bot.slack.settings import Settings
 from bot.wording.catalogue import Words
-
-if TYPE_CHECKING:
-    from bot.render.charts import Picture
 
 CHARTS_WAITING = 200
 
@@ -76,9 +73,9 @@ class Scorer:
             job.set_progress(partial(_rows_read, worker))
             return worker.run(seconds_left(), worker_tasks.score, request, self.use_cases, uploads, job.ticket.more)
 
-    def draw(self, user: str, charts: Sequence[Chart]) -> list["Picture"]:
+    def draw(self, user: str, charts: Sequence[Chart]) -> list[Attachment]:
         with self._chart_workers.borrow(user) as worker, self._as_slack_failures():
-            return worker.run(self._seconds, worker_tasks.draw_all, charts)
+            return worker.run(self._seconds, drawn, charts)
 
     def stop(self) -> None:
         self._readers.stop()

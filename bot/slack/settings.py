@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.errors import InputError
@@ -13,21 +13,31 @@ from bot.slack.failures import in_one_paragraph
 DEFAULT_PORT = 3000
 SLACK_FILE_ORIGINS = (AnyHttpUrl("https://files.slack.com"), AnyHttpUrl("https://files-origin.slack.com"))
 
+# A pasted secret often comes with a space or a line break.
+Secret = Annotated[SecretStr, AfterValidator(lambda secret: SecretStr(secret.get_secret_value().strip()))]
 
-class Settings(Preferences, BaseSettings):
+
+class ApiSettings(BaseSettings):
+    """All that a call to Slack's Web API needs."""
+
     model_config = SettingsConfigDict(env_ignore_empty=True, frozen=True)
 
-    slack_bot_token: SecretStr = SecretStr("")
-    slack_app_token: SecretStr = SecretStr("")
-    slack_signing_secret: SecretStr = SecretStr("")
+    slack_bot_token: Secret = SecretStr("")
     slack_api_url: AnyHttpUrl = AnyHttpUrl("https://slack.com/api/")
+    confusion_network_seconds: int = Field(10, ge=1)
+
+
+class Settings(Preferences, ApiSettings):
+    model_config = ApiSettings.model_config
+
+    slack_app_token: Secret = SecretStr("")
+    slack_signing_secret: Secret = SecretStr("")
     slack_file_origins: Annotated[tuple[AnyHttpUrl, ...], NoDecode] = SLACK_FILE_ORIGINS
     host: str = "127.0.0.1"
     port: int | None = Field(None, ge=0, le=65535)
     confusion_workers: int = Field(2, ge=1)
     confusion_queue: int = Field(32, ge=1)
     confusion_job_seconds: float = Field(MAX_JOB_SECONDS, gt=0, le=MAX_JOB_SECONDS)
-    confusion_network_seconds: int = Field(10, ge=1)
     confusion_drain_seconds: float = Field(15, ge=0, le=15)
 
     @property
@@ -43,11 +53,6 @@ class Settings(Preferences, BaseSettings):
     @classmethod
     def _split_on_commas(cls, origins: object) -> object:
         return [origin.strip() for origin in origins.split(",")] if isinstance(origins, str) else origins
-
-    @field_validator("slack_bot_token", "slack_app_token", "slack_signing_secret")
-    @classmethod
-    def _strip_pasted_space(cls, secret: SecretStr) -> SecretStr:
-        return SecretStr(secret.get_secret_value().strip())
 
     @model_validator(mode="after")
     def _name_what_is_missing(self) -> Self:

@@ -60,13 +60,19 @@ def message(reply: Reply, ticket: Ticket, *, shareable: bool = False, retry: boo
     return _message(reply, ticket, footer, words)
 
 
-def shared_message(reply: Reply, user: str) -> Message:
-    """The reply for a whole channel. It has no controls, so nothing in it leads back to a private file or request."""
+def shared_message(reply: Reply, user: str | None = None) -> Message:
+    """The reply for a whole channel. It has no rows, and no controls that lead back to a private file or request."""
     words = Words(reply.language)
-    reply = replace(reply, parts=[part for part in reply.parts if not isinstance(part, Ask)])
+    reply = replace(reply, parts=[part for part in without_rows(reply).parts if not isinstance(part, Ask)])
+    if user is None:
+        return _message(reply, Ticket(), [], words)
     shared_by = words("slack.shared_by") + " "
     credit = rich_text(line(span(shared_by, "italic"), {"type": "user", "user_id": user}))
     return _message(reply, Ticket(), [credit], words, byline=f"{shared_by}<@{user}>\n")
+
+
+def without_rows(reply: Reply) -> Reply:
+    return replace(reply, parts=[part for part in reply.parts if not (isinstance(part, Grid) and part.holds_rows)])
 
 
 def status_message(text: str) -> Message:

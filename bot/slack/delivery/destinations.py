@@ -97,19 +97,19 @@ class Conversation(Destination):
         self._channel = channel
         self._thread_ts = thread_ts
         self._progress_at: dict[str, Any] = {}
-        self._answer_at: dict[str, Any] = {}
+        self.answer_at: dict[str, Any] = {}
 
     def _send(self, client: WebClient, content: Content) -> None:
-        if self._answer_at:
-            self._write(client, self._answer_at, content)
+        if self.answer_at:
+            self._write(client, self.answer_at, content)
             return
         progress_at = self._progress_at
         try:
-            self._answer_at = self._write(client, progress_at, content)
+            self.answer_at = self._write(client, progress_at, content)
         except CALL_ERRORS as error:
             if not progress_at or self._blames_blocks(error):
                 raise
-            self._answer_at = self._write(client, {}, content)  # someone may have deleted the progress line
+            self.answer_at = self._write(client, {}, content)  # someone may have deleted the progress line
 
     def _send_progress(self, client: WebClient, content: Content) -> None:
         self._progress_at = self._write(client, self._progress_at, content)
@@ -118,7 +118,7 @@ class Conversation(Destination):
         self._client.chat_delete(**self._progress_at)
 
     def _answer_replaced_progress(self) -> bool:
-        return self._answer_at == self._progress_at
+        return self.answer_at == self._progress_at
 
     def _blames_blocks(self, error: Exception) -> bool:
         return error_code(error) in _BLOCKS_REFUSED

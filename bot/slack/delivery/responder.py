@@ -3,23 +3,19 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from slack_sdk import WebClient
 
 from bot.errors import InputError
 from bot.render.blocks import Ticket, message, shared_message
 from bot.reply.parts import Reply, Text
+from bot.slack.delivery.attachments import Attachment, upload
 from bot.slack.delivery.destinations import Conversation, Destination, ResponseUrl
-from bot.slack.delivery.pictures import upload
 from bot.slack.delivery.progress import Progress
 from bot.slack.failures import PassingFailure, reply_to_failure
 from bot.slack.inbound.access import left_unanswered, moved_to_direct_message
 from bot.slack.inbound.origin import Origin
 from bot.wording.catalogue import Words
-
-if TYPE_CHECKING:
-    from bot.render.charts import Picture
 
 _NOT_A_MEMBER = ("not_in_channel", "channel_not_found")
 
@@ -55,7 +51,7 @@ class Responder:
         """Whether a copy for the whole conversation arrived."""
         return self._destination_for(private=False).show(shared_message(reply, self._origin.user))
 
-    def send_pictures(self, pictures: Sequence["Picture"], language: str) -> str:
+    def send_pictures(self, pictures: Sequence[Attachment], language: str) -> str:
         """Slack has no private upload in a conversation, so a private answer's charts go to a direct message."""
         if self._answer_is_public:
             return upload(self._client, pictures, channel=self._origin.conversation, thread_ts=self._origin.thread_ts)

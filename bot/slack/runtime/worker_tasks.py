@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from bot.answer import answer
 from bot.errors import InputError
@@ -18,9 +18,6 @@ from bot.reply.parts import Reply
 from bot.request.request import Request
 from bot.request.use_cases import UseCases
 from bot.slack.runtime.logs import trace
-
-if TYPE_CHECKING:
-    from bot.render.charts import Picture
 
 T = TypeVar("T")
 
@@ -69,9 +66,3 @@ def score(request: Request, use_cases: UseCases, uploads: Uploads, everything: b
 
 def warm_up_charts() -> None:
     importlib.import_module("bot.render.charts")
-
-
-def draw_all(charts: Sequence[Chart]) -> list["Picture"]:
-    from bot.render.charts import draw
-
-    return [draw(chart) for chart in charts]

@@ -97,6 +97,7 @@ class Workspace:
         self.url = ""
         self.scopes = set(ALL_SCOPES)
         self.joined = set()  # the conversations that the bot is in
+        self.channel_named = {}
         self.messages = defaultdict(list)  # by conversation
         self.files = {}
         self.forms = {}  # by user
@@ -214,6 +215,7 @@ class Workspace:
     def _conversation(self, channel):
         if channel.startswith("U"):
             return "D" + channel[1:]
+        channel = self.channel_named.get(channel.removeprefix("#"), channel)
         if channel not in self.joined:
             raise Refused("not_in_channel" if channel.startswith("C") else "channel_not_found")
         return channel
