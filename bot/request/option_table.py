@@ -49,6 +49,7 @@ _TABLE = (
     Option("fold", Kind.TEXT, Scope.TABLE, "cv", "roles"),
     Option("model", Kind.TEXT, Scope.TABLE, "algorithm", None),
     Option("time", Kind.TEXT, Scope.TABLE, "date", None, {"id": "waktu"}),
+    Option("dates", Kind.CODE, Scope.TABLE, "day-first", None, {"id": "urutan-tanggal"}),
     Option("id", Kind.TEXT, Scope.TABLE, "case_id", None),
     Option("count", Kind.TEXT, Scope.TABLE, "n", None),
     Option("rows", Kind.CODE, Scope.CLASSES, "actual", None),

@@ -40,6 +40,7 @@ class TableOptions:
     fold: str | None = None
     model: str | None = None
     time: str | None = None
+    dates: str | None = None  # which part of 01/02/2026 comes first
     id: str | None = None
     where: tuple[Condition, ...] = ()
     order: tuple[str, ...] = ()  # the classes, from the lowest
