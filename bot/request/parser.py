@@ -127,4 +127,5 @@ def _table_options(given: Mapping[str, str], where: tuple[Condition, ...]) -> Ta
     fields |= {"rows": _AXES.get(given.get("rows", "").lower()), "where": where}
     if given.get("by", "").lower() in _AUTO:
         fields["by"] = None
+    fields["keeps_rows"] = "list" in given or given.get("by", "").lower() in _AUTO
     return TableOptions(**fields)

@@ -44,6 +44,7 @@ class TableOptions:
     id: str | None = None
     where: tuple[Condition, ...] = ()
     order: tuple[str, ...] = ()  # the classes, from the lowest
+    keeps_rows: bool = False  # they are to be listed or searched, so each one's place and columns are needed
 
 
 @dataclass(frozen=True)
