@@ -9,7 +9,7 @@ from metrics.inference.bounds import Trial
 from metrics.measures.definitions import METRICS, direction
 from metrics.results.listing import Listing
 from metrics.results.parts import GroupReport, PartReport
-from metrics.results.slices import Slice
+from metrics.results.slices import Search, Slice
 from metrics.results.trend import Trend
 from metrics.values import Amounts, Cells, Counts, Estimate, Frozen, Rates, Sizes
 
@@ -206,6 +206,7 @@ class ModelReport(Frozen):
     calibration: Calibration | None = None
     groups: list[GroupReport] | None = None
     slices: list[Slice] | None = None  # empty where a search found none
+    search: Search | None = None
     trend: Trend | None = None
     folds: list[FoldReport] | None = None
     cross_validation: CrossValidation | None = None

@@ -20,6 +20,11 @@ def score(model: int, column: int) -> str:
     return f"model {model}: score {column}"
 
 
+def place(model: int) -> str:
+    """Where each row stands in its table. It goes with the table's first model, and so is kept apart in a pairing."""
+    return f"model {model}: place"
+
+
 def unreadable(model: int) -> str:
     return f"model {model}: unreadable"
 

@@ -33,6 +33,7 @@ class Passed:
     parts: Sequence[Part]
     classes: Sequence[Classes]  # for each part
     notes: Sequence[Note]
+    scanned: pl.DataFrame | None = None  # the cells of every row, scored or not, if rows are kept
 
 
 def full_pass(
@@ -52,7 +53,8 @@ def full_pass(
         classes = [classes_of([part], wanted, plan.actual.name) for part in found]
     else:
         classes = [classes_of(found, wanted, plan.actual.name)] * len(found)
-    return Passed(source, plan, selection.cells, found, classes, [*notes, *account.unused_options(source, asked)])
+    notes += account.unused_options(source, asked)
+    return Passed(source, plan, selection.cells, found, classes, notes, frame if asked.keeps_rows else None)
 
 
 def _scan(
@@ -62,7 +64,8 @@ def _scan(
 
     def by(plan: Plan) -> Scanned:
         may_pair = not is_alone or bool(plan.stack and not plan.stacks_tasks)
-        return scan(source.table, plan, uploads.progress, with_ids=may_pair)
+        with_places = asked.keeps_rows and not source.counted
+        return scan(source.table, plan, uploads.progress, with_ids=may_pair, with_places=with_places)
 
     scanned = by(plan)
     if not source.counted and (informed := _informed(source.columns, plan, scanned)):

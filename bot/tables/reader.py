@@ -1,7 +1,7 @@
 """Uploads to evidence that `metrics` can score, with an account of how each was read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
@@ -26,10 +26,11 @@ class Read:
     readings: Mapping[str, Reading]
     are_rivals: bool = True
     tables: Sequence[Passed] = ()  # those with rows, for whatever needs a second look at them
+    results: Mapping[str, "Result"] = field(default_factory=dict)  # what each tally was built from
 
 
 @dataclass(frozen=True)
-class _Result:
+class Result:
     part: Part
     classes: Classes
     tables: Sequence[Passed]  # several, if their models were paired
@@ -50,7 +51,8 @@ def read(opened: Opened, uploads: Uploads, asked: TableOptions, wanted: Wanted) 
                 results, readings[source.name] = summaries.read(source, asked)
                 evidence |= {_title(source.name, name, len(results), is_alone): results[name] for name in results}
     tallied = _tallied(tables, is_alone=is_alone)
-    found = Read({**tallied.evidence, **evidence}, {**tallied.readings, **readings}, tallied.are_rivals, tables)
+    evidence, readings = {**tallied.evidence, **evidence}, {**tallied.readings, **readings}
+    found = replace(tallied, evidence=evidence, readings=readings, tables=tables)
     positives = [each.positive or "" for each in found.readings.values()]
     if found.are_rivals and len(set(map(labels.key, positives))) > 1:
         raise InputError("unlike_results", example=options.write("positive", max(positives)))
@@ -60,7 +62,7 @@ def read(opened: Opened, uploads: Uploads, asked: TableOptions, wanted: Wanted) 
 def _tallied(tables: Sequence[Passed], *, is_alone: bool) -> Read:
     """More models than can be ranked stand side by side, as tasks do."""
     results = [
-        _Result(replace(part, name=_title(table.source.name, part.name, len(table.parts), is_alone)), classes, [table])
+        Result(replace(part, name=_title(table.source.name, part.name, len(table.parts), is_alone)), classes, [table])
         for table in tables
         for part, classes in zip(table.parts, table.classes, strict=True)
     ]
@@ -72,19 +74,20 @@ def _tallied(tables: Sequence[Passed], *, is_alone: bool) -> Read:
     for place, table in enumerate(tables):
         own = [each for result, each in built if table in result.tables]
         readings[table.source.name] = _reading(table, own, [*_about_stack(table, models), *(() if place else pairing)])
-    return Read({result.part.name: each.tally for result, each in built}, readings, are_rivals)
+    evidence = {result.part.name: each.tally for result, each in built}
+    return Read(evidence, readings, are_rivals, results={result.part.name: result for result in results})
 
 
-def _paired(results: list[_Result]) -> tuple[list[_Result], list[Note]]:
+def _paired(results: list[Result]) -> tuple[list[Result], list[Note]]:
     """Rivals as one result, if they have the same classes and their ids allow it."""
     if len({(each.classes.positive, *sorted(each.classes.code)) for each in results}) != 1:
         return results, []
     part, note = parts.pair([each.part for each in results])
     tables = [table for each in results for table in each.tables]
-    return [_Result(part, results[0].classes, tables)] if part else results, [note] if note else []
+    return [Result(part, results[0].classes, tables)] if part else results, [note] if note else []
 
 
-def _built(result: _Result) -> Built:
+def _built(result: Result) -> Built:
     group = result.tables[0].plan.group
     return tallies.build(result.part, result.classes, group.name if group else "")
 

@@ -44,10 +44,14 @@ def label_columns(plan: Plan) -> dict[str, Column]:
     return {name: column for name, column in found.items() if column}
 
 
-def scan(table: Table, plan: Plan, progress: Callable[[int], None] | None, *, with_ids: bool) -> Scanned:
+def scan(
+    table: Table, plan: Plan, progress: Callable[[int], None] | None, *, with_ids: bool, with_places: bool = False
+) -> Scanned:
     labels, figures = label_columns(plan), _figures(table, plan, with_ids=with_ids)
     flags = _flags(table, plan)
-    rows = table.rows.with_columns(**figures).select(
+    lines = table.rows.with_row_index(cells.place(0)) if with_places else table.rows
+    figures |= {cells.place(0): pl.col(cells.place(0))} if with_places else {}
+    rows = lines.with_columns(**figures).select(
         *figures, **{name: pl.col(column.id) for name, column in labels.items()}, **flags, **_counts(table, plan)
     )
     size = pl.col(SIZE).sum() if plan.count and not figures else pl.len()
