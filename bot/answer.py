@@ -1,7 +1,8 @@
 """The one orchestrator: a request in, an answer out. Slack and the terminal both call it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ from bot.request.request import Request
 from bot.request.use_cases import Recognition, UseCase, UseCases
 from metrics import Goal, evaluate
 from metrics.goal import USUAL_MARGIN, UnfitGoalError
-from metrics.report import Rows
+from metrics.report import Outcome, Rows
 
 if TYPE_CHECKING:
     from bot.reply.chart import Chart
@@ -32,6 +33,13 @@ class Answer:
     wording: ReportWords | None = None
     readings: Mapping[str, Reading] = field(default_factory=dict)
     unused: Sequence[str] = ()  # words of the request that named nothing
+    reworded: Callable[[ReportWords], Reply] | None = None  # the reply in more or less detail, with no second pass
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None with no bar."""
+        verdict = self.wording.report.verdict if self.wording else None
+        return verdict.outcome if verdict else None
 
     @property
     def charts(self) -> list["Chart"]:
@@ -73,9 +81,9 @@ def answer(
     used = sum(each.used for each in found.readings.values())  # paired models share cases, but each had its own lines
     rows = Rows(used=used or report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
     wording = ReportWords(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
-    reply = report_reply(wording, found.readings, recognition, use_cases)
+    worded = partial(report_reply, readings=found.readings, recognition=recognition, use_cases=use_cases)
     unused = [request.use or request.words] if recognition.unknown else []
-    return Answer(reply, request, recognition.use_case, wording, found.readings, unused)
+    return Answer(worded(wording), request, recognition.use_case, wording, found.readings, unused, worded)
 
 
 def warm_up() -> None:

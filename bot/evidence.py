@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.errors import InputError, Question
 from bot.limits import MAX_MODELS
-from bot.reading import Note, Reading, Uploads
+from bot.reading import Content, Note, Reading, Upload, Uploads
 from bot.request import options
 from bot.request.request import Request, Square
 from bot.request.use_cases import UseCase, UseCases
@@ -69,9 +69,10 @@ def tables(request: Request, uploads: Uploads, use_case: UseCase | None, use_cas
     from bot.tables.positives import Wanted
     from bot.tables.reader import read  # Polars, which typed numbers do without
 
-    contents: dict[str, Path | str] = {}
+    contents: dict[str, Content] = {}
     for number, upload in enumerate(uploads.files, 1):
-        contents[f"{upload.name} ({number})" if upload.name in contents else upload.name] = upload.path
+        name = f"{upload.name} ({number})" if upload.name in contents else upload.name
+        contents[name] = upload.path if isinstance(upload, Upload) else upload
     if request.pasted:
         contents[Words(request.language)("reading.pasted_name")] = request.pasted
     if len(contents) > MAX_MODELS:
