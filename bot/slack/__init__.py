@@ -1,5 +1,6 @@
 """The bot in Slack.
 
-`inbound.listeners` acknowledges a request and starts its `job`. One of `handlers` runs it, `scorer` works out the
-answer, and `delivery.responder` posts it. `serve`, `doctor` and `manifest` are the three commands.
+`inbound.listeners` acknowledges a request and starts its `job`. One of `handlers` runs it, with `inbound.history` and
+`conversation` if it is a follow-up. `answering` has `scorer` work out the answer and `delivery.responder` post it.
+`serve`, `doctor` and `manifest` are the three commands, and `post` is the terminal's way in.
 """

@@ -10,21 +10,22 @@ from slack_sdk.errors import SlackApiError, SlackClientNotConnectedError
 from bot.answer import warm_up
 from bot.slack.api import CALL_ERRORS, error_code, http_client, web_client
 from bot.slack.failures import SlackFailure
-from bot.slack.manifest import EVENTS_PATH, SCOPES
+from bot.slack.manifest import EVENTS_PATH, HISTORY_SCOPES, SCOPES
 from bot.slack.runtime.scratch import job_folder
 from bot.slack.runtime.socket_mode import try_handshake
 from bot.slack.runtime.worker_tasks import WorkerBug
 from bot.slack.runtime.workers import START_SECONDS, Worker
 from bot.slack.settings import Settings, SetupError, load_settings
 
-Check = tuple[bool, str]
+Check = tuple[bool | None, str]  # None for a feature that is off, which the bot can do without
+_MARKS = {True: "ok ", False: "FIX", None: "off"}
 
 
 def doctor() -> int:
     healthy = True
     for passed, text in _checks():
-        print(f"{'ok ' if passed else 'FIX'}  {text}")
-        healthy &= passed
+        print(f"{_MARKS[passed]}  {text}")
+        healthy &= passed is not False
     return 0 if healthy else 2
 
 
@@ -43,11 +44,12 @@ def check_bot_token(client: WebClient) -> Iterator[Check]:
     if listed is None:
         return
     granted = {scope.strip() for scope in listed.split(",")}
-    for scope, purpose in SCOPES.items():
+    for scope, purpose in (SCOPES | HISTORY_SCOPES).items():
         if scope in granted:
             yield True, f"Scope {scope}, for {purpose}."
         else:
-            yield False, f"Scope {scope} is missing, for {purpose}. Add it under OAuth & Permissions, then reinstall."
+            mend = f"Scope {scope} is missing, for {purpose}. Add it under OAuth & Permissions, then reinstall."
+            yield None if scope in HISTORY_SCOPES else False, mend
 
 
 def refusal(setting: str, error: Exception) -> str:

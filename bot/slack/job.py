@@ -1,12 +1,16 @@
 """One accepted request, from its acknowledgement to its answer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.errors import InputError
 from bot.render.blocks import Ticket
+from bot.reply.parts import Reply, Text
 from bot.request.language import language_of
+from bot.request.parser import spell
+from bot.request.request import Request
 from bot.slack.delivery.responder import Responder
+from bot.slack.failures import PassingFailure, SlackFailure, reply_to_failure
 from bot.slack.inbound.files import SlackFile
 from bot.slack.inbound.origin import Origin
 from bot.wording.catalogue import Words
@@ -16,8 +20,8 @@ from bot.wording.catalogue import Words
 SHORT_TEXT = 2_000
 
 
-def is_short(ticket: Ticket) -> bool:
-    return len(ticket.text) + sum(map(len, ticket.changes.values())) <= SHORT_TEXT
+def is_short(*tickets: Ticket) -> bool:
+    return sum(len(ticket.text) + sum(map(len, ticket.changes.values())) for ticket in tickets) <= SHORT_TEXT
 
 
 @dataclass(eq=False)
@@ -28,12 +32,22 @@ class Job:
     language: str  # the best guess so far, since a failure can come at any point
     ticket: Ticket = field(default_factory=Ticket)
     attached: Sequence[SlackFile] = ()  # the files of the message that asks
+    request: Request | None = None  # once the ticket is parsed
     sends_charts: bool = True
+    awaits_context: bool = False  # the ticket holds only a follow-up's own words so far
+    is_typed_in_box: bool = False
+    warning: str = ""  # the key of a sentence that opens the reply, whatever that turns out to be
     # Set by a job that ends in a form or the Home tab. It posts no message, for a failure or for progress.
     fail_in_view: Callable[[InputError], object] | None = None
+    _first_ticket: Ticket | None = None
+
+    @property
+    def can_continue(self) -> bool:
+        """Whether a follow-up could build on this request, as it cannot on help or thanks."""
+        return self.request is not None and (self.request.action == "score" or bool(self.ticket.files))
 
     def set_ticket(self, ticket: Ticket) -> None:
-        self.ticket = ticket
+        self.ticket, self._first_ticket = ticket, self._first_ticket or ticket
         self.language = language_of(ticket.text[:SHORT_TEXT], self.language)
 
     def set_progress(self, status: Callable[[Words], str]) -> None:
@@ -45,5 +59,19 @@ class Job:
         """Tell the owner, unless they have had an answer already."""
         if self.fail_in_view:
             self.fail_in_view(error)
-        else:
-            self.responder.fail(error, self.language, self.ticket)
+            return
+        ticket, continues = self.ticket, self.can_continue and not isinstance(error, SlackFailure)
+        if self.request and continues:
+            ticket = ticket.model_copy(update={"text": spell(self.request), "changes": {}})
+        self.responder.fail(
+            self.warned(reply_to_failure(error, self.language)),
+            ticket,
+            way_back=(self._first_ticket or ticket).model_copy(update={"changes": {}}),
+            continues=continues,
+            retry=isinstance(error, PassingFailure) and not self.awaits_context,
+        )
+
+    def warned(self, reply: Reply) -> Reply:
+        return (
+            replace(reply, parts=[Text(Words(reply.language)(self.warning)), *reply.parts]) if self.warning else reply
+        )

@@ -12,9 +12,15 @@ SCOPES = {
     "commands": "the slash command and the message shortcut",
     "chat:write": "replies",
     "app_mentions:read": "mentions",
-    "im:history": "direct messages",
+    "im:history": "direct messages and their follow-ups",
     "files:read": "reading files",
-    "files:write": "charts",
+    "files:write": "charts, lists and reports",
+}
+# The bot works without these, and then takes each mention alone.
+HISTORY_SCOPES = {
+    "channels:history": "follow-ups in the threads of public channels",
+    "groups:history": "follow-ups in the threads of private channels",
+    "mpim:history": "follow-ups in the threads of group messages",
 }
 
 
@@ -52,7 +58,7 @@ def manifest(url: str | None = None) -> str:
                 }
             ],
         },
-        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "oauth_config": {"scopes": {"bot": [*SCOPES, *HISTORY_SCOPES]}},
         "settings": {
             "socket_mode_enabled": not endpoint,
             "interactivity": {"is_enabled": True, **request_url},

@@ -1,10 +1,12 @@
 """A job's ticket becomes an answer: a short text on the spot, and tables or a long text in a worker process."""
 
+import operator
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from slack_sdk import WebClient
 
@@ -12,10 +14,12 @@ from bot.answer import answer, warm_up
 from bot.errors import InputError
 from bot.limits import MEGABYTE
 from bot.reading import Upload, Uploads
+from bot.render.blocks import Ticket
 from bot.reply.chart import Chart
 from bot.request.language import language_of
 from bot.request.parser import parse
 from bot.request.request import Request
+from bot.slack.conversation import Attempt, Earlier, attempts, stands_alone
 from bot.slack.delivery.attachments import Attachment, drawn
 from bot.slack.failures import PassingFailure, SlackFailure
 from bot.slack.inbound.access import permitted_files
@@ -49,20 +53,27 @@ class Scorer:
 
     def parse(self, job: Job) -> Request:
         """The request, with the ticket's changes made. One of them may be the language."""
-        text, changes = job.ticket.text, job.ticket.changes
-        if is_short(job.ticket):
-            request = parse(text, job.language, changes)
-        else:
-            with self._reader_for(job) as worker:
-                job.language = worker.run(self._seconds, language_of, text, self._settings.confusion_lang)
-                request = worker.run(self._seconds, parse, text, job.language, changes)
-        job.language = request.language
+        ticket = job.ticket
+        with self._parser_for(job, ticket) as run:
+            if not is_short(ticket):
+                job.language = run(language_of, ticket.text, self._settings.confusion_lang)
+            request: Request = run(parse, ticket.text, job.language, ticket.changes)
+        job.request, job.language = request, request.language
         return request
+
+    def stands_alone(self, job: Job) -> bool:
+        with self._parser_for(job, job.ticket) as run:
+            return bool(run(stands_alone, job.ticket, job.language))
+
+    def attempts(self, job: Job, earlier: Sequence[Earlier]) -> list[Attempt]:
+        ticket = job.ticket.model_copy(update={"asked_by": job.origin.user})
+        with self._parser_for(job, ticket, *(step.ticket for step in earlier)) as run:
+            return list(run(attempts, earlier, ticket, self._settings.confusion_lang))
 
     def answer(self, job: Job, request: Request) -> Scored:
         if is_short(job.ticket) and not (job.ticket.files or request.pasted):
             answered = answer(request, self.use_cases, everything=job.ticket.more)
-            return Scored(answered.reply, answered.charts)
+            return Scored.of(answered)
         files = permitted_files(job.origin, job.ticket, job.attached, self._client)
         for file in files:
             self._downloader.check(file)
@@ -80,6 +91,15 @@ class Scorer:
     def stop(self) -> None:
         self._readers.stop()
         self._chart_workers.stop()
+
+    @contextmanager
+    def _parser_for(self, job: Job, *tickets: Ticket) -> Iterator[Callable[..., Any]]:
+        """Calls a function on the spot, or in a worker if the tickets' texts are long."""
+        if is_short(*tickets):
+            yield operator.call
+        else:
+            with self._reader_for(job) as worker:
+                yield partial(worker.run, self._seconds)
 
     @contextmanager
     def _reader_for(self, job: Job) -> Iterator[Worker]:

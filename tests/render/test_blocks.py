@@ -59,7 +59,7 @@ def incompressible(length):
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(replies, st.sampled_from([10, 400, 2500, 9000]))
 def test_every_reply_is_within_the_limits_and_inert(reply, request_length):
-    sent = message(reply, Ticket(text=incompressible(request_length)), shareable=True, retry=True)
+    sent = message(reply, Ticket(text=incompressible(request_length)), shareable=True, retry=True, box=True)
     assert message_problems(sent.text, sent.blocks) == []
     assert "mrkdwn" not in {node.get("type") for node in nodes(sent.blocks)}
     assert "<" not in sent.text + sent.plain

@@ -16,7 +16,11 @@ def matrix(message):
     """The first number in each cell of the message's table."""
     tables = [block for block in message.blocks if block["type"] == "table"]
     assert tables, message.words
-    return [[int(re.search(r"\d+", cell["text"])[0]) for cell in row[1:]] for row in tables[0]["rows"][1:]]
+    return [[_first_number(cell["text"]) for cell in row[1:]] for row in tables[0]["rows"][1:]]
+
+
+def _first_number(text):
+    return int(re.sub(r"\D", "", re.search(r"\d[\d,.]*", text)[0]))
 
 
 MATRIX = [[41, 12], [23, 305]]

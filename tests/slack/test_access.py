@@ -141,3 +141,30 @@ def test_an_uploader_can_try_their_own_request_again(person, slack):
     person.mention("spam", **naming(file))
     person.click(person.reply, "Try again")
     assert matrix(person.reply) == MATRIX
+
+
+@pytest.mark.parametrize("mode", ["http"])
+@pytest.mark.parametrize("route", ["post", "mention"])
+def test_an_uploader_who_follows_up_on_someone_elses_message_does_not_reveal_their_file(person, slack, route):
+    owner, file = person.colleague(), slack.add_file("salaries.csv", predictions())
+    file.upload(owner.id, owner.direct_channel)
+    thread = {"thread_ts": person.post("a thread")["ts"]}
+    getattr(person, route)("spam", **as_forwarded(file), **thread)
+    slack.faults["files.info"] = ["internal_error"]
+    owner.mention("spam", **thread)
+    owner.click(owner.last_reply, "Try again")
+    assert_nothing_leaked(owner, file)
+    owner.mention("spam", **thread)
+    assert_nothing_leaked(owner, file)
+
+
+@pytest.mark.parametrize("mode", ["http"])
+def test_only_its_uploader_can_follow_up_on_a_file_that_is_not_shared_in_the_conversation(person, slack):
+    file = slack.add_file("mail.csv", predictions())
+    file.upload(person.id, person.direct_channel)
+    person.mention("spam", **naming(file))
+    thread = {"thread_ts": person.event["ts"]}
+    person.colleague().mention("cost=3", **thread)
+    assert person.outcome == REFUSED
+    person.mention("cost=3", **thread)
+    assert matrix(person.last_reply) == MATRIX

@@ -26,7 +26,7 @@ def test_bad_input_is_refused_with_its_cause(person):
     person.command("4 2 1")
     assert person.outcome.startswith("refusal")
     assert person.reply.only_for == person.id
-    assert not person.reply.controls
+    assert list(person.reply.controls) == ["Correct it"]
 
 
 def test_an_indonesian_request_gets_indonesian_buttons(person):
@@ -47,6 +47,16 @@ def test_the_form_takes_counts(person):
     assert person.submit(tp=41, fp=23, fn=12, tn=305) == {}
     assert matrix(person.reply) == MATRIX
     assert person.reply.only_for == person.id
+
+
+def test_the_form_takes_rates(person):
+    person.command("drug test")
+    assert list(person.submit(**{"rate:sensitivity": 99})) == ["rate:specificity"]
+    rates = {"rate:sensitivity": 99, "rate:specificity": 98.5}
+    assert list(person.submit(**rates, tp=4)) == list(rates)
+    assert list(person.submit(**rates, **{"rate:prevalence": 140})) == ["rate:prevalence"]
+    assert person.submit(**rates, **{"rate:prevalence": 2}) == {}
+    assert matrix(person.reply) == [[198, 2], [147, 9653]]
 
 
 def test_the_form_takes_a_file_and_its_charts_go_only_to_that_person(person, slack):

@@ -159,6 +159,14 @@ def test_every_example_on_the_home_tab_is_answered(person, language_button):
     assert len(person.in_direct) == len(examples) > 0
 
 
+def test_the_home_tab_shows_each_languages_way_in(person):
+    person.open_home()
+    assert "Saya juga bisa berbahasa Indonesia" in person.home.words
+    person.click(person.home, "Evaluasi model")
+    person.submit(tp=41, fp=23, fn=12, tn=305)
+    assert "Selengkapnya" in person.reply.controls
+
+
 def test_the_home_tab_opens_the_form_and_answers_in_a_direct_message(person):
     person.open_home()
     person.click(person.home, "Score a classifier")

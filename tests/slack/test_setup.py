@@ -74,6 +74,13 @@ def test_the_doctor_names_a_missing_scope(set_environment, slack, capsys):
     assert "files:write is missing" in capsys.readouterr().out
 
 
+def test_the_doctor_says_how_to_turn_on_follow_ups_and_still_passes(set_environment, slack, capsys):
+    slack.scopes.remove("channels:history")
+    set_environment(**GOOD)
+    assert doctor() == 0
+    assert "off  Scope channels:history is missing, for follow-ups" in capsys.readouterr().out
+
+
 def test_the_bot_says_why_it_will_not_start(slack):
     slack.refuses_connections = True
     bot = BotProcess(slack, "socket", CONFUSION_WORKERS=1)

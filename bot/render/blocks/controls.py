@@ -1,10 +1,13 @@
 """The buttons and menus on a reply. Their action ids are stored in old messages, like their tickets."""
 
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from enum import StrEnum
+from typing import Any
 
-from bot.render.blocks.elements import Block, actions, button, code, label, note, paragraph, weight
+from bot.render.blocks.elements import Block, actions, button, code, label, note, paragraph, plain_text, weight
 from bot.render.blocks.plain import as_typed
-from bot.render.blocks.ticket import BLOCK_ID_ROOM, Ticket, pack_changes
+from bot.render.blocks.ticket import BLOCK_ID_ROOM, Ticket, pack_changes, unpack_changes
 from bot.reply.parts import Ask, Control, Reply
 from bot.wording.catalogue import Words
 
@@ -12,6 +15,7 @@ MOST_OPTIONS = 100
 MOST_BUTTONS = 25
 BUTTONS_BEFORE_MENU = 6
 BUTTONS_BESIDE_MORE = 4
+LONGEST_FOLLOW_UP = 1_000
 QUESTION_WEIGHT = 5_000
 STEPS_WEIGHT = 2_500  # each button carries the request, and a pasted table must leave room for its answer
 MENU_ON_REPLY = "use"  # unless it is alone, any other menu waits behind Change, to suit a phone
@@ -27,6 +31,28 @@ class Action(StrEnum):
     EXAMPLE = "example"
     FORM = "form"
     HOME = "home"
+    BOX = "box"  # a follow-up typed on the reply, whose ticket is its block's id
+    WORDS = "words"  # open a form with that box
+
+
+def read_control(action: Mapping[str, Any]) -> tuple[Action, Ticket]:
+    """What a click asks for. Raises KeyError or ValueError for a control that is damaged or from a later release."""
+    kind = Action(action["action_id"].partition(":")[0])
+    if kind not in (Action.PICK, Action.BOX):
+        return kind, Ticket.unpack(action["value"])
+    picked = action.get("selected_option")
+    return kind, Ticket.unpack(action["block_id"][1:]).changed(unpack_changes(picked["value"]) if picked else {})
+
+
+def ticket_on(blocks: Sequence[Block]) -> Ticket | None:
+    """The request that a posted reply stands for. Try again does not count, since it may hold one that nobody read."""
+    for block in reversed(blocks):
+        for element in [block["element"]] if "element" in block else block.get("elements", ()):
+            with suppress(KeyError, ValueError):
+                kind, ticket = read_control({**element, "block_id": block.get("block_id", "")})
+                if kind is not Action.RETRY:
+                    return ticket.model_copy(update={"changes": {}})
+    return None
 
 
 def ticket_button(text: str, action: Action, ticket: Ticket, number: int = 0) -> Block | None:
@@ -74,7 +100,28 @@ def question(ask: Ask, ticket: Ticket, words: Words) -> list[Block]:
     return blocks
 
 
-def toolbar(reply: Reply, ticket: Ticket, words: Words, *, shareable: bool) -> list[Block]:
+def follow_up_box(kind: str, words: Words) -> Block:
+    """For a reply of this kind, or for the form that stands in for it."""
+    kind = kind if kind in ("question", "refusal") else "answer"
+    field = {
+        "type": "plain_text_input",
+        "action_id": f"{Action.BOX}:0",
+        "placeholder": plain_text(words(f"slack.box.{kind}_hint")),
+        "max_length": LONGEST_FOLLOW_UP,
+    }
+    return {"type": "input", "label": plain_text(words(f"slack.box.{kind}")), "element": field}
+
+
+def follow_up_control(ticket: Ticket, words: Words, *, inline: bool) -> list[Block]:
+    """The box, or a button that opens it if the ticket is too long for a block's id."""
+    if inline and (packed := ticket.pack(BLOCK_ID_ROOM - 1)):
+        return [{**follow_up_box(ticket.kind, words), "block_id": f"2{packed}", "dispatch_action": True}]
+    opener = ticket_button(words("slack.buttons.words"), Action.WORDS, ticket)
+    return [actions([opener])] if opener else []
+
+
+def toolbar(reply: Reply, ticket: Ticket, words: Words, *, shareable: bool, others: int = 0) -> list[Block]:
+    """`others` counts the buttons that stand beside these."""
     shown = [control for control in reply.controls if control.name == MENU_ON_REPLY or len(reply.controls) == 1]
     menu_row = _menu_row(shown[0], ticket, number=0) if shown else None
     wanted = []
@@ -89,7 +136,7 @@ def toolbar(reply: Reply, ticket: Ticket, words: Words, *, shareable: bool) -> l
     buttons = [ticket_button(words(f"slack.buttons.{name}"), action, carried) for name, action, carried in wanted]
     if not all(buttons):
         return [note(words("slack.too_long_for_buttons"))]
-    steps = _steps(reply, ticket, words)[: BUTTONS_BESIDE_MORE - (len(buttons) - has_more)]
+    steps = _steps(reply, ticket, words)[: BUTTONS_BESIDE_MORE - (len(buttons) - has_more + others)]
     while weight(steps) > STEPS_WEIGHT:
         steps.pop()
     row = menu_row or actions([])
@@ -109,6 +156,6 @@ def _steps(reply: Reply, ticket: Ticket, words: Words) -> list[Block]:
 
 def _menu_row(control: Control, ticket: Ticket, number: int) -> Block | None:
     # A click on a private message brings back only its own block's id and value, so the ticket rides in the id.
-    # The leading digit keeps the ids of a question and of the toolbar apart.
+    # The leading digit keeps the ids of a question, the toolbar and the box apart.
     select, packed = menu(control, f"{Action.PICK}:0"), ticket.pack(BLOCK_ID_ROOM - 1)
     return {**actions([select]), "block_id": f"{number}{packed}"} if select and packed else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from bot.render.blocks.controls import Action, question, ticket_button, toolbar
+from bot.render.blocks.controls import Action, follow_up_control, question, ticket_button, toolbar
 from bot.render.blocks.elements import Block, actions, divider, header, line, note, paragraph, rich_text, span, weight
 from bot.render.blocks.parts import MOST_ROWS, GridStyle, part_blocks
 from bot.render.blocks.plain import escaped, fenced, notification
@@ -36,7 +36,7 @@ _WITHOUT_TABLE = (_Squeeze("readable", "readable"), *_FEWER_ROWS)
 class Message:
     text: str  # for notifications
     blocks: list[Block]
-    without_table: Callable[[], list[Block]]  # laid out only if it is needed
+    without_table: Callable[[], list[Block]]  # and without a box; laid out only if it is needed
     plain: str
 
     @property
@@ -46,17 +46,25 @@ class Message:
     def forms(self) -> Iterator[dict[str, Any]]:
         """What to send, in order, for as long as Slack refuses the blocks. Only the last form has no controls."""
         yield {**self.payload, "mrkdwn": False}
-        if any(block["type"] == "table" for block in self.blocks):
+        if any(block["type"] in ("table", "input") for block in self.blocks):
             yield {"text": self.text, "blocks": self.without_table(), "mrkdwn": False}
         yield {"text": self.plain, "blocks": []}
 
 
-def message(reply: Reply, ticket: Ticket, *, shareable: bool = False, retry: bool = False) -> Message:
-    """The reply with its controls, each of which carries the ticket."""
-    words = Words(reply.language)
-    footer = toolbar(reply, ticket, words, shareable=shareable) if reply.kind != "refusal" else []
-    if retry and (again := ticket_button(words("slack.buttons.retry"), Action.RETRY, ticket)):
-        footer.append(actions([again]))
+def message(
+    reply: Reply, ticket: Ticket, *, shareable: bool = False, retry: bool = False, box: bool = False
+) -> Message:
+    """The reply with its controls, each of which carries the ticket. `box` adds one for a follow-up in words."""
+    words, ticket = Words(reply.language), ticket.model_copy(update={"kind": reply.kind})
+
+    def footer(plainly: bool) -> list[Block]:
+        last = follow_up_control(ticket, words, inline=not plainly) if box else []
+        openers = sum(block["type"] == "actions" for block in last)
+        blocks = toolbar(reply, ticket, words, shareable=shareable, others=openers) if reply.kind != "refusal" else []
+        if retry and (again := ticket_button(words("slack.buttons.retry"), Action.RETRY, ticket)):
+            blocks.append(actions([again]))
+        return blocks + last
+
     return _message(reply, ticket, footer, words)
 
 
@@ -65,10 +73,10 @@ def shared_message(reply: Reply, user: str | None = None) -> Message:
     words = Words(reply.language)
     reply = replace(reply, parts=[part for part in without_rows(reply).parts if not isinstance(part, Ask)])
     if user is None:
-        return _message(reply, Ticket(), [], words)
+        return _message(reply, Ticket(), lambda _: [], words)
     shared_by = words("slack.shared_by") + " "
     credit = rich_text(line(span(shared_by, "italic"), {"type": "user", "user_id": user}))
-    return _message(reply, Ticket(), [credit], words, byline=f"{shared_by}<@{user}>\n")
+    return _message(reply, Ticket(), lambda _: [credit], words, byline=f"{shared_by}<@{user}>\n")
 
 
 def without_rows(reply: Reply) -> Reply:
@@ -82,12 +90,17 @@ def status_message(text: str) -> Message:
 
 def preview(reply: Reply, request: Request | None, *, everything: bool = False) -> dict[str, Any]:
     """What a slash command would be sent."""
-    return message(reply, Ticket(text=spell(request) if request else "", more=everything), shareable=True).payload
+    ticket = Ticket(text=spell(request) if request else "", more=everything)
+    return message(reply, ticket, shareable=True, box=request is not None and request.action == "score").payload
 
 
-def _message(reply: Reply, ticket: Ticket, footer: list[Block], words: Words, byline: str = "") -> Message:
-    fit = partial(_fitted, reply, ticket, footer, words)
-    return Message(byline + notification(reply), fit(_WITH_TABLE), partial(fit, _WITHOUT_TABLE), byline + fenced(reply))
+def _message(
+    reply: Reply, ticket: Ticket, footer: Callable[[bool], list[Block]], words: Words, byline: str = ""
+) -> Message:
+    def fit(plainly: bool) -> list[Block]:
+        return _fitted(reply, ticket, footer(plainly), words, _WITHOUT_TABLE if plainly else _WITH_TABLE)
+
+    return Message(byline + notification(reply), fit(False), partial(fit, True), byline + fenced(reply))
 
 
 def _fitted(

@@ -29,7 +29,8 @@ class Ticket(BaseModel, frozen=True):
     files: tuple[str, ...] = ()  # Slack's file ids
     more: bool = False
     changes: dict[str, str] = {}
-    asked_by: str = ""  # on a question or refusal that others can click
+    kind: str = "report"  # of the reply that carries it
+    asked_by: str = ""  # who named its files, on a question or refusal that others can click or follow up
     asked_in: str = ""  # the conversation and a signature, on an answer that had to go to a direct message
 
     def changed(self, changes: Mapping[str, str]) -> Self:

@@ -1,18 +1,17 @@
 """The one answer that a request is owed: where it was asked, or else in the asker's direct messages."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from slack_sdk import WebClient
 
-from bot.errors import InputError
 from bot.render.blocks import Ticket, message, shared_message
 from bot.reply.parts import Reply, Text
 from bot.slack.delivery.attachments import Attachment, upload
 from bot.slack.delivery.destinations import Conversation, Destination, ResponseUrl
 from bot.slack.delivery.progress import Progress
-from bot.slack.failures import PassingFailure, reply_to_failure
 from bot.slack.inbound.access import left_unanswered, moved_to_direct_message
 from bot.slack.inbound.origin import Origin
 from bot.wording.catalogue import Words
@@ -39,13 +38,27 @@ class Responder:
             elif not self._is_finished:
                 self._progress = Progress(self._destination, status)
 
-    def answer(self, reply: Reply, ticket: Ticket, *, shareable: bool = True) -> None:
-        self._finish(reply, ticket, shareable=shareable)
+    def answer(
+        self, reply: Reply, ticket: Ticket, *, continues: bool, shareable: bool = True, aside: bool = False
+    ) -> None:
+        """A reply that `continues` can be followed up. One set `aside` leaves the clicked message as it is."""
+        with self._last_word() as is_first:
+            if is_first:
+                destination = self._destination_for(private=True) if aside else self._destination
+                self._deliver(destination, reply, ticket, continues=continues, shareable=shareable)
 
-    def fail(self, error: InputError, language: str, ticket: Ticket) -> None:
-        """Ask the question or give the refusal."""
-        ticket = left_unanswered(ticket, self._origin)
-        self._finish(reply_to_failure(error, language), ticket, retry=isinstance(error, PassingFailure))
+    def fail(self, reply: Reply, ticket: Ticket, *, way_back: Ticket, continues: bool, retry: bool) -> None:
+        """Ask the question or give the refusal. `way_back` is the ticket of the answer that was clicked, if one was."""
+        with self._last_word() as is_first:
+            if not is_first:
+                return
+            destination = self._destination
+            if reply.kind == "refusal" and self._origin.clicked:
+                if not (self._progress and self._progress.posts):
+                    destination, continues = self._destination_for(private=True), False  # the clicked answer stays
+                elif not retry:  # progress took the clicked answer's place
+                    ticket, retry = way_back, True
+            self._deliver(destination, reply, left_unanswered(ticket, self._origin), continues=continues, retry=retry)
 
     def share(self, reply: Reply) -> bool:
         """Whether a copy for the whole conversation arrived."""
@@ -59,33 +72,43 @@ class Responder:
         caption = Words(language)("slack.charts_caption")
         return upload(self._client, pictures, channels=self._origin.user, initial_comment=caption)
 
-    def _finish(self, reply: Reply, ticket: Ticket, *, shareable: bool = False, retry: bool = False) -> None:
+    @contextmanager
+    def _last_word(self) -> Iterator[bool]:
+        """A shutdown may answer for a job that is still running. Whoever comes second is told to stay silent."""
         with self._finishing:
-            # A shutdown may answer for a job that is still running. Whoever comes second stays silent.
             if self._is_finished:
+                yield False
                 return
             if self._progress:
                 self._progress.stop()
-            arrived = self._deliver(reply, ticket, shareable=shareable, retry=retry)
-            self._is_finished, self.undelivered = True, not arrived
+            yield True
+            self._is_finished = True
             if self._progress:
                 self._progress.clear()
 
-    def _deliver(self, reply: Reply, ticket: Ticket, *, shareable: bool, retry: bool) -> bool:
-        destination = self._destination
-        if reply.kind == "refusal" and self._origin.clicked:
-            if not (self._progress and self._progress.posts):
-                destination = self._destination_for(private=True)  # the clicked answer stays
-            elif not retry:  # progress took the clicked answer's place, so offer the way back to it
-                ticket, retry = ticket.model_copy(update={"changes": {}}), True
-        if destination.show(message(reply, ticket, shareable=shareable and destination.is_private, retry=retry)):
-            return True
+    def _deliver(
+        self,
+        destination: Destination,
+        reply: Reply,
+        ticket: Ticket,
+        *,
+        continues: bool,
+        shareable: bool = False,
+        retry: bool = False,
+    ) -> None:
+        # Nobody can answer a private reply in a thread, and a question or refusal may have no other control.
+        is_open = continues and reply.kind in ("question", "refusal")
+        private = destination.is_private
+        box = is_open or (continues and private)
+        if destination.show(message(reply, ticket, shareable=shareable and private, retry=retry, box=box)):
+            return
 
         self._answer_is_public = False
         if destination.refusal in _NOT_A_MEMBER:
             reply = with_note(reply, "slack.invite_me")
         ticket = moved_to_direct_message(ticket, self._origin, self._client)
-        return Conversation(self._client, self._origin.user).show(message(reply, ticket, retry=retry))
+        direct = Conversation(self._client, self._origin.user)
+        self.undelivered = not direct.show(message(reply, ticket, retry=retry, box=is_open))
 
     def _destination_for(self, *, private: bool, in_place: bool = False) -> Destination:
         origin = self._origin

@@ -43,7 +43,8 @@ def left_unanswered(ticket: Ticket, origin: Origin) -> Ticket:
 
     It names who asked, so that nobody can lay out a button with which a file's uploader would reveal it.
     """
-    return ticket.model_copy(update={"asked_by": origin.user}) if ticket.files and origin.is_public else ticket
+    needs_a_name = ticket.files and origin.is_public and not ticket.asked_by
+    return ticket.model_copy(update={"asked_by": origin.user}) if needs_a_name else ticket
 
 
 def moved_to_direct_message(ticket: Ticket, origin: Origin, client: WebClient) -> Ticket:

@@ -6,6 +6,7 @@ from slack_sdk import WebClient
 from bot.slack.api import CALL_ERRORS, error_code
 from bot.slack.failures import PassingFailure, SlackFailure
 
+TABLE_SUFFIXES = tuple(f".{each}" for each in "csv tsv txt xls xlsx xlsm ods parquet json jsonl ndjson gz zip".split())
 _LOOKUP_FAILURES = {
     "file_deleted": (SlackFailure, "file_gone"),
     "file_not_found": (PassingFailure, "file_not_visible"),  # said also of a private channel that the bot is not in
@@ -52,6 +53,11 @@ class SlackFile(BaseModel, frozen=True):
     @property
     def is_media(self) -> bool:
         return (self.mimetype or "").startswith(("image/", "video/", "audio/"))
+
+    @property
+    def may_be_a_table(self) -> bool:
+        """For a file that nobody pointed the bot to. One from Slack Connect has no name until it is looked up."""
+        return self.name.lower().endswith(TABLE_SUFFIXES) if self.name else self.is_stub
 
 
 def check_hosted(file: SlackFile) -> None:

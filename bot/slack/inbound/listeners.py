@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from slack_bolt import Ack, App, BoltResponse
+from slack_bolt import Ack, App, BoltContext, BoltResponse
 from slack_sdk import WebClient
 
 from bot.render.blocks.controls import Action
@@ -15,20 +15,19 @@ from bot.request.language import language_of
 from bot.slack.delivery.responder import Responder
 from bot.slack.failures import PassingFailure, in_one_paragraph
 from bot.slack.handlers import Handlers
-from bot.slack.inbound.messages import Payload, says_the_same
+from bot.slack.inbound.history import History, Identity
+from bot.slack.inbound.messages import Payload, is_from_a_person, says_the_same
 from bot.slack.inbound.origin import Origin
 from bot.slack.inbound.recent_keys import RecentKeys
 from bot.slack.job import SHORT_TEXT, Job
 from bot.slack.manifest import SHORTCUT
 from bot.slack.runtime.job_threads import JobThreads
 from bot.slack.runtime.logs import log, trace
-from bot.slack.views.forms import CHANGE_FORM, START_FORM, USE_CASE_PICKED, FormState
+from bot.slack.views.forms import CHANGE_FORM, FOLLOW_UP_FORM, START_FORM, USE_CASE_PICKED, FormState
 from bot.slack.views.submission import Submission
 
 REDELIVERY_SECONDS = 30 * 60  # Slack's last ordinary retry comes after about six minutes
 DOUBLE_CLICK_SECONDS = 10
-SENT_BY_A_PERSON = (None, "file_share", "thread_broadcast")
-SLACK_ITSELF = ("USLACKBOT", "USLACK")
 
 
 class Listeners:
@@ -50,7 +49,7 @@ class Listeners:
         app.shortcut(SHORTCUT)(self.on_shortcut)
         app.action(USE_CASE_PICKED)(self.on_use_case_picked)
         app.action(anything)(self.on_click)
-        app.view(re.compile(f"^({START_FORM}|{CHANGE_FORM})$"))(self.on_submit)
+        app.view(re.compile(f"^({START_FORM}|{CHANGE_FORM}|{FOLLOW_UP_FORM})$"))(self.on_submit)
         app.error(self.on_error)
 
     def on_command(self, ack: Ack, command: Payload) -> None:
@@ -64,10 +63,10 @@ class Listeners:
         else:
             ack()
 
-    def on_mention(self, event: Payload) -> None:
-        self._on_message("mention", event, event["channel"])
+    def on_mention(self, event: Payload, context: BoltContext) -> None:
+        self._on_message("mention", event, event["channel"], context)
 
-    def on_direct_message(self, event: Payload) -> None:
+    def on_direct_message(self, event: Payload, context: BoltContext) -> None:
         if event.get("channel_type") != "im":
             return
         message = event
@@ -76,8 +75,7 @@ class Listeners:
             # A link preview or a new reply changes a message too.
             if "edited" not in message or says_the_same(message, event.get("previous_message", {})):
                 return
-        if message.get("subtype") in SENT_BY_A_PERSON:
-            self._on_message("direct", message, event["channel"])
+        self._on_message("direct", message, event["channel"], context)
 
     def on_home_opened(self, event: Payload) -> None:
         if event.get("tab") == "home":
@@ -123,13 +121,15 @@ class Listeners:
         log.error("bug kind=listener\n%s", trace(error))
         return BoltResponse(status=500)
 
-    def _on_message(self, kind: str, message: Payload, conversation: str) -> None:
-        if message.get("bot_id") or message.get("user") in (None, *SLACK_ITSELF):
+    def _on_message(self, kind: str, message: Payload, conversation: str, context: BoltContext) -> None:
+        if not is_from_a_person(message):
             return
         with self._messages.first_time((conversation, message["ts"], message.get("edited", {}).get("ts"))) as is_new:
             if is_new:
-                origin = Origin.of_message(message, conversation, direct=kind == "direct")
-                self._start(kind, origin, partial(self._handlers.message, message=message))
+                direct, identity = kind == "direct", Identity(str(context.bot_id), str(context.bot_user_id))
+                history = History(self._client, identity, conversation, direct=direct)
+                handle = partial(self._handlers.message, message=message, history=history)
+                self._start(kind, Origin.of_message(message, conversation, direct=direct), handle)
 
     def _with_charts_once(self, click: tuple[object, ...], handle: Callable[[Job], str], job: Job) -> str:
         """A repeated click rewrites the same message, which is harmless, and may be meant: More, Less, More."""

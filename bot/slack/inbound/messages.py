@@ -18,6 +18,13 @@ _TOKEN = re.compile(
     r"<(?P<target>[@#][A-Z0-9]+|![a-z][^<>|\s]*|(?:https?|tel|mailto):[^<>|]*)(?:\|(?P<label>[^<>]*))?>"
 )
 _PREVIEW_MARKS = ("from_url", "original_url", "app_unfurl_url", "is_app_unfurl", "is_msg_unfurl")
+_SENT_BY_A_PERSON = (None, "file_share", "thread_broadcast")
+_SLACK_ITSELF = (None, "USLACKBOT", "USLACK")
+
+
+def is_from_a_person(message: Payload) -> bool:
+    is_typed = message.get("subtype") in _SENT_BY_A_PERSON
+    return is_typed and not message.get("bot_id") and message.get("user") not in _SLACK_ITSELF
 
 
 def ticket_of(message: Payload) -> Ticket:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from bot.answer import answer
+from bot.answer import Answer, answer
 from bot.errors import InputError
 from bot.reading import Uploads
 from bot.reply.chart import Chart
@@ -29,7 +29,12 @@ class Scored:
     """All that Slack needs of an answer. The report behind it can be large, and stays in the worker."""
 
     reply: Reply
-    charts: Sequence[Chart] = ()
+    request: Request  # with its words matched to the file's columns
+    charts: Sequence[Chart]
+
+    @classmethod
+    def of(cls, answered: Answer) -> Self:
+        return cls(answered.reply, answered.request, answered.charts)
 
 
 class WorkerBug(Exception):
@@ -61,7 +66,7 @@ def score(request: Request, use_cases: UseCases, uploads: Uploads, everything: b
         _rows_read.value = rows
 
     answered = answer(request, use_cases, replace(uploads, progress=count), everything=everything)
-    return Scored(answered.reply, answered.charts)
+    return Scored.of(answered)
 
 
 def warm_up_charts() -> None:

@@ -1,4 +1,4 @@
-"""The forms: to start a request, to change an answered one, and to set its bar."""
+"""The forms: to start a request, to change an answered one, to set its bar, and to follow it up."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from bot.errors import InputError
-from bot.render.blocks.controls import menu
+from bot.render.blocks.controls import follow_up_box, menu
 from bot.render.blocks.elements import Block, divider, note, paragraph, plain_text
 from bot.render.blocks.parts import part_blocks
 from bot.render.blocks.ticket import unpack_changes
@@ -20,16 +20,21 @@ from bot.wording.catalogue import Words
 
 START_FORM = "start"
 CHANGE_FORM = "change"
+FOLLOW_UP_FORM = "follow_up"
 USE_CASE_PICKED = "use_case"
 OPTIONS = "options"
 COUNTS = ("tp", "fp", "fn", "tn")
+RATES = ("sensitivity", "specificity")
 COSTS = ("cost", "prevalence")
 TYPED_OPTIONS = (*COSTS, "require")
 BAR_FIELD = "bar:"  # and then a metric's key
+RATE_FIELD = "rate:"  # and then an option's name
 MOST_FILES = 10
 LONGEST_TITLE = 24
 LONGEST_CAPTION = 2_000
 LONGEST_OPTIONS = 1_000
+
+_DECIMAL = {"type": "number_input", "action_id": "value", "is_decimal_allowed": True}
 
 
 class FormState(BaseModel, frozen=True):
@@ -61,6 +66,8 @@ def start_form(
     for name in COUNTS:
         number = {"type": "number_input", "action_id": "value", "is_decimal_allowed": False, "min_value": "0"}
         blocks.append(_input(name, words(f"slack.form.{name}"), number))
+    blocks += [divider(), note(words("slack.form.or_rates"))]
+    blocks += [_input(RATE_FIELD + name, words(f"slack.form.rate_{name}"), _DECIMAL) for name in (*RATES, "prevalence")]
     blocks.append(_text_input(OPTIONS, "", words))
     return _modal(words("slack.form.start_title"), blocks, words) | _submits(START_FORM, "score", state, words)
 
@@ -86,10 +93,14 @@ def bar_form(state: FormState, request: Request, reply: Reply) -> Block:
     if not reply.bar:  # the file or the team's use case has changed since the button was posted
         return change_form(state, request, reply)
     words = Words(reply.language)
-    number = {"type": "number_input", "action_id": "value", "is_decimal_allowed": True}
-    fields = [_input(BAR_FIELD + each.metric, each.text, number, words("slack.form.bar_hint")) for each in reply.bar]
+    fields = [_input(BAR_FIELD + each.metric, each.text, _DECIMAL, words("slack.form.bar_hint")) for each in reply.bar]
     blocks = [paragraph(words("slack.form.bar_intro")), *fields]
     return _modal(words("slack.form.bar_title"), blocks, words) | _submits(CHANGE_FORM, "check", state, words)
+
+
+def follow_up_form(state: FormState, words: Words, kind: str) -> Block:
+    box = {**follow_up_box(kind, words), "block_id": FOLLOW_UP_FORM}
+    return _modal(words("slack.form.words_title"), [box], words) | _submits(FOLLOW_UP_FORM, "send", state, words)
 
 
 def loading_form(language: str, title: str) -> Block:

@@ -31,13 +31,17 @@ class Person:
 
     @property
     def replies(self):
-        return [message for message in self.in_channel + self.in_direct if not message.pictures]
+        return [message for message in self.in_channel + self.in_direct if not message.files]
 
     @property
     def reply(self):
         """The one and only text reply."""
         assert len(self.replies) == 1, [message.words for message in self.replies] + self.bot.log[-10:]
         return self.replies[0]
+
+    @property
+    def last_reply(self):
+        return max(self.replies, key=lambda message: message.written_at)
 
     @property
     def outcome(self):
@@ -65,6 +69,12 @@ class Person:
         message = self.message(text, *files)
         message["text"] = f"<@{BOT_USER}> {message['text']}"
         self.send_event({**message, "type": "app_mention", "channel": self.channel, **fields})
+
+    def post(self, text, *files, **fields):
+        """A message in the channel that does not mention the bot, which so hears nothing of it."""
+        message = self.message(text, *files) | fields
+        self.slack.record(self.channel, message)
+        return message
 
     def direct(self, text, *files, **fields):
         where = {"channel": self.direct_channel, "channel_type": "im"}
@@ -94,6 +104,8 @@ class Person:
 
     def send_event(self, event, retry=0):
         self.event = event
+        if {"channel", "ts", "text"} <= set(event):
+            self.slack.record(event["channel"], event.get("message", event))
         wrapper = {"type": "event_callback", "team_id": TEAM["id"], "event_id": self.slack.new_id("Ev"), "event": event}
         self._send("events_api", wrapper, retry)
 
@@ -110,6 +122,13 @@ class Person:
         chosen = {"selected_option": _option(element, option)} if option else {"value": element["value"]}
         action = {"type": element["type"], "action_id": element["action_id"], "block_id": block.get("block_id", "x1")}
         self.act(message, action | chosen)
+
+    def type_in(self, message, text):
+        """Type in the message's box, and press Enter."""
+        (block,) = (block for block in message.blocks if block["type"] == "input")
+        assert block["dispatch_action"]
+        action = {"type": "plain_text_input", "action_id": block["element"]["action_id"], "block_id": block["block_id"]}
+        self.act(message, action | {"value": text})
 
     def act(self, message, action):
         if not message.channel:  # the Home tab, which has no response_url

@@ -9,7 +9,7 @@ from slack_sdk.models.blocks import Block
 from tests.slack.stand_in.validator import blockkit_problems
 
 EVERYWHERE = {"section", "header", "context", "actions", "divider", "rich_text"}
-ALLOWED_BLOCKS = {"message": EVERYWHERE | {"table"}, "modal": EVERYWHERE | {"input"}, "home": EVERYWHERE}
+ALLOWED_BLOCKS = {"message": EVERYWHERE | {"table", "input"}, "modal": EVERYWHERE | {"input"}, "home": EVERYWHERE}
 # (type, path within it): the most characters or items.
 LONGEST = {
     ("section", "text.text"): 3000,
@@ -24,6 +24,7 @@ LONGEST = {
     ("input", "hint.text"): 2000,
     ("plain_text", "text"): 3000,
     ("plain_text_input", "initial_value"): 3000,
+    ("plain_text_input", "placeholder.text"): 150,
     ("table", "rows"): 100,
     ("table", "column_settings"): 20,
     ("modal", "title.text"): 24,

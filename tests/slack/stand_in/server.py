@@ -127,7 +127,7 @@ class StandIn(Workspace):
         return web.Response(text="ok")
 
     async def _upload(self, request):
-        self.uploaded[request.match_info["file"]] = await request.read()
+        self.files[request.match_info["file"]].content = await request.read()
         return web.Response(text="OK")
 
     async def _sign_in(self, _):

@@ -13,7 +13,9 @@ from tests.slack.stand_in.rules import message_problems, nodes, view_problems, v
 
 BOT_USER = "UBOT000001"
 BOT_TOKEN = "xoxb-stand-in-secret"
-ALL_SCOPES = ("commands", "chat:write", "app_mentions:read", "im:history", "files:read", "files:write")
+BOT_ID = "B000000001"
+HISTORY_SCOPE = {"C": "channels:history", "G": "groups:history", "M": "mpim:history", "D": "im:history"}
+ALL_SCOPES = ("commands", "chat:write", "app_mentions:read", "files:read", "files:write", *HISTORY_SCOPE.values())
 SCOPE_OF = {
     "chat.postMessage": "chat:write",
     "chat.update": "chat:write",
@@ -36,7 +38,7 @@ class Message:
     only_for: str | None = None  # set on an ephemeral message
     text: str = ""
     blocks: list = field(default_factory=list)
-    pictures: list = field(default_factory=list)
+    files: list = field(default_factory=list)  # every upload, pictures included
     earlier: list = field(default_factory=list)  # what it said before each rewrite
     written_at: float = 0.0
 
@@ -45,10 +47,20 @@ class Message:
         return visible_text(self.blocks) or self.text
 
     @property
+    def pictures(self):
+        return [file.content for file in self.files if file.name.endswith(".png")]
+
+    @property
+    def as_listed(self):
+        files = [file.described for file in self.files]
+        sent = {"ts": self.ts, "thread_ts": self.thread_ts, "text": self.text, "blocks": self.blocks, "files": files}
+        return {"type": "message", "user": BOT_USER, "bot_id": BOT_ID} | {name: v for name, v in sent.items() if v}
+
+    @property
     def controls(self):
-        """Each button and menu by its label, with the block it sits in."""
+        """Each button, menu and box by its label, with the block it sits in."""
         return {
-            (element.get("text") or element["placeholder"])["text"]: (block, element)
+            (block.get("label") or element.get("text") or element["placeholder"])["text"]: (block, element)
             for block in self.blocks
             for element in nodes(block)
             if "action_id" in element
@@ -68,6 +80,7 @@ class File:
     downloads: int = 0
     gate: threading.Event | None = None  # holds a download half-way until it is set
     shared_in: set = field(default_factory=set)
+    posts: dict = field(default_factory=dict)  # by conversation, the messages that it was attached to
 
     def upload(self, user, conversation=None):
         """The first person to send a file is its uploader. A form's upload is shared nowhere."""
@@ -80,7 +93,11 @@ class File:
         """Only `files.info` says where a file is shared."""
         public = {conversation for conversation in self.shared_in if conversation.startswith("C")}
         by_audience = {"public": public, "private": self.shared_in - public}
-        shares = {name: {each: [{"ts": "1.1"}] for each in found} for name, found in by_audience.items() if found}
+        shares = {
+            name: {each: self.posts.get(each, [{"ts": "1.1"}]) for each in found}
+            for name, found in by_audience.items()
+            if found
+        }
         return {**self.described, "shares": shares}
 
 
@@ -98,14 +115,15 @@ class Workspace:
         self.scopes = set(ALL_SCOPES)
         self.joined = set()  # the conversations that the bot is in
         self.channel_named = {}
-        self.messages = defaultdict(list)  # by conversation
+        self.messages = defaultdict(list)  # the bot's, by conversation
+        self.said = defaultdict(dict)  # everyone else's, by conversation and ts
+        self.page_size = 1000  # Slack may send fewer messages than were asked for
         self.files = {}
         self.forms = {}  # by user
         self.homes = {}
         self.broken_rules = []
         self.asks_blockkit = True
         self.response_urls = {}
-        self.uploaded = {}
         self._triggers = {}
         self._numbers = itertools.count(1)
 
@@ -139,6 +157,14 @@ class Workspace:
         self.files[file_id] = File(file_id, name, content, described, fault, gate=threading.Event() if held else None)
         return self.files[file_id]
 
+    def record(self, conversation, message):
+        """Someone's message joins the conversation's history. An edit takes the place of what it changed."""
+        self.said[conversation][message["ts"]] = {**message, "type": "message"}
+        where = {name: message[name] for name in ("ts", "thread_ts") if name in message}
+        for file in message.get("files", ()):
+            if file["id"] in self.files:
+                self.files[file["id"]].posts.setdefault(conversation, []).append(where)
+
     def call(self, method, token, arguments):
         if token != BOT_TOKEN:
             raise Refused("invalid_auth")
@@ -161,7 +187,7 @@ class Workspace:
             self._post(Message(url.channel, self.new_ts(), more.get("thread_ts"), only_for), text, blocks)
 
     def _auth_test(self, **_):
-        return {"team": "Stand-in", "team_id": "T000000001", "user": "confusion", "user_id": BOT_USER, "bot_id": "B1"}
+        return {"team": "Stand-in", "team_id": "T000000001", "user": "confusion", "user_id": BOT_USER, "bot_id": BOT_ID}
 
     def _chat_postmessage(self, channel, text="", blocks=(), thread_ts=None, **_):
         message = self._post(Message(self._conversation(channel), self.new_ts(), thread_ts), text, blocks)
@@ -175,6 +201,33 @@ class Workspace:
     def _chat_delete(self, channel, ts, **_):
         self.messages[channel].remove(self._posted(channel, ts))
 
+    def _conversations_replies(self, channel, ts, **paging):
+        """Oldest first, and every page opens with the thread's head."""
+        thread = [each for each in self._history(channel, **paging) if ts in (each["ts"], each.get("thread_ts"))]
+        head = [each for each in thread[:1] if each["ts"] == ts]
+        page = self._page(thread[len(head) :], **paging)
+        return page | {"messages": head + page["messages"]}
+
+    def _conversations_history(self, channel, **paging):
+        top = [
+            each
+            for each in self._history(channel, **paging)
+            if each.get("thread_ts") in (None, each["ts"]) or each.get("subtype") == "thread_broadcast"
+        ]
+        return self._page(top[::-1], **paging)
+
+    def _history(self, channel, latest="inf", **_):
+        if HISTORY_SCOPE[channel[0]] not in self.scopes:
+            raise Refused("missing_scope")
+        posted = [each.as_listed for each in self.messages[self._conversation(channel)] if not each.only_for]
+        in_order = sorted([*posted, *self.said[channel].values()], key=lambda each: float(each["ts"]))
+        return [each for each in in_order if float(each["ts"]) < float(latest)]
+
+    def _page(self, messages, cursor=0, limit=100, **_):
+        end = int(cursor) + min(int(limit), self.page_size)
+        more = {"response_metadata": {"next_cursor": str(end)}} if end < len(messages) else {}
+        return {"messages": messages[int(cursor) : end], "has_more": bool(more), **more}
+
     def _files_info(self, file, **_):
         if file not in self.files or self.files[file].hidden:
             raise Refused("file_not_found")
@@ -182,16 +235,17 @@ class Workspace:
             raise Refused("file_deleted")
         return {"file": self.files[file].info}
 
-    def _files_getuploadurlexternal(self, length, alt_txt="", **_):
-        self._obey([] if int(length) and 0 < len(alt_txt) <= 1000 else ["bad upload"], "invalid_arguments")
-        file_id = self.new_id("F")
+    def _files_getuploadurlexternal(self, filename, length, alt_txt="", **_):
+        is_described = bool(alt_txt) == filename.endswith(".png") and len(alt_txt) <= 1000
+        self._obey([] if int(length) and is_described else ["bad upload"], "invalid_arguments")
+        file_id = self.add_file(filename, b"", user=BOT_USER).id
         return {"file_id": file_id, "upload_url": f"{self.url}/upload/{file_id}"}
 
     def _files_completeuploadexternal(self, files, channel_id=None, channels=None, thread_ts=None, **more):
         self._obey([] if channels or re.fullmatch("[CGD][A-Z0-9]{8,}", channel_id) else ["bad id"], "invalid_arguments")
         files = json.loads(files)
         message = Message(self._conversation(channel_id or channels), self.new_ts(), thread_ts)
-        message.text, message.pictures = more.get("initial_comment", ""), [self.uploaded.pop(f["id"]) for f in files]
+        message.text, message.files = more.get("initial_comment", ""), [self.files[each["id"]] for each in files]
         self.messages[message.channel].append(message)
         return {"files": files}
 
