@@ -6,7 +6,7 @@ import numpy as np
 
 from metrics.inference.sample import distinct
 from metrics.measures.ranking import Ranking
-from metrics.tally import SUBJECT, Bools, Dimension, Ints, Model, Tally, Weights
+from metrics.tally import SUBJECT, Bools, Ints, Model, Tally, Weights
 
 
 def covered(tally: Tally, models: list[Model]) -> Tally | None:
@@ -77,5 +77,5 @@ def labelled_by_rank(tally: Tally, ranking: Ranking, threshold: float) -> tuple[
 
 
 def _of_cells(tally: Tally, cells: Ints | Bools, size: Ints, models: list[Model], weights: Weights | None) -> Tally:
-    dimensions = {name: Dimension(each.codes[cells], each.names) for name, each in tally.dimensions.items()}
+    dimensions = {name: replace(each, codes=each.codes[cells]) for name, each in tally.dimensions.items()}
     return replace(tally, actual=tally.actual[cells], size=size, models=models, dimensions=dimensions, weights=weights)

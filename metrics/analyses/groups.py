@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from heapq import nlargest
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from metrics.analyses import breakdown, privacy
 from metrics.analyses.breakdown import Part
 from metrics.inference.intervals import ALPHA
 from metrics.inference.sample import Sample
+from metrics.measures import areas
 from metrics.measures.definitions import METRICS, direction
+from metrics.measures.ranking import Ranking
 from metrics.results.parts import GroupReport
-from metrics.tally import GROUP, Ints, Tally, add_up
-from metrics.values import Sizes
+from metrics.tally import GROUP, Dimension, Ints, Tally, add_up
+from metrics.values import Estimate, Sizes
 
 POOLED = "(pooled)"
 GAP_THAT_MATTERS = 0.02
@@ -29,13 +32,40 @@ Fraction = tuple[int, int]
 Share = tuple[float, int]  # a value, and the independent rows that it is worth
 
 
-def reports(tally: Tally, predicted: Ints) -> list[GroupReport]:
-    """Largest first, with whatever would give one person away withheld."""
+class InOrder(Dimension):
+    """Groups whose results stay in the order of their names, as those of ranges do."""
+
+
+def reports(tally: Tally, predicted: Ints, scored: Tally | None = None) -> list[GroupReport]:
+    """Largest first, with whatever would give one person away withheld. `scored` has the same rows, with scores."""
     heads, codes = _lines(tally)
     rows = add_up(codes, tally.size, len(heads)).tolist()
     described = (_of_two_classes if tally.two_class else _of_many_classes)(tally, predicted, codes, heads)
+    for part, area in zip(described, _areas(scored), strict=True) if scored and scored.two_class else ():
+        part["metrics"]["roc_auc"] = area
     lines = zip(heads, described, rows, strict=True)
-    return [GroupReport.model_validate(head | part | {"rows": size}) for head, part, size in lines]
+    found = [GroupReport.model_validate(head | part | {"rows": size}) for head, part, size in lines]
+    if isinstance(groups := tally.dimensions[GROUP], InOrder):
+        found.sort(key=lambda each: len(groups.names) if each.pooled else groups.names.index(each.name))
+    return found
+
+
+def _areas(tally: Tally) -> list[Estimate]:
+    """Each line's ROC AUC, where its counts are shown too."""
+    heads, codes = _lines(tally)
+    shown, scores, sample = (
+        privacy.Disclosure.of(tally, codes, len(heads)),
+        tally.models[0].scores,
+        Sample.by_row(tally),
+    )
+    assert scores is not None
+    members = breakdown.members(tally.by_row(shown.codes.astype(np.uint8)), len(heads))
+    return [
+        areas.estimates([Ranking.of(scores, tally.row_is_positive, sample, rows)])["roc_auc"]
+        if whole
+        else privacy.WITHHELD
+        for rows, whole in zip(members, shown.whole, strict=True)
+    ]
 
 
 def _lines(tally: Tally) -> tuple[list[Part], Ints]:
@@ -110,7 +140,7 @@ def gaps(groups: list[GroupReport], keys: list[str], models: int = 1) -> list[di
     for key, by_group in shares.items():
         fraction = {name: (round(value * size), size) for name, (value, size) in by_group.items()}
         shown = {name: named[name].metrics[key].value or 0.0 for name in by_group}
-        pairs = [(a, b) for a, b in combinations(by_group, 2) if _matters(shown[a], shown[b])]
+        pairs = [(a, b) for a, b in combinations(by_group, 2) if matters(shown[a], shown[b])]
         for pair in nlargest(PAIRS_TESTED_EXACTLY, pairs, key=lambda p: _z(fraction[p[0]], fraction[p[1]])):
             if fisher_p(fraction[pair[0]], fraction[pair[1]]) * looks < ALPHA:
                 worse, better = sorted(pair, key=lambda name: by_group[name][0] * direction(key))
@@ -132,11 +162,11 @@ def fisher_p(a: Fraction, b: Fraction) -> float:
     return min(1.0, 2 * float(min(chances[k <= x].sum(), chances[k >= x].sum()) / chances.sum()))
 
 
-def _matters(a: float, b: float) -> bool:
+def matters(a: Any, b: Any) -> Any:
     """With millions of rows any difference is significant, so it must also be large enough to act on."""
-    low, high = sorted((a, b))
-    in_proportion = high > RATIO_THAT_MATTERS * low or 1 - low > RATIO_THAT_MATTERS * (1 - high)
-    return high - low >= GAP_THAT_MATTERS or in_proportion
+    low, high = np.minimum(a, b), np.maximum(a, b)
+    in_proportion = (high > RATIO_THAT_MATTERS * low) | (1 - low > RATIO_THAT_MATTERS * (1 - high))
+    return (high - low >= GAP_THAT_MATTERS) | in_proportion
 
 
 def _z(a: Fraction, b: Fraction) -> float:

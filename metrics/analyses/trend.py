@@ -1,0 +1,227 @@
+"""Results by period, and whether the model changed or only the cases did.
+
+Precision and accuracy move with the mix of classes. So the model is watched within each true class, and the mix apart.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from metrics.analyses import breakdown
+from metrics.analyses.changes import Run, Series
+from metrics.analyses.groups import MANY_CLASS_KEYS
+from metrics.inference.intervals import ALPHA, proportion, weighted_sum
+from metrics.inference.sample import Sample
+from metrics.measures.definitions import direction
+from metrics.results.trend import BASE_RATE, PERIOD, Change, Course, Length, Period, Shift, Stretch, Trend
+from metrics.tally import POSITIVE, Bools, Dimension, Ints, Tally
+from metrics.values import Estimate
+
+FOR_THE_MIX = 0.2  # of the chance of a false alarm; the rest is for the model
+CLASSES_WATCHED = 10  # one by one, the largest first; all of them count towards accuracy
+FEW_STRETCHES = 4
+
+
+@dataclass(frozen=True)
+class Timeline(Dimension):
+    """Periods in date order. A cell with no date has the code after the last."""
+
+    length: Length | None = None
+    starts: Sequence[date] = ()
+    skipped: int = 0
+    unfinished_on: date | None = None
+
+
+@dataclass(frozen=True)
+class _Watched:
+    metric: str
+    series: Series
+    alpha: float
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class _Found:
+    course: Course
+    strengths: list[float]  # of each change
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """The cells that have a date."""
+
+    tally: Tally
+    sample: Sample
+    predicted: Ints
+    period: Ints
+    names: Sequence[str]
+
+    def series(self, among: Bools | None, is_hit: Bools) -> Series:
+        if among is None:
+            return Series(self.sample, self.period, is_hit, len(self.names))
+        return Series(self.sample.only(among), self.period[among], is_hit[among], len(self.names))
+
+    def parts(self, edges: Sequence[int]) -> list[breakdown.Part]:
+        """The results between each edge and the next."""
+        codes = np.repeat(np.arange(len(edges) - 1), np.diff(edges))[self.period]
+        found = breakdown.parts(self.tally, self.sample, self.predicted, codes, len(edges) - 1, MANY_CLASS_KEYS)
+        return [part | {"base_rate": _base_rate(part)} for part in found]
+
+
+def report(tally: Tally, predicted: Ints) -> Trend | None:
+    """None if the tally has no timeline, or this model judged no row that has a date."""
+    timeline = tally.dimensions.get(PERIOD)
+    if not isinstance(timeline, Timeline) or not (is_dated := timeline.codes < len(timeline.names)).any():
+        return None
+    cells = slice(None) if is_dated.all() else is_dated
+    is_held = np.bincount(timeline.codes[cells], minlength=len(timeline.names)) > 0
+    held = np.flatnonzero(is_held).tolist()
+    rows = _Rows(
+        replace(tally, actual=tally.actual[cells]),
+        Sample.of(tally) if is_dated.all() else Sample.of(tally).only(is_dated),
+        predicted[cells],
+        (np.cumsum(is_held) - 1)[timeline.codes[cells]],
+        [timeline.names[at] for at in held],
+    )
+    unfinished_on = timeline.unfinished_on if is_held[-1] else None
+    periods = [
+        Period(
+            name=timeline.names[at],
+            start=timeline.starts[at] if timeline.starts else None,
+            unfinished=unfinished_on is not None and at == held[-1],
+            **part,
+        )
+        for at, part in zip(held, rows.parts(range(len(held) + 1)), strict=True)
+    ]
+    skipped = timeline.skipped + held[-1] - held[0] + 1 - len(held)
+    trend = Trend(length=timeline.length, periods=periods, skipped=skipped, unfinished_on=unfinished_on)
+    trend = trend.model_copy(update=_judged(rows) if len(held) > 1 else {"outcome": "one_period"})
+    return trend.model_copy(update={"stretches": _stretches(rows, trend)})
+
+
+def _judged(rows: _Rows) -> dict[str, object]:
+    watched = list(_of_the_model(rows))
+    found = [each for each in (_course(own, rows.names) for own in watched) if each]
+    found.sort(key=lambda each: -max(each.strengths))
+    shift = _shift(rows)
+    if not found:
+        return {"shift": shift, "could_hide": _could_hide([each for each in watched if each.label is None])}
+    ends = {each.course.outcome for each in found}
+    decisive = next(each for end in ("worse", "better", "back") for each in found if each.course.outcome == end)
+    change = _main_change(decisive)
+    if ends == {"back"}:
+        outcome = "recovered" if is_worse(change) else "relapsed"
+    else:
+        outcome = "mixed" if ends >= {"worse", "better"} else decisive.course.outcome
+    return {"outcome": outcome, "change": change, "courses": [each.course for each in found], "shift": shift}
+
+
+def is_worse(change: Change) -> bool:
+    return (change.after - change.before) * direction(change.metric) < 0
+
+
+def _main_change(found: _Found) -> Change:
+    """The clearest step in the direction in which it ends, or the first if it ends where it began."""
+    course = found.course
+    steps = zip(found.strengths, course.changes, strict=True)
+    along = [step for step in steps if course.outcome == ("worse" if is_worse(step[1]) else "better")]
+    return max(along, key=lambda step: step[0])[1] if along else course.changes[0]
+
+
+def _of_the_model(rows: _Rows) -> Iterator[_Watched]:
+    alpha, actual = ALPHA * (1 - FOR_THE_MIX) / 2, rows.tally.actual
+    if rows.tally.two_class:
+        is_flagged = rows.predicted == POSITIVE
+        yield _Watched("recall", rows.series(rows.tally.is_positive, is_flagged), alpha)
+        yield _Watched("fpr", rows.series(~rows.tally.is_positive, is_flagged), alpha)
+        return
+    is_right, largest = actual == rows.predicted, _largest_classes(rows)
+    yield _Watched("accuracy", replace(rows.series(None, is_right), strata=actual), alpha)
+    for each in largest:
+        yield _Watched("recall", rows.series(actual == each, is_right), alpha / len(largest), rows.tally.classes[each])
+
+
+def _largest_classes(rows: _Rows) -> list[int]:
+    totals = rows.sample.totals(rows.tally.actual, len(rows.tally.classes))
+    return [each for each in np.argsort(-totals, kind="stable")[:CLASSES_WATCHED].tolist() if totals[each]]
+
+
+def _course(watched: _Watched, names: Sequence[str]) -> _Found | None:
+    series = watched.series
+    if not len(series.period) or not (cuts := series.cuts(watched.alpha)):
+        return None
+    runs: list[Run] = list(pairwise([0, *cuts, series.count]))
+    changes, strengths = [], []
+    for before, after in pairwise(runs):
+        if shares := series.compare(before, after):
+            earliest, latest = series.likely_places((before[0], after[1]))
+            places = {"at": after[0], "earliest": min(earliest, after[0]), "latest": max(latest, after[0])}
+            values = {"metric": watched.metric, "label": watched.label, "before": shares[0][0], "after": shares[1][0]}
+            changes.append(Change.model_validate(values | {key: names[at] for key, at in places.items()}))
+            strengths.append(series.strength((before[0], after[1]), after[0]))
+    return _Found(Course(changes=changes, outcome=_outcome(watched, runs)), strengths) if changes else None
+
+
+def _outcome(watched: _Watched, runs: Sequence[Run]) -> Literal["worse", "better", "back"]:
+    shares = watched.series.compare(runs[0], runs[-1])
+    if shares is None or (len(runs) > 2 and not watched.series.differ(runs[0], runs[-1], watched.alpha)):
+        return "back"
+    sign = 1 if watched.metric == BASE_RATE else direction(watched.metric)
+    return "worse" if (shares[1][0] - shares[0][0]) * sign < 0 else "better"
+
+
+def _shift(rows: _Rows) -> Shift | None:
+    """The clearest change in any class's share, with what it did to the score that it moves most."""
+    classes = [POSITIVE] if rows.tally.two_class else _largest_classes(rows)
+    steps = []
+    for each in classes:
+        label = None if rows.tally.two_class else rows.tally.classes[each]
+        series = rows.series(None, rows.tally.actual == each)
+        if found := _course(_Watched(BASE_RATE, series, ALPHA * FOR_THE_MIX / len(classes), label), rows.names):
+            steps += [(strength, at, found.course.changes) for at, strength in enumerate(found.strengths)]
+    if not steps:
+        return None
+    _, at, changes = max(steps, key=lambda step: step[0])
+    edges = [0, *(rows.names.index(change.at) for change in changes), len(rows.names)]
+    moved = "precision" if rows.tally.two_class else "accuracy"
+    before, after = (part["metrics"][moved].value for part in rows.parts(edges)[at : at + 2])
+    return Shift(change=changes[at], moved=moved, before=before, after=after)
+
+
+def _could_hide(watched: Sequence[_Watched]) -> dict[str, float]:
+    """The far end of Newcombe's interval for the last period against all those before it."""
+    found = {}
+    for each in watched:
+        last = each.series.count - 1
+        if shares := each.series.compare((0, last), (last, last + 1)):
+            earlier, latest = (proportion(value * size, size) for value, size in shares)
+            sign = direction(each.metric)
+            found[each.metric] = max(weighted_sum([(sign, earlier), (-sign, latest)])[1], 0.0)
+    return found
+
+
+def _stretches(rows: _Rows, trend: Trend) -> list[Stretch]:
+    """Parted at the changes first, and then by halving the longest."""
+    changes = [trend.change, *(each for course in trend.courses for each in course.changes)]
+    changes += [trend.shift.change] if trend.shift else []
+    cuts = dict.fromkeys(rows.names.index(change.at) for change in changes if change)
+    edges = sorted({0, len(rows.names), *list(cuts)[: FEW_STRETCHES - 1]})
+    while len(edges) <= min(FEW_STRETCHES, len(rows.names)):
+        start, end = max(pairwise(edges), key=lambda run: (run[1] - run[0], run[0]))
+        edges = sorted([*edges, (start + end) // 2])
+    return [
+        Stretch(name=rows.names[start], last=rows.names[end - 1], unfinished=trend.periods[end - 1].unfinished, **part)
+        for (start, end), part in zip(pairwise(edges), rows.parts(edges), strict=True)
+    ]
+
+
+def _base_rate(part: breakdown.Part) -> Estimate | None:
+    if "counts" not in part:
+        return None
+    cells = part["counts"].cells
+    value, low, high = proportion(cells.positives, cells.total, part["sizes"].mix if part["sizes"] else None)
+    return Estimate.within(value, (low, high))
