@@ -107,15 +107,21 @@ def _lines(figure: Figure, axes: Axes, chart: Lines, write: Write, numbers: Numb
         for line, colour, dash in zip(chart.lines, COLOURS, DASHES, strict=False)
     ]
     labels = write([line.label for line in chart.lines])
+    for line, colour in zip(chart.lines, COLOURS, strict=False):
+        if line.band:
+            axes.fill_between(line.x, *np.array(line.band).T, color=colour, alpha=0.15, linewidth=0)
     if chart.baseline:
         handles += axes.plot(chart.baseline.x, chart.baseline.y, color="dimgray", linestyle="dotted", linewidth=1.6)
         labels.append(chart.baseline.label)
     if chart.marks and chart.marks.x:
         handles += axes.plot(chart.marks.x, chart.marks.y, "D", color="black", markeredgecolor="white", markersize=10)
         labels.append(chart.marks.label)
-    axes.set_ylim(-0.02, 1.02)
+    axes.set_ylim(-0.02 * chart.y_top, 1.02 * chart.y_top)
     axes.yaxis.set_major_formatter(_ticks(numbers, shares=True))
     _frame(axes, numbers, shares=chart.x_is_share)
+    if chart.x_ticks:
+        places, names = zip(*chart.x_ticks, strict=True)
+        axes.set_xticks(places, write(names), rotation=30, ha="right", rotation_mode="anchor")
     figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False)
 
 

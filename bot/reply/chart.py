@@ -30,6 +30,7 @@ class Line:
     label: str
     x: Sequence[float]
     y: Sequence[float]
+    band: Sequence[tuple[float, float]] = ()  # the low and high ends of each y
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +39,8 @@ class Lines(Chart):
     baseline: Line | None = None
     marks: Line | None = None
     x_is_share: bool = True
+    x_ticks: Sequence[tuple[float, str]] = ()  # places on the x axis with their names, where it has no numbers
+    y_top: float = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,6 +33,10 @@ def _in_order(wording: ReportWords) -> Iterator[Chart | None]:
     if is_comparison:
         by_model = {wording.label(each.name): comparison.estimate(wording, each) for each in wording.report.ranked}
         yield _points(wording, "model", comparison.key_of(wording), by_model)
+    if model.trend:
+        from bot.reply.trend_charts import over_time
+
+        yield from over_time(wording, model.trend, _model_name(wording))
     if model.groups:
         shown = groups.largest(wording, MOST_LABELS)
         for key in [gap.values["metric"] for gap in groups.gaps(wording)] or wording.report.advice.group_metrics[:1]:

@@ -18,7 +18,7 @@ def largest(wording: ReportWords, most: int) -> list[GroupReport]:
     """The largest groups, and any that a gap names."""
     groups = wording.model.groups or []
     named = {gap.values[side] for gap in gaps(wording) for side in ("worse", "better")}
-    kept = {group.name for group in sorted(groups, key=lambda group: group.name not in named)[:most]}
+    kept = {group.name for group in sorted(groups, key=lambda group: (group.name not in named, -group.rows))[:most]}
     return [group for group in groups if group.name in kept]
 
 
@@ -31,14 +31,15 @@ def section(wording: ReportWords, most: int = GROUPS_ON_A_SCREEN) -> list[Part]:
     groups, say, keys = wording.model.groups, wording.say, wording.report.advice.group_metrics
     if not groups:
         return []
-    shown = groups if wording.everything else largest(wording, most)
+    shown = groups if wording.everything or len(groups) == most + 1 else largest(wording, most)
+    columns = [*keys, "roc_auc"] if "roc_auc" in groups[0].metrics else keys
     cells = ("tp", "fp", "fn", "tn") if wording.everything and wording.model.counts else ()
-    header = [say("reply.column.group"), say("reply.column.rows"), *map(wording.name, keys), *map(str.upper, cells)]
+    header = [say("reply.column.group"), say("reply.column.rows"), *map(wording.name, columns), *map(str.upper, cells)]
     rows = [
         [
             wording.group(group),
             say.numbers.plain(group.rows),
-            *(_figure(wording, group, key) for key in keys),
+            *(_figure(wording, group, key) for key in columns),
             *(wording.amount(wording.model, getattr(group.counts, cell)) if group.counts else "–" for cell in cells),
         ]
         for group in shown
@@ -55,7 +56,7 @@ def _figure(wording: ReportWords, group: GroupReport, key: str) -> str:
     found = group.metrics[key]
     if found.reason == "withheld":
         return wording.say("findings.groups.withheld_cell")
-    interval = wording.interval(key, found)
+    interval = wording.interval(key, found) if wording.everything or key != "roc_auc" else ""
     return share(wording, group, key) + (f" ({interval})" if interval else "")
 
 

@@ -16,9 +16,10 @@ _ON_TOP = frozenset(
     has_counts has_weights has_subjects has_repeats stacked_models stacked_tasks too_many_to_rank model_without_rows
     unused_predicted unused_count unused_weight unused_subject unused_model unused_by option_not_used score_set_aside
     unmatched_ids duplicate_ids conflicting_ids no_id unpaired_duplicates unpaired_ids unpaired_truths
-    training_files unpaired_columns printed_training report_unfit score_is_other_class""".split()
+    training_files unpaired_columns printed_training report_unfit score_is_other_class
+    files_by_dates files_by_names files_as_given""".split()
 )
-_ON_TOP_IF_MANY = frozenset("no_label no_score no_weight zero_weight ragged_rows strays".split())
+_ON_TOP_IF_MANY = frozenset("no_label no_score no_weight zero_weight ragged_rows strays undated".split())
 # These confirm what the reader would assume anyway, so they wait behind More.
 _ROUTINE = frozenset(
     """title_skipped footer_skipped under_header_skipped header_repeats summary_lines four_counts matrix_convention

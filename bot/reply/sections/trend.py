@@ -1,0 +1,162 @@
+"""Whether and when a model changed, and its results by period."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from bot.reply.parts import Grid, Part, Text
+from bot.reply.report_words import ReportWords
+from bot.reply.sections.headline import Headline
+from metrics import Estimate
+from metrics.results.trend import BASE_RATE, Change, Period, Stretch, Trend
+
+PERIODS_ON_A_SCREEN = 13
+FEWEST_ROWS_ALONE = 5  # a smaller period says little, and may be one person's result
+COURSES_ON_A_SCREEN = 2
+STEPS_ON_A_SCREEN = 3
+TOO_MUCH_COULD_HIDE = 0.3
+UNFINISHED = "*"
+
+
+def headline(wording: ReportWords) -> Headline | None:
+    """A model that is no use at all is told so first, unless it once was."""
+    trend = wording.model.trend
+    if trend is None or (wording.is_broken and not trend.change):
+        return None
+    return Headline(_title(wording, trend), " ".join(_facts(wording, trend)))
+
+
+def section(wording: ReportWords, top: Headline | None = None) -> list[Part]:
+    """With the conclusion, unless `top` has already given it."""
+    trend, pieces = wording.model.trend, list[Part]()
+    if trend is None:
+        return pieces
+    if top is None or top.title != _title(wording, trend):
+        pieces.append(Text(_conclusion(wording, trend, wording.model.name)))
+    for rival in wording.report.ranked[1:]:
+        if rival.trend and (rival.trend.change or wording.everything):
+            pieces.append(Text(_conclusion(wording, rival.trend, rival.name)))
+    are_few = len(trend.periods) <= PERIODS_ON_A_SCREEN
+    is_each_shown = wording.everything or (are_few and median(p.rows for p in trend.periods) >= FEWEST_ROWS_ALONE)
+    return [*pieces, *_table(wording, trend, trend.periods if is_each_shown else trend.stretches)]
+
+
+def watched(wording: ReportWords) -> list[str]:
+    return ["recall", "fpr", BASE_RATE] if wording.model.counts else ["accuracy", "macro_recall"]
+
+
+def estimate(period: Period, key: str) -> Estimate:
+    return (period.base_rate or Estimate()) if key == BASE_RATE else period.metrics[key]
+
+
+def name_of(wording: ReportWords, key: str) -> str:
+    return wording.say("trend.base_rate") if key == BASE_RATE else wording.name(key)
+
+
+def _conclusion(wording: ReportWords, trend: Trend, model: str) -> str:
+    said = " ".join([f"{_title(wording, trend)}.", *_facts(wording, trend)])
+    is_alone = len(wording.report.models) == 1
+    return said if is_alone else wording.say("reply.compare.about", name=wording.label(model), text=said)
+
+
+def _title(wording: ReportWords, trend: Trend) -> str:
+    key = str(trend.outcome)
+    if trend.change and key in ("worse", "better"):
+        key += "_file" if not trend.length else "" if trend.change.earliest == trend.change.latest else "_about"
+    elif key == "steady" and trend.shift:
+        key = "base_rate" if trend.shift.change.label is None else "mix"
+    elif key == "steady" and min(trend.could_hide.values(), default=1) > TOO_MUCH_COULD_HIDE:
+        key = "too_few"
+    first = next((each.changes[0] for each in trend.courses if trend.change in each.changes), None)
+    if first and first != trend.change and trend.outcome in ("worse", "better"):
+        key = f"{trend.outcome}_in_steps"
+    return wording.say(f"trend.title.{key}", at=wording.label(trend.change.at) if trend.change else "")
+
+
+def _facts(wording: ReportWords, trend: Trend) -> list[str]:
+    say = wording.say
+    if trend.outcome == "one_period":
+        return [say("trend.one_period", name=wording.label(trend.periods[0].name))]
+    courses = sorted(trend.courses, key=lambda each: trend.change not in each.changes)
+    shown = courses if wording.everything else courses[:COURSES_ON_A_SCREEN]
+    facts = [_course(wording, trend, each.changes) for each in shown]
+    if trend.change and trend.change.earliest != trend.change.latest and len(courses[0].changes) == 1:
+        facts.insert(1, say("trend.when", earliest=trend.change.earliest, latest=trend.change.latest))
+    if shift := trend.shift:
+        facts.append(_course(wording, trend, [shift.change]))
+        if not trend.change and shift.before is not None and shift.after is not None:
+            before, after = _apart(wording, [shift.before, shift.after])
+            facts.append(say("trend.moved", metric=wording.called(shift.moved), before=before, after=after))
+    elif trend.change:
+        facts.append(say("trend.same_base_rate" if wording.model.counts else "trend.same_mix"))
+    if trend.could_hide and (wording.everything or not shift):
+        key = next((each for each in ("fpr",) if each in trend.could_hide and _minds_false_alarms(wording)), None)
+        key = key or next(iter(trend.could_hide))
+        gap, last = wording.gap(key, trend.could_hide[key]), wording.label(trend.periods[-1].name)
+        facts.append(say("trend.could_hide", metric=wording.called(key), gap=gap, last=last))
+    return facts
+
+
+def _minds_false_alarms(wording: ReportWords) -> bool:
+    return wording.report.advice.lead in ("precision", "specificity", "fpr")
+
+
+def _course(wording: ReportWords, trend: Trend, changes: Sequence[Change]) -> str:
+    """As "X went from 90% to 50% in May, then to 88% in July"."""
+    say, first = wording.say, changes[0]
+    levels = _apart(wording, [first.before, *(each.after for each in changes)])
+    what = say(f"trend.what.{first.metric}{'' if first.label is None else '_of_class'}", label=first.label)
+    if len(changes) > STEPS_ON_A_SCREEN and not wording.everything:
+        at = {"first": _place(wording, trend, first.at), "last": _place(wording, trend, changes[-1].at)}
+        return say("trend.many_steps", what=what, before=levels[0], after=levels[-1], count=len(changes), **at)
+    steps = [
+        say("trend.step", after=level, at=_place(wording, trend, each.at))
+        for each, level in zip(changes, levels[1:], strict=True)
+    ]
+    return say("trend.course", what=what, before=levels[0], steps=say("trend.then").join(steps))
+
+
+def _place(wording: ReportWords, trend: Trend, name: str) -> str:
+    """Few people know a week by its number."""
+    start = next(each.start for each in trend.periods if each.name == name)
+    return wording.say(f"trend.at.{trend.length or 'file'}", name=wording.label(name), start=str(start))
+
+
+def _apart(wording: ReportWords, shares: Sequence[float]) -> list[str]:
+    """Whole percents, unless the shares are small or close."""
+    is_fine = min(abs(a - b) for a, b in pairwise(shares)) < 0.05
+    return [wording.say.numbers.pct(each, int(is_fine)) for each in shares]
+
+
+def _table(wording: ReportWords, trend: Trend, periods: Sequence[Period]) -> list[Part]:
+    say, keys = wording.say, watched(wording)
+    if wording.everything:
+        keys += ["precision", "accuracy"] if wording.model.counts else ["macro_f1"]
+    elif not trend.shift:
+        keys.pop()
+    header = [say(f"trend.length.{trend.length or 'file'}"), say("reply.column.rows")]
+    header += [say("trend.fpr") if key == "fpr" else name_of(wording, key) for key in keys]
+    rows = [
+        [_heading(wording, each), say.numbers.plain(each.rows), *(_figure(wording, each, key) for key in keys)]
+        for each in periods
+    ]
+    notes = {"unfinished": trend.unfinished_on, "skipped": trend.skipped, "joined": len(periods) < len(trend.periods)}
+    values = {"day": str(trend.unfinished_on), "skipped": trend.skipped, "count": len(trend.periods)}
+    small_print = " ".join(say(f"trend.note.{key}", **values) for key, due in notes.items() if due)
+    return [Grid(header, rows), *([Text(small_print, "note")] if small_print else [])]
+
+
+def _heading(wording: ReportWords, period: Period) -> str:
+    name = wording.label(period.name)
+    if isinstance(period, Stretch) and period.last != period.name:
+        is_same_year = period.name[4:5] == "-" and period.name[:5] == period.last[:5]
+        name += "…" + (period.last[5:] if is_same_year else wording.label(period.last))
+    return name + UNFINISHED * period.unfinished
+
+
+def _figure(wording: ReportWords, period: Period, key: str) -> str:
+    found = estimate(period, key)
+    if found.value is None:
+        return "–"
+    is_watched = wording.everything and key in ("recall", "fpr", "accuracy")
+    return wording.with_interval(key, found) if is_watched else wording.say.numbers.pct1(found.value)
