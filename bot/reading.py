@@ -37,7 +37,7 @@ Content = Path | str | Frame  # a string is the text of a pasted table
 
 @dataclass(frozen=True)
 class Uploads:
-    files: Sequence[Upload]
+    files: Sequence[Upload | Frame]
     scratch: Path  # the only place for temporary files, so that whoever owns it can clear up after a killed job
     max_bytes: int
     progress: Callable[[int], None] | None = None  # told the rows read so far

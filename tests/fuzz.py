@@ -204,7 +204,7 @@ def outcome(text, contents, folder, rows=None):
         assert rows is None or error.code != "damaged_file"  # which would hide a fault in a query
         assert not isinstance(error, Question) or len(set(error.choices)) > 1
         return failure_reply(error, "en").kind
-    assert answer_json(found, request) and preview(found.reply, request)
+    assert answer_json(found) and preview(found.reply, request)
     if found.wording:
         charts_for(found.wording, every=True)
         check_numbers(found, rows)

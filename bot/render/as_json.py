@@ -4,6 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from pydantic import Field
+
 from bot.answer import Answer
 from bot.errors import InputError, Question
 from bot.reply import working
@@ -40,12 +42,19 @@ class WordedReport(Report):
     request: RequestSummary
     reading: ReadingSummary
     working: list[str] | None
+    error: dict[str, str] | None = Field(default=None, exclude_if=lambda error: error is None)
 
 
-def answer_json(answer: Answer, request: Request) -> str:
+def answer_json(answer: Answer, failure: InputError | None = None) -> str:
+    """`failure` is that of saving or posting the answer."""
+    failed = {"error": _refusal(failure, answer.request)} if failure else {}
     if answer.wording is None:
-        return _guide_json(answer, request)
-    wording, report = answer.wording, answer.wording.report
+        return json.dumps(_without_report(answer) | failed, indent=2)
+    # Every character beyond ASCII is escaped, so that a label cannot drive the terminal that shows this.
+    return worded_report(answer, answer.wording).model_copy(update=failed).model_dump_json(indent=2, ensure_ascii=True)
+
+
+def worded_report(answer: Answer, wording: ReportWords) -> WordedReport:
     readings = list(answer.readings.values())
     reading = ReadingSummary(
         actual=readings[0].actual if readings else None,
@@ -60,21 +69,28 @@ def answer_json(answer: Answer, request: Request) -> str:
         notes=sources.in_full(wording, answer.readings),
     )
     lines = working.lines(wording) if wording.request.show == "working" else None
-    worded = WordedReport(
-        request=_summary(request, answer.unused),
-        **{**dict(report), "advice": _worded_advice(wording), "reading": reading, "working": lines},
+    return WordedReport(
+        request=_summary(answer.request, answer.unused),
+        **{**dict(wording.report), "advice": _worded_advice(wording), "reading": reading, "working": lines},
     )
-    # Every character beyond ASCII is escaped, so that a label cannot drive the terminal that shows this.
-    return worded.model_dump_json(indent=2, ensure_ascii=True)
 
 
 def error_json(error: InputError, request: Request) -> str:
-    message, asked = failure_message(error, request.language), _summary(request).model_dump()
+    asked = _summary(request).model_dump()
     if isinstance(error, Question):
+        message = failure_message(error, request.language)
         question = {"option": error.option, "choices": error.choices, "message": message}
         return json.dumps({"question": question, "request": asked}, indent=2)
-    refusal = {"code": error.code, "message": message, "example": failure_example(error, request.language)}
-    return json.dumps({"error": refusal, "request": asked}, indent=2)
+    return json.dumps({"error": _refusal(error, request), "request": asked}, indent=2)
+
+
+def _refusal(error: InputError, request: Request) -> dict[str, str]:
+    language = request.language
+    return {
+        "code": error.code,
+        "message": failure_message(error, language),
+        "example": failure_example(error, language),
+    }
 
 
 def _summary(request: Request, unused: Sequence[str] = ()) -> RequestSummary:
@@ -87,11 +103,11 @@ def _worded_advice(wording: ReportWords) -> object:
     return advice.model_copy(update={"findings": worded})
 
 
-def _guide_json(answer: Answer, request: Request) -> str:
+def _without_report(answer: Answer) -> dict[str, object]:
     guide: dict[str, object] = {
         "guide": {"title": answer.reply.title, "parts": [asdict(part) for part in answer.reply.parts]},
-        "request": _summary(request).model_dump(),
+        "request": _summary(answer.request, answer.unused).model_dump(),
     }
     if use_case := answer.use_case:
         guide["advice"] = {"use_case": use_case.key, "lead": use_case.lead, "partner": use_case.partner, "findings": []}
-    return json.dumps(guide, indent=2)
+    return guide

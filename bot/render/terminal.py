@@ -1,6 +1,5 @@
 """A reply for a terminal. Everything goes through rich's `Text`, so nothing is read as markup."""
 
-import shlex
 import shutil
 from collections.abc import Container, Iterator, Sequence
 
@@ -10,6 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text as Plain
 
+from bot.render.choices import to_type
 from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
 from bot.reply.screen import what_to_type
 from bot.wording.catalogue import Words
@@ -18,25 +18,33 @@ from bot.wording.user_text import printable
 WIDEST = 100
 NARROWEST = 28  # holds the longest number, indented; a narrower terminal wraps the lines itself
 GAP = 2
-CHOICES_LISTED = 20
 _STYLES = {"plain": "", "heading": "bold", "note": "dim", "code": "cyan"}
 
 
 def show(reply: Reply, *, to_stderr: bool = False) -> None:
     width = min(max(shutil.get_terminal_size((WIDEST, 0)).columns, NARROWEST), WIDEST)
     console = Console(width=width, stderr=to_stderr)
+    console.file.write(_laid_out(reply, console))
+
+
+def as_text(reply: Reply) -> str:
+    """With no colours, and the same in a notebook as anywhere else."""
+    return _laid_out(reply, Console(width=WIDEST, color_system=None, force_jupyter=False)).rstrip("\n")
+
+
+def _laid_out(reply: Reply, console: Console) -> str:
     with console.capture() as captured:
         console.print(_plain(reply.title, "bold"))
         previous: Part | None = None
         for part in reply.parts:
             if previous and not (isinstance(previous, Text) and previous.text.endswith(":")):
                 console.print()
-            for each in _renderables(part, Words(reply.language), width):
+            for each in _renderables(part, Words(reply.language), console.width):
                 console.print(each, crop=False)
             previous = part
-        if to_type := what_to_type(reply):
-            console.print(_plain(to_type, "cyan"))
-    console.file.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
+        if buttons := what_to_type(reply):
+            console.print(_plain(buttons, "cyan"))
+    return "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
 
 
 def _plain(text: str, style: str = "") -> Plain:
@@ -55,12 +63,11 @@ def _renderables(part: Part, say: Words, width: int) -> Iterator[RenderableType]
             yield from _measures(part, width)
         case Ask(text, choices):
             yield _plain(f"{text} {say('reply.ask.type')}")
-            for choice in choices[:CHOICES_LISTED]:
-                option = " ".join(f"{name}={shlex.quote(value)}" for name, value in choice.changes.items())
-                label = "" if choice.label in choice.changes.values() else f"  ({choice.label})"
-                yield _plain(f"  {option}", "cyan") + _plain(label, "default")
-            if len(choices) > CHOICES_LISTED:
-                yield _plain(say("reply.ask.others", count=len(choices) - CHOICES_LISTED))
+            typed = to_type(choices, say)
+            for option, label in typed.options:
+                yield _plain(f"  {option}", "cyan") + _plain(label and f"  ({label})", "default")
+            if typed.others:
+                yield _plain(typed.others)
 
 
 def _grid(grid: Grid, width: int) -> Iterator[RenderableType]:

@@ -1,0 +1,104 @@
+"""The one call."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bot import local_files
+from bot.answer import answer
+from bot.errors import InputError
+from bot.python.answered import Answered, AskError
+from bot.reading import Frame, Upload, Uploads
+from bot.request.language import language_of
+from bot.request.parser import parse
+from bot.request.request import Request
+from bot.settings import Preferences
+
+if TYPE_CHECKING:
+    from bot.render.report.provenance import Checksums
+
+NOWHERE = Path(os.devnull)  # as a folder for temporary files, it takes none
+
+
+def ask(
+    words: object = "",
+    /,
+    *data: object,
+    actual: object = None,
+    predicted: object = None,
+    score: object = None,
+    everything: bool = False,
+) -> Answered:
+    """Answer the same words as in Slack, about frames, files or arrays.
+
+        ask("churn by=platform", frame)
+        ask("spam require=precision:95%", actual=y, predicted=labels, score=chances)
+
+    `data` is pandas or Polars frames, Arrow tables or paths. `actual`, `predicted` and `score` are lists, arrays or
+    series, or the names of columns; for several models, a dict of them by name. `everything` shows every metric,
+    class, group and finding. A question or a refusal raises `AskError`, which says what to add.
+    """
+    text, data = (words, data) if isinstance(words, str) else ("", (words, *data))
+    if "--all" in text.split():  # which is how a reply says to ask for more
+        text, everything = text.replace("--all", ""), True
+    given = {"actual": actual, "predicted": predicted, "score": score}
+    roles = {option: value for option, value in given.items() if value is not None}
+    language = language_of(text, "en")
+    try:
+        preferences = Preferences.from_environment()
+        language = language_of(text, preferences.confusion_lang)
+        request = parse(text, language)
+        sources: Sequence[str | Frame] = ()
+        if data or roles:
+            from bot.python import inputs  # Polars, which typed numbers do without
+
+            if twice := roles.keys() & request.options.keys():
+                raise InputError("option_twice", name=min(twice))
+            sources, columns = inputs.gather(data, roles)
+            request = parse(text, language, columns)
+        with ExitStack() as stack:
+            uploads = _uploads(sources, request, preferences, stack)
+            found = answer(request, preferences.use_cases(), uploads, everything=everything)
+            return Answered(found, _checksums_later(uploads.files if uploads else ()))
+    except InputError as error:
+        raise AskError.of(error, language) from None
+
+
+def _uploads(
+    sources: Sequence[str | Frame], request: Request, preferences: Preferences, stack: ExitStack
+) -> Uploads | None:
+    if not (sources or request.pasted):
+        return None
+    paths = local_files.with_baseline([each for each in sources if isinstance(each, str)], request.baseline)
+    if not (paths or request.pasted):
+        return Uploads([each for each in sources if isinstance(each, Frame)], NOWHERE, preferences.max_bytes)
+    opened = local_files.opened(paths, preferences.max_bytes, stack)
+    files = iter(opened.files)
+    in_order = [each if isinstance(each, Frame) else next(files) for each in sources]
+    return replace(opened, files=[*in_order, *files])
+
+
+def _checksums_later(files: Sequence[Upload | Frame]) -> Callable[[], "Checksums"]:
+    """Few callers save a report, so files are hashed only then, and must not have changed since they were read."""
+    names = [file.name for file in files]
+    stamps = {place: (file, _stamp(file)) for place, file in enumerate(files) if isinstance(file, Upload)}
+
+    def checksums() -> "Checksums":
+        from bot.render.report.provenance import checksum
+
+        if changed := [file.name for file, stamp in stamps.values() if _stamp(file) != stamp]:
+            raise InputError("changed_since", name=changed[0])
+        return [(name, checksum(stamps[place][0]) if place in stamps else None) for place, name in enumerate(names)]
+
+    return checksums
+
+
+def _stamp(file: Upload) -> tuple[int, int] | None:
+    try:
+        found = file.path.stat()
+    except OSError:
+        return None
+    return found.st_size, found.st_mtime_ns

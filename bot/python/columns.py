@@ -1,0 +1,91 @@
+"""Lists, arrays and series as Polars columns, without pandas or pyarrow having to be installed."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+_SETS = (list, tuple, set, frozenset, np.ndarray)
+
+
+def is_pandas(value: object, kind: str) -> bool:
+    """Whoever holds a pandas object has already imported pandas."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, getattr(pandas, kind))
+
+
+def as_series(values: Any) -> pl.Series | None:
+    """None for what is no column. Rows of equal length that hold numbers come as an Array."""
+    if isinstance(values, pl.Series):
+        return values
+    if is_pandas(values, "Series") or is_pandas(values, "Index") or is_pandas(values, "Categorical"):
+        return from_pandas(sys.modules["pandas"].Series(values))
+    if hasattr(values, "__arrow_c_stream__") or hasattr(values, "__arrow_c_array__"):
+        return pl.Series(values)
+    if isinstance(values, np.ma.MaskedArray):  # as a plain array, it would show what lies under the mask
+        return _from_objects(values.tolist()) if values.ndim else None
+    if hasattr(values, "__array__"):
+        array = np.asarray(values)
+        return _from_numpy(array) if array.ndim in (1, 2) else None
+    return _from_objects(list(values)) if isinstance(values, list | tuple | range) else None
+
+
+def from_pandas(column: Any) -> pl.Series:
+    """The type depends on the column's dtype alone, so that a few rows give the same one as all of them."""
+    dtype = column.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind in "biufM":
+        return _from_numpy(column.to_numpy())
+    if getattr(dtype, "storage", None) == "pyarrow":
+        return pl.Series(column.array.__arrow_array__())
+    if dtype.kind == "M":  # with a time zone, whose own clock says which day it was
+        return _from_numpy(column.dt.tz_localize(None).to_numpy())
+    if dtype.kind in "biuf" and hasattr(dtype, "numpy_dtype"):
+        filled = _from_numpy(column.to_numpy(dtype=dtype.numpy_dtype, na_value=0))
+        return filled.scatter(np.flatnonzero(column.isna()), None)
+    try:
+        codes, distinct = column.factorize()
+    except TypeError:  # cells that hold lists
+        return _as_text(column)
+    return _as_text(distinct.tolist()).append(pl.Series([None], dtype=pl.String)).rechunk().gather(codes)  # -1 is a gap
+
+
+def _from_numpy(array: NDArray[Any]) -> pl.Series:
+    if array.dtype.kind not in "biufM":
+        return _from_objects(array.astype(str).tolist() if array.dtype.kind == "S" else array.tolist())
+    if array.dtype.kind == "M":
+        array = array.astype("datetime64[us]", copy=False)
+    elif array.dtype == np.float16:
+        array = array.astype(np.float32)
+    return pl.Series(array.astype(array.dtype.newbyteorder("="), copy=False), nan_to_null=True)
+
+
+def _from_objects(values: list[Any]) -> pl.Series:
+    first = next((value for value in values if value is not None), None)
+    if isinstance(first, _SETS):
+        with suppress(ValueError):  # rows of different lengths
+            if (array := np.asarray(values)).dtype.kind == "f" and array.ndim == 2 and array.size:
+                return _from_numpy(array)
+    elif isinstance(first, str | int | float | np.number | np.bool_):
+        with suppress(TypeError, OverflowError):  # values of several types
+            if (series := pl.Series(values)).dtype != pl.Object:
+                return series.fill_nan(None) if series.dtype.is_float() else series
+    return _as_text(values)
+
+
+def _as_text(values: Iterable[object]) -> pl.Series:
+    """As a CSV file would hold them."""
+    return pl.Series([value if type(value) is str else _text(value) for value in values], dtype=pl.String)
+
+
+def _text(value: object) -> str | None:
+    if isinstance(value, _SETS):
+        items = map(str, value)
+        return f"[{','.join(sorted(items) if isinstance(value, set | frozenset) else items)}]"
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    text = str(value.item() if hasattr(value, "__array__") and hasattr(value, "item") else value)
+    return None if value is None or text in ("nan", "<NA>", "NaT") else text

@@ -1,0 +1,151 @@
+"""What a caller passed, as paths and frames, with the columns that the keywords name."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.python import pandas_frames
+from bot.python.columns import as_series, is_pandas
+from bot.reading import Frame
+
+UNNAMED = "data"
+
+
+def gather(data: Sequence[object], roles: Mapping[str, object]) -> tuple[list[str | Frame], dict[str, str]]:
+    """The tables, and the options that give columns their roles. Arrays are added to the one frame, or make one."""
+    tables = list(_tables(data))
+    columns = {option: value for option, value in roles.items() if isinstance(value, str)}
+    added: dict[str, pl.Series] = {}
+    for option in (option for option in roles if option not in columns):
+        own = _arrays(option, roles[option], added)
+        added |= own
+        columns[option] = ",".join(own)
+    if added:
+        _check_fit(tables, added, roles)
+    return [_source(name, table, added) for name, table in tables or [(UNNAMED, None)] * bool(added)], columns
+
+
+def _tables(data: Sequence[object]) -> Iterator[tuple[str, Any]]:
+    """A dict holds tables by name, or else the columns of one."""
+    several = [each for given in data for each in (given if _holds_tables(given) else [given])]  # type: ignore[attr-defined]
+    for number, each in enumerate(several, 1):
+        name = f"{UNNAMED} {number}" if several[1:] else UNNAMED
+        if isinstance(each, Mapping) and each and all(map(_is_frame, each.values())):
+            yield from ((str(title), _collected(frame)) for title, frame in each.items())
+        elif isinstance(each, Mapping):
+            columns = {str(title): _column(str(title), values) for title, values in each.items()}
+            _check_lengths({title: len(column) for title, column in columns.items()})
+            _check_order(list(each.values()))
+            yield name, pl.DataFrame(columns)
+        elif _is_path(each) or _is_frame(each):
+            yield name, _collected(each)
+        else:
+            raise InputError("not_a_table", kind=type(each).__name__)
+
+
+def _holds_tables(given: object) -> bool:
+    """A list of labels is no list of paths."""
+    return isinstance(given, list | tuple) and bool(given) and all(_is_frame(x) or _names_a_file(x) for x in given)
+
+
+def _names_a_file(value: object) -> bool:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and bool({".", "/"} & {*value}))
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _is_frame(value: object) -> bool:
+    is_arrow = hasattr(value, "__arrow_c_stream__") and (hasattr(value, "schema") or hasattr(value, "columns"))
+    return isinstance(value, pl.DataFrame | pl.LazyFrame) or is_pandas(value, "DataFrame") or is_arrow
+
+
+def _collected(table: Any) -> Any:
+    """A path, a pandas frame or a Polars one. A lazy frame is run once, since rows are read several times."""
+    if isinstance(table, pl.LazyFrame):
+        return table.collect()
+    return table if _is_path(table) or is_pandas(table, "DataFrame") else pl.DataFrame(table)
+
+
+def _source(name: str, table: Any, added: Mapping[str, pl.Series]) -> str | Frame:
+    if _is_path(table):
+        return str(Path(table).expanduser())
+    if is_pandas(table, "DataFrame"):
+        return pandas_frames.as_frame(name, table, added)
+    rows = pl.DataFrame(added) if table is None else table.with_columns(**added)
+    return Frame(name, rows.lazy(), rows.height)
+
+
+def _arrays(option: str, given: Any, before: Mapping[str, pl.Series]) -> dict[str, pl.Series]:
+    """The columns that one keyword gives, by their names."""
+    if _is_frame(given):
+        frame = _collected(given)
+        given = {title: frame[title] for title in frame.columns}
+        given = next(iter(given.values())) if len(given) == 1 else given
+    if not isinstance(given, Mapping):
+        return _spread(option, option, given, before.get("actual"))
+    if option == "actual" or not given:
+        raise InputError("one_label_a_row", name=option)
+    found: dict[str, pl.Series] = {}
+    for title, values in given.items():
+        name = str(title).replace(",", " ")  # options list their columns with commas
+        is_a_class = option == "score" and "actual" in before and name in _classes(before["actual"])
+        name = f"score_{name}" if is_a_class else f"{name}_{option}" if name in before else name
+        found |= _spread(option, name, values, before.get("actual"))
+    return found
+
+
+def _spread(option: str, name: str, values: object, actual: pl.Series | None) -> dict[str, pl.Series]:
+    """Scores with a column for each class stand in the sorted order of the classes, as in scikit-learn."""
+    column = _column(name, values)
+    if not isinstance(column.dtype, pl.Array):
+        return {name: column}
+    if column.dtype.size == 1:
+        return {name: column.arr.first()}
+    if option != "score":
+        raise InputError("one_label_a_row", name=option)
+    classes = [] if actual is None else _classes(actual)
+    if len(classes) != column.dtype.size:
+        raise InputError("scores_without_classes", columns=column.dtype.size)
+    return {f"{name}_{label}".replace(",", " "): column.arr.get(i) for i, label in enumerate(classes)}
+
+
+def _classes(actual: pl.Series) -> list[str]:
+    labels = sorted(actual.drop_nulls().unique().to_list())
+    return [str(int(label) if isinstance(label, float) and label.is_integer() else label) for label in labels]
+
+
+def _column(name: str, values: object) -> pl.Series:
+    if (column := as_series(values)) is None:
+        raise InputError("not_a_column", name=name, kind=type(values).__name__)
+    return column
+
+
+def _check_fit(tables: Sequence[tuple[str, Any]], added: Mapping[str, pl.Series], roles: Mapping[str, object]) -> None:
+    if tables[1:] or any(_is_path(table) for _, table in tables):
+        raise InputError("arrays_and_files")
+    if not tables and ("actual" not in roles or len(roles) == 1):
+        raise InputError("arrays_missing", name="predicted" if "actual" in roles else "actual")
+    _check_lengths({name: len(each) for name, each in (*tables, *added.items())})
+    given = [each for role in roles.values() for each in (role.values() if isinstance(role, Mapping) else [role])]
+    _check_order([*(table for _, table in tables), *given])
+
+
+def _check_lengths(lengths: Mapping[str, int]) -> None:
+    first = next(iter(lengths), "")
+    if odd := next((name for name, length in lengths.items() if length != lengths[first]), None):
+        raise InputError("unequal_lengths", name=first, length=lengths[first], other=odd, other_length=lengths[odd])
+
+
+def _check_order(given: Sequence[Any]) -> None:
+    """Rows are paired by position. Where pandas would pair the same rows differently, either could be meant."""
+    indexes = [each.index for each in given if is_pandas(each, "Series") or is_pandas(each, "DataFrame")]
+    for one, other in combinations(indexes, 2):
+        if not one.equals(other) and one.isin(other).all() and other.isin(one).all():
+            raise InputError("rows_in_another_order")

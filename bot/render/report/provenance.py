@@ -1,0 +1,32 @@
+"""What it takes to get the same answer again."""
+
+import hashlib
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.reading import Frame, Upload
+from bot.request.parser import spell
+from bot.request.request import Request
+
+Checksums = Sequence[tuple[str, str | None]]  # by name
+
+
+def checksums(files: Sequence[Upload | Frame]) -> Checksums:
+    """Each file's name and SHA-256. A frame has no bytes to take one of."""
+    return [(file.name, checksum(file) if isinstance(file, Upload) else None) for file in files]
+
+
+def command(request: Request, sources: Checksums) -> str:
+    """A command, or a call if the rows were in memory. A pasted table is rows, so it is left out."""
+    words = spell(replace(request, pasted=None))
+    if any(found is None for _, found in sources):
+        return f"ask({words!r}, …)"
+    pieces = words.split()
+    is_plain = shlex.join(pieces) == words
+    return shlex.join(["confusion", *(name for name, _ in sources), *(pieces if is_plain else [words])])
+
+
+def checksum(file: Upload) -> str:
+    with file.path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
