@@ -29,15 +29,16 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
     goal = goal or Goal()
     sources = evidence if isinstance(evidence, Mapping) else {"model": evidence}
     _check_baseline(model_names(sources), goal, rivals=rivals)
+    asked, goal = goal, _with_top_k(sources, goal)
     by_source = [_reports(name, source, goal, alone=len(sources) == 1) for name, source in sources.items()]
     models = [model for reports in by_source for model in reports]
     rows = Rows(used=sum(map(_rows, sources.values())))
     if len(models) > 1 and not rivals:
-        return _tasks(models, goal, rows)
-    if len({model.per_class is None for model in models}) != 1 or (len(models) > 1 and any(m.rates for m in models)):
+        return _tasks(models, asked, rows)
+    if len(set(map(_kind, models))) != 1 or (len(models) > 1 and any(m.rates for m in models)):
         raise UnfitGoalError("unlike_results")
 
-    chosen = lead.choose(models, goal)
+    chosen = lead.choose(models, asked)
     found = [each for model in models for each in findings.find(findings.Subject(model, goal, chosen, len(models)))]
     advice = _advice(models, goal, chosen, found)
     comparisons: list[Comparison] = []
@@ -49,7 +50,21 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
         if goal.baseline is not None:
             against_baseline = replace(contest, key=lead.against_baseline(models, goal, chosen))
     judged = verdict.of_rivals(models, goal, against_baseline, advice.ranking) if goal.has_bar else None
-    return Report(goal=goal, rows=rows, models=models, comparisons=comparisons, advice=advice, verdict=judged)
+    return Report(goal=asked, rows=rows, models=models, comparisons=comparisons, advice=advice, verdict=judged)
+
+
+def _with_top_k(sources: "Mapping[str, Evidence]", goal: Goal) -> Goal:
+    """Models are comparable only at one k, so it is settled for all of them first."""
+    tallies = [each for each in sources.values() if not isinstance(each, Counts | Rates | Summary)]
+    if not (tallies or goal.top_k):
+        return goal
+    from metrics.from_outputs import top_k_of  # NumPy, which four counts do without
+
+    return goal.model_copy(update={"top_k": top_k_of(tallies, goal)})
+
+
+def _kind(model: ModelReport) -> tuple[bool, bool]:
+    return model.per_class is None, model.label_sets is None
 
 
 def model_names(sources: "Mapping[str, Evidence]") -> list[str]:
@@ -87,7 +102,7 @@ def _advice(models: list[ModelReport], goal: Goal, chosen: Lead, found: list[Fin
 
 def _compared(contest: Contest, advice: Advice) -> tuple[list[Comparison], Advice]:
     models = contest.models
-    also_auc = contest.key != "roc_auc" and all("roc_auc" in model.metrics for model in models)
+    also_auc = contest.key != "roc_auc" and all("roc_auc" in m.metrics and len(m.classes) == 2 for m in models)
     on_auc = Contest(models, contest.meet, "roc_auc").comparisons() if also_auc else []
     hollow = list(hollow_wins.find(contest, advice.partner, on_auc))
     set_aside = {each.model for each in hollow} | {m.name for m in models if m.threshold and not m.threshold.reached}
@@ -118,9 +133,9 @@ def _with_trade(contest: Contest, pair: Comparison) -> Comparison:
 def _tasks(models: list[ModelReport], goal: Goal, rows: Rows) -> Report:
     """Tasks of one kind share a lead metric, so that they can be read down one column."""
     by_name: dict[str, Lead] = {}
-    for has_positive in (True, False):
-        if kind := [model for model in models if (model.per_class is None) == has_positive]:
-            by_name |= dict.fromkeys((model.name for model in kind), lead.choose(kind, goal, rivals=False))
+    for kind in set(map(_kind, models)):
+        alike = [model for model in models if _kind(model) == kind]
+        by_name |= dict.fromkeys((model.name for model in alike), lead.choose(alike, goal, rivals=False))
     standings = {model.name: model.in_use(by_name[model.name].key) for model in models}
 
     def strength(model: ModelReport) -> float:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics import subsets
+from metrics import from_outputs, subsets
 from metrics.analyses import cuts, groups, training
 from metrics.analyses.folds import Folds
 from metrics.analyses.recommending import Recommender
@@ -12,7 +12,7 @@ from metrics.goal import Goal, UnfitGoalError
 from metrics.inference.bounds import Trial
 from metrics.inference.effective_sizes import Tables, kinds
 from metrics.inference.sample import Sample
-from metrics.measures import areas, many_classes, probabilities, two_class
+from metrics.measures import areas, figures, probabilities, two_class
 from metrics.measures.definitions import estimates
 from metrics.measures.ranking import Ranking
 from metrics.report import AtPrevalence, ModelReport, Sampling, Threshold
@@ -40,11 +40,13 @@ def rescored(tally: Tally, model: Model, goal: Goal, threshold: Threshold | None
     cells, predicted = subsets.labelled(tally, model, threshold.value if threshold else None)
     has_both_classes = tally.is_positive.any() and not tally.is_positive.all()
     found = _from_labels(model.name, cells, predicted, goal if has_both_classes else Goal(), None)
+    found = _with_outputs(found, tally, model, goal)
     metrics, real = found.metrics, found.at_prevalence
     if _has_scores(tally, model):
         _, averaged = _by_fold(tally, model)
         rankings = averaged or [_ranking(tally, model)]
-        metrics, real = metrics | _areas(tally, rankings), _with_average_precision(real, rankings, goal)
+        metrics = metrics | _areas(tally, rankings) | _judged_loss(tally, model, goal)
+        real = _with_average_precision(real, rankings, goal)
     return found.model_copy(update={"metrics": metrics, "at_prevalence": real, "threshold": threshold})
 
 
@@ -53,9 +55,12 @@ def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> Mode
     threshold = _threshold(tally, model, ranking, goal)
     cells, predicted = _labelled(tally, model, ranking, threshold.value if threshold else None)
     found = _from_labels(model.name, cells, predicted, goal, threshold)
+    found = _with_outputs(found, tally, model, goal)
     by_fold, averaged = _by_fold(tally, model) if ranking else ([], [])
 
     added: dict[str, object] = {"threshold": threshold}
+    if threshold is None:
+        added["deferral"] = from_outputs.when_to_trust(tally, model, goal)
     if GROUP in tally.dimensions:
         added["groups"] = groups.reports(cells, predicted)
     if folds := Folds.of(cells):
@@ -65,12 +70,24 @@ def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> Mode
         added["training"] = training.result(tally.training, model.name, threshold)
     if ranking:
         losses = probabilities.losses(ranking) if ranking.are_probabilities else {}
-        added["metrics"] = found.metrics | _areas(tally, averaged or [ranking]) | losses
+        added["metrics"] = (
+            found.metrics | _areas(tally, averaged or [ranking]) | losses | _judged_loss(tally, model, goal)
+        )
         added["at_prevalence"] = _with_average_precision(found.at_prevalence, averaged or [ranking], goal)
     found = found.model_copy(update=added)
     if ranking and tally.two_class:
         return found.model_copy(update=_about_cuts(tally, ranking, found, goal, offer_cuts=offer_cuts))
     return found
+
+
+def _with_outputs(found: ModelReport, tally: Tally, model: Model, goal: Goal) -> ModelReport:
+    return found if tally.two_class else from_outputs.with_rankings(found, tally, model, goal.top_k)
+
+
+def _judged_loss(tally: Tally, model: Model, goal: Goal) -> dict[str, Estimate]:
+    """The interval of a two-class log loss takes another pass, so it is found only where something is judged on it."""
+    is_judged = "log_loss" in (goal.lead, *goal.require)
+    return {"log_loss": figures.two_class_log_loss(tally, model).estimate} if is_judged else {}
 
 
 def _has_scores(tally: Tally, model: Model) -> bool:
@@ -163,7 +180,7 @@ def _labelled(tally: Tally, model: Model, ranking: Ranking | None, cut: float | 
 
 def _from_labels(name: str, tally: Tally, predicted: Ints, goal: Goal, threshold: Threshold | None) -> ModelReport:
     if not tally.two_class:
-        return many_classes.report(name, tally, predicted)
+        return from_outputs.of_labels(name, tally, predicted)
     cells, sampling = _counted(tally, predicted)
     found = two_class.from_counts(name, counts_of(cells), goal, tally.classes, threshold, sampling)
     return found.model_copy(update={"rows": tally.rows})

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
-from metrics.measures.definitions import METRICS, RANKABLE
+from metrics.measures.definitions import MEASURES, RANKABLE
 from metrics.values import Frozen, Share
 
 USUAL_MARGIN = 0.02
@@ -66,7 +66,7 @@ class Goal(Frozen):
         for key, target in bars.items():
             if key not in RANKABLE:
                 raise ValueError(f"{key} must be one of {', '.join(RANKABLE)}")
-            lowest, highest = METRICS[key].span if key in METRICS else (0, 1)
+            lowest, highest = MEASURES[key].span
             if not lowest < target < highest:
                 raise ValueError(f"{key} must be above {lowest:g} and below {highest:g}")
         return bars

@@ -8,6 +8,7 @@ from metrics.goal import Goal
 from metrics.inference.bounds import Trial
 from metrics.measures.definitions import METRICS, direction
 from metrics.results.listing import Listing
+from metrics.results.outputs import Deferral, Grading, SetSummary
 from metrics.results.parts import GroupReport, PartReport
 from metrics.results.slices import Search, Slice
 from metrics.results.trend import Trend
@@ -191,12 +192,16 @@ class ModelReport(Frozen):
     sampling: Sampling | None = None
     matrix: list[list[int | float]] | None = None  # actual by row; it holds what `counts` would
     counts: Counts | Amounts | None = None
-    hits: int | float | None = None  # the sum of the diagonal
+    hits: int | float | None = None  # the sum of the diagonal, or the exact matches
     rates: Rates | None = None
     metrics: Metrics
     as_printed: list[str] | None = None  # of a printed summary, the metrics that rest on its rounded figures
     per_class: list[ClassReport] | None = None
     confusions: list[Confusion] | None = None
+    top_k: int | None = None  # the k of `top_k_accuracy`
+    grading: Grading | None = None
+    label_sets: SetSummary | None = None  # with several labels a row, `classes` are the labels
+    deferral: Deferral | None = None
     break_even: BreakEven | None = None
     costs: Costs | None = None
     at_prevalence: AtPrevalence | None = None
@@ -212,6 +217,9 @@ class ModelReport(Frozen):
     cross_validation: CrossValidation | None = None
     training: Training | None = None
     curve: Curve | None = Field(default=None, exclude=True)
+    share_sizes: dict[str, float] = Field(
+        default={}, exclude=True
+    )  # the independent rows behind shares beyond accuracy
 
     def in_use(self, key: str | None) -> Estimate:
         """A metric at the real base rate if that is known, else in the sample. Empty if there is no such metric."""
@@ -246,12 +254,17 @@ class ModelReport(Frozen):
 
     @property
     def has_one_class(self) -> bool:
-        return sum(map(bool, self.class_totals)) == 1
+        return not self.label_sets and sum(map(bool, self.class_totals)) == 1
 
     @property
     def total(self) -> float:
         """The cases in the matrix, or their weight."""
-        return sum(self.class_totals)
+        return self.label_sets.total if self.label_sets else sum(self.class_totals)
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether its classes were said to have an order."""
+        return bool(self.grading and self.grading.stated)
 
     @property
     def share_positive(self) -> float | None:

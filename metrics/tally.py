@@ -1,7 +1,7 @@
 """A table of predictions, reduced to what the statistics need."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -38,12 +38,88 @@ class Weights:
 
 
 @dataclass(frozen=True)
+class ClassScores:
+    """A score for each class that the model knows, which need not be those that occur."""
+
+    values: Floats  # a line for each row, cell after cell
+    columns: Ints  # the column of each class of the tally, or -1 if it has none
+    are_chances: bool  # each line adds up to 1
+
+    def of(self, classes: Ints) -> Floats:
+        """Each row's score for one class of its own. A class with no column is under every other."""
+        columns = self.columns[classes]
+        return np.where(columns < 0, -np.inf, self.values[np.arange(len(classes)), columns])
+
+    def for_class(self, place: int) -> Floats:
+        column = self.columns[place]
+        return np.ascontiguousarray(self.values[:, column]) if column >= 0 else np.zeros(len(self.values))
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """Ranked guesses, of which the first is the prediction."""
+
+    count: int
+    place: Ints  # for each cell, where its truth stands among them, from 0; `count` if it is not there
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The order of the classes."""
+
+    levels: Floats  # each class's step on it; NaN for an answer that is no grade
+    names: Sequence[str]  # of every step, used or not
+    is_stated: bool = True  # otherwise the classes are numbers, which may be only codes
+
+
+@dataclass(frozen=True)
+class LabelSets:
+    """The distinct sets of labels, one after another, each in rising order."""
+
+    labels: Ints
+    starts: Ints  # where each set starts, and then where the last one ends
+
+    def members(self, sets: Ints) -> tuple[Ints, Ints]:
+        """For each label of each of these sets: the place of its set among them, and the label."""
+        lengths = np.diff(self.starts)[sets]
+        owner = np.repeat(np.arange(len(sets)), lengths)
+        return owner, self.labels[(self.starts[sets] - np.cumsum(lengths) + lengths)[owner] + np.arange(len(owner))]
+
+
+@dataclass(frozen=True)
 class Model:
     name: str
     predicted: Ints | None = None  # a class index for each cell
     scores: Floats | None = None  # a score for each row, cell after cell; higher means the first class
     covers: Bools | None = None  # the cells that it judged, if not all; elsewhere its values mean nothing
     default_cut: float | None = None  # where its scores are cut unless a cut is asked for: 0 for logits
+    class_scores: ClassScores | None = None
+    guesses: Guesses | None = None
+    confidence: Floats | None = None  # for each row, how sure it is of its own prediction
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether it holds anything row by row."""
+        return not (self.scores is None and self.class_scores is None and self.confidence is None)
+
+    @property
+    def ranks(self) -> int:
+        """How many classes it ranks, leaving out a last one, which tells nothing."""
+        by_scores = self.class_scores.values.shape[1] - 1 if self.class_scores else 0
+        return max(by_scores, self.guesses.count if self.guesses else 0)
+
+    def only(self, cells: Ints | Bools, rows: Ints | Bools | slice) -> "Model":
+        """On these cells, which hold these rows."""
+        scores, guesses = self.class_scores, self.guesses
+        return replace(
+            self,
+            predicted=None if self.predicted is None else self.predicted[cells],
+            covers=None if self.covers is None else self.covers[cells],
+            guesses=guesses and replace(guesses, place=guesses.place[cells]),
+            scores=None if self.scores is None else self.scores[rows],
+            confidence=None if self.confidence is None else self.confidence[rows],
+            class_scores=scores and replace(scores, values=scores.values[rows]),
+        )
 
 
 @dataclass(frozen=True)
@@ -51,6 +127,7 @@ class Tally:
     """A cell is `size` rows that share their actual class, every model's predicted class and every dimension.
 
     With `two_class`, the first class is the positive one. Without it every class is scored, even if there are two.
+    With `sets`, the classes are labels, and a cell's actual and predicted values are each the number of a set of them.
     """
 
     classes: Sequence[str]
@@ -61,15 +138,19 @@ class Tally:
     dimensions: Mapping[str, Dimension] = field(default_factory=dict)
     weights: Weights | None = None
     training: "Tally | None" = None  # the same models, by name, on the rows that they learned from
+    scale: Scale | None = None
+    sets: LabelSets | None = None
 
     @classmethod
-    def from_matrix(cls, matrix: ArrayLike, classes: Sequence[str], name: str = "model") -> Self:
+    def from_matrix(
+        cls, matrix: ArrayLike, classes: Sequence[str], name: str = "model", scale: Scale | None = None
+    ) -> Self:
         """A matrix of three classes or more, with actual classes as rows."""
         cells = np.asarray(matrix)
         if cells.shape != (len(classes),) * 2 or cells.dtype.kind not in "iu" or cells.min() < 0 or not cells.any():
             raise ValueError("the matrix must hold counts, with one row and one column for each class")
         actual, predicted = np.nonzero(cells)
-        return cls(classes, False, actual, cells[actual, predicted], [Model(name, predicted)])
+        return cls(classes, False, actual, cells[actual, predicted], [Model(name, predicted)], scale=scale)
 
     @classmethod
     def from_rows(

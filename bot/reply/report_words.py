@@ -50,6 +50,8 @@ class ReportWords:
     @cached_property
     def say(self) -> Words:
         words = words_for(self.use_case, self.request.language)
+        if top_k := next((model.top_k for model in self.report.models if model.top_k), None):
+            words = words.with_nouns({"k": [str(top_k)]})
         if self.has_nouns or not (self.has_labels and self.model.counts) or self.model.classes[0] in ("1", "True"):
             return words
 

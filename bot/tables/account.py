@@ -22,15 +22,15 @@ def reading(
 ) -> Reading:
     roles = {column: role for role, column in reversed(list(plan.roles()))}
     shown = source.columns[COUNTED_COLUMNS:] if source.counted else source.columns
-    own = {column.name for column in plan.score_columns}
+    own = {each.name for column in plan.score_columns for each in (column, *column.in_file)}
     scores = tuple(dict.fromkeys(name for each in built for name in each.scores if name in own))
-    every = [*source.notes, *_about_structure(source, plan, cells), *cells.notes, *notes]
+    every = [*source.notes, *plan.notes, *_about_structure(source, plan, cells), *cells.notes, *notes]
     alternatives = {"positive": sorted(classes.known.values(), key=labels.natural_order), **source.alternatives}
     offers = [("positive", name) for name in classes.names if classes.positive is None and classes.target]
     return Reading(
         notes=tuple({repr(note): note for note in every}.values()),
         actual=None if source.counted else plan.actual.name,
-        predicted=() if source.counted else tuple(column.name for column in plan.predicted),
+        predicted=() if source.counted else tuple(column.name for column in plan.predicted if column.name not in own),
         scores=scores,
         positive=classes.positive,
         columns=tuple((column.name, roles.get(column, "feature")) for column in shown),
@@ -43,6 +43,8 @@ def reading(
 
 
 def unused_options(source: Source, asked: TableOptions) -> Iterator[Note]:
+    if asked.order and asked.positive:
+        yield Note("order_not_used")
     for option in ("sheet", "rows"):
         if getattr(asked, option) and option not in source.alternatives:
             yield Note("option_not_used", {"option": option})
@@ -69,15 +71,19 @@ def _about_structure(source: Source, plan: Plan, cells: Cells) -> Iterator[Note]
 
 def _offers(plan: Plan) -> list[tuple[str, str]]:
     others = [doubt.column.name for doubt in plan.doubts if doubt.option == "predicted"]
-    every = [column.name for model in plan.models for column in model.columns] + others
+    every = (
+        list(dict.fromkeys(c.name for model in plan.models for each in model.columns for c in each.in_file)) + others
+    )
     found = [(doubt.option, doubt.column.name) for doubt in plan.doubts if doubt.option != "predicted"]
     return [("predicted", ",".join(every)), *found] if others else found
 
 
 def _alternatives(source: Source, plan: Plan, scores: Sequence[str]) -> dict[str, list[str]]:
     used = {column for _, column in plan.roles()}
+    in_arrays = {each for column in plan.score_columns if column.sources for each in column.in_file}
     nearby = [column for column in source.columns if column in used or len(source.columns) <= ALTERNATIVES_WEIGHED]
     most = 2 * len(plan.actual.counts) + 2
+    nearby = [column for column in nearby if column not in in_arrays]
     label_like = [column.name for column in nearby if 0 < len(column.distinct) <= most or column is plan.actual]
     score_like = [c.name for c in nearby if c.name in scores or (c.name not in label_like and c.is_chance)]
     found = {"actual": label_like, "predicted": [name for name in label_like + score_like if name != plan.actual.name]}

@@ -16,6 +16,10 @@ def predicted(model: int) -> str:
     return f"model {model}: predicted"
 
 
+def guess(model: int, rank: int) -> str:
+    return f"model {model}: {rank} later predicted"
+
+
 def score(model: int, column: int) -> str:
     return f"model {model}: score {column}"
 

@@ -7,12 +7,13 @@ from bot.errors import InputError
 from bot.limits import MAX_CLASSES
 from bot.reading import REST, Note
 from bot.tables import cells as frame
-from bot.tables import labels, positives
+from bot.tables import labels, ordering, positives
 from bot.tables.cells import ACTUAL
 from bot.tables.orientation import Target
 from bot.tables.parts import Part
 from bot.tables.plan import ModelColumns
 from bot.tables.positives import Wanted
+from metrics.tally import Scale
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,10 @@ class Classes:
     positive: str | None  # its spelling
     target: Target | None  # the class that scores are turned towards, if they can be used
     notes: tuple[Note, ...]
+    scale: Scale | None = None
 
 
-def classes_of(parts: Sequence[Part], wanted: Wanted, column: str) -> Classes:
+def classes_of(parts: Sequence[Part], wanted: Wanted, column: str, order: Sequence[str] = ()) -> Classes:
     """Rivals share their classes, even if one of them never met a rare one."""
     spelling = {key: spelt for part in parts for key, spelt in part.spelling.items()}
     truth = {key for part in parts for key in part.frame[ACTUAL].unique()}
@@ -34,16 +36,28 @@ def classes_of(parts: Sequence[Part], wanted: Wanted, column: str) -> Classes:
         raise InputError("too_many_classes", name=column, most=MAX_CLASSES)
     # Two classes may be one short in the truth. Beyond that, a label found only among predictions is no class.
     known = {key: spelling[key] for key in (every if len(every) <= 2 else truth)}
+    if order and not (wanted.asked or wanted.stated):
+        return _in_order(order, {key: spelling[key] for key in truth}, {key: spelling[key] for key in every - truth})
     models = [model for part in parts for model in part.models]
     chosen = _positive(known, wanted, models, column, has_strays=len(every) > len(known))
     usual = positives.by_convention(known) if len(known) <= 2 else None
     if chosen:
         return _against_rest(known, every, *chosen, asked=wanted.asked, usual=usual)
-    order = sorted(every, key=lambda key: (key not in truth, labels.natural_order(spelling[key])))
-    code, names = {key: place for place, key in enumerate(order)}, [spelling[key] for key in order]
+    keys = sorted(every, key=lambda key: (key not in truth, labels.natural_order(spelling[key])))
+    code, names = {key: place for place, key in enumerate(keys)}, [spelling[key] for key in keys]
     if len(every) != 2:
-        return Classes(known, code, names, None, None, ())
-    return Classes(known, code, names, None, Target(order[0], True, usual), (Note("both_classes", {"labels": names}),))
+        return Classes(known, code, names, None, None, (), ordering.of_numbers(names, len(truth)))
+    return Classes(known, code, names, None, Target(keys[0], True, usual), (Note("both_classes", {"labels": names}),))
+
+
+def _in_order(order: Sequence[str], truth: Mapping[str, str], only_guessed: Mapping[str, str]) -> Classes:
+    keys, spelling = ordering.keys_of(order, truth), {**truth, **only_guessed}
+    known = {key: spelling.get(key, typed) for key, typed in zip(keys, order, strict=True)}
+    every = known | {key: only_guessed[key] for key in sorted(only_guessed)}
+    names = list(every.values())
+    return Classes(
+        known, {key: at for at, key in enumerate(every)}, names, None, None, (), ordering.stated(names, len(known))
+    )
 
 
 def _against_rest(

@@ -9,10 +9,10 @@ from bot.errors import InputError
 from bot.limits import MAX_CLASSES, MAX_GROUPS
 from bot.reading import Note, Uploads
 from bot.request.request import TableOptions
-from bot.tables import account, cells, filters, label_checks, labels, parts
+from bot.tables import account, cells, class_scores, filters, label_checks, labels, parts
 from bot.tables.cells import Cells
 from bot.tables.classes import Classes, classes_of
-from bot.tables.layout.table import blank_rows
+from bot.tables.layout.table import Table, blank_rows
 from bot.tables.parts import Part
 from bot.tables.plan import Plan
 from bot.tables.planning import plan_of
@@ -48,13 +48,20 @@ def full_pass(
         raise InputError("too_many_stacked", most=MAX_GROUPS, example=filters.example(plan.stack[0]))
     if source.counted:
         asked, wanted = replace(asked, predicted=("predicted",)), replace(wanted, stated=source.counted.positive)
-    notes = [note for part in found for note in label_checks.check(part, plan.actual, asked)]
+    checked = [class_scores.matched(part, plan.actual.name) for part in found]
+    found, notes = [part for part, _ in checked], [note for _, own in checked for note in own]
+    notes += [note for part in found for note in label_checks.check(part, plan.actual, asked)]
     if plan.stacks_tasks:
-        classes = [classes_of([part], wanted, plan.actual.name) for part in found]
+        classes = [classes_of([part], wanted, plan.actual.name, asked.order) for part in found]
     else:
-        classes = [classes_of(found, wanted, plan.actual.name)] * len(found)
+        classes = [classes_of(found, wanted, plan.actual.name, asked.order)] * len(found)
     notes += account.unused_options(source, asked)
+    source = replace(source, table=_with_made_columns(source.table, plan))
     return Passed(source, plan, selection.cells, found, classes, notes, frame if asked.keeps_rows else None)
+
+
+def _with_made_columns(table: Table, plan: Plan) -> Table:
+    return replace(table, rows=plan.with_made_columns(table.rows))
 
 
 def _scan(
@@ -65,7 +72,8 @@ def _scan(
     def by(plan: Plan) -> Scanned:
         may_pair = not is_alone or bool(plan.stack and not plan.stacks_tasks)
         with_places = asked.keeps_rows and not source.counted
-        return scan(source.table, plan, uploads.progress, with_ids=may_pair, with_places=with_places)
+        table = _with_made_columns(source.table, plan)
+        return scan(table, plan, uploads.progress, with_ids=may_pair, with_places=with_places)
 
     scanned = by(plan)
     if not source.counted and (informed := _informed(source.columns, plan, scanned)):
@@ -82,7 +90,7 @@ def _scan(
 def _informed(columns: Sequence[Column], plan: Plan, scanned: Scanned) -> list[Column] | None:
     """The columns with what the full pass showed about them, if that is anything new."""
     changed = {}
-    for column in (plan.actual, *plan.predicted):
+    for column in (each for each in (plan.actual, *plan.predicted) if not each.sources):
         if later := frozenset(scanned.spellings[column]) - column.distinct - {""}:
             changed[column] = replace(column, seen_later=later)
     for place, column in enumerate(plan.twins):
@@ -94,4 +102,7 @@ def _informed(columns: Sequence[Column], plan: Plan, scanned: Scanned) -> list[C
 
 def _outline(plan: Plan) -> list[tuple[str, int]]:
     models = [(f"model {i}", column.index) for i, model in enumerate(plan.models) for column in model.columns]
-    return [*((role, column.index) for role, column in plan.roles()), *models]
+    classes = [
+        (labels.key(label), i) for i, model in enumerate(plan.models) if model.scores for label in model.scores.labels
+    ]
+    return [*((role, column.index) for role, column in plan.roles()), *models, *classes]

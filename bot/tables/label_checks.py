@@ -44,8 +44,9 @@ def check(part: Part, actual: Column, asked: TableOptions) -> list[Note]:
             raise InputError("whole_quantities", name=name, example=options.write("predicted", name))
     if not asked.rename:
         _ask_about_events(truth, guesses, actual, part)
-    for name, together in pairs.items():
-        label_pairs.check(together, part.spelling, actual.name, name, asked.rename)
+    from_scores = {model.columns[0].name for model in part.models if model.scores and model.columns[0].sources}
+    for name in (name for name in pairs if name not in from_scores):  # those were matched by their columns
+        label_pairs.check(pairs[name], part.spelling, actual.name, name, asked.rename)
     return _doubtful_classes(truth, guesses, actual, part)
 
 

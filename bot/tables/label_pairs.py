@@ -39,9 +39,14 @@ def check(
     # Words say more than digits, so the words stay.
     keeps_guesses = not shared and _are_figures(truth) and not _are_figures(guesses)
     pairings = [*_pairings(together, truth, guesses), [(strange[0], strange[0])]]
-    choices = [_written([pair[::-1] if keeps_guesses else pair for pair in each], spelling) for each in pairings]
+    offered = [_written([pair[::-1] if keeps_guesses else pair for pair in each], spelling) for each in pairings]
     sides = {"truth": [spelling[key] for key in truth], "guesses": [spelling[key] for key in guesses]}
-    ask("which_pairs", "rename", choices, actual=actual, predicted=predicted, **sides)
+    ask("which_pairs", "rename", offered, actual=actual, predicted=predicted, **sides)
+
+
+def choices(together: pl.DataFrame, truth: list[str], guesses: list[str], spelling: Mapping[str, str]) -> list[str]:
+    """The values of `rename=` that would turn these guesses into the truth's labels, the likeliest first."""
+    return list(dict.fromkeys(_written(each, spelling) for each in _pairings(together, truth, guesses)))
 
 
 def _keeps_a_label(renames: Sequence[str]) -> bool:

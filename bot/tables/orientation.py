@@ -60,6 +60,13 @@ def orient(
     return Oriented(values, column.name, notes, default_cut=0.0 if are_logits and target.is_binary else None)
 
 
+def is_confidence(scores: Scores) -> bool:
+    """Among many classes, whether a score beside the predictions says how sure each is. A risk score does not."""
+    hint = scores.columns[0].hint
+    is_named = hint.says(names.CONFIDENCE | names.CHANCE | names.PREDICTED) or hint.is_plain or "top" in hint.words
+    return scores.classes == (None,) and (scores.named_by_user or (is_named and not hint.says(names.ACTUAL)))
+
+
 def _is_about_target(scores: Scores, about: str | None, target: Target, *, has_labels: bool) -> bool:
     """Among many classes, a score beside the predictions is only confidence in whichever one was predicted."""
     return target.is_binary or about == target.key or (about is None and (scores.named_by_user or not has_labels))

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import polars as pl
+
+from bot.reading import Note
 from bot.tables.filters import Filter
 from bot.tables.profiles import Column
 
@@ -16,12 +19,15 @@ class Scores:
     stem: tuple[str, ...]  # the words that name the model
     named_by_user: bool
     siblings: tuple[Column, ...] = ()  # the other classes' columns, which are not read
+    labels: tuple[str, ...] = ()  # if the one column is an array, the class of each of its numbers
+    keys: tuple[str, ...] = ()  # their keys, once the user's renaming is done
 
 
 @dataclass(frozen=True)
 class ModelColumns:
     predicted: Column | None = None
     scores: Scores | None = None
+    guesses: tuple[Column, ...] = ()  # those ranked after the prediction
 
     @property
     def score_columns(self) -> tuple[Column, ...]:
@@ -66,6 +72,8 @@ class Plan:
     twins: tuple[Column, ...] = ()  # equal to the truth in the sample, which the full pass checks
     truth_is_guessed: bool = False  # no name gave it away
     doubts: tuple[Doubt, ...] = ()
+    renamed_columns: bool = False  # rename= named the classes of score columns, and so no labels
+    notes: tuple[Note, ...] = ()
 
     @property
     def predicted(self) -> list[Column]:
@@ -75,10 +83,27 @@ class Plan:
     def score_columns(self) -> list[Column]:
         return [column for model in self.models for column in model.score_columns]
 
+    def with_made_columns(self, rows: pl.LazyFrame) -> pl.LazyFrame:
+        """The table's rows, and after their own columns those that are worked out from them."""
+
+        def sources_first(column: Column) -> Iterator[Column]:
+            yield from (each for source in column.sources for each in sources_first(source))
+            yield column
+
+        for column in dict.fromkeys(each for _, used in self._roles() for each in sources_first(used)):
+            rows = rows if column.made is None else rows.with_columns(column.made)
+        return rows
+
     def roles(self) -> Iterator[tuple[str, Column]]:
-        """Every column that plays a part. One that plays two comes first with the weightier."""
+        """Every column of the file that plays a part. One that plays two comes first with the weightier."""
+        scored = {each for column in self.score_columns if column.sources for each in column.in_file}
+        for role, column in self._roles():
+            yield from (("score" if each in scored else role, each) for each in column.in_file)
+
+    def _roles(self) -> Iterator[tuple[str, Column]]:
         yield "actual", self.actual
         yield from (("predicted", column) for column in self.predicted)
+        yield from (("predicted", column) for model in self.models for column in model.guesses)
         for scores in (model.scores for model in self.models if model.scores):
             yield from (("score", column) for column in (*scores.columns, *scores.siblings))
         yield from (("task" if self.stacks_tasks else "model", column) for column in self.stack)

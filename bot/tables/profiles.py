@@ -31,10 +31,33 @@ class Column:
     seen_later: frozenset[str] = frozenset()  # values that the full pass met and the sample did not
     is_unique: bool = False  # known to differ in every row of the file
     differs_later: bool = False  # it equals the truth in the sample, and not in the full pass
+    sources: tuple["Column", ...] = field(default=(), repr=False)  # for a column that the file does not have
+    made: pl.Expr | None = field(default=None, repr=False)  # how it is worked out from those
+
+    @classmethod
+    def made_from(
+        cls,
+        sources: Sequence["Column"],
+        name: str,
+        kind: str,
+        made: pl.Expr,
+        *,
+        values: Sequence[str] = (),
+        figures: Floats | None = None,
+    ) -> "Column":
+        """It stands where its first source does. An array of numbers has a line of `figures` for each sampled row."""
+        figures = _figures(values) if figures is None else figures
+        made = made.alias(f"{sources[0].id} {kind}")
+        return cls(sources[0].index, name, values, names.hint(name), figures, sources=tuple(sources), made=made)
 
     @property
     def id(self) -> str:
-        return column_id(self.index)
+        return column_id(self.index) if self.made is None else self.made.meta.output_name()
+
+    @property
+    def in_file(self) -> list["Column"]:
+        """Itself, or the file's own columns that it comes from."""
+        return [each for source in self.sources for each in source.in_file] or [self]
 
     @cached_property
     def distinct(self) -> frozenset[str]:

@@ -17,6 +17,7 @@ from bot.tables.profiles import Column
 from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT
 
 BATCH_ROWS = 300_000
+BATCH_SCORES = 2_000_000
 MOST_SPELLINGS = 5 * MAX_CLASSES
 _NIL = ("-", "–")  # as spreadsheets show a zero
 MOST_ROWS = 2**62  # totals are added in 64 bits
@@ -34,6 +35,7 @@ def label_columns(plan: Plan) -> dict[str, Column]:
     found = {
         ACTUAL: plan.actual,
         **{cells.predicted(i): model.predicted for i, model in enumerate(plan.models)},
+        **{cells.guess(i, j): each for i, model in enumerate(plan.models) for j, each in enumerate(model.guesses)},
         **{cells.twin(i): column for i, column in enumerate(plan.twins)},
         **{cells.stacked(i): column for i, column in enumerate(plan.stack)},
         SPLIT: plan.split.column if plan.split else None,
@@ -59,8 +61,9 @@ def scan(
         rows = _one_line_a_case(rows)
 
     parts, read = [], 0
+    class_scores = sum(len(model.scores.labels) for model in plan.models if model.scores) or 1
     spellings: dict[Column, set[str]] = {column: set() for column in labels.values()}
-    for batch in rows.collect_batches(chunk_size=BATCH_ROWS):
+    for batch in rows.collect_batches(chunk_size=min(BATCH_ROWS, BATCH_SCORES // class_scores)):
         # Grouping by a flag costs as much as by a label, so only those that occur take part.
         raised = [name for name in flags if batch[name].any()]
         counted = batch.group_by(*labels, *raised).agg(size.cast(pl.Int64).alias(SIZE), *figures)
@@ -85,6 +88,8 @@ def _figures(table: Table, plan: Plan, *, with_ids: bool) -> dict[str, pl.Expr]:
     schema = table.rows.collect_schema()
 
     def number(column: Column) -> pl.Expr:
+        if isinstance(schema[column.id], pl.Array):
+            return pl.col(column.id)
         if schema[column.id].is_numeric():
             return pl.col(column.id).cast(pl.Float64)
         return numbers.parse(pl.col(column.id).cast(pl.String), logit_pairs=column.holds_logit_pairs)
@@ -116,7 +121,9 @@ def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
     spills = pl.col(OVERFLOW).is_not_null() & (pl.col(OVERFLOW).str.strip_chars() != "")
     found = {OVERFLOW: spills if has_overflow else pl.lit(value=False)}
     for i, model in enumerate(plan.models):
-        if model.scores:
+        if model.scores and model.scores.labels:
+            found[cells.unreadable(i)] = pl.col(cells.score(i, 0)).is_null()
+        elif model.scores:
             names = {cells.score(i, j): column for j, column in enumerate(model.score_columns)}
             codes = [is_code(pl.col(name)) for name, column in names.items() if column.is_plain_chance]
             found[cells.unreadable(i)] = pl.any_horizontal(*map(is_unreadable, names), *codes)

@@ -29,8 +29,10 @@ class Selection:
 def select(scanned: pl.DataFrame, plan: Plan, asked: TableOptions, blank_lines: Callable[[], int]) -> Selection:
     headers = {ACTUAL: plan.actual.name}
     headers |= {frame.predicted(i): model.predicted.name for i, model in enumerate(plan.models) if model.predicted}
-    cells = _data_rows(Cells(scanned), headers, blank_lines)
-    cells = cleaning.clean(_filtered(cells, plan), headers, asked.rename)
+    made = [frame.predicted(i) for i, model in enumerate(plan.models) if model.columns[0].made is not None]
+    cells = _data_rows(Cells(scanned), headers, made, blank_lines)
+    headers |= {frame.guess(i, j): c.name for i, model in enumerate(plan.models) for j, c in enumerate(model.guesses)}
+    cells = cleaning.clean(_filtered(cells, plan), headers, () if plan.renamed_columns else asked.rename)
     cells, training = _held_out(cells, plan, plan.split) if plan.split else (cells, None)
     cells = cells.leaving_out(pl.col(ACTUAL) == "", Note("no_label", {"name": plan.actual.name}))
     cells = _without_odd_class(_ignoring(cells, asked.ignore), plan, asked.positive)
@@ -42,13 +44,13 @@ def select(scanned: pl.DataFrame, plan: Plan, asked: TableOptions, blank_lines: 
     return Selection(cells, models, None if training is None else _complete(training, models))
 
 
-def _data_rows(cells: Cells, headers: dict[str, str], blank_lines: Callable[[], int]) -> Cells:
+def _data_rows(cells: Cells, headers: dict[str, str], made: list[str], blank_lines: Callable[[], int]) -> Cells:
     """Without slipped rows, repeats of the header, and blank lines."""
     if (ragged := cells.count(pl.col(OVERFLOW))) > max(1, MOST_RAGGED * cells.rows):
         raise InputError("ragged_rows", rows=ragged)
     cells = cells.leaving_out(pl.col(OVERFLOW), Note("ragged_rows"))
     written = {column: pl.col(column).str.strip_chars() for column in headers}
-    is_header = pl.all_horizontal(written[column] == name for column, name in headers.items())
+    is_header = pl.all_horizontal(written[column] == name for column, name in headers.items() if column not in made)
     is_any_header = pl.all_horizontal(text.is_in(list(headers.values())) for text in written.values())
     if cells.count(
         is_any_header & ~is_header & pl.any_horizontal(written[ACTUAL] != text for text in written.values())
@@ -157,11 +159,11 @@ def _judged(cells: Cells, models: tuple[ModelColumns, ...]) -> tuple[Cells, tupl
         gaps = cells.count((pl.col(frame.predicted(i)) != "") & pl.col(frame.unreadable(i))) if is_optional else 0
         if gaps:
             cells = cells.noting(Note("score_set_aside", {"name": model.score_columns[0].name, "rows": gaps}))
-        kept.append(ModelColumns(model.predicted) if gaps else model)
+        kept.append(replace(model, scores=None) if gaps else model)
     marks = {frame.covered(i): _has_output(i, model) for i, model in enumerate(kept)}
     cells = replace(cells, frame=cells.frame.with_columns(**marks))
     first, unjudged = kept[0], ~pl.any_horizontal(list(marks))
-    if first.predicted:
+    if first.predicted and not (first.predicted.sources and first.scores):
         no_label = unjudged & (pl.col(frame.predicted(0)) == "")
         cells = cells.leaving_out(no_label, Note("no_label", {"name": first.predicted.name}))
     return cells.leaving_out(unjudged, Note("no_score", {"name": first.columns[-1].name})), tuple(kept)

@@ -2,24 +2,36 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from bot.errors import InputError
 from bot.limits import MAX_GROUPS
 from bot.reading import Note
 from bot.tables import cells as frame
-from bot.tables import ids, labels
+from bot.tables import class_scores, ids, labels
 from bot.tables.cells import ACTUAL, SIZE, WEIGHT, rows_in, sizes
 from bot.tables.classes import Classes
-from bot.tables.orientation import Oriented, Target, orient
+from bot.tables.orientation import Oriented, Target, is_confidence, orient
 from bot.tables.parts import Part
 from bot.tables.plan import ModelColumns, Scores
 from bot.tables.roles.scores import bears_out
-from metrics.tally import FOLD, GROUP, POSITIVE, REPEAT, SUBJECT, Bools, Dimension, Floats, Ints, Model, Tally, Weights
+from metrics.tally import (
+    FOLD,
+    GROUP,
+    POSITIVE,
+    REPEAT,
+    SUBJECT,
+    Bools,
+    Dimension,
+    Floats,
+    Guesses,
+    Ints,
+    Model,
+    Tally,
+    Weights,
+)
 
 
 @dataclass(frozen=True)
@@ -43,7 +55,9 @@ def build(part: Part, classes: Classes, group_column: str) -> Built:
 
 def _build(part: Part, cells: pl.DataFrame, classes: Classes, group_column: str) -> Built:
     size, truth = cells[SIZE].to_numpy(), _codes(cells[ACTUAL], classes.code)
-    models, scores, notes = [], [], []
+    models = []
+    scores: list[str] = []
+    notes: list[Note] = []
     for place, columns in enumerate(part.models):
         covers = cells[frame.covered(place)].to_numpy()
         if not covers.any():
@@ -53,24 +67,16 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, group_column: str)
         if columns.predicted:
             predicted, strays = _predictions(cells[frame.predicted(place), SIZE], truth, classes, part, model.name)
             model, notes = replace(model, predicted=predicted), notes + strays
-        if (
-            columns.scores
-            and classes.target
-            and (found := _scores(cells, place, columns.scores, model, truth, classes.target))
-        ):
-            model = replace(
-                model,
-                name=model.name if columns.predicted else found.name,
-                scores=found.values,
-                default_cut=found.default_cut,
-            )
-            scores.append(found.name)
-            notes += [*found.notes, *_unless_a_cut(columns, found, classes.target)]
+        if columns.guesses:
+            model = replace(model, guesses=_guesses(cells, place, len(columns.guesses)))
+        if columns.scores:
+            model, used, about = _with_scores(model, cells, place, columns, truth, classes)
+            scores, notes = scores + used, notes + about
         models.append(replace(model, name=part.model_names[place]) if part.model_names else model)
     dimensions = {
         name: _dimension(cells, name, group_column) for name in (GROUP, FOLD, REPEAT) if name in cells.columns
     }
-    tally = Tally(classes.names, classes.positive is not None, truth, size, models, dimensions)
+    tally = Tally(classes.names, classes.positive is not None, truth, size, models, dimensions, scale=classes.scale)
     if SUBJECT in cells.columns:
         tally = _by_subject(tally, cells[SUBJECT].explode())
     if WEIGHT in cells.columns:
@@ -94,6 +100,35 @@ def _predictions(cells: pl.DataFrame, truth: Ints, classes: Classes, part: Part,
     return predicted, [Note("strays", {"name": name, "labels": found, "rows": rows_in(cells.filter(is_stray))})]
 
 
+def _guesses(cells: pl.DataFrame, place: int, later: int) -> Guesses:
+    ranked = [frame.predicted(place), *(frame.guess(place, rank) for rank in range(later))]
+    found = pl.coalesce(
+        *(pl.when(pl.col(name) == pl.col(ACTUAL)).then(at) for at, name in enumerate(ranked)), len(ranked)
+    )
+    return Guesses(len(ranked), cells.select(found).to_series().to_numpy())
+
+
+def _with_scores(
+    model: Model, cells: pl.DataFrame, place: int, columns: ModelColumns, truth: Ints, classes: Classes
+) -> tuple[Model, list[str], list[Note]]:
+    """With whatever its scores can tell, the name of the column that was used, and how that was read."""
+    scores, first = columns.scores, cells[frame.score(place, 0)]
+    assert scores is not None
+    name = scores.columns[0].name
+    if scores.labels:
+        model, notes = class_scores.with_class_scores(model, scores, first, cells[SIZE].to_numpy(), classes)
+        return model, [class_scores.name_used(scores, classes)], notes
+    if classes.target and (found := _scores(cells, place, scores, model, truth, classes.target)):
+        named = model.name if columns.predicted else found.name
+        model = replace(model, name=named, scores=found.values, default_cut=found.default_cut)
+        if any(note.code == "score_is_confidence" for note in found.notes):
+            return replace(model, confidence=first.explode().fill_null(0).to_numpy()), [found.name], list(found.notes)
+        return model, [found.name], [*found.notes, *_unless_a_cut(columns, found, classes.target)]
+    if classes.target or not (columns.predicted and is_confidence(scores)):
+        return model, [], []
+    return replace(model, confidence=first.explode().fill_null(0).to_numpy()), [], [Note("confidence", {"name": name})]
+
+
 def _scores(
     cells: pl.DataFrame, place: int, scores: Scores, model: Model, truth: Ints, target: Target
 ) -> Oriented | None:
@@ -115,8 +150,7 @@ def _scores(
 
 
 def _unless_a_cut(columns: ModelColumns, found: Oriented, target: Target) -> list[Note]:
-    was_confidence = any(note.code == "score_is_confidence" for note in found.notes)
-    if not (columns.predicted and columns.scores and target.is_binary) or was_confidence:
+    if not (columns.predicted and columns.scores and target.is_binary):
         return []
     names = {"name": columns.predicted.name, "score": found.name}
     return [] if bears_out(columns.scores, columns.predicted) else [Note("not_a_cut", names)]
@@ -134,11 +168,7 @@ def _dimension(cells: pl.DataFrame, dimension: str, group_column: str) -> Dimens
 
 def _by_subject(tally: Tally, subjects: pl.Series) -> Tally:
     """A cell for each row, since the rows of one cell belong to different subjects. A row with none is its own."""
-
-    def spread(by_cell: NDArray[Any] | None) -> NDArray[Any] | None:
-        return None if by_cell is None else np.repeat(by_cell, tally.size)
-
-    codes = ids.numbered(subjects)
+    codes, cell_of_row = ids.numbered(subjects), np.repeat(np.arange(len(tally.size), dtype=np.int32), tally.size)
     dimensions = {
         name: replace(each, codes=np.repeat(each.codes, tally.size)) for name, each in tally.dimensions.items()
     }
@@ -146,7 +176,7 @@ def _by_subject(tally: Tally, subjects: pl.Series) -> Tally:
         tally,
         actual=np.repeat(tally.actual, tally.size),
         size=np.broadcast_to(np.int64(1), len(codes)),
-        models=[replace(each, predicted=spread(each.predicted), covers=spread(each.covers)) for each in tally.models],
+        models=[each.only(cell_of_row, slice(None)) for each in tally.models],
         dimensions=dimensions | {SUBJECT: Dimension(codes)},
     )
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from metrics.advice.lead import OVER_ALL_CLASSES
+from metrics.advice.lead import key_for, lacking
 from metrics.goal import Goal, UnfitGoalError
 from metrics.inference import bounds
 from metrics.inference.comparison import Contest
 from metrics.inference.intervals import Ends
-from metrics.measures.definitions import AVERAGED_METRICS, METRICS, SCORE_METRICS, direction
+from metrics.measures.definitions import METRICS, SCORE_METRICS, direction
 from metrics.report import CasesOf, Check, ModelReport
 
 Bounds = Callable[[float, float], Ends]  # by the chance of being wrong, and how many times the cases there are
@@ -92,15 +92,10 @@ def against_baseline(model: ModelReport, contest: Contest, goal: Goal) -> Gauge:
 
 
 def _key_for(model: ModelReport, asked: str) -> str:
-    has_many_classes = model.per_class is not None
-    key = OVER_ALL_CLASSES.get(asked, asked) if has_many_classes else asked
+    key = key_for(model, asked)
     if key in model.metrics:
         return key
-    if key in AVERAGED_METRICS:
-        raise UnfitGoalError("metric_needs_many_classes")
-    if model.as_printed is not None:
-        raise UnfitGoalError("needs_matrix")
-    raise UnfitGoalError("metric_needs_scores" if key in SCORE_METRICS else "needs_two_classes")
+    raise UnfitGoalError("needs_matrix") if model.as_printed is not None else lacking(model, key)
 
 
 def _bounds(model: ModelReport, key: str, goal: Goal) -> Bounds:
@@ -110,6 +105,9 @@ def _bounds(model: ModelReport, key: str, goal: Goal) -> Bounds:
     if key == "accuracy" and (hits := model.hits) is not None:
         size = model.sizes.total if model.sizes else model.total
         return lambda alpha, factor: bounds.of_share(hits, model.total, size * factor, alpha)
+    if key in model.share_sizes:
+        share = model.metrics[key].value or 0.0
+        return lambda alpha, factor: bounds.of_share(share, 1.0, model.share_sizes[key] * factor, alpha)
     return lambda alpha, factor: bounds.of_interval(model.in_use(key), alpha, factor)
 
 
@@ -125,11 +123,11 @@ def _worth_of_one_case(contest: Contest, model: ModelReport) -> float:
     """The most that one independent case can move the metric."""
     if not (model.counts and (metric := contest.metric)):
         rows = model.sizes.total if model.sizes else model.rows
-        if contest.key == "accuracy" or contest.key.startswith("weighted_"):
+        if not contest.key.startswith(("macro_", "roc_auc", "average_precision", "mcc", "kappa")):
             return 1 / rows
         totals = [total for total in model.class_totals if total]
         in_smallest_class = rows * min(totals) / sum(totals)
-        return 1 / (in_smallest_class * (1 if contest.key in SCORE_METRICS else len(totals)))
+        return 1 / (in_smallest_class * (1 if contest.key in SCORE_METRICS and len(totals) <= 2 else len(totals)))
     cells, sizes = model.trials[0]
     positive, negative = cells.positives / (sizes.positives or 1), cells.negatives / (sizes.negatives or 1)
     missed = -min(positive, cells.tp) or min(positive, cells.fn)

@@ -1,7 +1,7 @@
 """Which metric leads, which stands beside it, and why."""
 
 from metrics.goal import Goal, UnfitGoalError
-from metrics.measures.definitions import METRICS, SCORE_METRICS
+from metrics.measures.definitions import MEASURES, METRICS
 from metrics.report import Lead, ModelReport
 from metrics.values import Cells
 
@@ -24,6 +24,26 @@ OVER_ALL_CLASSES = {
     "f1": "macro_f1",
     "balanced_accuracy": "macro_recall",
 }
+_OVER_ALL_LABELS = {
+    "accuracy": "exact_match",
+    "precision": "micro_precision",
+    "recall": "micro_recall",
+    "f1": "micro_f1",
+}
+
+
+def key_for(model: ModelReport, asked: str) -> str:
+    """What a metric of two classes stands for in a result of another kind."""
+    meant = _OVER_ALL_LABELS if model.label_sets else OVER_ALL_CLASSES if model.per_class is not None else {}
+    return meant.get(asked, asked)
+
+
+def lacking(model: ModelReport, key: str) -> UnfitGoalError:
+    """Why a result has no such metric."""
+    if model.label_sets:
+        return UnfitGoalError("metric_needs_one_label")
+    is_of_one_class = model.per_class is not None and key == "average_precision"
+    return UnfitGoalError("needs_two_classes" if is_of_one_class else MEASURES[key].needs)
 
 
 def choose(models: list[ModelReport], goal: Goal, *, rivals: bool = True) -> Lead:
@@ -33,16 +53,15 @@ def choose(models: list[ModelReport], goal: Goal, *, rivals: bool = True) -> Lea
 
 def _choose(models: list[ModelReport], goal: Goal, *, rivals: bool) -> Lead:
     many = models[0].per_class is not None
-    if goal.lead:
-        key = OVER_ALL_CLASSES.get(goal.lead, goal.lead) if many else goal.lead
+    is_told_more = goal.lead_is_usual and (goal.top_k or models[0].is_graded)
+    if goal.lead and not is_told_more:
+        key = key_for(models[0], goal.lead)
         if all(key in model.metrics for model in models):
             return _lead(key, "stated", None if many else goal.partner or _USUAL_PARTNER.get(key))
-        if key in SCORE_METRICS and not many:
-            raise UnfitGoalError("metric_needs_scores")
-        if not (many and goal.use_case):
-            raise UnfitGoalError("needs_two_classes" if many else "metric_needs_many_classes")
+        if not (many and goal.lead_is_usual):
+            raise lacking(next(model for model in models if key not in model.metrics), key)
     if many:
-        return _of_many_classes(models)
+        return _of_outputs(models, goal) or _of_many_classes(models)
     has_only_scores = all(model.threshold and model.curve for model in models)
     if rivals and len(models) > 1 and has_only_scores and not (goal.cut.is_set or goal.cost):
         return _lead("roc_auc", "roc_auc")
@@ -52,6 +71,15 @@ def _choose(models: list[ModelReport], goal: Goal, *, rivals: bool) -> Lead:
 
 def _lead(key: str, basis: str, partner: str | None = None) -> Lead:
     return Lead(key=key, partner=partner, basis=basis)
+
+
+def _of_outputs(models: list[ModelReport], goal: Goal) -> Lead | None:
+    """For what is more than one class a row with no order."""
+    if goal.top_k and all(model.top_k for model in models):
+        return _lead("top_k_accuracy", "top_k")
+    if all(model.is_graded for model in models):
+        return _lead("quadratic_kappa", "ordered", "within_one")
+    return _lead("micro_f1", "label_sets", "exact_match") if models[0].label_sets else None
 
 
 def _of_many_classes(models: list[ModelReport]) -> Lead:
@@ -97,7 +125,7 @@ def against_baseline(models: list[ModelReport], goal: Goal, lead: Lead) -> str:
 def _group_metrics(model: ModelReport, lead: Lead) -> list[str]:
     """The shares on which groups are compared: each kind of mistake, and the lead where it adds a third."""
     if model.counts is None:
-        return ["accuracy"]
+        return ["exact_match" if model.label_sets else "accuracy"]
     stated_share = lead.basis == "stated" and lead.key in METRICS and METRICS[lead.key].interval is None
     extra = [lead.key] if stated_share and METRICS[lead.key].needs_base_rate and not model.at_prevalence else []
     return [*extra, *(["fnr", "fpr"] if lead.key in ("recall", "fnr") else ["fpr", "fnr"])]

@@ -12,7 +12,7 @@ from metrics.advice.scored import Subject
 from metrics.advice.too_few import FEWEST_ROWS
 from metrics.inference.comparison import unpaired
 from metrics.inference.intervals import ALPHA, Spread, proportion, weighted_sum
-from metrics.measures.definitions import METRICS
+from metrics.measures.definitions import GRADED_METRICS, METRICS
 
 HALF = 0.5
 NEARLY_ALL = 0.99
@@ -30,7 +30,7 @@ Found = Iterator[dict[str, Any]]
 
 
 def one_class(s: Subject) -> Found:
-    if len(s.class_sizes) == 1:
+    if len(s.class_sizes) == 1 and not s.model.label_sets:
         yield {"rows": s.model.rows}
 
 
@@ -70,7 +70,9 @@ def _against_chance(s: Subject) -> Iterator[tuple[str, float, Spread]]:
     """Scores are judged by AUC, two-class labels by balanced accuracy, and more classes by kappa."""
     chance_of = {"roc_auc": 0.5}
     if not s.model.threshold:  # labels cut from sound scores can fail only through the cut
-        chance_of |= {"balanced_accuracy": 0.5} if s.cells else {"kappa": 0.0}
+        chance_of |= (
+            {"balanced_accuracy": 0.5} if s.cells else {"quadratic_kappa" if s.model.is_graded else "kappa": 0.0}
+        )
     for key, chance in chance_of.items():
         if len(s.class_sizes) != 1 and (found := s.bounds(key)):
             yield key, chance, found
@@ -119,7 +121,8 @@ def accuracy_misleads(s: Subject) -> Found:
     """Always naming the largest class does as well. Unless that is `sure`, it is said only of these rows."""
     prevalence = s.goal.prevalence
     sizes = [prevalence, 1 - prevalence] if prevalence else s.model.class_totals
-    if not (accuracy := s.bounds("accuracy")) or max(sizes) == sum(sizes):
+    is_beside_the_point = s.lead.key in (*GRADED_METRICS, "top_k_accuracy")
+    if not (accuracy := s.bounds("accuracy")) or max(sizes) == sum(sizes) or is_beside_the_point:
         return
     value, baseline = accuracy[0], max(sizes) / sum(sizes)
     if baseline >= LARGE_MAJORITY and value >= HALF:

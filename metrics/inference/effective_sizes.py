@@ -54,11 +54,16 @@ class Tables:
 
     @classmethod
     def by_class(cls, sample: Sample, actual: Ints, predicted: Ints, count: int) -> Self:
-        """Each class against the rest. True negatives are whatever is left, so the work does not grow with classes."""
         wrong = np.flatnonzero(actual != predicted)
-        listed = sample.only(np.concatenate((np.arange(len(actual)), wrong)))
+        cell = np.concatenate((np.arange(len(actual)), wrong))
         kind = np.concatenate((np.where(actual == predicted, TP, FN), np.full(len(wrong), FP)))
         table = np.concatenate((actual, predicted[wrong])).astype(np.int64)
+        return cls.against_the_rest(sample, cell, table, kind, count)
+
+    @classmethod
+    def against_the_rest(cls, sample: Sample, cell: Ints, table: Ints, kind: Ints, count: int) -> Self:
+        """From each cell's TP, FP or FN in each table. True negatives are what is left, so many tables cost no more."""
+        listed = sample.only(cell)
         merged = listed.merged(table * 4 + kind, 4 * count)
         rows, weights, squares = (
             _with_rest(getattr(merged, name).reshape(count, 4), getattr(sample, name).sum())

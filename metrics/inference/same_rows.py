@@ -1,7 +1,7 @@
 """The models of one tally, compared on the rows that both of a pair judged."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -10,12 +10,12 @@ from metrics.analyses.folds import Folds
 from metrics.goal import Goal
 from metrics.inference import paired
 from metrics.inference.comparison import is_tuned
+from metrics.inference.means import Figure
 from metrics.inference.meetings import Meeting, Test
 from metrics.inference.retuning import Ranged, Retuning, alone
 from metrics.inference.sample import Numbers, Sample, between_subjects, student_factor, sum_by
-from metrics.measures import areas
-from metrics.measures.definitions import AVERAGED_METRICS, METRICS, Metric
-from metrics.measures.many_classes import Matrix
+from metrics.measures import areas, figures
+from metrics.measures.definitions import METRICS, Metric
 from metrics.measures.ranking import Ranking
 from metrics.measures.sorting import side_by_side
 from metrics.report import ModelReport
@@ -28,6 +28,7 @@ class SameRows:
     def __init__(self, tally: Tally, reports: list[ModelReport], goal: Goal) -> None:
         self.tally, self.reports, self.goal = subsets.simplified(tally), reports, goal
         self._retunings: dict[tuple[int, int], Retuning] = {}
+        self._figure = cache(self._work_out)
 
     def meet(self, a: int, b: int) -> Meeting:
         models = [self.tally.models[a], self.tally.models[b]]
@@ -51,25 +52,41 @@ class SameRows:
 
     def _test(self, a: int, b: int, key: str, metric: Metric | None) -> Test | None:
         """None where the metric has no paired test."""
-        if key == "roc_auc":
+        if key == "roc_auc" and self.tally.models[a].class_scores is None:
             return self._delong(a, b)
-        if self.tally.two_class and metric is None:
-            return None
         if metric and (is_tuned(self.reports[a]) or is_tuned(self.reports[b])):
             return self._retuned(a, b, metric)
-        labels, actual, sample = self._labels
         if self.tally.two_class and metric:
+            labels, actual, sample = self._labels
             return _two_class(metric, labels[a] == POSITIVE, labels[b] == POSITIVE, actual == POSITIVE, sample)
-        if key == "accuracy":
-            everyone = np.ones(len(actual), dtype=bool)
-            return _two_class(METRICS["recall"], labels[a] == actual, labels[b] == actual, everyone, sample)
-        one, other = (Matrix(actual, labels[i], sample, len(self.tally.classes)).slope(key) for i in (a, b))
-        if one is None or other is None or key not in (*AVERAGED_METRICS, "mcc", "kappa"):
+        one, other = self._figure(a, key), self._figure(b, key)
+        if not (one and other and one.slope and other.slope) or len(one.sample.rows) != len(other.sample.rows):
             return None
+        sample, terms = one.sample, [each.terms for each in (one, other) if each.terms is not None]
+        if one.size and not any((each % 1).any() for each in terms):
+            return _two_class(METRICS["recall"], terms[0] > 0, terms[1] > 0, sample.rows > 0, sample)
         # The variance is measured on the cases where the models differ, and those may be few.
-        differing = sample.worth(labels[a] != labels[b])
-        variance = _variance(sample, one.by_cell - other.by_cell) * float(student_factor(np.asarray(max(differing, 3))))
-        return paired.normal(one.value - other.value, variance, evidence=differing)
+        if terms:
+            differing = sample.worth(terms[0] != terms[1])
+        elif key == "roc_auc":
+            differing = sample.worth(one.slope.by_cell != other.slope.by_cell)
+        else:
+            differing = sample.worth(self._labels[0][a] != self._labels[0][b])
+        variance = _variance(sample, one.slope.by_cell - other.slope.by_cell)
+        variance *= float(student_factor(np.asarray(max(differing, 3))))
+        return paired.normal(one.slope.value - other.slope.value, variance, evidence=differing)
+
+    def _work_out(self, place: int, key: str) -> Figure | None:
+        tally, model = self.tally, self.tally.models[place]
+        if key == "log_loss" and model.scores is not None:
+            return figures.two_class_log_loss(tally, model)
+        if tally.two_class:
+            return None
+        if key in (ranked := figures.of_rankings(tally, model, self.goal.top_k)):
+            return ranked[key]()
+        labels, actual, sample = self._labels
+        found = figures.of_labels(tally, actual, labels[place], sample)
+        return found[key]() if key in found else None
 
     def _retuned(self, a: int, b: int, metric: Metric) -> Test | None:
         if self.reports[a].has_one_class:  # shared rows on which no cut could be chosen

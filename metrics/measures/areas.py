@@ -41,7 +41,7 @@ def estimates(rankings: Sequence[Ranking]) -> dict[str, Estimate]:
         shrunk = behind_precision * independent / variance if variance > NO_SPREAD else behind_precision
         behind_precision = min(shrunk, subjects[0])
     return {
-        "roc_auc": Estimate.within(auc, _auc_interval(auc, variance, min(sizes))),
+        "roc_auc": Estimate.within(auc, auc_interval(auc, variance, min(sizes))),
         "average_precision": Estimate.within(precision, _precision_interval(precision, behind_precision, rankings)),
     }
 
@@ -56,6 +56,11 @@ def influences(rankings: Sequence[Ranking]) -> Iterator[tuple[Side, Floats]]:
             moves -= auc
             moves *= math.sqrt(bessel(size)) / (side.total * len(rankings))
             yield side, moves if side.weights is None else moves * side.weights
+
+
+def cases(side: Side) -> float:
+    """The most independent cases that one class could hold."""
+    return side.size if side.subjects is None else min(side.size, distinct(side.subjects))
 
 
 def _variance_around(ranking: Ranking, mean: float) -> float:
@@ -89,7 +94,7 @@ def _precision_interval(precision: float, size: float, rankings: Sequence[Rankin
     return wilson(max(precision - lift, 0) / (1 - lift) * size, size)[0], wilson(precision * size, size)[1]
 
 
-def _auc_interval(auc: float, variance: float, smaller_class: float) -> Ends:
+def auc_interval(auc: float, variance: float, smaller_class: float) -> Ends:
     """The outer ends of the logit interval, and of Wilson's on as many rows as would give this variance.
 
     A small class often holds none of the rare cases that are ranked far out of place, and then shows too little

@@ -1,8 +1,9 @@
-"""Every two-class metric, defined once: its fraction, its interval and why it can be undefined."""
+"""Every metric, declared once. One of two classes also has its fraction, its interval and why it can be undefined."""
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from typing import Any
 
 from metrics.inference.intervals import (
@@ -31,17 +32,28 @@ BOTH_CLASSES = ("no_positives", "no_negatives")
 
 
 @dataclass(frozen=True)
-class Metric:
+class Measure:
+    """How to read a metric, whatever it is worked out from."""
+
     key: str
+    _: KW_ONLY
+    needs: str = "needs_two_classes"  # the code of the refusal where a result lacks it
+    higher_is_better: bool = True
+    is_percentage: bool = True
+    span: Ends = (0.0, 1.0)
+    can_lead: bool = True  # it has an interval and a better end, so it can rank models and meet a bar
+
+
+@dataclass(frozen=True)
+class Metric(Measure):
+    """A metric of the four counts."""
+
     fraction: Callable[[Cells], tuple[Any, Any]]
     undefined_when: tuple[str, ...]
     interval: Callable[[Cells, Sizes], Ends] | None = None  # None for a share of rows, which gets Wilson's
     among: str | None = None  # the one of `Sizes` that it rests on; None if it combines several rates
-    higher_is_better: bool = True
-    is_percentage: bool = True
     needs_base_rate: bool = True
     one_sided: bool = False  # it looks at one kind of mistake, so an extreme cut can game it
-    span: Ends = (0.0, 1.0)
     prevalence: float | None = None
 
     def at(self, prevalence: float | None) -> "Metric":
@@ -174,17 +186,33 @@ _DEFINITIONS = (
 )
 METRICS: dict[str, Metric] = {metric.key: metric for metric in _DEFINITIONS}
 NEED_BASE_RATE = tuple(key for key, metric in METRICS.items() if metric.needs_base_rate)
-SCORE_METRICS = ("roc_auc", "average_precision", "brier", "log_loss")
-AVERAGED_METRICS = (
-    "macro_precision",
-    "macro_recall",
-    "macro_f1",
-    "weighted_precision",
-    "weighted_recall",
-    "weighted_f1",
+
+_of_scores = partial(Measure, needs="metric_needs_scores", is_percentage=False)
+_of_classes = partial(Measure, needs="metric_needs_many_classes")
+_of_grades = partial(Measure, needs="metric_needs_order", is_percentage=False)
+_of_sets = partial(Measure, needs="metric_needs_label_sets")
+_AVERAGED = ("precision", "recall", "f1")
+_BEYOND_FOUR_COUNTS = (
+    _of_scores("roc_auc"),
+    _of_scores("average_precision"),
+    _of_scores("brier", higher_is_better=False, can_lead=False),
+    _of_scores("log_loss", higher_is_better=False, span=(0.0, math.inf)),
+    *(_of_classes(f"{average}_{score}") for average in ("macro", "weighted") for score in _AVERAGED),
+    Measure("top_k_accuracy", needs="top_k_needs_ranking"),
+    _of_grades("quadratic_kappa", span=(-1.0, 1.0)),
+    _of_grades("linear_kappa", span=(-1.0, 1.0)),
+    _of_grades("within_one", is_percentage=True),
+    _of_grades("mean_absolute_error", higher_is_better=False, span=(0.0, math.inf)),
+    _of_grades("mean_signed_error", span=(-math.inf, math.inf), can_lead=False),
+    _of_sets("exact_match"),
+    *(_of_sets(f"micro_{score}") for score in _AVERAGED),
 )
-ALL_KEYS = (*METRICS, *SCORE_METRICS, *AVERAGED_METRICS)
-RANKABLE = (*METRICS, "roc_auc", "average_precision", *AVERAGED_METRICS)  # those with an interval, so they can lead
+MEASURES: dict[str, Measure] = {each.key: each for each in (*_DEFINITIONS, *_BEYOND_FOUR_COUNTS)}
+SCORE_METRICS = tuple(key for key, each in MEASURES.items() if each.needs == "metric_needs_scores")
+AVERAGED_METRICS = tuple(key for key, each in MEASURES.items() if each.needs == "metric_needs_many_classes")
+GRADED_METRICS = tuple(key for key, each in MEASURES.items() if each.needs == "metric_needs_order")
+ALL_KEYS = tuple(MEASURES)
+RANKABLE = tuple(key for key, each in MEASURES.items() if each.can_lead)
 
 
 def estimates(
@@ -200,9 +228,8 @@ def estimates(
 
 def direction(key: str) -> int:
     """1 where a higher value is better, -1 where a lower one is."""
-    lower_is_better = not METRICS[key].higher_is_better if key in METRICS else key in ("cost", "brier", "log_loss")
-    return -1 if lower_is_better else 1
+    return 1 if key in MEASURES and MEASURES[key].higher_is_better else -1  # a cost is no measure
 
 
 def is_percentage(key: str) -> bool:
-    return METRICS[key].is_percentage if key in METRICS else key in AVERAGED_METRICS
+    return key in MEASURES and MEASURES[key].is_percentage

@@ -3,18 +3,21 @@
 Averages run over the classes that actually occur, and an undefined precision counts as 0 in them.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from metrics.inference.effective_sizes import FN, TP, Tables
+from metrics.inference import means
+from metrics.inference.effective_sizes import FN, FP, TP, Tables
 from metrics.inference.intervals import proportion, wilson
+from metrics.inference.means import Figure, Slope
 from metrics.inference.sample import Numbers, Sample
-from metrics.measures.definitions import AVERAGED_METRICS, estimates
+from metrics.measures.definitions import AVERAGED_METRICS, MEASURES, estimates
 from metrics.report import ClassReport, Confusion, ModelReport
-from metrics.tally import Floats, Ints, Tally
+from metrics.tally import Bools, Floats, Ints, Tally
 from metrics.values import Cells, Estimate, Sizes
 
 KEYS = ("accuracy", *AVERAGED_METRICS, "mcc", "kappa")
@@ -23,14 +26,6 @@ CONFUSIONS_KEPT = 3
 
 # Each per-class score is hits / (w * actual rows + (1 - w) * predicted rows).
 _WEIGHT_OF_ACTUAL = {"precision": 0.0, "recall": 1.0, "f1": 0.5}
-
-
-@dataclass(frozen=True)
-class Slope:
-    """A metric's value, and how much one more row in each cell would move it."""
-
-    value: float
-    by_cell: Floats
 
 
 Gradient = tuple[float, Floats, Floats, Floats]  # the value, then its slope by hits, actual rows and predicted rows
@@ -47,7 +42,8 @@ class Margins:
     def gradient(self, key: str) -> Gradient | None:
         if key not in AVERAGED_METRICS:
             return _agreement(key, self.hits, self.actual, self.predicted)
-        return _average(key, self.hits.astype(float), self.actual.astype(float), self.predicted.astype(float))
+        hits, actual, predicted = (each.astype(float) for each in (self.hits, self.actual, self.predicted))
+        return average(key, hits, actual, predicted, counted=actual > 0)
 
     def estimate(self, key: str) -> Estimate:
         """With an interval that holds for any matrix with these margins."""
@@ -56,7 +52,7 @@ class Margins:
             return _accuracy(self, total)
         if (gradient := self.gradient(key)) is None:
             return Estimate(reason="one_class")
-        return _with_interval(key, gradient[0], self._largest_variance(gradient), self.actual, total)
+        return with_interval(key, gradient[0], self._largest_variance(gradient), self.actual, total)
 
     def _largest_variance(self, gradient: Gradient) -> float:
         """Which class is taken for which sets one covariance, and Cauchy-Schwarz bounds it."""
@@ -116,14 +112,22 @@ class Matrix:
     def class_sizes(self) -> list[Sizes] | None:
         return None if self.sample.is_plain else self.by_class.sizes()
 
-    def estimate(self, key: str) -> Estimate:
-        total = self.sizes.total if self.sizes else self.rows
+    @property
+    def size(self) -> float:
+        return self.sizes.total if self.sizes else self.rows
+
+    def figure(self, key: str) -> Figure:
         if key == "accuracy":
-            return _accuracy(self.margins, total)
+            return means.share(self.actual == self.predicted, self.sample)
+        return Figure(self.estimate(key), self.sample, self.slope(key))
+
+    def estimate(self, key: str) -> Estimate:
+        if key == "accuracy":
+            return _accuracy(self.margins, self.size)
         if (slope := self.slope(key)) is None:
             return Estimate(reason="one_class")
         by_class = np.array([each.positives for each in self.class_sizes]) if self.class_sizes else self.margins.actual
-        return _with_interval(key, slope.value, self.sample.variance(slope.by_cell), by_class, total)
+        return with_interval(key, slope.value, self.sample.variance(slope.by_cell), by_class, self.size)
 
     def slope(self, key: str) -> Slope | None:
         if (gradient := self.margins.gradient(key)) is None:
@@ -133,9 +137,8 @@ class Matrix:
         return Slope(value, by_hit[self.actual] * is_hit + by_actual[self.actual] + by_predicted[self.predicted])
 
 
-def report(name: str, tally: Tally, predicted: Ints) -> ModelReport:
-    count, sample = len(tally.classes), Sample.of(tally)
-    matrix = Matrix.of(tally.actual, predicted, sample, count)
+def report(name: str, tally: Tally, matrix: Matrix) -> ModelReport:
+    count, sample = matrix.class_count, matrix.sample
     index = matrix.actual.astype(np.int64) * count + matrix.predicted
     square = matrix.sample.totals(index, count**2).reshape(count, count)
     rows = square if sample.is_plain else matrix.sample.merged(index, count**2).rows.reshape(count, count)
@@ -147,18 +150,21 @@ def report(name: str, tally: Tally, predicted: Ints) -> ModelReport:
         matrix=square.tolist(),
         hits=square.trace().item(),
         metrics={key: matrix.estimate(key) for key in KEYS},
-        per_class=_per_class(tally, matrix),
+        per_class=per_class(tally.classes, matrix.by_class, matrix.class_sizes),
         confusions=_confusions(tally, square, rows),
     )
 
 
-def _per_class(tally: Tally, matrix: Matrix) -> list[ClassReport]:
-    tables, found = matrix.by_class, []
+def per_class(
+    names: Sequence[str], tables: Tables, sizes: list[Sizes] | None, *, or_predicted: bool = False
+) -> list[ClassReport]:
+    """The classes that occur in the truth."""
+    found = []
     for i, (rows, cells) in enumerate(zip(tables.rows.tolist(), tables.cells.tolist(), strict=True)):
-        if rows[TP] + rows[FN]:
-            metrics = estimates(Cells(*cells), PER_CLASS, sizes=matrix.class_sizes[i] if matrix.class_sizes else None)
+        if rows[TP] + rows[FN] or (or_predicted and rows[FP]):
+            metrics = estimates(Cells(*cells), PER_CLASS, sizes=sizes[i] if sizes else None)
             hits = rows[TP] if isinstance(cells[TP], int) else None
-            found.append(ClassReport(name=tally.classes[i], rows=rows[TP] + rows[FN], hits=hits, metrics=metrics))
+            found.append(ClassReport(name=names[i], rows=rows[TP] + rows[FN], hits=hits, metrics=metrics))
     return found
 
 
@@ -181,9 +187,9 @@ def _accuracy(margins: Margins, size: float) -> Estimate:
     return Estimate.within(value, (low, high))
 
 
-def _with_interval(key: str, value: float, variance: float, class_sizes: Numbers, total: float) -> Estimate:
+def with_interval(key: str, value: float, variance: float, class_sizes: Numbers, total: float) -> Estimate:
     """Wilson's interval on as many rows as would give this variance, which keeps its width at 0 and 1."""
-    floor = 0.0 if key in AVERAGED_METRICS else -1.0
+    floor = MEASURES[key].span[0]
     value = min(max(value, floor), 1.0)
     share, variance = (value - floor) / (1 - floor), variance / (1 - floor) ** 2
     rows = share * (1 - share) / variance if variance > 1e-28 and 0 < share < 1 else total
@@ -196,16 +202,17 @@ def _with_interval(key: str, value: float, variance: float, class_sizes: Numbers
     return Estimate.within(value, (floor + low * (1 - floor), floor + high * (1 - floor)))
 
 
-def _average(key: str, hits: Floats, actual: Floats, predicted: Floats) -> Gradient:
-    average, score = key.split("_")
+def average(key: str, hits: Floats, actual: Floats, predicted: Floats, *, counted: Bools) -> Gradient:
+    """`counted` marks the classes that an unweighted average runs over."""
+    kind, score = key.split("_")
     lean = _WEIGHT_OF_ACTUAL[score]
     rows = lean * actual + (1 - lean) * predicted
     rows[rows == 0] = np.inf
     scores = hits / rows
-    weights = actual if average == "weighted" else (actual > 0).astype(float)
+    weights = actual if kind == "weighted" else counted.astype(float)
     value = float(np.average(scores, weights=weights))
     by_hit = weights / weights.sum() / rows
-    by_weight = (scores - value) / actual.sum() if average == "weighted" else 0.0
+    by_weight = (scores - value) / actual.sum() if kind == "weighted" else 0.0
     return value, by_hit, by_weight - lean * scores * by_hit, -(1 - lean) * scores * by_hit
 
 

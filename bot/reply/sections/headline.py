@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.reply.report_words import ReportWords
-from bot.reply.sections import classes, decisions, findings, scores
+from bot.reply.sections import classes, decisions, findings, outputs, scores
 from metrics.advice.findings import BROKEN
 from metrics.measures.definitions import is_percentage
 from metrics.report import Finding
@@ -97,6 +97,8 @@ def _group_gap(wording: ReportWords) -> Headline | None:
 def _many_classes(wording: ReportWords) -> Headline | None:
     if not wording.model.per_class:
         return None
+    if own := outputs.opening(wording):
+        return Headline(*own, stands_alone=True)
     if (found := _finding(wording, "accuracy_misleads")) and found.values["accuracy"] <= found.values["baseline"]:
         label = wording.label(wording.model.classes[found.values["largest"]])
         return Headline(wording.say("headlines.under_baseline", label=label), findings.text(wording, found), found)

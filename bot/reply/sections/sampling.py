@@ -47,7 +47,7 @@ def folds(wording: ReportWords, model: ModelReport) -> list[Part]:
         sentences.append(say(f"reply.folds.{shape}", metric=wording.called(key), sd=sd, **counts, **figures))
     if not keys:
         sentences.append(say("reply.folds.not_apart", folds=found.folds))
-    elif "roc_auc" in model.metrics:
+    elif "roc_auc" in model.metrics and len(model.classes) == 2:
         shape = "all" if found.auc_folds == found.folds else "some" if found.auc_folds else "none"
         sentences.append(say(f"reply.folds.auc_{shape}", some=found.auc_folds))
     else:

@@ -5,11 +5,14 @@ from dataclasses import replace
 from bot.reply.parts import Grid, Measure, Measures, Part, Text
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
-from metrics.measures.definitions import METRICS, NEED_BASE_RATE
+from metrics.advice.lead import key_for
+from metrics.measures.definitions import GRADED_METRICS, METRICS, NEED_BASE_RATE
 from metrics.report import ModelReport
 
 FIVE_SCORES = ("recall", "precision", "specificity", "accuracy", "f1")
 SCORES_OF_CLASSES = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
+SCORES_OF_GRADES = ("quadratic_kappa", "within_one", "mean_absolute_error", "accuracy", "macro_f1")
+SCORES_OF_LABEL_SETS = ("micro_f1", "exact_match", "micro_precision", "micro_recall", "macro_f1")
 DEPEND_ON_THE_SAMPLE = (*NEED_BASE_RATE, "average_precision", "brier", "log_loss")
 
 
@@ -44,15 +47,28 @@ def matrix(wording: ReportWords, model: ModelReport, *, narrow: bool = False) ->
 
 def keys(wording: ReportWords, model: ModelReport) -> list[str]:
     """The lead, whatever has a bar, and the usual scores."""
-    advice, usual = wording.report.advice, SCORES_OF_CLASSES if model.per_class else FIVE_SCORES
+    advice, usual = wording.report.advice, _usual(model)
     partner = advice.partner if advice.basis == "stated" and advice.partner != "mcc" else None
-    wanted = [advice.lead, partner, *wording.goal.require, *usual, "roc_auc"]
+    with_bars = [key_for(model, key) for key in wording.goal.require]
+    wanted = [advice.lead, partner, *with_bars, *usual, "roc_auc"]
+    if len(model.classes) > 2:
+        wanted += [key for key in ("top_k_accuracy", "log_loss") if model.in_use(key).value is not None]
     return [key for key in dict.fromkeys(wanted) if key and key in model.metrics]
+
+
+def _usual(model: ModelReport) -> tuple[str, ...]:
+    if model.label_sets:
+        return SCORES_OF_LABEL_SETS
+    if model.is_graded:
+        return SCORES_OF_GRADES
+    if model.per_class and "log_loss" in model.metrics and len(model.classes) > 2:  # its scores need the room
+        return "accuracy", "macro_f1"
+    return SCORES_OF_CLASSES if model.per_class else FIVE_SCORES
 
 
 def measures(wording: ReportWords, model: ModelReport) -> list[Piece]:
     say = wording.say
-    wanted = dict.fromkeys([*keys(wording, model), *(model.metrics if wording.everything else ())])
+    wanted = dict.fromkeys([*keys(wording, model), *(_every_key(model) if wording.everything else ())])
     shown = [key for key in wanted if model.metrics[key].reason != "no_base_rate"]
     full = [_measure(wording, model, key) for key in shown]
     bare = [_without_gloss(model, key, row) for key, row in zip(shown, full, strict=True)]
@@ -63,6 +79,12 @@ def measures(wording: ReportWords, model: ModelReport) -> list[Piece]:
     if len(shown) < len(wanted):
         pieces.append(Text(say("reply.scores_need_rate")))
     return pieces
+
+
+def _every_key(model: ModelReport) -> list[str]:
+    """Numbered classes may be only codes, unless the mistakes fall on neighbours."""
+    are_grades = model.grading and (model.grading.stated or model.grading.misses_are_near)
+    return [key for key in model.metrics if are_grades or key not in GRADED_METRICS]
 
 
 def _measure(wording: ReportWords, model: ModelReport, key: str) -> Measure:

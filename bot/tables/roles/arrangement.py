@@ -22,7 +22,7 @@ FEWEST_ROWS_A_TASK = 4
 
 
 def arrange(plan: Plan, table: Table, columns: Sequence[Column], given: Given, *, is_counted: bool) -> Plan:
-    outputs = [column for model in plan.models for column in model.columns]
+    outputs = [column for model in plan.models for column in model.columns if column.values]
     used = {column for _, column in plan.roles()}
     free = sorted((column for column in columns if column not in used), key=lambda column: column.name)
     named = {option: next(iter(found), None) for option, found in given.roles.items()}

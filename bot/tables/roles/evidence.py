@@ -30,6 +30,7 @@ ACTUAL: tuple[Sign[TruthClues], ...] = (
         "named label or target", 5, lambda c, t: c.hint.role is Role.LABEL and c.hint.is_plain and c.hint.says(_TARGET)
     ),
     Sign("named in a model's column", 10, lambda c, t: t.is_target_of_output(c) and not is_plainly_truth(c)),
+    Sign("its classes name other columns", 10, lambda c, t: t.has_a_column_a_class(c)),
     Sign("named after a labeller", 7, lambda c, t: c.hint.says(_LABELLER) and not is_plainly_truth(c)),
     Sign("named like a usual outcome", 4, lambda c, t: (t.predictions or t.scores) and c.hint.target in _OUTCOME),
     Sign("named like a usual feature", -3, lambda c, t: c.hint.role is Role.OTHER and c.hint.says(_FEATURE)),

@@ -1,6 +1,6 @@
 """The truth and the models of a table. What the user named is never second-guessed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,33 +9,63 @@ from bot.errors import InputError
 from bot.limits import MAX_MODELS
 from bot.request import options
 from bot.request.request import TableOptions
-from bot.tables import labels, names
+from bot.tables import labels, names, number_lists
 from bot.tables.layout.table import Table
 from bot.tables.names import Role
 from bot.tables.plan import Doubt, ModelColumns, Plan
 from bot.tables.profiles import Column, named, without
-from bot.tables.roles import evidence, scores
+from bot.tables.roles import evidence, families, scores
 from bot.tables.roles.arrangement import arrange
 from bot.tables.roles.decision import LIKELY, SURE, Candidate, settle, sure, weigh
 from bot.tables.roles.given import Given
+from bot.tables.roles.many_outputs import with_class_scores, with_guesses
 from bot.tables.roles.outputs import LabelClues, ScoreClues, holds_scores
 from bot.tables.roles.structure import is_bookkeeping, is_id
-from bot.tables.roles.truth import TruthClues, is_same_truth
+from bot.tables.roles.truth import MOST_COLUMNS_PAIRED, TruthClues, is_same_truth
 
 
 def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is_counted: bool = False) -> Plan:
     """`is_counted` says that the lines are results which were already counted, and so are never to be added up."""
     given = Given.of(columns, asked)
-    outputs = [*named(columns, "predicted", asked.predicted), *named(columns, "score", asked.score)]
+    as_labels = named(columns, "predicted", asked.predicted)
+    outputs = [*as_labels, *without(named(columns, "score", asked.score), as_labels)]
     taken = {*outputs, *given.columns}
     free = sorted((c for c in columns if c not in taken and not is_bookkeeping(c)), key=lambda column: column.name)
-    plan = Plan(named(columns, "actual", [asked.actual])[0], ()) if asked.actual else _truth(free, outputs, asked)
+    lists = {c: array for c in (*outputs, *free) if (array := number_lists.in_one_column(c, table))}
+    if asked.actual:
+        plan = Plan(named(columns, "actual", [asked.actual])[0], ())
+    else:
+        plan = _truth(_for_the_truth(free, lists), _for_the_truth(outputs, lists), asked)
     _check_truth(plan.actual, outputs, given.group)
 
     free = [column for column in free if column is not plan.actual and column.hint.role is not Role.DERIVED]
-    plan = _with_named_models(plan, free, columns, asked) if outputs else _with_models(plan, free, asked.positive)
+    # A class may be called anything, so a column of its scores may look like bookkeeping.
+    others = without(columns, [plan.actual, *taken])
+    chosen = families.among(outputs, lists, plan.actual, named_by_user=True)
+    found = chosen or ([] if asked.score else families.among(others, lists, plan.actual, named_by_user=False))
+    members = [column for family in found for column in family.array.sources]
+    if singles := without(outputs, members):
+        as_labels, as_scores = without(as_labels, members), without(singles, as_labels)
+        plan = _with_named_models(plan, without(free, members), as_labels, as_scores, asked.positive)
+    elif not outputs:
+        plan = _beside_class_scores(plan, free, members) if found else _with_models(plan, free, asked.positive)
+    plan = with_class_scores(plan, found, asked.rename, stand_alone=bool(chosen or not outputs))
+    plan = with_guesses(plan, others + outputs)
     _check_models([model.columns[0] for model in plan.models])
     return arrange(plan, table, columns, given, is_counted=is_counted)
+
+
+def _for_the_truth(columns: list[Column], lists: Mapping[Column, Column]) -> list[Column]:
+    """A list of scores speaks through its first number. Of very many scores, a few say as much as all."""
+    surplus = [c for c in columns if c.has_fractions and c.hint.role in (Role.SCORE, Role.OTHER)][MOST_COLUMNS_PAIRED:]
+    return [number_lists.first_of(lists[c]) if c in lists else c for c in without(columns, surplus)]
+
+
+def _beside_class_scores(plan: Plan, free: list[Column], members: list[Column]) -> Plan:
+    """One of the score columns stays among the clues, to show that the table has a model already."""
+    clues = LabelClues(without(free, members[1:]), plan.actual)
+    predicted = without(sure(weigh(evidence.PREDICTED, clues.candidates(), clues)), members)
+    return replace(plan, models=tuple(map(ModelColumns, sorted(predicted, key=_place))))
 
 
 def _truth(free: list[Column], outputs: list[Column], asked: TableOptions) -> Plan:
@@ -80,9 +110,10 @@ def _check_models(firsts: Sequence[Column]) -> None:
         raise InputError("too_many_models", most=MAX_MODELS, example=options.write("predicted", first_two))
 
 
-def _with_named_models(plan: Plan, free: list[Column], columns: Sequence[Column], asked: TableOptions) -> Plan:
+def _with_named_models(
+    plan: Plan, free: list[Column], as_labels: list[Column], as_scores: list[Column], positive: str | None
+) -> Plan:
     """The values decide whether a column is labels or scores, whichever option named it."""
-    as_labels, as_scores = named(columns, "predicted", asked.predicted), named(columns, "score", asked.score)
     predicted = [column for column in as_labels if not holds_scores(column, plan.actual)]
     predicted += [column for column in as_scores if column.holds_labels]
     scored = [column for column in as_labels + as_scores if column not in predicted]
@@ -91,7 +122,7 @@ def _with_named_models(plan: Plan, free: list[Column], columns: Sequence[Column]
         found = settle("which_predicted", "predicted", weigh(evidence.PREDICTED, clues.named, clues))
         predicted = [found] if found else []
     _refuse_regression(plan.actual, predicted, [column for column in scored if column not in as_scores])
-    return replace(plan, models=_paired(predicted, scored, plan.actual, asked.positive, named_by_user=True))
+    return replace(plan, models=_paired(predicted, scored, plan.actual, positive, named_by_user=True))
 
 
 def _with_models(plan: Plan, free: list[Column], positive: str | None) -> Plan:

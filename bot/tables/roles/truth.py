@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from bot.tables import names
+from bot.tables import labels, names
 from bot.tables.names import Role
 from bot.tables.profiles import Column, without
 
@@ -47,6 +47,16 @@ class TruthClues:
             return False
         by_labels = (each.hint.target == column.hint.target for each in self.predictions)
         return any(by_labels) or any(_names_a_class_of(score, column) for score in self.scores)
+
+    def has_a_column_a_class(self, column: Column) -> bool:
+        """Where no name marks a model's column, bare class names may head its chances."""
+        if self.predictions or self.scores or not column.has_words:
+            return False
+        return len(self._headings & column.counts.keys()) > max(2, len(column.counts) // 2)
+
+    @cached_property
+    def _headings(self) -> set[str]:
+        return {labels.key(column.name) for column in self._fractions}
 
     def is_only_yes_or_no(self, column: Column) -> bool:
         """Beside scores, the one column of a few codes, or failing that the one column of a few words."""
@@ -108,7 +118,7 @@ class TruthClues:
     def _could_be_truth(self, column: Column) -> bool:
         if column.hint.role is Role.DERIVED or not column.could_be_labels:
             return False
-        if column.hint.role is Role.ACTUAL or column in self.fitting:
+        if column.hint.role is Role.ACTUAL or column in self.fitting or self.has_a_column_a_class(column):
             return True
         if self.predictions:
             return not self.fitting and _goes_with(column, self.predictions[0])

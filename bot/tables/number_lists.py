@@ -1,0 +1,116 @@
+"""Several numbers a row as one array, whether they stand in a column each or as a list in one cell."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from bot.limits import MAX_CLASSES
+from bot.tables import numbers
+from bot.tables.formats.sheets import LONGEST_SAMPLED
+from bot.tables.layout.table import Table
+from bot.tables.names import Hint, Role
+from bot.tables.profiles import MOSTLY, Column
+from metrics.tally import Floats
+
+FEWEST = 3  # a pair is the score of one class against the other
+ROWS_FETCHED = 200
+LONG_LIST = 100  # items; the sample cuts such a list short
+_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)|nan|null|None"
+_CALLS = r"(?:tensor|array|np\.\w+)\(|,\s*(?:dtype|device|grad_fn)=[^,)]*"
+_BETWEEN = r"[\s,;|\[\]()'\"]"
+_LIST = re.compile(rf"{_BETWEEN}*(?>(?:{_NUMBER})(?:{_BETWEEN}+|$)){{{FEWEST},}}")
+
+
+def of_columns(columns: Sequence[Column], name: str) -> Column:
+    dtype = pl.Array(pl.Float64, len(columns))
+    made = pl.map_batches([column.id for column in columns], _side_by_side, dtype, is_elementwise=True)
+    return Column.made_from(columns, name, "array", made, figures=np.column_stack([c.figures for c in columns]))
+
+
+def in_one_column(column: Column, table: Table) -> Column | None:
+    """None unless nearly every cell is a list of numbers, all of one length."""
+    cells, is_named = list(column.values), column.hint.role in (Role.SCORE, Role.PREDICTED, Role.OUTPUT)
+    first = next(filter(None, cells), "")
+    is_cut_short = len(first) >= LONGEST_SAMPLED or first.count(",") + 1 == LONG_LIST
+    if (is_cut_short and _is_list(first[:LONG_LIST].rstrip("+-e."))) or column.name in table.unsampled:
+        # Embeddings are long lists too, and too heavy to fetch on the off chance.
+        cells = table.rows.select(column.id).head(ROWS_FETCHED).collect().to_series().to_list() if is_named else []
+    elif not _is_list(first):
+        return None
+    lengths = Counter(len(_items(cell)) if _is_list(cell) else 0 for cell in cells[:ROWS_FETCHED] if cell)
+    width = max(lengths, key=lambda each: lengths[each], default=0)
+    if not FEWEST <= width <= MAX_CLASSES or lengths[width] < MOSTLY * lengths.total():
+        return None
+    figures = np.full((len(column.values), width), np.nan)
+    known = _from_text(pl.Series(cells[: len(figures)], dtype=pl.String), width).to_numpy()
+    # Only the first rows of the sample are the first rows of the table.
+    lined_up = len(known) if len(cells) == len(figures) else min(len(known), ROWS_FETCHED)
+    figures[:lined_up] = known[:lined_up]
+    made = pl.col(column.id).map_batches(
+        partial(_from_text, width=width), pl.Array(pl.Float64, width), is_elementwise=True
+    )
+    return Column.made_from([column], column.name, "array", made, figures=figures)
+
+
+def first_of(array: Column) -> Column:
+    """Its first number, as a column of scores to weigh other columns against."""
+    figures = array.figures[:, 0]
+    return Column(
+        array.index, array.name, list(map(str, figures.tolist())), Hint(Role.SCORE, array.hint.words), figures
+    )
+
+
+def complete(figures: Floats) -> np.typing.NDArray[np.bool_]:
+    """The rows that hold a number for every class. Minus infinity is one: the log of no chance."""
+    found: np.typing.NDArray[np.bool_] = np.isfinite(figures.max(axis=1))
+    return found
+
+
+def _is_list(cell: str) -> bool:
+    return bool(_LIST.fullmatch(re.sub(_CALLS, "", cell))) and "..." not in cell
+
+
+def _items(cell: str) -> list[str]:
+    return re.findall(_NUMBER, re.sub(_CALLS, "", cell))
+
+
+def _side_by_side(columns: Sequence[pl.Series]) -> pl.Series:
+    figures = np.empty((len(columns), len(columns[0])))
+    for line, cells in zip(figures, columns, strict=True):
+        line[:] = _as_numbers(cells).to_numpy()
+    return _array(np.ascontiguousarray(figures.T))
+
+
+def _as_numbers(cells: pl.Series) -> pl.Series:
+    plain = cells.cast(pl.Float64, strict=False)
+    if plain.null_count() == cells.null_count():
+        return plain
+    return pl.select(numbers.parse(pl.lit(cells).cast(pl.String))).to_series()
+
+
+def _from_text(cells: pl.Series, width: int) -> pl.Series:
+    """Most lists are plainly written, and the slower pattern reads only the others."""
+    figures = _of_width(cells.str.strip_chars("[]").str.replace_all(", ", ",", literal=True).str.split(","), width)
+    if len(unread := np.flatnonzero(~complete(figures))):
+        figures[unread] = _of_width(cells.gather(unread).str.replace_all(_CALLS, "").str.extract_all(_NUMBER), width)
+    return _array(figures)
+
+
+def _of_width(items: pl.Series, width: int) -> Floats:
+    fits = (items.list.len() == width).fill_null(value=False)
+    figures = np.full((len(items), width), np.nan)
+    if fits.any():
+        figures[fits.to_numpy()] = (
+            items.filter(fits).explode().cast(pl.Float64, strict=False).to_numpy().reshape(-1, width)
+        )
+    return figures
+
+
+def _array(figures: Floats) -> pl.Series:
+    """Null where a row is not complete."""
+    array, is_complete = pl.Series(figures), complete(figures)
+    return array if is_complete.all() else pl.select(pl.when(pl.Series(is_complete)).then(array)).to_series()

@@ -1,0 +1,101 @@
+"""What handing the least sure cases to a person would buy. Half of the rows choose the cut, and the rest score it."""
+
+import math
+
+import numpy as np
+
+from metrics.inference import means
+from metrics.inference.comparison import unpaired
+from metrics.inference.intervals import ALPHA, wilson
+from metrics.inference.sample import Sample, sum_by
+from metrics.results.outputs import Deferral, Handover
+from metrics.tally import Bools, Floats, Ints
+
+SEED = 0
+SHARES_TRIED = np.arange(95, 15, -5) / 100
+SHARES_LISTED = (0.9, 0.7, 0.5)
+FEWEST_CASES = 60
+FEWEST_MISTAKES = 10
+
+
+def of(confidence: Floats, is_right: Bools, sample: Sample, target: float | None) -> Deferral | None:
+    """None where the rows are too few to halve, or all equally sure. `sample` has a cell for each row."""
+    cuts = _cuts(confidence)
+    if not len(cuts) or sample.worth(is_right | True) < FEWEST_CASES or sample.worth(~is_right) < FEWEST_MISTAKES:
+        return None
+    kind: Ints = 2 * np.searchsorted(cuts, confidence, side="right") + is_right
+    (choosing, chooser), (kind, sample) = _halves(kind, sample, 2 * len(cuts) + 2)
+    decided, right = _above_each_cut(choosing, chooser, len(cuts))
+    passed = kind // 2
+    usable = [
+        at for at in range(len(cuts)) if decided[at + 1] and passed.min(initial=at + 1) <= at < passed.max(initial=0)
+    ]
+    if not usable or (kind % 2).all():
+        return None
+    meeting = [at for at in usable if target and _surely(right[at + 1], decided[at + 1], chooser) >= target]
+    # Otherwise, the cut at which the share of mistakes handed over most exceeds the share of right answers.
+    wrong = decided - right
+    best = meeting[0] if meeting else max(usable, key=lambda at: right[at + 1] * wrong[0] - wrong[at + 1] * right[0])
+    listed = sorted({min(usable, key=lambda at: abs(decided[at + 1] / decided[0] - s)) for s in SHARES_LISTED} - {best})
+    chosen, *others = (_handover(cuts[at], passed > at, kind % 2 == 1, sample) for at in (best, *listed))
+    handed_over = means.share(kind[passed <= best] % 2 == 1, sample.only(passed <= best)).estimate
+    (lowest_gain, _), p = unpaired(chosen.accuracy, handed_over)
+    return Deferral(
+        rows=int(sample.rows.sum()),
+        accuracy=means.share(kind % 2 == 1, sample).estimate,
+        helps=lowest_gain > 0 and p < ALPHA,
+        target=target if meeting else None,
+        chosen=chosen,
+        others=others,
+    )
+
+
+def _cuts(confidence: Floats) -> Floats:
+    """Round numbers that let through about 95%, 90% and so on. No label has a say in them."""
+    ordered = np.sort(confidence)
+    places = ((1 - SHARES_TRIED) * len(ordered)).round().astype(int).clip(max=len(ordered) - 1)
+    slack = len(ordered) // 100
+    found = []
+    for place in places.tolist():
+        at = float(ordered[place])
+        below = max(int(np.searchsorted(ordered, at)) - slack - 1, 0)
+        rounded = (math.floor(at * 10**digits + 1e-9) / 10**digits for digits in range(1, 13))
+        found.append(next((each for each in rounded if ordered[below] < each <= at), at))
+    # Where the surest answers share one figure, that figure is worth trying however few rows it lets through.
+    found += [ordered[-1]] if len(ordered) > 1 and ordered[-1] == ordered[-max(5 * slack, 2) :][0] else []
+    return np.unique([cut for cut in found if cut > ordered[0]])
+
+
+def _halves(kind: Ints, sample: Sample, kinds: int) -> list[tuple[Ints, Sample]]:
+    """At random, with each subject on one side. The order of the rows decides nothing."""
+    random = np.random.default_rng(SEED)
+    if sample.subjects is None and sample.weights is None:
+        rows = np.bincount(kind, minlength=kinds)
+        first = random.binomial(rows, 0.5)
+        return [(np.flatnonzero(half), Sample(half[half > 0])) for half in (first, rows - first)]
+    if sample.subjects is not None:
+        chooses = (random.permutation(int(sample.subjects.max()) + 1) % 2 == 0)[sample.subjects]
+    else:
+        chooses = np.empty(len(kind), dtype=bool)
+        chooses[np.lexsort((sample.amounts, kind))] = random.random(len(kind)) < 0.5
+    return [(kind[side], sample.only(side)) for side in (chooses, ~chooses)]
+
+
+def _above_each_cut(kind: Ints, sample: Sample, cuts: int) -> tuple[Floats, Floats]:
+    """The weight of all rows and of the right ones: with no cut, and then at each."""
+    totals = sum_by(kind, sample.amounts, 2 * cuts + 2).reshape(-1, 2)[::-1].cumsum(axis=0)[::-1]
+    return totals.sum(axis=1), totals[:, 1]
+
+
+def _surely(right: float, decided: float, sample: Sample) -> float:
+    size = sample.worth(sample.rows > 0) * decided / float(sample.amounts.sum())
+    return wilson(min(right / decided, 1) * size, size)[0]
+
+
+def _handover(cut: float, is_decided: Bools, is_right: Bools, sample: Sample) -> Handover:
+    return Handover(
+        confidence=cut,
+        decided=means.share(is_decided, sample).estimate,
+        accuracy=means.share(is_right[is_decided], sample.only(is_decided)).estimate,
+        mistakes_handed_over=float(np.average(~is_decided[~is_right], weights=sample.amounts[~is_right])),
+    )
