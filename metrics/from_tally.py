@@ -16,6 +16,7 @@ from metrics.measures import areas, figures, probabilities, two_class
 from metrics.measures.definitions import estimates
 from metrics.measures.ranking import Ranking
 from metrics.report import AtPrevalence, ModelReport, Sampling, Threshold
+from metrics.results.trend import PERIOD
 from metrics.tally import GROUP, POSITIVE, REPEAT, SUBJECT, Ints, Model, Tally
 from metrics.values import Cells, Estimate, counts_of
 
@@ -62,7 +63,11 @@ def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> Mode
     if threshold is None:
         added["deferral"] = from_outputs.when_to_trust(tally, model, goal)
     if GROUP in tally.dimensions:
-        added["groups"] = groups.reports(cells, predicted)
+        added["groups"] = groups.reports(cells, predicted, tally if ranking else None)
+    if PERIOD in tally.dimensions:
+        from metrics.analyses import trend
+
+        added["trend"] = trend.report(cells, predicted)
     if folds := Folds.of(cells):
         listed = folds.reports(predicted, by_fold)
         added |= {"folds": listed, "cross_validation": folds.summary(listed, len(averaged))}

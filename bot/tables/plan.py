@@ -7,6 +7,7 @@ import polars as pl
 
 from bot.reading import Note
 from bot.tables.filters import Filter
+from bot.tables.grouping.grouping import Grouping
 from bot.tables.profiles import Column
 
 
@@ -62,6 +63,7 @@ class Plan:
     stack: tuple[Column, ...] = ()  # together they say which model or task a row belongs to
     stacks_tasks: bool = False
     group: Column | None = None
+    grouping: Grouping | None = None  # in place of `group`: periods, ranges or several columns
     fold: Column | None = None
     repeat: Column | None = None
     count: Column | None = None
@@ -112,5 +114,7 @@ class Plan:
         for role in ("count", "weight", "fold", "repeat", "subject", "group"):
             if column := getattr(self, role):
                 yield role, column
+        if self.grouping:
+            yield from (("time" if each is self.time else "group", each) for each in self.grouping.columns)
         yield from (("filter", each.column) for each in self.filters)
         yield from ((role, column) for role, column in (("id", self.id), ("time", self.time)) if column)

@@ -88,8 +88,7 @@ def _paired(results: list[Result]) -> tuple[list[Result], list[Note]]:
 
 
 def _built(result: Result) -> Built:
-    group = result.tables[0].plan.group
-    return tallies.build(result.part, result.classes, group.name if group else "")
+    return tallies.build(result.part, result.classes, result.tables[0].plan)
 
 
 def _reading(table: Passed, built: Sequence[Built], notes: Sequence[Note]) -> Reading:

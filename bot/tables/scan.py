@@ -50,11 +50,15 @@ def scan(
     table: Table, plan: Plan, progress: Callable[[int], None] | None, *, with_ids: bool, with_places: bool = False
 ) -> Scanned:
     labels, figures = label_columns(plan), _figures(table, plan, with_ids=with_ids)
-    flags = _flags(table, plan)
+    flags, derived = _flags(table, plan), {GROUP: plan.grouping.key} if plan.grouping else {}
     lines = table.rows.with_row_index(cells.place(0)) if with_places else table.rows
     figures |= {cells.place(0): pl.col(cells.place(0))} if with_places else {}
-    rows = lines.with_columns(**figures).select(
-        *figures, **{name: pl.col(column.id) for name, column in labels.items()}, **flags, **_counts(table, plan)
+    rows = lines.with_columns(**figures, **derived).select(
+        *figures,
+        *derived,
+        **{name: pl.col(column.id) for name, column in labels.items()},
+        **flags,
+        **_counts(table, plan),
     )
     size = pl.col(SIZE).sum() if plan.count and not figures else pl.len()
     if plan.count and figures:
@@ -66,7 +70,7 @@ def scan(
     for batch in rows.collect_batches(chunk_size=min(BATCH_ROWS, BATCH_SCORES // class_scores)):
         # Grouping by a flag costs as much as by a label, so only those that occur take part.
         raised = [name for name in flags if batch[name].any()]
-        counted = batch.group_by(*labels, *raised).agg(size.cast(pl.Int64).alias(SIZE), *figures)
+        counted = batch.group_by(*labels, *derived, *raised).agg(size.cast(pl.Int64).alias(SIZE), *figures)
         counted = counted.with_columns(
             pl.col(list(labels)).cast(pl.String).fill_null(""),
             *(pl.lit(value=False).alias(name) for name in flags if name not in raised),

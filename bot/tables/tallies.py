@@ -15,7 +15,7 @@ from bot.tables.cells import ACTUAL, SIZE, WEIGHT, rows_in, sizes
 from bot.tables.classes import Classes
 from bot.tables.orientation import Oriented, Target, is_confidence, orient
 from bot.tables.parts import Part
-from bot.tables.plan import ModelColumns, Scores
+from bot.tables.plan import ModelColumns, Plan, Scores
 from bot.tables.roles.scores import bears_out
 from metrics.tally import (
     FOLD,
@@ -41,19 +41,19 @@ class Built:
     notes: tuple[Note, ...]
 
 
-def build(part: Part, classes: Classes, group_column: str) -> Built:
-    built = _build(part, part.frame, classes, group_column)
+def build(part: Part, classes: Classes, plan: Plan) -> Built:
+    built = _build(part, part.frame, classes, plan)
     if part.training is None:
         return built
     label_columns = [ACTUAL, *(frame.predicted(i) for i, model in enumerate(part.models) if model.predicted)]
     training = part.training.filter(pl.col(name).is_in(list(classes.code)) for name in label_columns)
     if training.is_empty():
         return built
-    trained = _build(part, training.drop(GROUP, FOLD, REPEAT, strict=False), classes, group_column).tally
+    trained = _build(part, training.drop(GROUP, FOLD, REPEAT, strict=False), classes, plan).tally
     return replace(built, tally=replace(built.tally, training=trained))
 
 
-def _build(part: Part, cells: pl.DataFrame, classes: Classes, group_column: str) -> Built:
+def _build(part: Part, cells: pl.DataFrame, classes: Classes, plan: Plan) -> Built:
     size, truth = cells[SIZE].to_numpy(), _codes(cells[ACTUAL], classes.code)
     models = []
     scores: list[str] = []
@@ -73,9 +73,12 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, group_column: str)
             model, used, about = _with_scores(model, cells, place, columns, truth, classes)
             scores, notes = scores + used, notes + about
         models.append(replace(model, name=part.model_names[place]) if part.model_names else model)
-    dimensions = {
-        name: _dimension(cells, name, group_column) for name in (GROUP, FOLD, REPEAT) if name in cells.columns
-    }
+    dimensions = {name: _dimension(cells, name) for name in (FOLD, REPEAT) if name in cells.columns}
+    if GROUP in cells.columns and plan.grouping:
+        divided = plan.grouping.divide(cells[GROUP], cells[SIZE])
+        dimensions, notes = dimensions | divided.dimensions, [*notes, *divided.notes]
+    elif GROUP in cells.columns:
+        dimensions[GROUP] = _dimension(cells, GROUP, plan.group.name if plan.group else "")
     tally = Tally(classes.names, classes.positive is not None, truth, size, models, dimensions, scale=classes.scale)
     if SUBJECT in cells.columns:
         tally = _by_subject(tally, cells[SUBJECT].explode())
@@ -156,7 +159,7 @@ def _unless_a_cut(columns: ModelColumns, found: Oriented, target: Target) -> lis
     return [] if bears_out(columns.scores, columns.predicted) else [Note("not_a_cut", names)]
 
 
-def _dimension(cells: pl.DataFrame, dimension: str, group_column: str) -> Dimension:
+def _dimension(cells: pl.DataFrame, dimension: str, group_column: str = "") -> Dimension:
     cells = cells.select(pl.col(dimension).fill_null(""), SIZE)
     spelt = labels.names_in(sizes(cells, dimension))
     names = sorted(set(spelt.values()), key=labels.natural_order)
