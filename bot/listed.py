@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING
 
+from bot.errors import InputError
+from bot.reading import Note
+from bot.request.request import Request
 from metrics.results.listing import Listing
 
 if TYPE_CHECKING:
@@ -12,16 +15,24 @@ if TYPE_CHECKING:
 _FORMULA = r"^(?:[\t\r\n]|\s*[-=+@＝＋－＠])"
 _NUMBER_OR_DASH = r"^ *(?:[-+](?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?%?|-+) *$"
 ROWS_AT_ONCE = 500_000
+_NO_TRUTH = frozenset(
+    "no_truth no_truth_or_model unsure_truth which_actual column_empty no_usable_rows filters_exclude_all".split()
+)
 
 
 @dataclass(frozen=True)
 class ListedRows:
     listing: Listing
     frame: "pl.DataFrame"  # the user's own columns as written, the most confident row first
+    telling: tuple[str, ...] = ()  # the columns that say most about a row, for the few that a reply shows
 
     @property
     def file_name(self) -> str:
         return f"{self.listing.kind}.csv"
+
+    def first(self, count: int) -> list[tuple[str | None, ...]]:
+        """In the telling columns."""
+        return list(zip(*(self.frame[name].head(count).cast(str) for name in self.telling), strict=True))
 
     def write_csv(self, stream: IO[bytes]) -> None:
         """With the byte-order mark by which Excel knows UTF-8, and an apostrophe before whatever it would run."""
@@ -32,6 +43,25 @@ class ListedRows:
         )
         for rows in self.frame.iter_slices(ROWS_AT_ONCE):
             _as_text(rows).write_csv(stream, include_header=False, line_terminator="\r\n")
+
+
+@dataclass(frozen=True)
+class Contacts:
+    """A list from a table that has no outcomes, and so no report."""
+
+    rows: ListedRows
+    file: str
+    column: str  # the model's, which chose the rows
+    notes: tuple[Note, ...]
+    could_be_truth: str | None
+
+
+def may_do_without_outcomes(request: Request, error: InputError) -> bool:
+    """Whether the request only asks who is flagged, and the error only says that there is no truth."""
+    cut = request.cut
+    is_list = request.listed == "flagged" or (request.listed is None and cut.is_set)
+    needs_truth = cut.targets or cut.threshold == "best" or request.cost or request.require or request.searches
+    return is_list and not (needs_truth or request.table.by) and error.code in _NO_TRUTH
 
 
 def _as_text(rows: "pl.DataFrame") -> "pl.DataFrame":

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from bot.errors import InputError
+from bot.reading import BLANK
 from bot.request import options
+from bot.request.quoting import quoted
 from bot.request.request import Condition
 from bot.tables import labels, numbers
 from bot.tables.layout.table import Table
@@ -18,6 +20,7 @@ _COMPARE = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operato
 _ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 VALUES_LISTED = 20
 _YES, _NO = {"1", "true"}, {"0", "false"}
+_BLANKS = (BLANK, "(kosong)")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Filter:
         sign, values, text = self.condition.operator, self.condition.values, cell.cast(pl.String)
         if sign in _COMPARE:
             return self._compared(text).fill_null(value=False)
+        if any(value.lower() in _BLANKS for value in values):
+            values = (*values, *blanks_in(self.column))
         return is_one_of(text, values) if sign == ":" else ~is_one_of(text, values)
 
     def _compared(self, text: pl.Expr) -> pl.Expr:
@@ -56,10 +61,21 @@ class Filter:
 def is_one_of(text: pl.Expr, values: Sequence[str]) -> pl.Expr:
     """Case and padding aside. A whole number also matches with a zero decimal, and 1 and 0 match true and false."""
     spellings = set()
-    for value in (re.sub(r"^(-?\d+)[.,]0$", r"\1", each.strip().lower()) for each in values):
+    for value in map(plain, values):
         same = _YES if value in _YES else _NO if value in _NO else {value}
         spellings |= same | {each + end for each in same if re.fullmatch(r"-?\d+", each) for end in (".0", ",0")}
     return text.fill_null("").str.strip_chars().str.to_lowercase().is_in(sorted(spellings))
+
+
+def plain(value: str) -> str:
+    """The same for all the spellings that one filter keeps."""
+    value = re.sub(r"^(-?\d+)[.,]0$", r"\1", value.strip().lower())
+    return "1" if value in _YES else "0" if value in _NO else value
+
+
+def blanks_in(column: Column) -> set[str]:
+    """What `(blank)` stands for. NA and none are blanks only among numbers, since among words they may be values."""
+    return {*_BLANKS, *labels.ALWAYS_MISSING, *(labels.MISSING_AMONG_NUMBERS if column.is_numeric else ())}
 
 
 def matching(cells: Sequence[str], values: Sequence[str]) -> list[str]:
@@ -71,7 +87,7 @@ def matching(cells: Sequence[str], values: Sequence[str]) -> list[str]:
 def check(wanted: Filter, table: Table) -> None:
     """Refuses a value that no row has, since a slip would otherwise drop rows, or keep them, in silence."""
     column, condition = wanted.column, wanted.condition
-    unseen = [value for value in condition.values if not matching(list(column.distinct), [value])]
+    unseen = [value for value in condition.values if not matching([*column.distinct, *_BLANKS], [value])]
     if condition.operator in _COMPARE or not unseen:
         return
     text = pl.col(column.id).cast(pl.String)
@@ -84,6 +100,10 @@ def check(wanted: Filter, table: Table) -> None:
 def no_such_value(column: Column, value: str, known: Sequence[str]) -> InputError:
     known = sorted(filter(None, known), key=labels.natural_order)
     return InputError("no_such_value", name=column.name, value=value, known=known, example=example(column, known))
+
+
+def blank_example(column: Column) -> str:
+    return options.write("where", f"{quoted(column.name)}:{BLANK}")
 
 
 def example(column: Column, values: Sequence[str] = ()) -> str:

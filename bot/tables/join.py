@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from bot.errors import InputError
 from bot.reading import Note
@@ -22,10 +23,12 @@ from bot.tables.names import Hint, Role, vocabulary
 from bot.tables.profiles import Column, find, profile
 from bot.tables.roles import structure
 from bot.tables.sources import Source
+from bot.tables.written import WRITTEN
 
 SAMPLE_ROWS = 2_000
 MOST_SLIPS = 0.3  # of a file's lines, that contradict another with the same id
 LEAST_MATCHED = 0.01
+_PACKED = ~cs.contains(WRITTEN)
 _TRUTH_FILES, _PREDICTION_FILES = vocabulary("files", "truth"), vocabulary("files", "predictions")
 
 
@@ -67,15 +70,21 @@ def _side(source: Source, key: Sequence[Column], asked: TableOptions, place: int
     columns = [column for column in source.columns if column not in key and (column in wanted or _may_matter(column))]
     rows = source.table.rows
     cells = {f"{place} {column.id}": _packed(column) for column in columns}
+    if asked.keeps_rows:
+        cells |= {_written(place, column): pl.col(column.id) for column in source.columns}
     has_overflow = OVERFLOW in rows.collect_schema()
     slipped = pl.col(OVERFLOW).fill_null("").str.strip_chars() != "" if has_overflow else pl.lit(value=False)
     found = rows.select(pl.when(~slipped).then(ids.key(*(pl.col(c.id) for c in key))).alias(KEY), **cells).collect()
-    if found[KEY].has_nulls() and cells:
-        found = found.filter(pl.any_horizontal(pl.all().is_not_null()))  # blank lines
+    if found[KEY].has_nulls() and columns:
+        found = found.filter(pl.any_horizontal(_PACKED.is_not_null()))  # blank lines
     side = _Side(source, place, key, columns, found.drop_nulls(KEY))
     if without_id := found[KEY].null_count():
         side = replace(side, notes=(Note("no_id", {"file": source.name, "rows": without_id}),), left_out=without_id)
     return side
+
+
+def _written(place: int, column: Column) -> str:
+    return f"{place} {WRITTEN}{column.id}"
 
 
 def _may_matter(column: Column) -> bool:
@@ -118,7 +127,7 @@ def _without_duplicates(side: _Side) -> _Side:
     """
     if ids.are_distinct(side.rows[KEY]):
         return side
-    distinct = side.rows.unique(maintain_order=True)
+    distinct = side.rows.unique(_PACKED, maintain_order=True)
     agreed = distinct.filter(pl.col(KEY).is_unique())
     is_explained = any(structure.is_id(column) or structure.has_structure_name(column) for column in side.columns)
     if agreed.height < distinct.height and (is_explained or agreed.height < (1 - MOST_SLIPS) * distinct.height):
@@ -166,15 +175,21 @@ def _table(sides: Sequence[_Side], rows: pl.DataFrame) -> tuple[Table, list[Hint
             pl.col(KEY),
         )
     ]
+    written = {
+        column.name: pl.coalesce(pl.col(_written(side.place, side.key[at])).cast(pl.String) for side in sides)
+        for at, column in enumerate(sides[0].key)
+    }
     for side, role in zip(sides, _file_roles(sides), strict=True):
         for column in (each for each in side.source.columns if each not in side.key):
             is_shared = times[names.squash(column.name)] > 1
             name = f"{column.name} ({side.source.name})" if is_shared else column.name
             values = pl.col(f"{side.place} {column.id}") if column in side.columns else pl.lit(None, pl.String)
+            written[name] = pl.col(_written(side.place, column))
             found.append((name, _hint(column, side, role, side.place if is_shared else None), values))
     cells = [values.alias(column_id(i)) for i, (_, _, values) in enumerate(found)]
+    kept = {WRITTEN + name: each for name, each in written.items() if _written(0, key) in rows.columns}
     table = Table(
-        [name for name, _, _ in found], rows.lazy().select(cells), as_rows(sampled.select(cells)), rows.height
+        [name for name, _, _ in found], rows.lazy().select(*cells, **kept), as_rows(sampled.select(cells)), rows.height
     )
     return table, [hint for _, hint, _ in found]
 

@@ -18,8 +18,8 @@ _NUMBER = re.compile(r"[-+]?(?:\d{1,30}[.,]?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2}
 _PLAIN_NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{0,17}[1-9])?")
 _INVISIBLE = str.maketrans("", "", "\0\u200b\ufeff")
 _BOOLEANS = {"true": "1", "false": "0"}
-_ALWAYS_MISSING = {"", "nan", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#null!", "#name?", "#num!"}
-_MISSING_AMONG_NUMBERS = {"none", "na", "n/a", "n.a.", "null", "nil", "?", "-", "--", "–", "—", ".", "missing", "\\n"}
+ALWAYS_MISSING = {"", "nan", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#null!", "#name?", "#num!"}
+MISSING_AMONG_NUMBERS = {"none", "na", "n/a", "n.a.", "null", "nil", "?", "-", "--", "–", "—", ".", "missing", "\\n"}
 LONGEST_WRAPPED = 200
 
 
@@ -58,9 +58,9 @@ def is_fraction(label_key: str) -> bool:
 def missing_among(keys: Iterable[str]) -> set[str]:
     """None and NA can be real classes among words, such as no symptoms or North America, but not among numbers."""
     keys = set(keys)
-    others = keys - _ALWAYS_MISSING - _MISSING_AMONG_NUMBERS
+    others = keys - ALWAYS_MISSING - MISSING_AMONG_NUMBERS
     among_numbers = 2 * sum(map(is_number, others)) >= len(others) > 0
-    return keys - others if among_numbers else keys & _ALWAYS_MISSING
+    return keys - others if among_numbers else keys & ALWAYS_MISSING
 
 
 def keys_in(column: Iterable[str]) -> dict[str, str]:
@@ -83,7 +83,7 @@ def names_in(sizes: Mapping[str, int]) -> dict[str, str]:
 
 
 def could_be_missing(label_key: str) -> bool:
-    return label_key in _ALWAYS_MISSING or label_key in _MISSING_AMONG_NUMBERS
+    return label_key in ALWAYS_MISSING or label_key in MISSING_AMONG_NUMBERS
 
 
 def words(text: str) -> list[str]:

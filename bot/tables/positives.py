@@ -22,7 +22,7 @@ _PAIRS = [
 ]
 NEGATIONS = ("not", "no", "non", "tidak", "tak", "bukan", "tdk")
 # What a use case hopes for, and so never what it looks for.
-_ALL_IS_WELL = frozenset(
+ALL_IS_WELL = frozenset(
     "ham normal legit legitimate genuine honest clean healthy benign good ok pass passed safe valid original human"
     " graduate graduated stay stayed retained active paid repaid approved harmless survived"
     " lulus aktif bertahan lanjut sehat bersih aman baik sah asli lancar jujur jinak".split()
@@ -49,10 +49,10 @@ def choose(classes: Mapping[str, str], wanted: Wanted, column: str) -> tuple[str
     if len(classes) > 2:
         return None
     if wanted.likely is not None:
-        if fine := len(classes) == 2 and _only_one_of(classes, _ALL_IS_WELL):
+        if fine := len(classes) == 2 and _only_one_of(classes, ALL_IS_WELL):
             return next(key for key in classes if key != fine), "use_case"
         said = set(labels.words(column))
-        if said & _ALL_IS_WELL - {"asli", "original", "human"} and said.isdisjoint(NEGATIONS):
+        if said & ALL_IS_WELL - {"asli", "original", "human"} and said.isdisjoint(NEGATIONS):
             ask_which(classes)  # in a column called "graduated", 1 is not the dropout
     if found := by_convention(classes) or _only_one_of(classes, wanted.known):
         return found, "convention"

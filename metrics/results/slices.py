@@ -2,9 +2,13 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from metrics.values import Frozen
 
 Mistake = Literal["fnr", "fpr", "error_rate"]  # misses among positives, false alarms among negatives, or any mistake
+Skipped = Literal["id", "text", "derived", "constant", "too_many"]
+MOST_PAIRED = 24  # columns
 
 
 class ValueCondition(Frozen):
@@ -45,7 +49,7 @@ class Blind(Frozen):
 
 
 class Cause(Frozen):
-    """The one thing that explains a poor score."""
+    """Something that explains a poor score."""
 
     code: Literal["rare_class", "bad_cut", "weak_scores"]
     metric: str
@@ -55,9 +59,9 @@ class Cause(Frozen):
 class Search(Frozen):
     """What a search for weak spots covered."""
 
-    columns: list[str]
-    paired: list[str]  # those that were also searched in pairs
-    skipped: dict[str, Literal["id", "text", "derived", "constant", "too_many"]]
-    metrics: list[Mistake]  # empty where no kind of mistake has enough cases
+    columns: list[str] = Field(default_factory=list)
+    paired: list[str] = Field(default_factory=list)  # those that were also searched in pairs
+    skipped: dict[str, Skipped] = Field(default_factory=dict)
+    metrics: list[Mistake] = Field(default_factory=list)  # empty where no kind of mistake has enough cases
     blind: Blind | None = None
-    cause: Cause | None = None
+    causes: list[Cause] = Field(default_factory=list)

@@ -1,0 +1,138 @@
+"""A second look at the rows behind a report: to list some of them, or to search them for weak spots."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from bot.errors import InputError, Question
+from bot.listed import Contacts, ListedRows
+from bot.request.request import Request
+from bot.tables import numbers, unlabelled, written
+from bot.tables.features import features_of
+from bot.tables.formats import files
+from bot.tables.judged import Judged, judged_by
+from bot.tables.names import Role
+from bot.tables.plan import ModelColumns, Plan
+from bot.tables.planning import Opened
+from bot.tables.positives import Wanted
+from bot.tables.profiles import Column, find
+from bot.tables.reader import Result
+from bot.tables.roles import structure
+from bot.tables.sources import Source
+from bot.tables.unlabelled import Unlabelled
+from metrics.analyses import causes, listing
+from metrics.analyses.slices.derived import Echoes
+from metrics.analyses.slices.search import weak_spots
+from metrics.goal import Goal
+from metrics.outcomes import Outcomes
+from metrics.report import ModelReport, Report
+from metrics.results.listing import Listed, Listing
+from metrics.results.slices import Search
+
+if TYPE_CHECKING:
+    from metrics.evaluation import Evidence
+
+TELLING_COLUMNS = 5
+
+
+def at_rows(
+    request: Request, evidence: "Mapping[str, Evidence]", results: Mapping[str, Result], report: Report
+) -> tuple[Report, ListedRows | None]:
+    """Both are about the model that the reply puts first, or the weakest task."""
+    name = report.verdict.model if report.verdict and report.verdict.model else report.ranked[0].name
+    name = next(iter(report.advice.tasks or [name]))
+    model = next(each for each in report.models if each.name == name)
+    if (judged := judged_by(name, evidence, results)) is None:
+        if request.listed:
+            raise InputError("list_needs_rows")
+        return _with(report, model, slices=[], search=Search()), None
+    outcomes, rows = Outcomes.of(judged.tally, model.threshold), None
+    with files.named_failures():
+        if request.searches:
+            report = _searched(judged, outcomes, model, report)
+        if request.listed:
+            rows = _listed(request.listed, request, judged, outcomes, report.goal, name)
+    return report.model_copy(update={"listing": rows and rows.listing}), rows
+
+
+def without_outcomes(request: Request, error: InputError, opened: Opened, wanted: Wanted) -> Contacts | None:
+    """The list that a request can still have, where `error` says that its one table has nothing to score."""
+    loaders = [load for sheets in opened.values() for load in sheets.values()]
+    with files.named_failures():
+        if len(loaders) != 1 or (source := loaders[0]()).counted:
+            return None
+        doubted = error.choices if isinstance(error, Question) else []
+        if any(each.hint.role in (Role.ACTUAL, Role.LABEL) for each in source.columns if each.name in doubted):
+            return None
+        if (new := unlabelled.alone(source, request.table, wanted)) is None:
+            return None
+        rows = _contacts(new, source, None, Goal(cut=request.cut), None, None)
+    weak = find(source.columns, str(error.values["name"])) if error.code in ("unsure_truth", "which_actual") else None
+    could_be_truth = weak.name if weak and len(weak.counts) == 2 else None
+    return Contacts(rows, source.name, new.columns.columns[-1].name, new.notes, could_be_truth)
+
+
+def _with(report: Report, model: ModelReport, **added: object) -> Report:
+    models = [each.model_copy(update=added) if each is model else each for each in report.models]
+    return report.model_copy(update={"models": models})
+
+
+def _searched(judged: Judged, outcomes: Outcomes, model: ModelReport, report: Report) -> Report:
+    lead = report.advice.tasks[model.name].key if report.advice.tasks else report.advice.lead
+    features, skipped = features_of(judged)
+    skipped |= {each.name: "derived" for each in filter(Echoes(outcomes).is_derived, features)}
+    features = [each for each in features if each.name not in skipped]
+    found = weak_spots(outcomes, features, lead, report.goal)
+    search = Search(
+        columns=[each.name for each in features],
+        paired=found.paired,
+        skipped=skipped,
+        metrics=found.metrics,
+        blind=found.blind,
+        causes=causes.of_poor_score(outcomes, model, lead, report.goal),
+    )
+    return _with(report, model, slices=found.slices, search=search)
+
+
+def _listed(kind: Listed, request: Request, judged: Judged, outcomes: Outcomes, goal: Goal, name: str) -> ListedRows:
+    source, plan = judged.table.source, judged.table.plan
+    if kind != "mistakes" and not judged.tally.two_class:
+        raise Question("which_to_find", option="positive", choices=list(judged.classes.known.values()))
+    new = unlabelled.beside(judged, outcomes, request.table) if kind == "flagged" else None
+    if new and listing.is_cohort(len(new.places), judged.tally.rows, goal):
+        return _contacts(new, source, plan, goal, outcomes, name)
+    rows = listing.rows_of(kind, outcomes)
+    confidence = listing.confidence(outcomes, rows)
+    order = _stated_confidence(judged.columns) if confidence is None else confidence
+    passed_over = len(new.places) if new else 0
+    found = Listing(kind=kind, total=len(rows), model=name, is_ranked=order is not None, passed_over=passed_over)
+    frame = written.lines(source.table, judged.places[rows], order)
+    return ListedRows(found, frame, _telling(frame, source, plan, [plan.actual, *judged.columns.columns]))
+
+
+def _contacts(
+    new: Unlabelled, source: Source, plan: Plan | None, goal: Goal, known: Outcomes | None, name: str | None
+) -> ListedRows:
+    rows, about = listing.to_contact(new.output, goal, known)
+    scores = None if new.output.scores is None else new.output.scores[rows]
+    found = Listing(kind="flagged", total=len(rows), model=name, no_outcome=about, is_ranked=scores is not None)
+    frame = written.lines(source.table, new.places[rows], scores)
+    return ListedRows(found, frame, _telling(frame, source, plan, new.columns.columns))
+
+
+def _stated_confidence(columns: ModelColumns) -> pl.Expr | None:
+    """Among many classes, a lone score beside the predictions is the confidence in each."""
+    if columns.scores is None or columns.scores.classes != (None,):
+        return None
+    return numbers.parse(pl.col(columns.scores.columns[0].id).cast(pl.String)).fill_nan(None)
+
+
+def _telling(frame: pl.DataFrame, source: Source, plan: Plan | None, results: list[Column]) -> tuple[str, ...]:
+    """What names a row, then its result, and with any room left its first other columns."""
+    naming = [plan.id] if plan and plan.id else list(filter(structure.is_id, source.columns))
+    playing = {column for _, column in plan.roles()} if plan else set()
+    others = [each for each in source.columns if each not in playing and each.hint.role is Role.OTHER]
+    first = next((each.name for each in naming if each.name in frame.columns), frame.columns[0])
+    shown = [first, *(each.name for each in (*results[:3], *others))]
+    return tuple(name for name in dict.fromkeys(shown) if name in frame.columns)[:TELLING_COLUMNS]

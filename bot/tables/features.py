@@ -1,0 +1,160 @@
+"""A table's other columns as features to search, coded so that a filter selects the same rows as a condition."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from bot.tables import filters, labels, names, numbers, written
+from bot.tables.judged import Judged
+from bot.tables.names import Role, vocabulary
+from bot.tables.plan import Plan
+from bot.tables.profiles import FEW_VALUES, Column
+from bot.tables.roles import structure
+from metrics.analyses.slices.features import MOST_VALUES, Codes, Feature, edges_for
+from metrics.results.slices import Skipped
+from metrics.tally import Ints
+
+MOST_COLUMNS, FEWEST_COLUMNS = 1_000, 20
+MOST_CELLS = 500_000_000  # a byte each
+CELLS_HELD_AS_TEXT = 15_000_000  # a larger table is read twice
+SAMPLE_ROWS, SAMPLE_CELLS = 50_000, 2_000_000
+MOSTLY_DISTINCT = 0.5
+MOST_WORDS = 6  # in the usual cell of a column that is not free text
+
+_SEARCHED_ROLES = ("group", "filter", "time", "id")
+_ABOUT_THE_RESULT = frozenset(
+    "correct incorrect correctness wrong error mistake misclassified residual loss benar salah".split()
+)
+_ABOUT_THE_MODEL = names.PREDICTED | names.CHANCE - {"p"} | names.CONFIDENCE
+_CODES = vocabulary("structure", "id") | {"version", "versi", "zip", "zipcode", "postcode"}
+
+
+@dataclass(frozen=True)
+class _Coding:
+    """A feature that has no codes yet, and the way to them."""
+
+    feature: Feature
+    encode: Callable[[pl.Series], Codes]
+
+
+def features_of(judged: Judged) -> tuple[list[Feature], dict[str, Skipped]]:
+    """With a code for each row of the tally; and why each other column that plays no part is not among them."""
+    source, plan = judged.table.source, judged.table.plan
+    cells = written.columns_of(source.table)
+    taken = {column.name for role, column in plan.roles() if role not in _SEARCHED_ROLES}
+    free = [column for column in source.columns if column.name in cells and column.name not in taken]
+    skipped = {each.name: why for each in free if (why := _ruled_out(each, plan))}
+    skipped |= {each.name: "text" for each in free if each.name in source.table.unsampled}
+    free = [column for column in free if column.name not in skipped]
+    most = min(max(MOST_CELLS // len(judged.places), FEWEST_COLUMNS), MOST_COLUMNS)
+    skipped |= {column.name: "too_many" for column in free[most:]}
+    if not (free := free[:most]):
+        return [], skipped
+
+    rows = source.table.rows.select(cells[column.name].alias(column.id) for column in free)
+    if source.table.length * len(free) <= CELLS_HELD_AS_TEXT:
+        rows = rows.collect().lazy()
+    count = min(SAMPLE_ROWS, SAMPLE_CELLS // len(free), len(judged.places))
+    sampled = np.random.default_rng(0).choice(np.sort(judged.places), count, replace=False)
+    sample = pl.concat(written.batches(rows, sampled))
+    found = {column: _coding(column, sample[column.id]) for column in free}
+    skipped |= {column.name: why for column, why in found.items() if isinstance(why, str)}
+    codings = {column.id: each for column, each in found.items() if isinstance(each, _Coding)}
+    return _coded(rows.select(list(codings)), codings, judged.places) if codings else [], skipped
+
+
+def _ruled_out(column: Column, plan: Plan) -> Skipped | None:
+    """By its name. Whatever that leaves open is settled by its values."""
+    hint = column.hint
+    is_output = hint.role in (Role.ACTUAL, Role.PREDICTED, Role.SCORE) and hint.is_plain
+    is_tick = hint.says_only(_ABOUT_THE_RESULT)
+    rivals = [doubt.column for doubt in plan.doubts if doubt.option == "predicted"]
+    if is_output or is_tick or hint.says(_ABOUT_THE_MODEL) or column in (*plan.twins, *rivals):
+        return "derived"
+    is_person = structure.is_subject(column) and (hint.says(structure.ID) or len(column.distinct) > FEW_VALUES)
+    is_many = structure.is_id(column) and not hint.says(structure.CLUSTER) and len(column.distinct) > FEW_VALUES
+    return "id" if is_person or is_many or column.is_numbering else None
+
+
+def _coding(column: Column, sample: pl.Series) -> _Coding | Skipped:
+    blanks = filters.blanks_in(column)
+    spellings = dict(sample.cast(pl.String).fill_null("").rename("cell").value_counts().iter_rows())
+    is_code = bool(column.hint.own) and column.hint.own[-1] in _CODES and len(spellings) <= MOST_VALUES
+    is_ordered = sample.dtype.is_numeric() or (column.is_numeric and not numbers.grouped_value(column.values))
+    if is_ordered and not is_code and len(edges := edges_for(_numbers(sample).to_numpy())) > 1:
+        if column.hint.says(structure.ID) and len(spellings) > MOSTLY_DISTINCT * len(sample):
+            return "id"
+        feature = Feature(column.name, np.empty(0, np.uint8), [None], edges, _points(spellings, blanks, edges))
+        return _Coding(feature, partial(_binned, edges=edges, blanks=sorted(blanks)))
+    if len(spellings) > max(MOSTLY_DISTINCT * len(sample), FEW_VALUES) or _is_prose(spellings):
+        return "text" if any(" " in each.strip() for each in spellings) else "id"
+    return _by_value(column.name, spellings, blanks)
+
+
+def _is_prose(spellings: dict[str, int]) -> bool:
+    return sum(len(each.split()) for each in spellings) > MOST_WORDS * len(spellings)
+
+
+def _by_value(name: str, spellings: dict[str, int], blanks: set[str]) -> _Coding | Skipped:
+    """Each value goes by its commonest spelling."""
+
+    def key(spelling: str) -> str:
+        return "" if (plain := filters.plain(spelling)) in blanks else plain
+
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    for spelling in labels.commonest_first(spellings):
+        forms[key(spelling)][spelling] = spellings[spelling]
+    if len(forms) < 2:
+        return "constant"
+    keys = sorted(forms, key=lambda each: -forms[each].total())[:MOST_VALUES]
+    code = {each: at for at, each in enumerate(keys)}
+
+    def encode(cells: pl.Series) -> Codes:
+        text = cells.cast(pl.String).fill_null("")
+        codes = {each: code.get(key(each), len(keys)) for each in text.unique()}
+        return text.replace_strict(codes, return_dtype=pl.UInt8).to_numpy()
+
+    values = [next(iter(forms[each])).strip() if each else None for each in keys]
+    return _Coding(Feature(name, np.empty(0, np.uint8), values), encode)
+
+
+def _points(spellings: dict[str, int], blanks: set[str], edges: Sequence[float]) -> list[str]:
+    """The whole number in each bin, if there is just one, spelt so that a filter on it finds them all."""
+    if len(spellings) > 2 * len(edges) + len(blanks):
+        return []
+    plain = set(map(filters.plain, spellings)) - blanks
+    are_whole = len(plain) == len(edges) + 1 and all(re.fullmatch(r"0|-?[1-9]\d{0,14}", each) for each in plain)
+    return sorted(plain, key=int) if are_whole else []
+
+
+def _numbers(cells: pl.Series) -> pl.Series:
+    found = cells.cast(pl.Float64, strict=False)
+    if found.null_count() > cells.null_count():
+        return cells.cast(pl.String).to_frame().select(numbers.parse(pl.first())).to_series()
+    return found
+
+
+def _binned(cells: pl.Series, edges: Sequence[float], blanks: Sequence[str]) -> Codes:
+    figures, codes = _numbers(cells).to_numpy(), np.zeros(len(cells), dtype=np.uint8)
+    for edge in edges:  # for so few, faster than a binary search
+        codes += figures >= edge
+    if len(unread := np.flatnonzero(np.isnan(figures))):
+        is_blank = cells.gather(unread).to_frame().select(filters.is_one_of(pl.first().cast(pl.String), blanks))
+        codes[unread] = np.where(is_blank.to_series().to_numpy(), len(edges) + 1, len(edges) + 2)
+    return codes
+
+
+def _coded(rows: pl.LazyFrame, codings: dict[str, _Coding], places: Ints) -> list[Feature]:
+    pieces: dict[str, list[Codes]] = {name: [] for name in codings}
+    for batch in filter(len, written.batches(rows, places)):
+        for name, coding in codings.items():
+            pieces[name].append(coding.encode(batch[name]))
+    line_of_row = (np.cumsum(np.bincount(places) > 0) - 1)[places]
+    return [
+        replace(coding.feature, codes=np.concatenate(pieces.pop(name))[line_of_row]) for name, coding in codings.items()
+    ]

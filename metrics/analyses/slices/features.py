@@ -1,0 +1,99 @@
+"""A column as a small code for each row, and the conditions that can be set on it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from metrics.results.slices import Condition, RangeCondition, ValueCondition
+from metrics.tally import Bools, Floats
+
+Codes = NDArray[np.uint8]
+Span = tuple[int, int]  # the codes from the first, up to but not including the second
+
+CODES = 256
+MOST_VALUES = CODES - 2  # beside a blank and the rest
+MOST_BINS = 24
+BINS_A_BAND = 3
+_QUANTILES = np.array([0.0, 0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99, 1.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """Codes are the bins between `edges`, if there are any, then `values`, and last one for everything else."""
+
+    name: str
+    codes: Codes
+    values: Sequence[str | None] = ()  # None is a blank
+    edges: Sequence[float] = ()
+    points: Sequence[str] = ()  # the one whole number in each bin, if that is all they hold
+
+    @property
+    def bins(self) -> int:
+        return len(self.edges) + 1 if self.edges else 0
+
+    @property
+    def width(self) -> int:
+        return self.bins + len(self.values) + 1
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """Each value, and every range."""
+        ranges = [span for span in combinations(range(self.bins + 1), 2) if span != (0, self.bins)]
+        return [*ranges, *((code, code + 1) for code in range(self.bins, self.width - 1))]
+
+    @cached_property
+    def tested_spans(self) -> list[Span]:
+        """Ranges with two ends are tested on a coarser grid, since every one more makes the test of all stricter."""
+
+        def is_tested(start: int, stop: int) -> bool:
+            is_one_value = stop == start + 1 and bool(self.points)
+            return not self.is_band((start, stop)) or is_one_value or not (start % BINS_A_BAND or stop % BINS_A_BAND)
+
+        return [span for span in self.spans if self.bins <= 2 * BINS_A_BAND or is_tested(*span)]
+
+    def is_band(self, span: Span) -> bool:
+        return span[0] > 0 and span[1] < self.bins
+
+    def holds(self, span: Span) -> Bools:
+        return (self.codes >= span[0]) & (self.codes <= span[1] - 1)
+
+    def condition(self, span: Span) -> Condition:
+        start, stop = span
+        if start >= self.bins:
+            return ValueCondition(column=self.name, value=self.values[start - self.bins])
+        if self.points and stop == start + 1:
+            return ValueCondition(column=self.name, value=self.points[start])
+        low, high = ([None, *self.edges, None][end] for end in span)
+        return RangeCondition(column=self.name, low=low, high=high)
+
+
+def edges_for(numbers: Floats) -> list[float]:
+    """Between every two values if there are few, and otherwise the roundest number near each quantile."""
+    ordered = np.sort(numbers[np.isfinite(numbers)])
+    distinct = np.unique(ordered)
+    if len(distinct) <= MOST_BINS:
+        return [float(each) for each in distinct[1:]]
+    between = ordered[np.rint((_QUANTILES[:-1] + _QUANTILES[1:]) / 2 * (len(ordered) - 1)).astype(int)]
+    edges = {_roundest(low, high) for low, high in pairwise(between.tolist()) if low < high}
+    # A value that fills a quantile, as zero often does, gets a bin to itself.
+    for heavy in {low for low, high in pairwise(between.tolist()) if low == high}:
+        above = distinct[distinct > heavy]
+        edges |= {heavy, *([_roundest(heavy, float(above[0]))] if len(above) else [])}
+    # Edges with no value between them would be one condition under two names.
+    by_place = {int(np.searchsorted(distinct, edge)): edge for edge in sorted(edges)}
+    return [edge for place, edge in by_place.items() if place > 0]
+
+
+def _roundest(low: float, high: float) -> float:
+    """Above `low`, and at most `high`."""
+    if low < 0 <= high:
+        return 0.0
+    power = math.floor(math.log10(max(abs(low), abs(high))))
+    steps = (digit * 10.0**each for each in range(power, max(power - 14, -300), -1) for digit in (5, 1))
+    found = (float(f"{math.floor(high / step) * step:.15g}") for step in steps)
+    return next((each for each in found if low < each <= high), high)
