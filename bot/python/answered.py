@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from bot.answer import Answer
@@ -31,7 +32,7 @@ class AskError(ValueError):
     def of(cls, error: InputError, language: str) -> "AskError":
         say, message = Words(language), failure_message(error, language)
         if not isinstance(error, Question):
-            return cls(f"{message} {say('reply.for_example')} {failure_example(error, language)}", error.code)
+            return cls(f"{message} {say('reply.for_example')}\n{indent(failure_example(error, language), '  ')}", error.code)
         typed = [options.write(error.option, value) for value in error.choices]
         return cls(
             f"{message} {say('report.add_to_words', options=typed)}", error.code, error.option, (*error.choices,)

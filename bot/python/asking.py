@@ -1,6 +1,7 @@
 """The one call."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -14,12 +15,14 @@ from bot.python.answered import Answered, AskError
 from bot.reading import Frame, Upload, Uploads
 from bot.request.language import language_of
 from bot.request.parser import parse
+from bot.request.quoting import QUOTATION
 from bot.request.request import Request
 from bot.settings import Preferences
 
 if TYPE_CHECKING:
     from bot.render.report.provenance import Checksums
 
+_WORD = re.compile(rf"(?>(?:{QUOTATION}|\S)+)")
 NOWHERE = Path(os.devnull)  # as a folder for temporary files, it takes none
 
 
@@ -41,7 +44,8 @@ def ask(
     series, or the names of columns; for several models, a dict of them by name. `everything` shows every metric,
     class, group and finding. A question or a refusal raises `AskError`, which says what to add.
     """
-    text, data = (words, data) if isinstance(words, str) else ("", (words, *data))
+    text, named = _without_files(words) if isinstance(words, str) else ("", [words])
+    data = (*named, *data)
     if "--all" in text.split():  # which is how a reply says to ask for more
         text, everything = text.replace("--all", ""), True
     given = {"actual": actual, "predicted": predicted, "score": score}
@@ -65,6 +69,17 @@ def ask(
             return Answered(found, _checksums_later(uploads.files if uploads else ()))
     except InputError as error:
         raise AskError.of(error, language) from None
+
+
+def _without_files(words: str) -> tuple[str, Sequence[object]]:
+    """As in a shell, the words may name files. A pasted table's cells and a quoted value name none."""
+    if "\n" in words:
+        return words, []
+    if local_files.FILE_NAME.fullmatch(words) and os.path.isfile(words):  # noqa: PTH113, which a long name cannot upset
+        return "", [words]
+    pieces = _WORD.findall(words)
+    files = [each for each in pieces if local_files.FILE_NAME.fullmatch(each)]
+    return " ".join(each for each in pieces if each not in files), files
 
 
 def _uploads(

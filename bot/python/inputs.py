@@ -27,7 +27,8 @@ def gather(data: Sequence[object], roles: Mapping[str, object]) -> tuple[list[st
         columns[option] = ",".join(own)
     if added:
         _check_fit(tables, added, roles)
-    return [_source(name, table, added) for name, table in tables or [(UNNAMED, None)] * bool(added)], columns
+        tables = tables or [(UNNAMED, pl.DataFrame(added))]
+    return [_source(name, table, added) for name, table in tables], columns
 
 
 def _tables(data: Sequence[object]) -> Iterator[tuple[str, Any]]:
@@ -76,10 +77,11 @@ def _collected(table: Any) -> Any:
 def _source(name: str, table: Any, added: Mapping[str, pl.Series]) -> str | Frame:
     if _is_path(table):
         return str(Path(table).expanduser())
+    if not len(table):
+        raise InputError("empty_data")
     if is_pandas(table, "DataFrame"):
         return pandas_frames.as_frame(name, table, added)
-    rows = pl.DataFrame(added) if table is None else table.with_columns(**added)
-    return Frame(name, rows.lazy(), rows.height)
+    return Frame(name, table.with_columns(column.alias(title) for title, column in added.items()).lazy(), len(table))
 
 
 def _arrays(option: str, given: Any, before: Mapping[str, pl.Series]) -> dict[str, pl.Series]:

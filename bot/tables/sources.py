@@ -13,7 +13,7 @@ from bot.reading import Content, Frame, Note, Uploads
 from bot.request.request import TableOptions
 from bot.tables import names
 from bot.tables.formats import files, records, text
-from bot.tables.formats.sheets import Sheet, as_rows, column_id
+from bot.tables.formats.sheets import Sheet, as_rows, column_id, top_length
 from bot.tables.layout import counted
 from bot.tables.layout.counted import Counted
 from bot.tables.layout.table import Table, find_table
@@ -42,8 +42,7 @@ class Source:
 def open_source(name: str, content: Content, uploads: Uploads, asked: TableOptions) -> dict[str, Callable[[], Source]]:
     """A loader for each sheet that the request allows."""
     if isinstance(content, Frame):
-        sheet = partial(records.sheet_of, content.rows, content.length, part=content.part)
-        return {"": partial(_source, name, None, sheet, asked)}
+        return {"": partial(_source, name, None, partial(_sheet_of, content), asked)}
     path = text.scratch_file(uploads.scratch) if isinstance(content, str) else content
     if isinstance(content, str):
         path.write_text(content, encoding="utf-8", errors="replace")
@@ -60,6 +59,15 @@ def open_source(name: str, content: Content, uploads: Uploads, asked: TableOptio
     titles = _sheets_named(list(sheets), asked.sheet) if asked.sheet else list(sheets)
     every = {"sheet": list(sheets)}
     return {title: partial(load, sheets[title], (Note("sheet", {"name": title}),), every) for title in titles}
+
+
+def _sheet_of(frame: Frame) -> Sheet:
+    """A short frame is seen whole, since it may be a crosstab or a table of counts."""
+    sheet = records.sheet_of(frame.rows, frame.length, part=frame.part)
+    width = len(sheet.top[0])
+    if frame.length > top_length(width):
+        return sheet
+    return replace(sheet, top=[*sheet.top, *sheet.sample(range(1, sheet.length), width)], is_whole=True)
 
 
 def _sheets_named(titles: list[str], wanted: str) -> list[str]:
