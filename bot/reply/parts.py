@@ -81,7 +81,7 @@ Part = Text | Bullets | Grid | Measures | Ask
 
 @dataclass(frozen=True)
 class Reply:
-    kind: Literal["report", "guide", "question", "refusal"]
+    kind: Literal["report", "listing", "guide", "question", "refusal"]
     language: str
     title: str
     parts: Sequence[Part]
