@@ -44,8 +44,8 @@ def _label(say: Words, question: Question, value: str) -> str:
     samples = question.values.get("samples")
     columns = samples if isinstance(samples, dict) else {}
     old, _, new = value.partition(":")
-    if question.option == "rows":
-        return say(f"choices.rows.{value}")
+    if question.option in ("rows", "dates"):
+        return say(f"choices.{question.option}.{value}")
     if question.option == "rename" and old == new:
         return say("choices.keep")
     is_several = value == question.choices[-1] and value not in columns and (value == "all" or bool({*",|"} & {*value}))

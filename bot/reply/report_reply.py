@@ -22,6 +22,7 @@ from bot.reply.sections import (
     scores,
     sources,
     tasks,
+    trend,
     warnings,
 )
 from bot.reply.sections.headline import Headline
@@ -74,7 +75,9 @@ def _headline(wording: ReportWords) -> Headline:
         return bar.headline(wording, report.verdict)
     if report.advice.tasks:
         return tasks.headline(wording)
-    return comparison.headline(wording) if report.comparisons else headline.of_model(wording)
+    if report.comparisons:
+        return comparison.headline(wording)
+    return trend.headline(wording) or headline.of_model(wording)
 
 
 def _opening(wording: ReportWords, top: Headline) -> Piece:
@@ -130,6 +133,7 @@ def _one(wording: ReportWords, top: Headline) -> list[Piece]:
     model = wording.model
     is_concluded = bool(model.costs and top.title == wording.say(f"headlines.costs.{model.costs.cheapest}"))
     pieces = [
+        *trend.section(wording, top),
         *decisions.costs(wording, conclude=not is_concluded),
         *cuts.recommended(wording),
         *_details(wording, model),
@@ -145,7 +149,7 @@ def _several(wording: ReportWords) -> list[Piece]:
     pieces += [*comparison.table(wording), *comparison.notes(wording)]
     if not wording.everything:
         pieces += comparison.first_in_brief(wording)
-    about_first = [*decisions.costs(wording, conclude=True), _groups(wording)]
+    about_first = [*decisions.costs(wording, conclude=True), _groups(wording), *trend.section(wording)]
     if not wording.everything:
         return [*pieces, *about_first, Spare(Need.DETAIL, sampling.folds(wording, first))]
     for model in wording.report.ranked:
