@@ -98,10 +98,11 @@ def _matrix(square: Square, request: Request) -> "tuple[Evidence, Reading]":
     rows = square if axis == "actual" else tuple(zip(*square, strict=True))
     classes = [str(i) for i in range(len(rows))]
     notes, alternatives = [Note(f"matrix_{axis}_rows")], {"rows": ["actual", "predicted"], "positive": classes}
-    if asked is None and len(rows) > 2:
-        from metrics.tally import Tally  # NumPy
+    if asked is None and (len(rows) > 2 or request.table.order):
+        from bot.tables.ordering import of_matrix  # NumPy
 
-        return Tally.from_matrix(rows, classes), Reading(tuple(notes), alternatives=alternatives)
+        return of_matrix(rows, request.table.order), Reading(tuple(notes), alternatives=alternatives)
+    notes += [Note("order_not_used")] if request.table.order else []
     positive = asked or "1"
     if positive not in classes:
         raise Question("no_such_positive", option="positive", choices=classes, value=asked)

@@ -18,6 +18,7 @@ from bot.reply.sections import (
     findings,
     groups,
     headline,
+    outputs,
     sampling,
     scores,
     sources,
@@ -57,7 +58,7 @@ def report_reply(
         controls.for_report(wording, readings, use_cases),
         has_more=not wording.everything,
         takes_costs=all(model.per_class is None for model in report.models),
-        steps=controls.steps(wording),
+        steps=[*outputs.steps(wording), *controls.steps(wording)],
         bar=[] if is_asking else bar.questions(wording),
     )
     small_print = _small_print(wording, readings)
@@ -175,6 +176,7 @@ def _details(wording: ReportWords, model: ModelReport) -> list[Piece]:
         *scores.matrix(wording, model),
         *classes.matrix(wording, model),
         *scores.measures(wording, model),
+        *outputs.section(wording, model),
         *classes.per_class(wording, model),
         Spare(Need.FACT, sampling.folds(wording, model)),
     ]

@@ -7,7 +7,7 @@ from bot.errors import InputError
 from bot.request import conditions, quantities
 from bot.request.metric_names import known_metric, metric_key
 from bot.request.request import Condition, Request
-from metrics.measures.definitions import METRICS, RANKABLE, direction
+from metrics.measures.definitions import MEASURES, RANKABLE, direction
 
 _SIGNS = {1: (":", ">=", ">"), -1: (":", "<=", "<")}
 
@@ -73,7 +73,7 @@ def _target(part: Condition) -> tuple[str, float]:
     example = f"require={key}:{text}"
     if part.operator not in _SIGNS[direction(key)]:
         raise InputError("bar_is_floor" if direction(key) > 0 else "bar_is_ceiling", value=part.column, example=example)
-    lowest, highest = METRICS[key].span if key in METRICS else (0.0, 1.0)
+    lowest, highest = MEASURES[key].span
     target = quantities.decimal(text)
     if highest == 1 and target is not None and 1 < target <= 100 and not text.endswith("%"):
         raise InputError("bar_needs_percent", value=text, example=f"{example}%")
