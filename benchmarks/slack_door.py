@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -38,10 +39,17 @@ class SlackDoor:
         files = [self.slack.add_file(path.name, path) for path in paths]
         return self._time(lambda person: person.mention(text, *files))
 
-    def _time(self, ask: Callable[[Person], None]) -> float:
+    def follow_up(self, text: str, path: Path, *follow_ups: str) -> list[float]:
+        """Seconds from each mention in the file's thread to its text reply."""
         person = Person(self.bot)
+        person.mention(text, self.slack.add_file(path.name, path))
+        thread = person.event["ts"]
+        return [self._time(partial(Person.mention, text=each, thread_ts=thread), person) for each in follow_ups]
+
+    def _time(self, ask: Callable[[Person], None], person: Person | None = None) -> float:
+        person = person or Person(self.bot)
         started = time.perf_counter()
         ask(person)
         if not person.outcome.startswith("report"):
             raise RuntimeError(f"Not a report but {person.outcome}: {[reply.words for reply in person.replies]}")
-        return person.reply.written_at - started
+        return person.last_reply.written_at - started

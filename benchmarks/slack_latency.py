@@ -1,4 +1,4 @@
-"""A slash command beside a Bolt app that only echoes, and a 100,000-row upload: python -m benchmarks.slack_latency"""
+"""A command beside an echoing Bolt app, and 100,000 rows with follow-ups: python -m benchmarks.slack_latency"""
 
 import sys
 import tempfile
@@ -13,6 +13,7 @@ from tests.slack.stand_in.bot_process import wait_until
 
 ROUNDS = 200
 UPLOADS = 7
+FOLLOW_UPS = ("cost=5", "min-recall=90%", "lang=id")
 ECHO = (sys.executable, "-m", "benchmarks.slack_echo")
 
 
@@ -48,6 +49,9 @@ def main() -> None:
                 path = write_predictions(Path(folder), 100_000, scores=scores)
                 seconds = median(door.upload("dropout", path) for _ in range(UPLOADS))
                 print(f"  upload of {path.name} to text reply, median of {UPLOADS}: {seconds:.3f} s")
+            rounds = [door.follow_up("dropout", path, *FOLLOW_UPS) for _ in range(UPLOADS)]
+            for text, seconds in zip(FOLLOW_UPS, zip(*rounds, strict=True), strict=True):
+                print(f"  follow-up {text!r} on {path.name}, median of {UPLOADS}: {median(seconds):.3f} s")
 
 
 if __name__ == "__main__":

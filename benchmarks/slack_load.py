@@ -19,12 +19,22 @@ from benchmarks.slack_door import SlackDoor
 from bot.limits import MAX_TEXT_CHARACTERS, MEGABYTE
 from bot.render.blocks import Ticket
 from tests.slack.samples import predictions
-from tests.slack.stand_in import Message, Person
+from tests.slack.stand_in import File, Message, Person
 from tests.slack.stand_in.bot_process import wait_until
 
 COMMANDS, COMMANDS_A_SECOND = 200, 50
 SENDERS = 32
-MIX = {"command": 55, "mention": 20, "redelivery": 10, "bad input": 5, "click": 6, "upload": 2, "bad download": 2}
+MIX = {
+    "command": 45,
+    "mention": 18,
+    "redelivery": 10,
+    "follow-up": 10,
+    "follow-up on a file": 2,
+    "bad input": 5,
+    "click": 6,
+    "upload": 2,
+    "bad download": 2,
+}
 API_FAULTS = {None: 970, "429": 10, "500": 10, "invalid_blocks": 8, "timeout": 2}
 LONG_TEXTS = (("<!", "a"), ("", "<tel:1>"), ("tp", " "), ("", "?"), ("", "1,000" + " " * 80 + "\n"), ("", "1 "))
 DOWNLOAD_FAULTS = ("cut", "ends_early", "longer", "redirect_elsewhere")
@@ -121,6 +131,11 @@ def ask(door: SlackDoor, kind: str, number: int) -> Person:
     elif kind == "click":
         clicked = Message(person.channel, door.slack.new_ts(), only_for=person.id)
         person.act(clicked, {"action_id": "show:0", "value": Ticket(text=counts, more=True).pack()})
+    elif kind == "follow-up":
+        person.mention("cost=5", thread_ts=answered_thread(door, person, Ticket(text=counts)))
+    elif kind == "follow-up on a file":
+        file = door.slack.add_file("mail.csv", predictions())
+        person.mention("cost=5", thread_ts=answered_thread(door, person, Ticket(text="spam", files=(file.id,)), file))
     elif kind in ("upload", "bad download"):
         fault = DOWNLOAD_FAULTS[number % len(DOWNLOAD_FAULTS)] if kind == "bad download" else None
         person.mention("spam", door.slack.add_file("mail.csv", predictions(), fault=fault))
@@ -133,6 +148,15 @@ def ask(door: SlackDoor, kind: str, number: int) -> Person:
     if kind == "click" and clicked.text:
         person.in_channel.append(clicked)
     return person
+
+
+def answered_thread(door: SlackDoor, person: Person, ticket: Ticket, *files: File) -> str:
+    """A thread that some replica answered earlier, laid out directly so that it counts as no request of this run."""
+    head = person.post(ticket.text, *files)["ts"]
+    more = {"type": "button", "action_id": "show:0", "value": ticket.pack()}
+    reply = Message(person.channel, door.slack.new_ts(), head, blocks=[{"type": "actions", "elements": [more]}])
+    door.slack.record(person.channel, reply.as_listed)
+    return head
 
 
 def main() -> None:
