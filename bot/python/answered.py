@@ -32,11 +32,10 @@ class AskError(ValueError):
     def of(cls, error: InputError, language: str) -> "AskError":
         say, message = Words(language), failure_message(error, language)
         if not isinstance(error, Question):
-            return cls(f"{message} {say('reply.for_example')}\n{indent(failure_example(error, language), '  ')}", error.code)
-        typed = [options.write(error.option, value) for value in error.choices]
-        return cls(
-            f"{message} {say('report.add_to_words', options=typed)}", error.code, error.option, (*error.choices,)
-        )
+            example = indent(failure_example(error, language), "  ")
+            return cls(f"{message} {say('reply.for_example')}\n{example}", error.code)
+        to_add = say("report.add_to_words", options=[options.write(error.option, value) for value in error.choices])
+        return cls(f"{message} {to_add}", error.code, error.option, tuple(error.choices))
 
 
 class Answered:

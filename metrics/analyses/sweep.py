@@ -29,6 +29,9 @@ def sweep(model: ModelReport, keys: list[str]) -> Sweep | None:
         cut: Cells(tp=tp, fp=fp, fn=tps[0] - tp, tn=fps[0] - fp)
         for cut, tp, fp in zip(curve.thresholds, tps, fps, strict=True)
     }
+    if not model.at_prevalence:  # where these would hold expected counts, and not the sample's
+        named = [*(model.operating_points or ()), model.recommended, model.threshold and model.threshold.safe]
+        by_cut |= {each.threshold: each.counts.cells for each in named if each and each.threshold is not None}
     if model.threshold:
         start = model.threshold.rounded
         by_cut[start] = in_use.cells

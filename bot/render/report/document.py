@@ -16,12 +16,14 @@ from bot.render.report.provenance import Checksums, command
 from bot.render.report.templating import FOLDER, render
 from bot.reply import working
 from bot.reply.chart import Chart, HeatMap
-from bot.reply.parts import Bullets, Part, Text
+from bot.reply.parts import Bullets, Measures, Part, Text
 from bot.reply.pictures import charts_for
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import scores
 from bot.reply.slider import slider
 from bot.version import VERSION
+
+MAIN_SCORES = 6
 
 
 def page(answer: Answer, checksums: Checksums = ()) -> str:
@@ -32,6 +34,7 @@ def page(answer: Answer, checksums: Checksums = ()) -> str:
     reply = answer.reworded(wording)
     *parts, small_print = reply.parts
     decision = list(takewhile(_is_prose, parts))
+    results, other_scores = _main_scores_first(parts[len(decision) :])
     script = (FOLDER / "slider.js").read_text(encoding="utf-8")
     return render(
         "page.html",
@@ -41,7 +44,8 @@ def page(answer: Answer, checksums: Checksums = ()) -> str:
         use=answer.use_case.said_in(reply.language).name if answer.use_case else "",
         today=date.today().isoformat(),
         decision=decision,
-        results=parts[len(decision) :],
+        results=results,
+        other_scores=other_scores,
         matrices=matrices(wording),
         slider=slider(wording),
         charts=_charts(wording),
@@ -64,8 +68,27 @@ def matrices(wording: ReportWords) -> list[Part]:
 
 
 def _is_prose(part: Part) -> bool:
-    """A line that ends in a colon belongs with the table under it."""
-    return isinstance(part, Bullets) or (isinstance(part, Text) and part.style == "plain" and part.text[-1:] != ":")
+    return isinstance(part, Bullets) or (isinstance(part, Text) and part.style == "plain" and not _introduces(part))
+
+
+def _introduces(part: Part) -> bool:
+    """A line that ends in a colon belongs with what is under it."""
+    return isinstance(part, Text) and part.text.endswith(":")
+
+
+def _main_scores_first(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
+    """The results, and the lesser scores, which would stand between a reader and the groups or weak spots."""
+    results: list[Part] = []
+    others: list[Part] = []
+    heading: list[Part] = []
+    for part in parts:
+        if isinstance(part, Text) and part.style == "heading":
+            heading = [part]
+        if isinstance(part, Measures) and (rest := part.rows[MAIN_SCORES:]):
+            others += [*heading, *filter(_introduces, results[-1:]), Measures(rest)]
+            part = Measures(part.rows[:MAIN_SCORES])
+        results.append(part)
+    return results, others
 
 
 def _charts(wording: ReportWords) -> Sequence[Chart]:

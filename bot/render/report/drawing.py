@@ -19,12 +19,13 @@ class Axis:
     low: float
     high: float
     is_share: bool
+    named: Sequence[tuple[float, str]] = ()  # ticks of its own, where it has no numbers
 
     @classmethod
-    def over(cls, values: Iterable[float], *, is_share: bool) -> "Axis":
+    def over(cls, values: Iterable[float], *, is_share: bool, named: Sequence[tuple[float, str]] = ()) -> "Axis":
         low, high = min(values := list(values)), max(values)
         margin = (high - low) * MARGIN or abs(high) * MARGIN or MARGIN
-        return cls(low - margin, high + margin, is_share)
+        return cls(low - margin, high + margin, is_share, named)
 
     def at(self, value: float) -> float:
         """From 0 to 100."""
@@ -32,6 +33,8 @@ class Axis:
 
     def ticks(self, numbers: Numbers) -> list[tuple[float, str]]:
         """Round values, each with its place and its label."""
+        if self.named:
+            return [(self.at(value), name) for value, name in self.named]
         least = (self.high - self.low) / MOST_TICKS
         power = math.floor(math.log10(least))
         step = next(step for digit in (1, 2, 2.5, 5, 10) if (step := digit * 10.0**power) >= least)
@@ -50,11 +53,16 @@ class Plane:
         places = ((self.x.at(x), round(100 - self.y.at(y), 1)) for x, y in zip(line.x, line.y, strict=True))
         return list(dict.fromkeys(places))
 
+    def band(self, line: Line) -> list[tuple[float, float]]:
+        """Along the low ends, and back along the high ones."""
+        low, high = zip(*line.band, strict=True)
+        return self.points(Line("", line.x, low)) + self.points(Line("", line.x, high))[::-1]
+
 
 def plane(chart: Lines) -> Plane:
     lines = [*chart.lines, *filter(None, [chart.baseline, chart.marks])]
-    across = Axis.over((x for line in lines for x in line.x), is_share=chart.x_is_share)
-    return Plane(across, Axis.over((0, 1), is_share=True))
+    across = Axis.over((x for line in lines for x in line.x), is_share=chart.x_is_share, named=chart.x_ticks)
+    return Plane(across, Axis.over((0, chart.y_top), is_share=True))
 
 
 def axis(chart: Points) -> Axis:
