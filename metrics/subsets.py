@@ -17,21 +17,19 @@ def covered(tally: Tally, models: list[Model]) -> Tally | None:
         return simplified(replace(tally, models=[replace(model, covers=None) for model in models]))
     if not kept.any():
         return None
-    rows = tally.by_row(kept) if any(model.scores is not None for model in models) else None
-    judged = [
-        replace(
-            m,
-            predicted=None if m.predicted is None else m.predicted[kept],
-            scores=None if m.scores is None else m.scores[rows],
-            covers=None,
-        )
-        for m in models
-    ]
-    weights = tally.weights
+    return simplified(of_cells(tally, [replace(model, covers=None) for model in models], np.flatnonzero(kept)))
+
+
+def of_cells(tally: Tally, models: list[Model], cells: Ints) -> Tally:
+    """These models alone, on these cells."""
+    size, weights, has_rows = tally.size[cells], tally.weights, any(model.has_rows for model in models)
+    rows = cells
+    if has_rows and tally.rows != len(tally.size):
+        rows = np.repeat(np.cumsum(tally.size)[cells] - np.cumsum(size), size) + np.arange(size.sum())
     if weights:
-        by_row = None if rows is None or weights.by_row is None else weights.by_row[rows]
-        weights = Weights(weights.total[kept], weights.squares[kept], by_row)
-    return simplified(_of_cells(tally, kept, tally.size[kept], judged, weights))
+        by_row = weights.by_row[rows] if has_rows and weights.by_row is not None else None
+        weights = Weights(weights.total[cells], weights.squares[cells], by_row)
+    return _of_cells(tally, cells, size, [model.only(cells, rows) for model in models], weights)
 
 
 def simplified(tally: Tally) -> Tally:

@@ -17,14 +17,15 @@ _ON_TOP = frozenset(
     unused_predicted unused_count unused_weight unused_subject unused_model unused_by option_not_used score_set_aside
     unmatched_ids duplicate_ids conflicting_ids no_id unpaired_duplicates unpaired_ids unpaired_truths
     training_files unpaired_columns printed_training report_unfit score_is_other_class
-    files_by_dates files_by_names files_as_given""".split()
+    files_by_dates files_by_names files_as_given classes_by_position class_without_column class_scores_set_aside
+    order_not_used read_as_logits label_sets label_columns label_columns_cut""".split()
 )
-_ON_TOP_IF_MANY = frozenset("no_label no_score no_weight zero_weight ragged_rows strays undated".split())
+_ON_TOP_IF_MANY = frozenset("no_label no_score no_weight zero_weight ragged_rows strays undated likeliest_tied".split())
 # These confirm what the reader would assume anyway, so they wait behind More.
 _ROUTINE = frozenset(
     """title_skipped footer_skipped under_header_skipped header_repeats summary_lines four_counts matrix_convention
     matrix_with_report report_recovered report_rounded both_classes score_is_percent groups_merged renamed has_folds
-    joined paired""".split()
+    joined paired not_likeliest""".split()
 )
 _PLAINLY_POSITIVE = ("positive_use_case", "positive_stated")
 
