@@ -26,8 +26,9 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
     Models of one tally are compared row by row. Anything else is compared as separate samples, or fold by fold.
     Without `rivals`, the results are of different tasks, and are not compared at all.
     """
-    goal = goal or Goal()
+    goal = Goal() if goal is None else goal
     sources = evidence if isinstance(evidence, Mapping) else {"model": evidence}
+    _check_arguments(sources, goal)
     _check_baseline(model_names(sources), goal, rivals=rivals)
     asked, goal = goal, _with_top_k(sources, goal)
     by_source = [_reports(name, source, goal, alone=len(sources) == 1) for name, source in sources.items()]
@@ -76,6 +77,20 @@ def _names(name: str, source: "Evidence", *, alone: bool) -> list[str]:
     if isinstance(source, Counts | Rates | Summary) or (len(source.models) == 1 and not alone):
         return [name]
     return [model.name if alone else f"{name}: {model.name}" for model in source.models]
+
+
+def _check_arguments(sources: Mapping[str, object], goal: object) -> None:
+    """The obvious first try is scikit-learn's: the labels, and then the predictions."""
+    uncounted = [each for each in sources.values() if not isinstance(each, Counts | Rates | Summary)]
+    if isinstance(goal, Goal) and sources and not uncounted:
+        return
+    from metrics.tally import Tally  # NumPy, which four counts do without
+
+    if not (isinstance(goal, Goal) and sources and all(isinstance(each, Tally) for each in uncounted)):
+        raise ValueError(
+            "evaluate takes Counts, Rates, a Summary or a Tally, and then a Goal. For labels and predictions, call "
+            'bot.ask(actual=y, predicted=p), or evaluate(Tally.from_rows(y, predicted={"model": p}, positive=1))'
+        )
 
 
 def _check_baseline(names: list[str], goal: Goal, *, rivals: bool) -> None:

@@ -166,6 +166,12 @@ class Tally:
         folds: ArrayLike | None = None,
     ) -> Self:
         """Clean labels and scores, by model name. Without `positive`, every class is scored."""
+        for name, by_model in (("predicted", predicted), ("scores", scores)):
+            if not (by_model is None or isinstance(by_model, Mapping)):
+                raise ValueError(
+                    f'{name} takes each model by name: Tally.from_rows(y, {name}={{"model": values}}). '
+                    "For plain arrays, call bot.ask(actual=y, predicted=p, score=s)"
+                )
         truth = _complete(actual, "the actual labels")
         labels = {name: _complete(column, f"the predictions of {name}") for name, column in (predicted or {}).items()}
         numbers = {name: np.asarray(column, dtype=float) for name, column in (scores or {}).items()}

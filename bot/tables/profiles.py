@@ -76,9 +76,9 @@ class Column:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        counts = Counter(key for key in self.keys if key is not None)
+        counts = Counter(filter(None, self.keys))
         later = set(map(labels.key, self.seen_later)) - set(counts)
-        return counts + Counter(later - labels.missing_among(later | set(counts)))
+        return counts + Counter(later - labels.missing_among(later | set(counts))) if later else counts
 
     @cached_property
     def numbers(self) -> Floats:
@@ -102,9 +102,10 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         unread = np.flatnonzero(~np.isfinite(self.numbers)).tolist()
-        readable = len(self.values) - len(unread)
+        if not (readable := len(self.values) - len(unread)):
+            return False
         filled = readable + sum(not labels.could_be_missing(self.values[at].lower()) for at in unread)
-        return readable > 0 and readable >= min(MOSTLY * filled, filled - 1)
+        return readable >= min(MOSTLY * filled, filled - 1)
 
     @cached_property
     def is_chance(self) -> bool:
@@ -178,9 +179,12 @@ class Column:
 
     def kappa(self, other: "Column") -> float:
         """Cohen's kappa, over the rows that both columns fill."""
-        pairs = [pair for pair in zip(self.keys, other.keys, strict=True) if None not in pair]
-        own, others, rows = Counter(a for a, _ in pairs), Counter(b for _, b in pairs), max(len(pairs), 1)
-        agree = sum(a == b for a, b in pairs) / rows
+        pairs = {pair: n for pair, n in Counter(zip(self.keys, other.keys, strict=True)).items() if None not in pair}
+        own, others, rows = Counter[str | None](), Counter[str | None](), max(sum(pairs.values()), 1)
+        for (a, b), count in pairs.items():
+            own[a] += count
+            others[b] += count
+        agree = sum(count for (a, b), count in pairs.items() if a == b) / rows
         by_chance = sum(count * others[key] for key, count in own.items()) / rows**2
         return (agree - by_chance) / (1 - by_chance) if by_chance < 1 else 0.0
 

@@ -238,9 +238,21 @@ class Ranking:
     def curve(self) -> Curve:
         spread = np.linspace(0, 1, CURVE_POINTS)
         picks = [side.scores[(spread * (len(side) - 1)).round().astype(int)] for side in self.sides]
-        thresholds = np.unique(np.concatenate(picks))
+        low, high = self.span
+        usual = [0.5] if self.are_probabilities and low < 0.5 < high else []
+        thresholds = _rounded_down(np.unique(np.concatenate([*picks, usual])))
         tp, fp = (side.at_or_above(thresholds).tolist() for side in self.sides)
         return Curve(thresholds=thresholds.tolist(), tp=tp, fp=fp)
+
+
+def _rounded_down(cuts: Floats) -> Floats:
+    """Each with no more digits than keep it above the one before, so that a reader can copy it."""
+    if len(cuts) < 2:
+        return cuts
+    gaps = np.diff(cuts)
+    scale = 10 ** np.ceil(-np.log10([gaps[0], *gaps])).clip(0, 22)  # higher powers of ten are not exact
+    rounded = np.floor(cuts * scale + 1e-6) / scale
+    return np.where((rounded <= cuts) & (rounded > [-np.inf, *cuts[:-1]]), rounded, cuts)
 
 
 def _drops(falling: Numbers) -> Floats:
