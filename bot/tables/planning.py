@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from bot.errors import InputError, Question
 from bot.limits import MAX_MODELS
 from bot.reading import Content, Note, Uploads
 from bot.request.request import TableOptions
-from bot.tables import join, names, splits
+from bot.tables import dates, join, names, splits
 from bot.tables.formats import files
 from bot.tables.join_keys import find_key
 from bot.tables.plan import Plan
@@ -45,6 +45,16 @@ def open_all(contents: Mapping[str, Content], uploads: Uploads, asked: TableOpti
 
 
 def plan_all(contents: Opened, asked: TableOptions) -> list[Planned]:
+    if len(contents) > 1 and dates.meaning("lengths", asked.by or ""):
+        from bot.tables.grouping.files import in_a_row
+
+        apart = _plan_each(contents, replace(asked, by=None))
+        if all(each.plan for each in apart) and (source := in_a_row([each.source for each in apart], asked)):
+            return [_planned(source, asked)]
+    return _plan_each(contents, asked)
+
+
+def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
     tried: dict[str, Planned | _Failed] = {}
     for name, sheets in contents.items():
         with naming_file(name, contents):
@@ -59,7 +69,7 @@ def plan_all(contents: Opened, asked: TableOptions) -> list[Planned]:
     if len(tables) == len(tried) > 1 and not _are_alike(tables, list(failed.values())):
         if keys := find_key(tables, asked):
             joined = join.join(tables, keys, asked)
-            return [Planned(joined, plan_of(joined, joined.columns, replace(asked, id=joined.columns[0].name)))]
+            return [_planned(joined, replace(asked, id=joined.columns[0].name))]
         if len(failed) == len(tables) and any(error.code in _ONE_SIDED for error in failed.values()):
             raise InputError("join_needs_id", names=list(contents))
     name, error = next(iter(failed.items()))
@@ -70,7 +80,22 @@ def plan_all(contents: Opened, asked: TableOptions) -> list[Planned]:
 def plan_of(source: Source, columns: Sequence[Column], asked: TableOptions) -> Plan:
     if source.counted:
         asked = replace(asked, actual="actual", predicted=("predicted",), count="count")
-    return plan_for(source.table, columns, asked, is_counted=source.counted is not None)
+    plan = partial(plan_for, source.table, is_counted=source.counted is not None)
+    if not asked.by:
+        return plan(columns, asked)
+    from bot.tables.grouping.choice import By
+
+    by = By.of(source.table, columns, asked)
+    return by.added_to(plan(by.columns, by.asked))
+
+
+def _planned(source: Source, asked: TableOptions) -> Planned:
+    """Its columns of dates are noted, so that a reply can offer a trend, or the trend on another of them."""
+    plan = plan_of(source, source.columns, asked)
+    found = [column.name for column in dates.time_columns(source.columns)]
+    if times := found if plan.grouping and plan.time in plan.grouping.columns else found[:1]:
+        source = replace(source, alternatives={**source.alternatives, "time": times})
+    return Planned(source, plan)
 
 
 @contextmanager
@@ -119,7 +144,7 @@ def _try(load: Callable[[], Source], asked: TableOptions) -> Planned | _Failed:
     source = None
     try:
         source = load()
-        return Planned(source, plan_of(source, source.columns, asked) if source.columns else None)
+        return _planned(source, asked) if source.columns else Planned(source, None)
     except InputError as error:
         return _Failed(source, error)
 

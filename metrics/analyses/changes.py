@@ -129,7 +129,11 @@ class Series:
             return None
         tables = Tables.of(sample, kind, side, 2)
         hits, totals = tables.cells[:, TP], tables.cells.sum(axis=1)
-        sizes = totals.tolist() if sample.is_plain else [each.positives for each in tables.sizes()]
+        sizes = totals if sample.is_plain else np.array([each.positives for each in tables.sizes()])
+        if sample.subjects is not None:
+            # A side that happens to lack the few subjects with many mistakes looks independent, so both take the worse.
+            kish = tables.weights.sum(axis=1) ** 2 / tables.squares.sum(axis=1)
+            sizes = kish * (sizes / kish).min()
         first, second = ((float(hits[at] / totals[at]), max(int(sizes[at] + 1e-6), 1)) for at in (0, 1))
         return first, second
 

@@ -14,14 +14,15 @@ import numpy as np
 from metrics.analyses import breakdown
 from metrics.analyses.changes import Run, Series
 from metrics.analyses.groups import MANY_CLASS_KEYS
-from metrics.inference.intervals import ALPHA, proportion, weighted_sum
+from metrics.inference.intervals import proportion, weighted_sum
 from metrics.inference.sample import Sample
 from metrics.measures.definitions import direction
 from metrics.results.trend import BASE_RATE, PERIOD, Change, Course, Length, Period, Shift, Stretch, Trend
 from metrics.tally import POSITIVE, Bools, Dimension, Ints, Tally
 from metrics.values import Estimate
 
-FOR_THE_MIX = 0.2  # of the chance of a false alarm; the rest is for the model
+# The chances of a false alarm. They add up to less than 5%, since effective sizes are only estimates.
+FOR_THE_MODEL, FOR_THE_MIX = 0.03, 0.01
 CLASSES_WATCHED = 10  # one by one, the largest first; all of them count towards accuracy
 FEW_STRETCHES = 4
 
@@ -133,7 +134,7 @@ def _main_change(found: _Found) -> Change:
 
 
 def _of_the_model(rows: _Rows) -> Iterator[_Watched]:
-    alpha, actual = ALPHA * (1 - FOR_THE_MIX) / 2, rows.tally.actual
+    alpha, actual = FOR_THE_MODEL / 2, rows.tally.actual
     if rows.tally.two_class:
         is_flagged = rows.predicted == POSITIVE
         yield _Watched("recall", rows.series(rows.tally.is_positive, is_flagged), alpha)
@@ -181,7 +182,7 @@ def _shift(rows: _Rows) -> Shift | None:
     for each in classes:
         label = None if rows.tally.two_class else rows.tally.classes[each]
         series = rows.series(None, rows.tally.actual == each)
-        if found := _course(_Watched(BASE_RATE, series, ALPHA * FOR_THE_MIX / len(classes), label), rows.names):
+        if found := _course(_Watched(BASE_RATE, series, FOR_THE_MIX / len(classes), label), rows.names):
             steps += [(strength, at, found.course.changes) for at, strength in enumerate(found.strengths)]
     if not steps:
         return None

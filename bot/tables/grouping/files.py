@@ -1,0 +1,122 @@
+"""Files with the same columns that come from different times, as one model's table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+
+import polars as pl
+
+from bot.reading import Note
+from bot.request.request import TableOptions
+from bot.tables import dates, labels, names
+from bot.tables.date_spellings import MONTHS
+from bot.tables.formats.sheets import OVERFLOW, column_id
+from bot.tables.grouping.grouping import Divided, Grouping
+from bot.tables.layout.table import Table
+from bot.tables.profiles import Column, find, profile
+from bot.tables.sources import Source
+from metrics.analyses.trend import Timeline
+from metrics.results.trend import PERIOD
+
+FILE = "(source)"  # the column that says which file a row came from
+MONTHS_A_YEAR = 12
+
+
+@dataclass(frozen=True)
+class FilePeriods(Grouping):
+    """Each file is one period."""
+
+    column: Column
+
+    @property
+    def columns(self) -> Sequence[Column]:
+        return [self.column]
+
+    @property
+    def key(self) -> pl.Expr:
+        return pl.col(self.column.id)
+
+    def divide(self, keys: pl.Series, sizes: pl.Series) -> Divided:
+        held = set(keys.unique())
+        files = [name for name in dict.fromkeys(self.column.values) if name in held]
+        return Divided({PERIOD: Timeline(keys.replace_strict(files, range(len(files))).to_numpy(), files)})
+
+
+def in_a_row(sources: Sequence[Source], asked: TableOptions) -> Source | None:
+    """None if their columns differ or their dates overlap, as those of rival models do."""
+    headers = [[names.squash(column.name) for column in each.columns] for each in sources]
+    kinds = {(frozenset(header), each.counted is None) for header, each in zip(headers, sources, strict=True)}
+    if len(sources) < 2 or len(kinds) > 1 or any(len(set(header)) < len(header) for header in headers):
+        return None
+    spans = [_span(each, asked) for each in sources]
+    if dated := [(span, each) for span, each in zip(spans, sources, strict=True) if span and all(spans)]:
+        dated.sort(key=lambda each: each[0])
+        if any(first == second or first[1] > second[0] for (first, _), (second, _) in pairwise(dated)):
+            return None
+        return _stacked([each for _, each in dated], "files_by_dates")
+    by_name = _by_name(sources)
+    return _stacked(by_name or sources, "files_by_names" if by_name else "files_as_given")
+
+
+def _span(source: Source, asked: TableOptions) -> tuple[int, int] | None:
+    """The days between which most of its sampled rows lie. A few may come late, and so overlap the next file."""
+    column = find(source.columns, asked.time) if asked.time else next(iter(dates.time_columns(source.columns)), None)
+    if column is None or not dates.holds_dates(column):
+        return None
+    day = dates.read(column, asked.dates, source.table).days(pl.lit(pl.Series(column.values))).to_physical()
+    low, high = pl.select(low=day.quantile(0.05), high=day.quantile(0.95)).row(0)
+    return low, high
+
+
+def _by_name(sources: Sequence[Source]) -> list[Source] | None:
+    """By a word such as "before", else by a month's name and any year, else by a year and what follows it."""
+    said = [labels.words(Path(each.name).stem) for each in sources]
+    for rank in (_earlier_or_later, _month, _from_year):
+        ranks = [rank(words) for words in said]
+        if all(ranks) and len(set(ranks)) == len(ranks):
+            return [sources[at] for at in sorted(range(len(ranks)), key=lambda at: _after_longest_gap(ranks, at, rank))]
+    return None
+
+
+def _earlier_or_later(words: list[str]) -> tuple[int, ...]:
+    return tuple({int(meant == "later") for word in words if (meant := dates.meaning("files", word))})
+
+
+def _month(words: list[str]) -> tuple[int, ...]:
+    months = [MONTHS[word] for word in words if word in MONTHS]
+    return (*_from_year(words)[:1], months[0]) if months else ()
+
+
+def _from_year(words: list[str]) -> tuple[int, ...]:
+    figures = [word for word in words if word.isdecimal()]
+    years = [at for at, figure in enumerate(figures) if len(figure) in (4, 6, 8) and figure[:2] in ("19", "20")]
+    return (int(figures[years[0]]), *map(int, figures[years[0] + 1 :] or figures[: years[0]][::-1])) if years else ()
+
+
+def _after_longest_gap(ranks: Sequence[tuple[int, ...]], at: int, rank: object) -> tuple[int, ...]:
+    """Months with no year go round, so December comes before January."""
+    if rank is not _month or any(len(each) > 1 for each in ranks):
+        return ranks[at]
+    months = [each[0] for each in ranks]
+    first = min(months, key=lambda start: max((month - start) % MONTHS_A_YEAR for month in months))
+    return ((months[at] - first) % MONTHS_A_YEAR,)
+
+
+def _stacked(sources: Sequence[Source], note: str) -> Source:
+    first, frames, sample = sources[0], [], []
+    for source in sources:
+        by_name = {names.squash(column.name): column for column in source.columns}
+        own = [by_name[names.squash(column.name)] for column in first.columns]
+        cells = [pl.col(column.id).cast(pl.String).alias(column_id(at)) for at, column in enumerate(own)]
+        spills = pl.col(OVERFLOW) if OVERFLOW in source.table.rows.collect_schema() else pl.lit(None, pl.String)
+        # A blank line must stay blank, or it would be counted as a row with no label.
+        file = pl.when(pl.any_horizontal(cell.str.strip_chars() != "" for cell in cells[:20])).then(pl.lit(source.name))
+        frames.append(source.table.rows.select(*cells, file.alias(column_id(len(own))), spills.alias(OVERFLOW)))
+        sample += [[*(row[column.index] for column in own), source.name] for row in source.table.sample]
+    table = Table(
+        [*first.table.names, FILE], pl.concat(frames), list(sample), sum(each.table.length for each in sources)
+    )
+    order = [each.name for each in sources]
+    notes = (Note(note, {"names": order}), *(note for each in sources for note in each.notes))
+    return replace(first, name=" + ".join(order), table=table, columns=profile(table), notes=notes)
