@@ -50,7 +50,7 @@ def without_outcomes(say: Words, contacts: Contacts, *, everything: bool) -> Rep
         Text(say("rows.read", file=contacts.file, name=contacts.column), "note"),
     ]
     has_more = not everything and found.total > ROWS_SHOWN
-    return Reply("report", say.language, title(say, found), parts, [controls.language(say)], has_more=has_more)
+    return Reply("listing", say.language, title(say, found), parts, [controls.language(say)], has_more=has_more)
 
 
 def steps(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Choice]:
