@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -12,12 +13,11 @@ from bot.reading import BLANK
 from bot.request import options
 from bot.request.quoting import quoted
 from bot.request.request import Condition
-from bot.tables import labels, numbers
+from bot.tables import date_conditions, labels, numbers
 from bot.tables.layout.table import Table
 from bot.tables.profiles import Column
 
 _COMPARE = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
-_ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 VALUES_LISTED = 20
 _YES, _NO = {"1", "true"}, {"0", "false"}
 _BLANKS = (BLANK, "(kosong)")
@@ -27,6 +27,7 @@ _BLANKS = (BLANK, "(kosong)")
 class Filter:
     column: Column
     condition: Condition
+    date_order: str | None = None
 
     def __str__(self) -> str:
         sign = "=" if self.condition.operator == ":" else self.condition.operator
@@ -34,18 +35,22 @@ class Filter:
 
     def holds(self, cell: pl.Expr) -> pl.Expr:
         sign, values, text = self.condition.operator, self.condition.values, cell.cast(pl.String)
+        if self.as_dates:
+            is_met = self.as_dates(cell).fill_null(value=False)
+            return ~is_met if sign == "!=" else is_met
         if sign in _COMPARE:
             return self._compared(text).fill_null(value=False)
         if any(value.lower() in _BLANKS for value in values):
             values = (*values, *blanks_in(self.column))
         return is_one_of(text, values) if sign == ":" else ~is_one_of(text, values)
 
+    @cached_property
+    def as_dates(self) -> date_conditions.Test | None:
+        return date_conditions.as_dates(self.column, self.condition, self.date_order)
+
     def _compared(self, text: pl.Expr) -> pl.Expr:
         compare, (value, *_) = _COMPARE[self.condition.operator], self.condition.values
         filled = [cell for cell in self.column.values if cell]
-        if _ISO_DATE.fullmatch(value) and all(map(_ISO_DATE.match, filled)):
-            start = text.str.strip_chars().str.head(len(value))
-            return compare(pl.when(start != "").then(start), pl.lit(value))  # type: ignore[no-any-return]
         limit = pl.select(numbers.parse(pl.lit(value))).item()
         if limit is None or not self.column.is_numeric or numbers.grouped_value([value, *filled]):
             raise InputError(
@@ -88,7 +93,7 @@ def check(wanted: Filter, table: Table) -> None:
     """Refuses a value that no row has, since a slip would otherwise drop rows, or keep them, in silence."""
     column, condition = wanted.column, wanted.condition
     unseen = [value for value in condition.values if not matching([*column.distinct, *_BLANKS], [value])]
-    if condition.operator in _COMPARE or not unseen:
+    if condition.operator in _COMPARE or not unseen or wanted.as_dates:
         return
     text = pl.col(column.id).cast(pl.String)
     found = table.rows.select(is_one_of(text, [value]).any().alias(str(i)) for i, value in enumerate(unseen)).collect()
