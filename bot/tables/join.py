@@ -14,7 +14,7 @@ from bot.errors import InputError
 from bot.reading import Note
 from bot.request import options
 from bot.request.request import TableOptions
-from bot.tables import ids, names, numbers
+from bot.tables import dates, ids, names, numbers
 from bot.tables.formats.sheets import OVERFLOW, as_rows, column_id
 from bot.tables.ids import KEY
 from bot.tables.join_keys import shared_columns
@@ -65,7 +65,9 @@ def join(sources: Sequence[Source], keys: Sequence[Sequence[Column]], asked: Tab
 
 def _side(source: Source, key: Sequence[Column], asked: TableOptions, place: int) -> _Side:
     """The table in memory, without its free text and measurements, and with labels and scores packed small."""
-    typed = [asked.actual, asked.by, asked.weight, asked.subject, *asked.predicted, *asked.score]
+    typed = [asked.actual, asked.by, asked.time, asked.weight, asked.subject, *asked.predicted, *asked.score]
+    if asked.by:
+        typed += [*re.split("[,:]", asked.by), *(column.name for column in dates.time_columns(source.columns))]
     wanted = {find(source.columns, name) for name in (*typed, *(each.column for each in asked.where)) if name}
     columns = [column for column in source.columns if column not in key and (column in wanted or _may_matter(column))]
     rows = source.table.rows
