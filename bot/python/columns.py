@@ -9,20 +9,22 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from bot.local_files import readable
+
 _SETS = (list, tuple, set, frozenset, np.ndarray)
 
 
-def is_pandas(value: object, kind: str) -> bool:
-    """Whoever holds a pandas object has already imported pandas."""
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(value, getattr(pandas, kind))
+def is_a(value: object, library: str, *kinds: str) -> bool:
+    """Whoever holds one of a library's objects has already imported it."""
+    module = sys.modules.get(library)
+    return module is not None and any(isinstance(value, getattr(module, kind)) for kind in kinds)
 
 
 def as_series(values: Any) -> pl.Series | None:
     """None for what is no column. Rows of equal length that hold numbers come as an Array."""
     if isinstance(values, pl.Series):
         return values
-    if is_pandas(values, "Series") or is_pandas(values, "Index") or is_pandas(values, "Categorical"):
+    if is_a(values, "pandas", "Series", "Index", "Categorical"):
         return from_pandas(sys.modules["pandas"].Series(values))
     if hasattr(values, "__arrow_c_stream__") or hasattr(values, "__arrow_c_array__"):
         return pl.Series(values)
@@ -46,6 +48,10 @@ def from_pandas(column: Any) -> pl.Series:
     if dtype.kind in "biuf" and hasattr(dtype, "numpy_dtype"):
         filled = _from_numpy(column.to_numpy(dtype=dtype.numpy_dtype, na_value=0))
         return filled.scatter(np.flatnonzero(column.isna()), None)
+    holds_objects = dtype == np.object_ or getattr(dtype, "storage", None) == "python"
+    if holds_objects and len(column) and isinstance(column.iloc[0], str):
+        with suppress(TypeError, UnicodeError):  # twice as quick, where every cell is text
+            return pl.Series(np.asarray(column.array), dtype=pl.String)
     try:
         codes, distinct = column.factorize()
     except TypeError:  # cells that hold lists
@@ -70,7 +76,7 @@ def _from_objects(values: list[Any]) -> pl.Series:
             if (array := np.asarray(values)).dtype.kind == "f" and array.ndim == 2 and array.size:
                 return _from_numpy(array)
     elif isinstance(first, str | int | float | np.number | np.bool_):
-        with suppress(TypeError, OverflowError):  # values of several types
+        with suppress(TypeError, OverflowError, UnicodeError):  # values of several types
             if (series := pl.Series(values)).dtype != pl.Object:
                 return series.fill_nan(None) if series.dtype.is_float() else series
     return _as_text(values)
@@ -78,10 +84,12 @@ def _from_objects(values: list[Any]) -> pl.Series:
 
 def _as_text(values: Iterable[object]) -> pl.Series:
     """As a CSV file would hold them."""
-    return pl.Series([value if type(value) is str else _text(value) for value in values], dtype=pl.String)
+    return pl.Series(list(map(_text, values)), dtype=pl.String)
 
 
 def _text(value: object) -> str | None:
+    if isinstance(value, str):
+        return str(value) if value.isascii() else readable(value)
     if isinstance(value, _SETS):
         items = map(str, value)
         return f"[{','.join(sorted(items) if isinstance(value, set | frozenset) else items)}]"

@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from bot.errors import InputError
-from bot.python import pandas_frames
-from bot.python.columns import as_series, is_pandas
+from bot.python.columns import as_series, is_a
+from bot.python.frames import as_frame
 from bot.reading import Frame
 
 UNNAMED = "data"
@@ -64,14 +64,15 @@ def _is_path(value: object) -> bool:
 
 def _is_frame(value: object) -> bool:
     is_arrow = hasattr(value, "__arrow_c_stream__") and (hasattr(value, "schema") or hasattr(value, "columns"))
-    return isinstance(value, pl.DataFrame | pl.LazyFrame) or is_pandas(value, "DataFrame") or is_arrow
+    return isinstance(value, pl.DataFrame | pl.LazyFrame) or is_a(value, "pandas", "DataFrame") or is_arrow
 
 
 def _collected(table: Any) -> Any:
-    """A path, a pandas frame or a Polars one. A lazy frame is run once, since rows are read several times."""
+    """A path, or a frame of pandas, pyarrow or Polars. A lazy frame is run once, since rows are read several times."""
     if isinstance(table, pl.LazyFrame):
         return table.collect()
-    return table if _is_path(table) or is_pandas(table, "DataFrame") else pl.DataFrame(table)
+    is_known = _is_path(table) or is_a(table, "pandas", "DataFrame") or is_a(table, "pyarrow", "Table")
+    return table if is_known else pl.DataFrame(table)
 
 
 def _source(name: str, table: Any, added: Mapping[str, pl.Series]) -> str | Frame:
@@ -79,16 +80,14 @@ def _source(name: str, table: Any, added: Mapping[str, pl.Series]) -> str | Fram
         return str(Path(table).expanduser())
     if not len(table):
         raise InputError("empty_data")
-    if is_pandas(table, "DataFrame"):
-        return pandas_frames.as_frame(name, table, added)
-    return Frame(name, table.with_columns(column.alias(title) for title, column in added.items()).lazy(), len(table))
+    return as_frame(name, table, added)
 
 
 def _arrays(option: str, given: Any, before: Mapping[str, pl.Series]) -> dict[str, pl.Series]:
     """The columns that one keyword gives, by their names."""
     if _is_frame(given):
         frame = _collected(given)
-        given = {title: frame[title] for title in frame.columns}
+        given = {title: frame[title] for title in getattr(frame, "column_names", frame.columns)}
         given = next(iter(given.values())) if len(given) == 1 else given
     if not isinstance(given, Mapping):
         return _spread(option, option, given, before.get("actual"))
@@ -147,7 +146,7 @@ def _check_lengths(lengths: Mapping[str, int]) -> None:
 
 def _check_order(given: Sequence[Any]) -> None:
     """Rows are paired by position. Where pandas would pair the same rows differently, either could be meant."""
-    indexes = [each.index for each in given if is_pandas(each, "Series") or is_pandas(each, "DataFrame")]
+    indexes = [each.index for each in given if is_a(each, "pandas", "Series", "DataFrame")]
     for one, other in combinations(indexes, 2):
         if not one.equals(other) and one.isin(other).all() and other.isin(one).all():
             raise InputError("rows_in_another_order")

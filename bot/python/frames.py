@@ -1,0 +1,69 @@
+"""Other libraries' frames as Polars ones. Text is slow to convert, so of a large frame only the columns in use are."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
+from typing import Any
+
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from bot.python.columns import from_pandas, is_a
+from bot.reading import Frame
+from bot.tables.formats.sheets import check_size
+
+CELLS_CONVERTED_AT_ONCE = 200_000
+BATCH_ROWS = 300_000
+
+Column = Callable[[int, int], pl.Series]  # (start, length) to those of its cells
+
+
+def as_frame(name: str, table: Any, added: Mapping[str, pl.Series]) -> Frame:
+    """`table` is of Polars, pandas or pyarrow. The `added` columns replace any of the same name."""
+    length = len(table)
+    if isinstance(table, pl.DataFrame):
+        return Frame(name, table.with_columns(column.alias(title) for title, column in added.items()).lazy(), length)
+    check_size(rows=length, columns=len(table.columns))
+    columns = _titled(_of_pandas(table) if is_a(table, "pandas", "DataFrame") else _of_arrow(table))
+    columns |= {title: column.slice for title, column in added.items()}
+
+    def part(start: int, length: int) -> pl.LazyFrame:
+        return pl.LazyFrame({title: cells(start, length) for title, cells in columns.items()})
+
+    if length * len(columns) <= CELLS_CONVERTED_AT_ONCE:
+        return Frame(name, part(0, length), length)
+    whole = cache(lambda title: columns[title](0, length))
+
+    def read(titles: list[str] | None, kept: pl.Expr | None, most: int | None, _: int | None) -> Iterator[pl.DataFrame]:
+        rows = pl.DataFrame({title: whole(title) for title in titles or columns}).slice(0, most)
+        for batch in rows.iter_slices(BATCH_ROWS):
+            yield batch if kept is None else batch.filter(kept)
+
+    return Frame(name, register_io_source(read, schema=part(0, 1).collect_schema()), length, part)
+
+
+def _of_pandas(frame: Any) -> list[tuple[object, Column]]:
+    """An index is a column too, unless it only numbers the rows."""
+
+    def cells(column: Any, start: int, length: int) -> pl.Series:
+        return from_pandas(column.iloc[start : start + length])
+
+    levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+    named = [(each.name or "index", each) for each in levels if each.name or each.dtype.kind != "i"]
+    index = [(title, level.to_series()) for title, level in named if title not in frame.columns]
+    return [(title, partial(cells, column)) for title, column in (*index, *frame.items())]
+
+
+def _of_arrow(table: Any) -> list[tuple[object, Column]]:
+    def cells(column: Any, start: int, length: int) -> pl.Series:
+        return pl.Series(column.slice(start, length))
+
+    return [(title, partial(cells, column)) for title, column in zip(table.column_names, table.columns, strict=True)]
+
+
+def _titled(columns: Iterable[tuple[object, Column]]) -> dict[str, Column]:
+    """Names may repeat, and need not be text."""
+    found: dict[str, Column] = {}
+    for place, (title, column) in enumerate(columns, 1):
+        text = " ".join(map(str, title)).strip() if isinstance(title, tuple) else str(title)
+        found[f"{text} ({place})" if text in found else text] = column
+    return found
