@@ -1,7 +1,10 @@
 """One model's report where no class is the positive one: many classes, ordered classes, or several labels a row."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Any
 
+from metrics import subsets
 from metrics.analyses import deferral
 from metrics.goal import Goal, UnfitGoalError
 from metrics.inference.sample import Sample
@@ -10,9 +13,12 @@ from metrics.measures.figures import Figures
 from metrics.measures.grades import Grades
 from metrics.measures.label_sets import Matches
 from metrics.measures.many_classes import Matrix
-from metrics.report import ModelReport
+from metrics.report import Metrics, ModelReport
 from metrics.results.outputs import Deferral
 from metrics.tally import SUBJECT, Ints, Model, Tally
+
+SET_KEYS_OF_A_PART = ("exact_match", "micro_precision", "micro_recall", "micro_f1", "macro_f1")
+CLASSES_ALWAYS_RANKED = 30
 
 
 def of_labels(name: str, tally: Tally, predicted: Ints) -> ModelReport:
@@ -33,6 +39,28 @@ def with_rankings(found: ModelReport, tally: Tally, model: Model, top_k: int | N
     """Adds what a score for each class, or ranked guesses, can tell."""
     ranked = figures.of_rankings(tally, model, top_k)
     return _with(found, ranked).model_copy(update={"top_k": top_k if "top_k_accuracy" in ranked else None})
+
+
+def of_part(tally: Tally, actual: Ints, predicted: Ints, sample: Sample, keys: Sequence[str]) -> dict[str, Any]:
+    """The fields of a group's, a fold's or a period's report. Grades and label sets bring their own `keys`."""
+    if tally.sets:
+        matches = Matches(actual, predicted, sample, tally.sets, len(tally.classes))
+        metrics, sizes = _worked_out({key: partial(matches.figure, key) for key in SET_KEYS_OF_A_PART})
+        return {"rows": int(sample.rows.sum()), "sizes": None, "metrics": metrics, "share_sizes": sizes}
+    matrix = Matrix.of(actual, predicted, sample, len(tally.classes))
+    metrics, sizes = _worked_out(figures.of_grades(Grades(matrix, tally.scale)) if tally.scale else {})
+    metrics = {key: matrix.estimate(key) for key in keys} | metrics
+    return {"rows": matrix.rows, "sizes": matrix.sizes, "metrics": metrics, "share_sizes": sizes}
+
+
+def ranked_in(tally: Tally, goal: Goal, cells: Ints) -> tuple[Metrics, dict[str, float]]:
+    """What the one model's ranking adds on some cells. Macro AUC takes a sort a class, so it has to be asked for."""
+    if not any(model.ranks for model in tally.models):
+        return {}, {}
+    own = subsets.of_cells(tally, list(tally.models), cells)
+    ranked = figures.of_rankings(own, own.models[0], goal.top_k)
+    is_cheap = len(tally.classes) <= CLASSES_ALWAYS_RANKED or goal.lead == "roc_auc"
+    return _worked_out({key: each for key, each in ranked.items() if is_cheap or key != "roc_auc"})
 
 
 def top_k_of(tallies: Collection[Tally], goal: Goal) -> int | None:
@@ -63,9 +91,16 @@ def when_to_trust(tally: Tally, model: Model, goal: Goal) -> Deferral | None:
 
 
 def _with(found: ModelReport, wanted: Figures) -> ModelReport:
-    metrics, sizes = dict(found.metrics), dict(found.share_sizes)
+    metrics, sizes = _worked_out(wanted)
+    return found.model_copy(update={"metrics": found.metrics | metrics, "share_sizes": found.share_sizes | sizes})
+
+
+def _worked_out(wanted: Figures) -> tuple[Metrics, dict[str, float]]:
+    """The estimates, and the independent rows behind those that are shares."""
+    metrics: Metrics = {}
+    sizes: dict[str, float] = {}
     for key, work_out in wanted.items():
         figure = work_out()
         metrics[key] = figure.estimate
         sizes |= {key: figure.size} if figure.size else {}
-    return found.model_copy(update={"metrics": metrics, "share_sizes": sizes})
+    return metrics, sizes

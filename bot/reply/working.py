@@ -1,12 +1,12 @@
 """Each formula with the user's own numbers, to copy into a thesis or a report."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import scores
-from metrics.measures.definitions import is_percentage
+from metrics.measures.definitions import GRADED_METRICS, is_percentage
 from metrics.report import ClassReport, ModelReport
 
 DIGITS = 6  # enough that a reader's own arithmetic gives the printed result
@@ -39,6 +39,7 @@ AT_BASE_RATE = {
     "accuracy": "recall × p + specificity × (1 − p)",
     "f1": "2 × precision × recall / (precision + recall)",
 }
+_FROM_ROWS = ("top_k_accuracy", "log_loss")
 _SYMBOL = re.compile(r"[A-Za-z]+")
 _ABBREVIATED = {"fpr": "FPR", "fnr": "FNR"}
 
@@ -52,7 +53,7 @@ def by_model(wording: ReportWords) -> list[tuple[str, list[str]]]:
     found = []
     for model in wording.report.ranked:
         own = wording.about(model.name)
-        found.append((wording.label(model.name), list((_of_classes if model.per_class else _of_two)(own, model))))
+        found.append((wording.label(model.name), list(_writer(model)(own, model))))
     return found
 
 
@@ -69,6 +70,10 @@ def notes(wording: ReportWords) -> str:
         "scores": "roc_auc" in model.metrics,
     }
     return " ".join(say("guide.cells" if key == "cells" else f"working.note.{key}") for key in due if due[key])
+
+
+def _writer(model: ModelReport) -> Callable[[ReportWords, ModelReport], Iterator[str]]:
+    return _of_label_sets if model.label_sets else _of_classes if model.per_class else _of_two
 
 
 def _of_two(wording: ReportWords, model: ModelReport) -> Iterator[str]:
@@ -112,6 +117,26 @@ def _of_classes(wording: ReportWords, model: ModelReport) -> Iterator[str]:
         yield from _of_class(wording, model, each)
     for key in ("precision", "recall", "f1"):
         yield from _averages(wording, model, key)
+    for key in (key for key in scores.keys(wording, model) if key in (*GRADED_METRICS, *_FROM_ROWS)):
+        yield _in_words(wording, model, key)
+
+
+def _of_label_sets(wording: ReportWords, model: ModelReport) -> Iterator[str]:
+    assert model.label_sets is not None
+    yield _in_words(
+        wording, model, "exact_match", f"{_number(wording, model.hits or 0)} / {_number(wording, model.total)}"
+    )
+    for key in ("precision", "recall", "f1"):
+        known = {name.upper(): count for name, count in model.label_sets.counts if name != "tn"}
+        known[key] = model.metrics[f"micro_{key}"].value
+        yield _line(wording, wording.name(f"micro_{key}"), key, FROM_COUNTS[key], known)
+    yield from _averages(wording, model, "f1")
+
+
+def _in_words(wording: ReportWords, model: ModelReport, key: str, *steps: str) -> str:
+    """For a metric whose sum runs over every row, and so is too long to write out."""
+    formula, result = wording.say(f"explain.{key}.formula"), _result(wording, key, model.metrics[key].value)
+    return " = ".join([wording.name(key), formula, *steps, result])
 
 
 def _of_class(wording: ReportWords, model: ModelReport, own: ClassReport) -> Iterator[str]:
@@ -133,9 +158,10 @@ def _of_class(wording: ReportWords, model: ModelReport, own: ClassReport) -> Ite
 def _averages(wording: ReportWords, model: ModelReport, key: str) -> Iterator[str]:
     classes, say = model.per_class or [], wording.say
     values = [each.metrics[key].value or 0.0 for each in classes]
-    totals = dict(zip(model.classes, model.class_totals, strict=True))
-    sizes = [totals[each.name] for each in classes]
-    averages = {"macro": ([1.0] * len(classes), len(classes)), "weighted": (sizes, model.total)}
+    averages: dict[str, tuple[list[float], float]] = {"macro": ([1.0] * len(classes), len(classes))}
+    if not model.label_sets:
+        totals = dict(zip(model.classes, model.class_totals, strict=True))
+        averages["weighted"] = [totals[each.name] for each in classes], model.total
     for average, (weights, whole) in averages.items():
         if (result := model.metrics[f"{average}_{key}"].value) is None:
             continue

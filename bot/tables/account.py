@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from bot.reading import Note, Reading
+from bot.reading import REST, Note, Reading
 from bot.request.request import TableOptions
 from bot.tables import labels
 from bot.tables.cells import Cells, sizes
@@ -25,7 +25,10 @@ def reading(
     own = {each.name for column in plan.score_columns for each in (column, *column.in_file)}
     scores = tuple(dict.fromkeys(name for each in built for name in each.scores if name in own))
     every = [*source.notes, *plan.notes, *_about_structure(source, plan, cells), *cells.notes, *notes]
-    alternatives = {"positive": sorted(classes.known.values(), key=labels.natural_order), **source.alternatives}
+    alternatives = {
+        "positive": sorted(set(classes.known.values()) - {REST}, key=labels.natural_order),
+        **source.alternatives,
+    }
     offers = [("positive", name) for name in classes.names if classes.positive is None and classes.target]
     return Reading(
         notes=tuple({repr(note): note for note in every}.values()),

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
 from bot.reading import REST, Note
+from bot.request import options
+from bot.request.request import TableOptions
 from bot.tables import cells as frame
-from bot.tables import labels, ordering, positives
+from bot.tables import label_sets, labels, ordering, positives
 from bot.tables.cells import ACTUAL
 from bot.tables.orientation import Target
 from bot.tables.parts import Part
@@ -25,6 +27,7 @@ class Classes:
     target: Target | None  # the class that scores are turned towards, if they can be used
     notes: tuple[Note, ...]
     scale: Scale | None = None
+    are_labels: bool = False  # a row can have several
 
 
 def classes_of(parts: Sequence[Part], wanted: Wanted, column: str, order: Sequence[str] = ()) -> Classes:
@@ -48,6 +51,29 @@ def classes_of(parts: Sequence[Part], wanted: Wanted, column: str, order: Sequen
     if len(every) != 2:
         return Classes(known, code, names, None, None, (), ordering.of_numbers(names, len(truth)))
     return Classes(known, code, names, None, Target(keys[0], True, usual), (Note("both_classes", {"labels": names}),))
+
+
+def labels_of(parts: Sequence[Part], column: str, asked: TableOptions) -> Classes:
+    """Where a row can have several. A label that only the predictions use is one too, and always a false alarm."""
+    spelling = {key: spelt for part in parts for key, spelt in part.spelling.items()}
+    truth = {key for part in parts for key in label_sets.labels_in(part.frame[ACTUAL])}
+    predictions = (part.frame[frame.predicted(i)] for part in parts for i in range(len(part.models)))
+    guesses = {key for each in predictions for key in label_sets.labels_in(each)}
+    if len(truth | guesses) > MAX_CLASSES:
+        raise InputError("too_many_classes", name=column, most=MAX_CLASSES)
+    known = {key: spelling[key] for key in sorted(truth | guesses, key=lambda key: labels.natural_order(spelling[key]))}
+    if guesses and truth.isdisjoint(guesses) and truth:
+        sides = {
+            name: [known[key] for key in known if key in own] for name, own in (("truth", truth), ("guesses", guesses))
+        }
+        example = options.write("rename", f"{sides['guesses'][0]}:{sides['truth'][0]}")
+        raise InputError("no_label_in_common", **sides, example=example)
+    if not known:
+        raise InputError("column_empty", name=column)
+    notes = (Note("option_not_used", {"option": "order"}),) if asked.order else ()
+    return Classes(
+        known, {key: at for at, key in enumerate(known)}, list(known.values()), None, None, notes, are_labels=True
+    )
 
 
 def _in_order(order: Sequence[str], truth: Mapping[str, str], only_guessed: Mapping[str, str]) -> Classes:

@@ -11,8 +11,8 @@ from bot.reading import Note, Uploads
 from bot.request.request import TableOptions
 from bot.tables import account, cells, class_scores, filters, label_checks, labels, parts
 from bot.tables.cells import Cells
-from bot.tables.classes import Classes, classes_of
-from bot.tables.layout.table import Table, blank_rows
+from bot.tables.classes import Classes, classes_of, labels_of
+from bot.tables.layout.table import Table
 from bot.tables.parts import Part
 from bot.tables.plan import Plan
 from bot.tables.planning import plan_of
@@ -42,7 +42,7 @@ def full_pass(
     for each in plan.filters:
         filters.check(each, source.table)
     source, plan, frame = _scan(source, plan, asked, uploads, is_alone=is_alone)
-    selection = select(frame, plan, asked, lambda: 0 if plan.count else blank_rows(source.table))
+    selection = select(frame, plan, asked, source.table)
     found = parts.take_apart(selection, plan, source.name)
     if len(found) > MAX_GROUPS:
         raise InputError("too_many_stacked", most=MAX_GROUPS, example=filters.example(plan.stack[0]))
@@ -50,11 +50,14 @@ def full_pass(
         asked, wanted = replace(asked, predicted=("predicted",)), replace(wanted, stated=source.counted.positive)
     checked = [class_scores.matched(part, plan.actual.name) for part in found]
     found, notes = [part for part, _ in checked], [note for _, own in checked for note in own]
-    notes += [note for part in found for note in label_checks.check(part, plan.actual, asked)]
-    if plan.stacks_tasks:
-        classes = [classes_of([part], wanted, plan.actual.name, asked.order) for part in found]
-    else:
-        classes = [classes_of(found, wanted, plan.actual.name, asked.order)] * len(found)
+    notes += [note for part in found if not plan.has_sets for note in label_checks.check(part, plan.actual, asked)]
+
+    def classes_in(alike: Sequence[Part]) -> Classes:
+        if plan.has_sets and not asked.positive:
+            return labels_of(alike, plan.actual.name, asked)
+        return classes_of(alike, wanted, plan.actual.name, asked.order)
+
+    classes = [classes_in([part]) for part in found] if plan.stacks_tasks else [classes_in(found)] * len(found)
     notes += account.unused_options(source, asked)
     source = replace(source, table=_with_made_columns(source.table, plan))
     return Passed(source, plan, selection.cells, found, classes, notes, frame if asked.keeps_rows else None)

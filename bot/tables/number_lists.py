@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -24,11 +24,17 @@ _CALLS = r"(?:tensor|array|np\.\w+)\(|,\s*(?:dtype|device|grad_fn)=[^,)]*"
 _BETWEEN = r"[\s,;|\[\]()'\"]"
 _LIST = re.compile(rf"{_BETWEEN}*(?>(?:{_NUMBER})(?:{_BETWEEN}+|$)){{{FEWEST},}}")
 
+Reader = Callable[[pl.Series], pl.Series]
 
-def of_columns(columns: Sequence[Column], name: str) -> Column:
+
+def of_columns(columns: Sequence[Column], name: str, read: Reader | None = None) -> Column:
+    """`read` turns a column's cells into numbers, if they are not written as such."""
     dtype = pl.Array(pl.Float64, len(columns))
-    made = pl.map_batches([column.id for column in columns], _side_by_side, dtype, is_elementwise=True)
-    return Column.made_from(columns, name, "array", made, figures=np.column_stack([c.figures for c in columns]))
+    made = pl.map_batches(
+        [column.id for column in columns], partial(_side_by_side, read=read or _as_numbers), dtype, is_elementwise=True
+    )
+    sampled = [read(pl.Series(column.values)).to_numpy() if read else column.figures for column in columns]
+    return Column.made_from(columns, name, "array", made, figures=np.column_stack(sampled))
 
 
 def in_one_column(column: Column, table: Table) -> Column | None:
@@ -78,10 +84,10 @@ def _items(cell: str) -> list[str]:
     return re.findall(_NUMBER, re.sub(_CALLS, "", cell))
 
 
-def _side_by_side(columns: Sequence[pl.Series]) -> pl.Series:
+def _side_by_side(columns: Sequence[pl.Series], read: Reader) -> pl.Series:
     figures = np.empty((len(columns), len(columns[0])))
     for line, cells in zip(figures, columns, strict=True):
-        line[:] = _as_numbers(cells).to_numpy()
+        line[:] = read(cells).to_numpy()
     return _array(np.ascontiguousarray(figures.T))
 
 

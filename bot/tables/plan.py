@@ -82,6 +82,11 @@ class Plan:
         return [model.predicted for model in self.models if model.predicted]
 
     @property
+    def has_sets(self) -> bool:
+        """Whether a row can have several labels."""
+        return any(column.separator for column in (self.actual, *self.predicted))
+
+    @property
     def score_columns(self) -> list[Column]:
         return [column for model in self.models for column in model.score_columns]
 

@@ -10,7 +10,7 @@ from bot.limits import MAX_CLASSES, MAX_COUNT, MAX_COUNTED_SCORES
 from bot.request import whole_numbers
 from bot.tables import cells, ids, numbers
 from bot.tables.cells import ACTUAL, ID, NEGATIVE_WEIGHT, NO_WEIGHT, SIZE, SPLIT, WEIGHT, ZERO_WEIGHT
-from bot.tables.formats.sheets import OVERFLOW
+from bot.tables.formats.sheets import OVERFLOW, column_id
 from bot.tables.layout.table import Table
 from bot.tables.plan import Plan
 from bot.tables.profiles import Column
@@ -66,7 +66,7 @@ def scan(
 
     parts, read = [], 0
     class_scores = sum(len(model.scores.labels) for model in plan.models if model.scores) or 1
-    spellings: dict[Column, set[str]] = {column: set() for column in labels.values()}
+    spellings: dict[Column, set[str]] = {column: set() for column in labels.values() if not column.separator}
     for batch in rows.collect_batches(chunk_size=min(BATCH_ROWS, BATCH_SCORES // class_scores)):
         # Grouping by a flag costs as much as by a label, so only those that occur take part.
         raised = [name for name in flags if batch[name].any()]
@@ -77,7 +77,7 @@ def scan(
         )
         parts.append(counted)
         sound = counted.select(*labels, OVERFLOW).filter(~pl.col(OVERFLOW))
-        for name, column in labels.items():
+        for name, column in (each for each in labels.items() if each[1] in spellings):
             spellings[column].update(sound[name].unique().head(MOST_SPELLINGS + 1).to_list())
             if len(spellings[column]) > MOST_SPELLINGS:
                 return Scanned(counted, spellings, overrun=column)
@@ -131,6 +131,9 @@ def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
             names = {cells.score(i, j): column for j, column in enumerate(model.score_columns)}
             codes = [is_code(pl.col(name)) for name, column in names.items() if column.is_plain_chance]
             found[cells.unreadable(i)] = pl.any_horizontal(*map(is_unreadable, names), *codes)
+    if plan.has_sets and table.has_lines:  # there a row with no labels counts, and a blank line does not
+        own = pl.col(map(column_id, range(len(table.names)))).cast(pl.String)
+        found[cells.BLANK_ROW] = pl.all_horizontal(own.is_null() | (own == ""))
     if plan.weight:
         weight = pl.col(WEIGHT).fill_null(1)
         found |= {NO_WEIGHT: is_unreadable(WEIGHT), ZERO_WEIGHT: weight == 0, NEGATIVE_WEIGHT: weight < 0}

@@ -1,6 +1,6 @@
 """Which rows are scored. Every other row is left out with a note that counts it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -9,10 +9,24 @@ from bot.errors import InputError
 from bot.reading import Note
 from bot.request.request import TableOptions
 from bot.tables import cells as frame
-from bot.tables import cleaning, filters, labels, splits
-from bot.tables.cells import ACTUAL, NEGATIVE_WEIGHT, NO_WEIGHT, SPLIT, WEIGHT, ZERO_WEIGHT, Cells, sizes
+from bot.tables import cleaning, filters, label_sets, labels, splits
+from bot.tables.cells import (
+    ACTUAL,
+    BLANK_ROW,
+    NEGATIVE_WEIGHT,
+    NO_WEIGHT,
+    SIZE,
+    SPLIT,
+    WEIGHT,
+    ZERO_WEIGHT,
+    Cells,
+    sizes,
+)
 from bot.tables.formats.sheets import OVERFLOW
+from bot.tables.label_sets import BETWEEN, IN_BRACKETS
+from bot.tables.layout.table import Table, blank_rows
 from bot.tables.plan import ModelColumns, Plan, Split
+from bot.tables.profiles import Column
 from bot.tables.roles.decision import ask
 from bot.tables.splits import Kind
 
@@ -26,16 +40,16 @@ class Selection:
     training: pl.DataFrame | None
 
 
-def select(scanned: pl.DataFrame, plan: Plan, asked: TableOptions, blank_lines: Callable[[], int]) -> Selection:
-    headers = {ACTUAL: plan.actual.name}
-    headers |= {frame.predicted(i): model.predicted.name for i, model in enumerate(plan.models) if model.predicted}
-    made = [frame.predicted(i) for i, model in enumerate(plan.models) if model.columns[0].made is not None]
-    cells = _data_rows(Cells(scanned), headers, made, blank_lines)
-    headers |= {frame.guess(i, j): c.name for i, model in enumerate(plan.models) for j, c in enumerate(model.guesses)}
-    cells = cleaning.clean(_filtered(cells, plan), headers, () if plan.renamed_columns else asked.rename)
+def select(scanned: pl.DataFrame, plan: Plan, asked: TableOptions, table: Table) -> Selection:
+    cells = _data_rows(Cells(scanned), _sides(plan))
+    if plan.has_sets:
+        cells = _without_blank_lines(cells, plan, table)
+    else:
+        cells = _without_empty_rows(cells, _sides(plan), lambda: 0 if plan.count else blank_rows(table))
+    cells = cleaned(_filtered(cells, plan), plan, asked)
     cells, training = _held_out(cells, plan, plan.split) if plan.split else (cells, None)
     cells = cells.leaving_out(pl.col(ACTUAL) == "", Note("no_label", {"name": plan.actual.name}))
-    cells = _without_odd_class(_ignoring(cells, asked.ignore), plan, asked.positive)
+    cells = _without_odd_class(cells if plan.has_sets else _ignoring(cells, asked.ignore), plan, asked.positive)
     cells, models = _judged(cells, plan.models)
     if plan.weight:
         cells = _weighed(cells, plan.weight.name)
@@ -44,26 +58,64 @@ def select(scanned: pl.DataFrame, plan: Plan, asked: TableOptions, blank_lines: 
     return Selection(cells, models, None if training is None else _complete(training, models))
 
 
-def _data_rows(cells: Cells, headers: dict[str, str], made: list[str], blank_lines: Callable[[], int]) -> Cells:
-    """Without slipped rows, repeats of the header, and blank lines."""
+def cleaned(cells: Cells, plan: Plan, asked: TableOptions) -> Cells:
+    if plan.has_sets:
+        return label_sets.clean(cells, _sides(plan), asked)
+    guesses = {frame.guess(i, j): c for i, model in enumerate(plan.models) for j, c in enumerate(model.guesses)}
+    headers = {name: column.name for name, column in (_sides(plan) | guesses).items()}
+    return cleaning.clean(cells, headers, () if plan.renamed_columns else asked.rename)
+
+
+def _sides(plan: Plan) -> dict[str, Column]:
+    predicted = {frame.predicted(i): model.predicted for i, model in enumerate(plan.models) if model.predicted}
+    return {ACTUAL: plan.actual, **predicted}
+
+
+def _data_rows(cells: Cells, columns: Mapping[str, Column]) -> Cells:
+    """Without slipped rows and repeats of the header."""
     if (ragged := cells.count(pl.col(OVERFLOW))) > max(1, MOST_RAGGED * cells.rows):
         raise InputError("ragged_rows", rows=ragged)
     cells = cells.leaving_out(pl.col(OVERFLOW), Note("ragged_rows"))
+    headers = {name: each.name for name, each in columns.items() if not any(c.sources for c in each.sources)}
+    if ACTUAL not in headers:
+        return cells
     written = {column: pl.col(column).str.strip_chars() for column in headers}
-    is_header = pl.all_horizontal(written[column] == name for column, name in headers.items() if column not in made)
+    is_header = pl.all_horizontal(written[column] == name for column, name in headers.items())
     is_any_header = pl.all_horizontal(text.is_in(list(headers.values())) for text in written.values())
     if cells.count(
         is_any_header & ~is_header & pl.any_horizontal(written[ACTUAL] != text for text in written.values())
     ):
         raise InputError("columns_swap")
     if repeats := cells.count(is_header):
-        cells = cells.keeping(~is_header).noting(Note("header_repeats", {"lines": repeats}))
-    is_empty = pl.all_horizontal(text == "" for text in written.values())
-    if empty := cells.count(is_empty):
-        rows = empty - blank_lines()
-        cells = replace(cells.keeping(~is_empty), left_out=cells.left_out + rows)
-        return cells.noting(Note("no_label", {"rows": rows, "name": headers[ACTUAL]})) if rows else cells
+        return cells.keeping(~is_header).noting(Note("header_repeats", {"lines": repeats}))
     return cells
+
+
+def _without_empty_rows(cells: Cells, columns: Mapping[str, Column], blank_lines: Callable[[], int]) -> Cells:
+    is_empty = pl.all_horizontal(pl.col(name).str.strip_chars() == "" for name in columns)
+    if not (empty := cells.count(is_empty)):
+        return cells
+    rows = empty - blank_lines()
+    cells = replace(cells.keeping(~is_empty), left_out=cells.left_out + rows)
+    return cells.noting(Note("no_label", {"rows": rows, "name": columns[ACTUAL].name})) if rows else cells
+
+
+def _without_blank_lines(cells: Cells, plan: Plan, table: Table) -> Cells:
+    """Where the sets are all that a table holds, a line of bare separators is a row that has no labels."""
+    if BLANK_ROW not in cells.frame.columns or not (blank := cells.count(pl.col(BLANK_ROW))):
+        return cells
+    filled = cells.keeping(~pl.col(BLANK_ROW))
+    sides = _sides(plan).values()
+    is_all = len(table.names) == len(sides) and not any(each.separator in (BETWEEN, IN_BRACKETS) for each in sides)
+    if not is_all or (rows := blank - table.empty_lines()) <= 0:
+        return filled
+    kept = cells.frame.filter(BLANK_ROW).select(pl.exclude(pl.List(pl.UInt32)).first(), *_places(cells.frame, rows))
+    kept = kept.with_columns(pl.lit(rows, pl.Int64).alias(SIZE))
+    return replace(filled, frame=pl.concat([filled.frame, kept], how="diagonal"))
+
+
+def _places(cells: pl.DataFrame, rows: int) -> list[pl.Expr]:
+    return [pl.col(name).explode().head(rows).implode() for name in cells.columns if name == frame.place(0)]
 
 
 def _filtered(cells: Cells, plan: Plan) -> Cells:

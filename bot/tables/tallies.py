@@ -1,6 +1,6 @@
 """A part's cells to a Tally: labels numbered, and scores, weights and subjects lined up with their rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from bot.errors import InputError
 from bot.limits import MAX_GROUPS
 from bot.reading import Note
 from bot.tables import cells as frame
-from bot.tables import class_scores, ids, labels
+from bot.tables import class_scores, ids, label_sets, labels
 from bot.tables.cells import ACTUAL, SIZE, WEIGHT, rows_in, sizes
 from bot.tables.classes import Classes
 from bot.tables.orientation import Oriented, Target, is_confidence, orient
@@ -46,15 +46,26 @@ def build(part: Part, classes: Classes, plan: Plan) -> Built:
     if part.training is None:
         return built
     label_columns = [ACTUAL, *(frame.predicted(i) for i, model in enumerate(part.models) if model.predicted)]
-    training = part.training.filter(pl.col(name).is_in(list(classes.code)) for name in label_columns)
+    training = part.training.filter(_is_known(pl.col(name), classes) for name in label_columns)
     if training.is_empty():
         return built
     trained = _build(part, training.drop(GROUP, FOLD, REPEAT, strict=False), classes, plan).tally
     return replace(built, tally=replace(built.tally, training=trained))
 
 
+def _is_known(label: pl.Expr, classes: Classes) -> pl.Expr:
+    if classes.are_labels:
+        return label.str.split(label_sets.BETWEEN).list.eval(pl.element().is_in(["", *classes.code])).list.all()
+    return label.is_in(list(classes.code))
+
+
 def _build(part: Part, cells: pl.DataFrame, classes: Classes, plan: Plan) -> Built:
-    size, truth = cells[SIZE].to_numpy(), _codes(cells[ACTUAL], classes.code)
+    size, sets = cells[SIZE].to_numpy(), None
+    if classes.are_labels:
+        sides = [ACTUAL, *map(frame.predicted, range(len(part.models)))]
+        sets, (truth, *guessed) = label_sets.numbered([cells[name] for name in sides], classes.code)
+    else:
+        truth = _codes(cells[ACTUAL], classes.code)
     models = []
     scores: list[str] = []
     notes: list[Note] = []
@@ -64,7 +75,9 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, plan: Plan) -> Bui
             notes.append(Note("model_without_rows", {"name": columns.columns[0].name}))
             continue
         model = Model(columns.columns[0].name, covers=None if covers.all() else covers)
-        if columns.predicted:
+        if sets:
+            model = replace(model, predicted=guessed[place])
+        elif columns.predicted:
             predicted, strays = _predictions(cells[frame.predicted(place), SIZE], truth, classes, part, model.name)
             model, notes = replace(model, predicted=predicted), notes + strays
         if columns.guesses:
@@ -73,18 +86,15 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, plan: Plan) -> Bui
             model, used, about = _with_scores(model, cells, place, columns, truth, classes)
             scores, notes = scores + used, notes + about
         models.append(replace(model, name=part.model_names[place]) if part.model_names else model)
-    dimensions = {name: _dimension(cells, name) for name in (FOLD, REPEAT) if name in cells.columns}
-    if GROUP in cells.columns and plan.grouping:
-        divided = plan.grouping.divide(cells[GROUP], cells[SIZE])
-        dimensions, notes = dimensions | divided.dimensions, [*notes, *divided.notes]
-    elif GROUP in cells.columns:
-        dimensions[GROUP] = _dimension(cells, GROUP, plan.group.name if plan.group else "")
-    tally = Tally(classes.names, classes.positive is not None, truth, size, models, dimensions, scale=classes.scale)
+    dimensions, about_groups = _dimensions(cells, plan)
+    tally = Tally(
+        classes.names, classes.positive is not None, truth, size, models, dimensions, scale=classes.scale, sets=sets
+    )
     if SUBJECT in cells.columns:
         tally = _by_subject(tally, cells[SUBJECT].explode())
     if WEIGHT in cells.columns:
         tally = replace(tally, weights=_weights(cells[WEIGHT].explode().to_numpy(), tally.size))
-    return Built(tally, tuple(scores), tuple(notes))
+    return Built(tally, tuple(scores), (*notes, *about_groups))
 
 
 def _codes(column: pl.Series, code: Mapping[str, int]) -> Ints:
@@ -157,6 +167,16 @@ def _unless_a_cut(columns: ModelColumns, found: Oriented, target: Target) -> lis
         return []
     names = {"name": columns.predicted.name, "score": found.name}
     return [] if bears_out(columns.scores, columns.predicted) else [Note("not_a_cut", names)]
+
+
+def _dimensions(cells: pl.DataFrame, plan: Plan) -> tuple[dict[str, Dimension], Sequence[Note]]:
+    dimensions = {name: _dimension(cells, name) for name in (FOLD, REPEAT) if name in cells.columns}
+    if GROUP in cells.columns and plan.grouping:
+        divided = plan.grouping.divide(cells[GROUP], cells[SIZE])
+        return dimensions | divided.dimensions, divided.notes
+    if GROUP in cells.columns:
+        dimensions[GROUP] = _dimension(cells, GROUP, plan.group.name if plan.group else "")
+    return dimensions, ()
 
 
 def _dimension(cells: pl.DataFrame, dimension: str, group_column: str = "") -> Dimension:

@@ -1,7 +1,7 @@
 """Which metric leads, which stands beside it, and why."""
 
 from metrics.goal import Goal, UnfitGoalError
-from metrics.measures.definitions import MEASURES, METRICS
+from metrics.measures.definitions import GRADED_METRICS, MEASURES, METRICS
 from metrics.report import Lead, ModelReport
 from metrics.values import Cells
 
@@ -124,8 +124,11 @@ def against_baseline(models: list[ModelReport], goal: Goal, lead: Lead) -> str:
 
 def _group_metrics(model: ModelReport, lead: Lead) -> list[str]:
     """The shares on which groups are compared: each kind of mistake, and the lead where it adds a third."""
+    if model.label_sets:
+        return ["exact_match", "micro_f1"]
     if model.counts is None:
-        return ["exact_match" if model.label_sets else "accuracy"]
+        is_graded = model.is_graded or lead.key in GRADED_METRICS
+        return [*(["top_k_accuracy"] if lead.key == "top_k_accuracy" else ["within_one"] * is_graded), "accuracy"]
     stated_share = lead.basis == "stated" and lead.key in METRICS and METRICS[lead.key].interval is None
     extra = [lead.key] if stated_share and METRICS[lead.key].needs_base_rate and not model.at_prevalence else []
     return [*extra, *(["fnr", "fpr"] if lead.key in ("recall", "fnr") else ["fpr", "fnr"])]

@@ -3,8 +3,8 @@
 from metrics import subsets
 from metrics.inference.effective_sizes import Tables, kinds
 from metrics.inference.sample import Sample
+from metrics.measures import figures
 from metrics.measures.definitions import METRICS
-from metrics.measures.many_classes import Matrix
 from metrics.report import Threshold, Training
 from metrics.tally import POSITIVE, Tally
 from metrics.values import Cells
@@ -19,8 +19,9 @@ def result(training: Tally, name: str, threshold: Threshold | None) -> Training 
     cells, predicted = subsets.labelled(own, own.models[0], threshold.value if threshold else None)
     sample = Sample.of(cells)
     if not own.two_class:
-        found = Matrix.of(cells.actual, predicted, sample, len(own.classes)).estimate("macro_recall")
-        return Training(rows=own.rows, metric="macro_recall", result=found)
+        key = "micro_f1" if own.sets else "macro_recall"
+        found = figures.of_labels(cells, cells.actual, predicted, sample)[key]().estimate
+        return Training(rows=own.rows, metric=key, result=found)
     tables = Tables.of(sample, kinds(cells.is_positive, predicted == POSITIVE))
     found = METRICS["balanced_accuracy"].estimate(Cells(*tables.cells[0].tolist()), tables.sizes()[0])
     return Training(rows=own.rows, metric="balanced_accuracy", result=found)

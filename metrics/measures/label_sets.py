@@ -16,7 +16,7 @@ from metrics.measures import many_classes
 from metrics.report import ModelReport
 from metrics.results.outputs import SetSummary
 from metrics.tally import Floats, Ints, LabelSets, Tally
-from metrics.values import Estimate
+from metrics.values import Cells, Estimate, counts_of
 
 KEYS = (
     "exact_match",
@@ -94,6 +94,7 @@ def report(name: str, tally: Tally, matches: Matches) -> ModelReport:
     is_empty = np.diff(matches.sets.starts) == 0
     summary = SetSummary(
         total=wrong + hits,
+        counts=counts_of(Cells(*matches.by_label.cells.sum(axis=0).tolist())),
         true_labels=actual,
         predicted_labels=predicted,
         without_true_labels=int(sample.rows[is_empty[matches.actual]].sum()),

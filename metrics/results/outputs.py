@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from metrics.values import Estimate, Frozen
+from metrics.values import Amounts, Counts, Estimate, Frozen
 
 
 class Grading(Frozen):
@@ -19,6 +19,7 @@ class Grading(Frozen):
 
 class SetSummary(Frozen):
     total: int | float = Field(exclude=True)  # the rows, or their weight
+    counts: Counts | Amounts  # summed over the labels
     true_labels: float  # in an average row
     predicted_labels: float
     without_true_labels: int  # rows

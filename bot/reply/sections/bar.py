@@ -37,7 +37,7 @@ def questions(wording: ReportWords) -> list[BarQuestion]:
         return []
     keys = [key for key in (advice.lead, advice.partner) if key in say.entry("headlines.ask")]
     if advice.lead not in keys:
-        keys = ["recall", "precision", "specificity", "accuracy"]
+        keys = [*(keys if models[0].per_class else ()), "recall", "precision", "specificity", "accuracy"]
     usable = [key for key in keys if key and all(model.in_use(key).value is not None for model in models)]
     return [BarQuestion(key, say(f"headlines.ask.{key}")) for key in usable[:2]]
 

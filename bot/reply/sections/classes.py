@@ -40,13 +40,15 @@ def weakest(wording: ReportWords) -> str:
         return ""
     figures = {"recall": found.metrics["recall"].value, "value": found.metrics["f1"].value}
     shape = "weakest_share" if found.hits is None else "weakest"
+    if wording.model.label_sets:
+        return wording.say("outputs.weakest_label", name=wording.label(found.name), **figures)
     return wording.say(f"reply.classes.{shape}", name=found.name, hits=found.hits, rows=found.rows, **figures)
 
 
 def _weakest(model: ModelReport) -> ClassReport | None:
     if not model.per_class or model.confusions == []:
         return None
-    found = min(model.per_class, key=_weakness)
+    found = min(model.per_class, key=lambda each: (not each.rows, _weakness(each)))
     return None if found.metrics["f1"].value in (None, 1) or found.metrics["recall"].value is None else found
 
 
@@ -64,32 +66,36 @@ def per_class(wording: ReportWords, model: ModelReport) -> list[Piece]:
     if not model.per_class:
         return []
     if wording.everything:
-        return [*_table(wording, model.per_class, len(model.per_class))]
-    weakest_few = _table(wording, model.per_class, WEAKEST_CLASSES)
+        return [*_table(wording, model, len(model.per_class))]
+    weakest_few = _table(wording, model, WEAKEST_CLASSES)
     has_matrix = bool(matrix(wording, model))
     most = CLASSES_ON_A_SCREEN if has_matrix or len(model.per_class) <= CLASSES_ON_A_SCREEN else WEAKEST_CLASSES
-    return [Spare(Need.DETAIL, _table(wording, model.per_class, most), [] if has_matrix else weakest_few)]
+    return [Spare(Need.DETAIL, _table(wording, model, most), [] if has_matrix else weakest_few)]
 
 
-def _table(wording: ReportWords, classes: list[ClassReport], most: int) -> list[Part]:
-    say, shown, keys = wording.say, classes, list(classes[0].metrics)
+def _table(wording: ReportWords, model: ModelReport, most: int) -> list[Part]:
+    classes = model.per_class or []
+    say, keys = wording.say, list(classes[0].metrics)
+    shown = sorted(classes, key=_weakness) if model.label_sets else classes
+    words = "outputs.labels" if model.label_sets else "reply.classes"
+    has_rows = wording.everything or model.label_sets  # with no matrix, nothing else shows how rare a label is
     notes = []
     if not wording.everything:  # or the table would not fit a phone
         keys = ["precision", "recall", "f1"]
     if len(classes) > most:
         shown = sorted(classes, key=_weakness)[:most]
-        notes.append(say("reply.classes.cut_short", shown=len(shown), classes=len(classes)))
+        notes.append(say(f"{words}.cut_short", shown=len(shown), classes=len(classes)))
     if any(each.metrics["precision"].reason == "nothing_flagged" for each in shown):
-        notes.append(say("reply.classes.never_predicted"))
+        notes.append(say(f"{words}.never_predicted"))
     header = [
-        say("reply.column.class"),
-        *([say("reply.column.rows")] if wording.everything else ()),
+        say("outputs.labels.column" if model.label_sets else "reply.column.class"),
+        *([say("reply.column.rows")] if has_rows else ()),
         *map(wording.name, keys),
     ]
     rows = [
         [
             wording.label(each.name),
-            *([say.numbers.plain(each.rows)] if wording.everything else ()),
+            *([say.numbers.plain(each.rows)] if has_rows else ()),
             *(wording.number(key, each.metrics[key].value) for key in keys),
         ]
         for each in shown

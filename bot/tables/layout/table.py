@@ -1,6 +1,6 @@
 """Where the table sits in a sheet: under a title, above a footer, with or without a header."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -27,6 +27,7 @@ class Table:
     notes: tuple[Note, ...] = ()
     has_lines: bool = True  # unlike a file of records, in which no row is a blank line
     unsampled: Collection[str] = ()
+    empty_lines: Callable[[], int] = int  # those without even a separator
 
 
 def find_table(sheet: Sheet) -> Table:
@@ -55,7 +56,13 @@ def find_table(sheet: Sheet) -> Table:
     if not sample:
         raise InputError("no_rows")
     return Table(
-        distinct_names(names, width), rows, sample, length, tuple(notes), not sheet.has_header, sheet.unsampled
+        distinct_names(names, width),
+        rows,
+        sample,
+        length,
+        tuple(notes),
+        not sheet.has_header,
+        sheet.unsampled,
     )
 
 

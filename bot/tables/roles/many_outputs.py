@@ -7,7 +7,7 @@ from dataclasses import replace
 import polars as pl
 
 from bot.reading import Note
-from bot.tables import labels, names
+from bot.tables import labels
 from bot.tables.plan import ModelColumns, Plan, Scores
 from bot.tables.profiles import Column
 from bot.tables.roles.families import Family
@@ -17,7 +17,7 @@ ONLY_MODEL = 0.5
 NEARLY_THE_BEST = 0.8
 MOST_REPEATED_GUESSES = 0.02
 MOST_GUESSES = 20
-_RANK = frozenset({"top", "rank"})
+RANK = frozenset({"top", "rank"})
 
 
 def with_class_scores(plan: Plan, families: Sequence[Family], renames: Sequence[str], *, stand_alone: bool) -> Plan:
@@ -43,12 +43,11 @@ def with_class_scores(plan: Plan, families: Sequence[Family], renames: Sequence[
     return replace(plan, models=tuple(models))
 
 
-def likeliest(family: Family, hint: names.Hint | None = None) -> Column:
+def likeliest(family: Family) -> Column:
     """Of classes that tie, the first."""
     made = pl.lit(pl.Series(family.labels)).gather(pl.col(family.array.id).arr.arg_max())
     values = ["" if place is None else family.labels[place] for place in family.likeliest]
-    found = Column.made_from([family.array], family.array.name, "likeliest", made, values=values)
-    return replace(found, hint=hint) if hint else found
+    return Column.made_from([family.array], family.array.name, "likeliest", made, values=values)
 
 
 def _new_names(renames: Sequence[str]) -> dict[str, str]:
@@ -121,7 +120,7 @@ def _later_guesses(first: Column, columns: Sequence[Column]) -> tuple[Column, ..
     start, stem = _rank(first)
     ranked = [(column, *_rank(column)) for column in columns if column is not first]
     alike = [(column, rank) for column, rank, words in ranked if words == stem]
-    alike += [(c, rank) for c, rank, words in ranked if stem == first.hint.words and _RANK & set(words)]
+    alike += [(c, rank) for c, rank, words in ranked if stem == first.hint.words and RANK & set(words)]
     found = [first]
     while start <= 1 and len(found) < MOST_GUESSES:
         due = (column for column, rank in alike if rank == start + len(found) and not column.has_fractions)
@@ -134,5 +133,5 @@ def _later_guesses(first: Column, columns: Sequence[Column]) -> tuple[Column, ..
 def _is_another_guess(column: Column, earlier: list[Column]) -> bool:
     rows = zip(column.keys, *(each.keys for each in earlier), strict=True)
     repeats = sum(key is not None and key in others for key, *others in rows)
-    is_alike = column.share_within(earlier[0]) > 0 or bool(_RANK & set(column.hint.words))
+    is_alike = column.share_within(earlier[0]) > 0 or bool(RANK & set(column.hint.words))
     return bool(column.counts) and is_alike and repeats <= MOST_REPEATED_GUESSES * len(column.keys)

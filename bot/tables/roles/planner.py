@@ -1,7 +1,7 @@
 """The truth and the models of a table. What the user named is never second-guessed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,14 +14,30 @@ from bot.tables.layout.table import Table
 from bot.tables.names import Role
 from bot.tables.plan import Doubt, ModelColumns, Plan
 from bot.tables.profiles import Column, named, without
-from bot.tables.roles import evidence, families, scores
+from bot.tables.roles import evidence, families, indicators, scores, set_columns
 from bot.tables.roles.arrangement import arrange
 from bot.tables.roles.decision import LIKELY, SURE, Candidate, settle, sure, weigh
+from bot.tables.roles.families import Family
 from bot.tables.roles.given import Given
+from bot.tables.roles.indicators import Side
 from bot.tables.roles.many_outputs import with_class_scores, with_guesses
 from bot.tables.roles.outputs import LabelClues, ScoreClues, holds_scores
 from bot.tables.roles.structure import is_bookkeeping, is_id
 from bot.tables.roles.truth import MOST_COLUMNS_PAIRED, TruthClues, is_same_truth
+
+
+@dataclass(frozen=True)
+class _Named:
+    """The columns that the user named."""
+
+    actual: Column | None
+    labels: list[Column]
+    scores: list[Column]
+    given: Given
+
+    def with_stand_ins(self, sets: Mapping[Column, Column]) -> "_Named":
+        as_labels, as_scores = ([sets.get(each, each) for each in own] for own in (self.labels, self.scores))
+        return _Named(self.actual and sets.get(self.actual, self.actual), as_labels, as_scores, self.given)
 
 
 def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is_counted: bool = False) -> Plan:
@@ -29,30 +45,68 @@ def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is
     given = Given.of(columns, asked)
     as_labels = named(columns, "predicted", asked.predicted)
     outputs = [*as_labels, *without(named(columns, "score", asked.score), as_labels)]
-    taken = {*outputs, *given.columns}
-    free = sorted((c for c in columns if c not in taken and not is_bookkeeping(c)), key=lambda column: column.name)
-    lists = {c: array for c in (*outputs, *free) if (array := number_lists.in_one_column(c, table))}
-    if asked.actual:
-        plan = Plan(named(columns, "actual", [asked.actual])[0], ())
+    truths = named(columns, "actual", asked.actual.split(",")) if asked.actual else []
+    open_columns = without(columns, given.columns)
+    lists = {c: array for c in ([] if is_counted else open_columns) if (array := number_lists.in_one_column(c, table))}
+    named_columns = _Named(truths[0] if truths else None, as_labels, without(outputs, as_labels), given)
+
+    if sides := [] if is_counted else indicators.sides(open_columns, lists, truths, outputs):
+        plan = _of_indicators(sides, asked, is_whole=len(table.sample) >= table.length)
+    elif len(truths) > 1:
+        raise InputError(
+            "truths_without_pairs",
+            names=[each.name for each in truths],
+            example=options.write("actual", truths[0].name),
+        )
+    else:
+        sets = {} if is_counted else set_columns.as_sets(open_columns, [*truths, *outputs])
+        lists = {column: array for column, array in lists.items() if column not in sets}
+        plan = _of_columns([sets.get(c, c) for c in columns], named_columns.with_stand_ins(sets), lists, asked)
+    _check_models([model.columns[0] for model in plan.models])
+    return arrange(plan, table, columns, given, is_counted=is_counted)
+
+
+def _of_indicators(sides: list[Side], asked: TableOptions, *, is_whole: bool) -> Plan:
+    if not indicators.has_one_label_a_row(sides, is_whole=is_whole):
+        return indicators.plan_of(sides)
+    truth, *models = sides
+    decided = [ModelColumns(indicators.as_one_label(each, Role.PREDICTED)) for each in models if each.is_yes_or_no]
+    scored = [Family(each.array, each.labels) for each in models if not each.is_yes_or_no]
+    plan = Plan(indicators.as_one_label(truth, Role.ACTUAL), tuple(decided))
+    return with_class_scores(plan, scored, asked.rename, stand_alone=True)
+
+
+def _of_columns(columns: list[Column], chosen: _Named, lists: Mapping[Column, Column], asked: TableOptions) -> Plan:
+    outputs = [*chosen.labels, *chosen.scores]
+    others = without(columns, [*outputs, *chosen.given.columns])
+    free = sorted((column for column in others if not is_bookkeeping(column)), key=lambda column: column.name)
+    if chosen.actual:
+        plan = Plan(chosen.actual, ())
     else:
         plan = _truth(_for_the_truth(free, lists), _for_the_truth(outputs, lists), asked)
-    _check_truth(plan.actual, outputs, given.group)
+    _check_truth(plan.actual, outputs, chosen.given.group)
 
     free = [column for column in free if column is not plan.actual and column.hint.role is not Role.DERIVED]
-    # A class may be called anything, so a column of its scores may look like bookkeeping.
-    others = without(columns, [plan.actual, *taken])
-    chosen = families.among(outputs, lists, plan.actual, named_by_user=True)
-    found = chosen or ([] if asked.score else families.among(others, lists, plan.actual, named_by_user=False))
+    others = without(others, [plan.actual])  # a class may be called anything, so its scores may look like bookkeeping
+    named_scores = families.among(outputs, lists, plan.actual, named_by_user=True)
+    found = named_scores or ([] if asked.score else families.among(others, lists, plan.actual, named_by_user=False))
     members = [column for family in found for column in family.array.sources]
-    if singles := without(outputs, members):
-        as_labels, as_scores = without(as_labels, members), without(singles, as_labels)
+    if without(outputs, members):
+        as_labels, as_scores = without(chosen.labels, members), without(chosen.scores, members)
         plan = _with_named_models(plan, without(free, members), as_labels, as_scores, asked.positive)
     elif not outputs:
         plan = _beside_class_scores(plan, free, members) if found else _with_models(plan, free, asked.positive)
-    plan = with_class_scores(plan, found, asked.rename, stand_alone=bool(chosen or not outputs))
-    plan = with_guesses(plan, others + outputs)
-    _check_models([model.columns[0] for model in plan.models])
-    return arrange(plan, table, columns, given, is_counted=is_counted)
+    if not (plan := set_columns.with_sets(plan)).has_sets:
+        plan = with_class_scores(plan, found, asked.rename, stand_alone=bool(named_scores or not outputs))
+        return with_guesses(plan, others + outputs)
+    return plan if plan.models else _with_label_scores(plan, found)
+
+
+def _with_label_scores(plan: Plan, found: list[Family]) -> Plan:
+    """Sets of true labels, beside a score for each label."""
+    if not found:
+        raise InputError("no_prediction", actual=plan.actual.name)
+    return indicators.with_models(plan, [Side(each.array, each.labels) for each in found])
 
 
 def _for_the_truth(columns: list[Column], lists: Mapping[Column, Column]) -> list[Column]:

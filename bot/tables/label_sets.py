@@ -1,0 +1,133 @@
+"""Cells that hold several labels. Each distinct cell is taken apart once, and every set gets one spelling."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES
+from bot.reading import REST, Note
+from bot.request.request import TableOptions
+from bot.tables import cleaning, labels
+from bot.tables.cells import ACTUAL, SIZE, Cells
+from bot.tables.profiles import Column
+from bot.tables.roles.decision import ask
+from metrics.tally import Ints, LabelSets
+
+IN_BRACKETS = "[]"
+BETWEEN = "\x1f"  # before each label of a set's key. The empty set is this alone, since a blank is no answer.
+MOST_SPELLINGS = 5 * MAX_CLASSES
+_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,'"\s][^,]*"""
+_CELL, _LABEL = "cell", "label"
+
+
+def items(text: pl.Expr, separator: str | None) -> pl.Expr:
+    """As written, so some may be padded, quoted or blank."""
+    if separator != IN_BRACKETS:
+        return text.str.split(separator or BETWEEN)
+    inside = text.str.replace_all(r"^\s*(?:set\(|[\[({])|[\])}]\s*$|np\.\w+\(", "").str.replace_all(
+        r"(['\"\d])\)(,|$)", "$1$2"
+    )
+    is_spaced = inside.str.contains(r"^[\d\s]+$")  # as NumPy prints whole numbers
+    return pl.when(is_spaced).then(inside.str.replace_all(r"\s+", ",")).otherwise(inside).str.extract_all(_ITEM)
+
+
+def clean(cells: Cells, columns: Mapping[str, Column], asked: TableOptions) -> Cells:
+    """`columns` maps the frame's columns of sets to the table's, the truth first. Each cell becomes its set's key."""
+    apart = {name: _apart(cells.frame, name, column) for name, column in columns.items()}
+    key_of, cleaned = _label_keys(apart, {name: column.name for name, column in columns.items()}, asked)
+    frame = cells.frame
+    for name, listed in apart.items():
+        key = pl.col(_LABEL).replace_strict(key_of[name], default="", return_dtype=pl.String)
+        keyed = listed.select(_CELL, key).unique().sort(_LABEL)
+        written = pl.when(pl.col(_LABEL) != "").then(BETWEEN + pl.col(_LABEL)).str.join()
+        sets = keyed.group_by(_CELL).agg(written.alias(_LABEL)).with_columns(pl.col(_LABEL).replace("", BETWEEN))
+        if _marks_empty_sets(columns[name], sets):
+            sets = sets.filter(~_is_blank(pl.col(_CELL)))
+        frame = frame.with_columns(pl.col(name).replace_strict(sets[_CELL], sets[_LABEL], default=""))
+    found = replace(cells, frame=frame, spelling=cleaned.spelling).noting(*_how_read(columns), *cleaned.notes)
+    return _one_label(found, list(columns), asked.positive) if asked.positive else found
+
+
+def _apart(frame: pl.DataFrame, name: str, column: Column) -> pl.DataFrame:
+    """A line for each label of each distinct cell, and a blank one for a cell with none."""
+    distinct = frame.select(pl.col(name).alias(_CELL), SIZE).group_by(_CELL).agg(pl.sum(SIZE))
+    listed = distinct.with_columns(items(pl.col(_CELL), column.separator).alias(_LABEL))
+    return listed.explode(_LABEL, empty_as_null=True).with_columns(pl.col(_LABEL).fill_null("").str.strip_chars(" '\""))
+
+
+def _label_keys(
+    apart: Mapping[str, pl.DataFrame], headers: Mapping[str, str], asked: TableOptions
+) -> tuple[dict[str, dict[str, str]], Cells]:
+    """By column, each spelling's key, which is empty for what is no label."""
+    spelt = []
+    for name, listed in apart.items():
+        is_alone = (pl.len().over(_CELL) == 1).alias("is alone")
+        own = listed.with_columns(is_alone).group_by(_LABEL).agg(pl.sum(SIZE), pl.all("is alone"))
+        if own.height > MOST_SPELLINGS:
+            raise InputError("too_many_classes", name=headers[name], most=MAX_CLASSES)
+        # A word such as "none" that never stands beside a label says that there is no label.
+        nothing = [raw for raw, _, alone in own.iter_rows() if alone and labels.could_be_missing(labels.key(raw))]
+        own = own.filter(~pl.col(_LABEL).is_in(nothing))
+        spelt.append(own.select(_LABEL, SIZE, pl.col(_LABEL).alias(name), side=pl.lit(name)))
+    cleaned = cleaning.clean(Cells(pl.concat(spelt, how="diagonal").fill_null("")), headers, asked.rename)
+    for label in asked.ignore:
+        if labels.key(label) not in cleaned.spelling:
+            known = sorted(cleaned.spelling.values(), key=labels.natural_order)
+            raise InputError("no_such_label", value=label, known=known, last=known[-1])
+        cleaned = cleaned.noting(Note("label_ignored", {"label": label}))
+    ignored = list(map(labels.key, asked.ignore))
+    kept = {name: cleaned.frame.filter(~pl.col(name).is_in(ignored), side=name) for name in apart}
+    return {name: dict(own.select(_LABEL, name).iter_rows()) for name, own in kept.items()}, cleaned
+
+
+def _is_blank(cell: pl.Expr) -> pl.Expr:
+    return cell.str.strip_chars(" ").str.to_lowercase().is_in(["", "nan", "null"])
+
+
+def _marks_empty_sets(column: Column, sets: pl.DataFrame) -> bool:
+    """Where an empty set is written as [], a blank cell is a row that was never labelled."""
+    is_marked = (pl.col(_LABEL) == BETWEEN) & ~_is_blank(pl.col(_CELL))
+    return column.separator == BETWEEN or (column.separator == IN_BRACKETS and not sets.filter(is_marked).is_empty())
+
+
+def _how_read(columns: Mapping[str, Column]) -> list[Note]:
+    split = [column.separator for column in columns.values() if column.separator not in (None, BETWEEN, IN_BRACKETS)]
+    return (
+        [Note("label_sets_spaced") if split[0] == " " else Note("label_sets", {"separator": split[0]})] if split else []
+    )
+
+
+def _one_label(cells: Cells, columns: Sequence[str], label: str) -> Cells:
+    """Two classes: the rows that have this label, and the rest."""
+    if (key := labels.key(label)) not in cells.spelling:
+        ask("no_such_positive", "positive", sorted(cells.spelling.values(), key=labels.natural_order), value=label)
+    has_it = {name: (pl.col(name) + BETWEEN).str.contains(BETWEEN + key + BETWEEN, literal=True) for name in columns}
+    sides = {
+        name: pl.when(pl.col(name) == "").then(pl.lit("")).when(has).then(pl.lit(key)).otherwise(pl.lit(REST))
+        for name, has in has_it.items()
+    }
+    return replace(
+        cells, frame=cells.frame.with_columns(**sides), spelling={key: cells.spelling.get(key, label), REST: REST}
+    )
+
+
+def labels_in(column: pl.Series) -> set[str]:
+    return set(column.unique().str.split(BETWEEN).explode().unique()) - {""}
+
+
+def numbered(columns: Sequence[pl.Series], code: Mapping[str, int]) -> tuple[LabelSets, list[Ints]]:
+    """The distinct sets in these columns of keys, and each cell's number among them."""
+    distinct = pl.concat([column.alias(ACTUAL) for column in columns]).unique().sort()
+    members = distinct.str.split(BETWEEN).to_frame().with_row_index(_CELL).explode(ACTUAL).filter(pl.col(ACTUAL) != "")
+    codes = (
+        members[ACTUAL].replace_strict(code, return_dtype=pl.Int64).to_numpy() if members.height else np.zeros(0, int)
+    )
+    owners, ordered = np.divmod(
+        np.sort(members[_CELL].to_numpy().astype(np.int64) * len(code) + codes), max(len(code), 1)
+    )
+    sets = LabelSets(ordered, np.searchsorted(owners, np.arange(len(distinct) + 1)))
+    places = pl.int_range(len(distinct), eager=True)
+    return sets, [column.replace_strict(distinct, places).to_numpy() for column in columns]

@@ -1,0 +1,208 @@
+"""A yes-or-no column for each label, in the truth and in the predictions; or a list of 0 and 1 on each side."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import takewhile
+
+import numpy as np
+import polars as pl
+
+from bot.reading import Note
+from bot.tables import labels, names, number_lists
+from bot.tables.label_sets import BETWEEN
+from bot.tables.names import Hint, Role
+from bot.tables.plan import ModelColumns, Plan
+from bot.tables.profiles import Column
+from bot.tables.roles.families import LOGITS, adds_up
+from metrics.tally import Floats
+
+FEWEST_LABELS = 2
+_YES_OR_NO = {
+    "1": 1.0,
+    "yes": 1.0,
+    "y": 1.0,
+    "ya": 1.0,
+    "t": 1.0,
+    "x": 1.0,
+    "0": 0.0,
+    "no": 0.0,
+    "n": 0.0,
+    "tidak": 0.0,
+    "f": 0.0,
+}
+_SAMPLES = names.vocabulary("structure", "training", "validation", "test", "fold", "repeat", "maybe_repeat", "split")
+_OUTPUTS = (Role.PREDICTED, Role.SCORE)
+_AROUND_A_LABEL = names.ACTUAL | names.PREDICTED | names.SCORE | names.LABEL | {"is", "has", "ground"}
+
+
+@dataclass(frozen=True)
+class Side:
+    """The truth or one model, as an array with a number for each label."""
+
+    array: Column
+    labels: tuple[str, ...]
+
+    @property
+    def rows(self) -> Floats:
+        return self.array.figures[number_lists.complete(self.array.figures)]
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return bool(len(self.rows) and np.isin(self.rows, (0, 1)).all())
+
+    @property
+    def cut(self) -> float:
+        return 0.0 if self.array.hint.says(LOGITS) or self.rows.min(initial=0) < 0 else 0.5
+
+
+def sides(
+    columns: Sequence[Column], lists: Mapping[Column, Column], truths: Sequence[Column], outputs: Sequence[Column]
+) -> list[Side]:
+    """The truth and then each model, or nothing. `truths` and `outputs` are the columns that the user named."""
+    arrays = [Side(array, tuple(map(str, range(array.figures.shape[1])))) for array in lists.values()]
+    named = [
+        each
+        for each in arrays
+        if each.array.sources[0] in truths or (not truths and each.array.hint.role in (Role.ACTUAL, Role.LABEL))
+    ]
+    if truth := next((each for each in named if each.is_yes_or_no), None):
+        alike = [each for each in arrays if each is not truth and each.labels == truth.labels]
+        wanted = [each for each in alike if each.array.sources[0] in outputs or not outputs]
+        return [truth, *_one_for_each_model(wanted)] if wanted else []
+    return [] if len(truths) == 1 else _in_columns(truths or columns, outputs or columns, is_named=bool(truths))
+
+
+def has_one_label_a_row(found: Sequence[Side], *, is_whole: bool) -> bool:
+    """A sample cannot show that no row has two labels, but chances that add up to 1 do."""
+    truth, *models = found
+    are_single = (adds_up(each.array.figures) and (is_whole or not each.is_yes_or_no) for each in models)
+    are_logits = is_whole and all(each.cut == 0 for each in models)
+    return len(truth.labels) > 2 and bool((truth.rows.sum(axis=1) == 1).all()) and (all(are_single) or are_logits)
+
+
+def as_one_label(side: Side, role: Role) -> Column:
+    """Blank unless just one label is marked."""
+    array, spelt = pl.col(side.array.id), pl.lit(pl.Series(side.labels))
+    made = pl.when(array.arr.sum() == 1).then(spelt.gather(array.arr.arg_max()))
+    values = [side.labels[row.argmax()] if row.sum() == 1 else "" for row in side.array.figures]
+    return replace(Column.made_from([side.array], side.array.name, "label", made, values=values), hint=Hint(role, ()))
+
+
+def plan_of(found: Sequence[Side]) -> Plan:
+    truth, *models = found
+    notes = [Note("label_columns", {"labels": truth.labels})] if truth.array.sources[1:] else []
+    return with_models(Plan(_as_sets(truth), (), notes=tuple(notes)), models)
+
+
+def with_models(plan: Plan, models: Sequence[Side]) -> Plan:
+    notes = [Note("label_columns_cut", {"name": m.array.name, "cut": m.cut}) for m in models if not m.is_yes_or_no]
+    return replace(plan, models=tuple(ModelColumns(_as_sets(each)) for each in models), notes=(*plan.notes, *notes))
+
+
+def _as_sets(side: Side) -> Column:
+    write = partial(_written, spelt=side.labels, cut=0.5 if side.is_yes_or_no else side.cut)
+    made = pl.col(side.array.id).map_batches(write, pl.String, is_elementwise=True)
+    values = write(pl.Series(side.array.figures)).fill_null("").to_list()
+    return replace(Column.made_from([side.array], side.array.name, "sets", made, values=values), separator=BETWEEN)
+
+
+def _written(array: pl.Series, spelt: Sequence[str], cut: float) -> pl.Series:
+    """A set with no labels is the separator alone, so that a blank still means a row that was not labelled."""
+    figures = array.to_numpy()
+    rows, places = np.nonzero(figures >= cut)
+    marked = pl.Series([BETWEEN + label for label in spelt]).gather(places)
+    joined = (
+        pl.DataFrame({"row": rows, "label": marked})
+        .group_by("row", maintain_order=True)
+        .agg(pl.col("label").str.join())
+    )
+    found = pl.repeat(BETWEEN, len(figures), eager=True).scatter(joined["row"], joined["label"])
+    return found.scatter(np.flatnonzero(~number_lists.complete(figures)), None)
+
+
+def _in_columns(truths: Sequence[Column], outputs: Sequence[Column], *, is_named: bool) -> list[Side]:
+    predictions = [column for column in outputs if column.hint.role in _OUTPUTS or column.hint.says(names.MODEL)]
+    if len(predictions) < FEWEST_LABELS:
+        return []
+    by_words: dict[tuple[str, ...], Column] = {}
+    for column in sorted(truths, key=lambda column: column.hint.role is not Role.ACTUAL):
+        if (is_named or column not in predictions) and _names_a_label(column) and _is_yes_or_no(column):
+            by_words.setdefault(_label_words(column), column)
+    models: dict[tuple[tuple[str, ...], bool], dict[Column, Column]] = defaultdict(dict)
+    for column in predictions if len(by_words) >= FEWEST_LABELS else ():
+        if (found := _truth_of(column, by_words)) and (_is_yes_or_no(column) or column.has_fractions):
+            models[found[1], column.has_fractions].setdefault(found[0], column)
+    if len(widest := max(models.values(), key=len, default={})) < FEWEST_LABELS:
+        return []
+    ordered = sorted(widest, key=lambda column: column.index)
+    if all(column.equals(ordered[0]) for column in ordered):  # one truth, saved once for each model
+        return []
+    spelt = tuple("_".join(_label_words(column)) for column in ordered)
+    whole = [_side([own[each] for each in ordered], spelt) for own in models.values() if own.keys() == widest.keys()]
+    return [_side(ordered, spelt), *_one_for_each_model(whole)]
+
+
+def _one_for_each_model(found: list[Side]) -> list[Side]:
+    """Scores beside a model's own decisions are not another model."""
+    decided = [each for each in found if each.is_yes_or_no]
+    stems = {each.array.hint.rest for each in decided}
+    return [each for each in found if each.is_yes_or_no or each.array.hint.rest not in stems]
+
+
+def _label_words(column: Column) -> tuple[str, ...]:
+    return tuple(word for word in column.hint.own if word not in _AROUND_A_LABEL)
+
+
+def _names_a_label(column: Column) -> bool:
+    """y_train and y_test, or fold1 and fold2, are samples side by side."""
+    words = {word for word in _label_words(column) if not word.isdecimal()}
+    return bool(_label_words(column)) and not (words and words <= _SAMPLES)
+
+
+def _truth_of(column: Column, by_words: Mapping[tuple[str, ...], Column]) -> tuple[Column, tuple[str, ...]] | None:
+    """The truth with the longest name that this one holds, so that severe_toxic is not toxic; and the other words."""
+    words = _label_words(column)
+    spans = ((start, start + size) for size in range(len(words), 0, -1) for start in range(len(words) - size + 1))
+    return next(((by_words[words[a:b]], words[:a] + words[b:]) for a, b in spans if words[a:b] in by_words), None)
+
+
+def _is_yes_or_no(column: Column) -> bool:
+    return (
+        len(column.distinct) < 10
+        and not column.has_fractions
+        and column.counts.keys() <= _YES_OR_NO.keys()
+        and bool(column.counts)
+    )
+
+
+def _side(columns: Sequence[Column], spelt: tuple[str, ...]) -> Side:
+    name = _pattern([column.name for column in columns])
+    if any(column.has_fractions for column in columns):
+        return Side(number_lists.of_columns(columns, name), spelt)
+    # Where no cell says no, a blank does.
+    has_no = any(not _YES_OR_NO[key] for column in columns for key in column.counts)
+    read = partial(_yes_or_no, blank=np.nan if has_no else 0.0)
+    return Side(number_lists.of_columns(columns, name, read), spelt)
+
+
+def _yes_or_no(cells: pl.Series, blank: float) -> pl.Series:
+    cells = cells.cast(pl.String).fill_null("")
+    keys = {raw: labels.key(raw) for raw in cells.unique().head(1000)}
+    meanings = {raw: _YES_OR_NO.get(key, np.nan) if key else blank for raw, key in keys.items()}
+    return cells.replace_strict(meanings, default=np.nan, return_dtype=pl.Float64)
+
+
+def _pattern(titles: list[str]) -> str:
+    """What the names share, as in *_pred; or the first of them."""
+    before = _shared(titles)
+    after = _shared([title[::-1] for title in titles])[::-1]
+    return f"{before}*{after}" if before or after else f"{titles[0]}, {titles[1]}{', …' * (len(titles) > 2)}"
+
+
+def _shared(titles: list[str]) -> str:
+    """The whole words that they all start with."""
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*titles, strict=False))
+    return re.sub(r"[^\W_]*$", "", "".join(letters[0] for letters in alike))
