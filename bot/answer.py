@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 
 from bot import evidence
 from bot.errors import InputError, Question
+from bot.listed import ListedRows, may_do_without_outcomes
 from bot.reading import Reading, Uploads
 from bot.reply import guides
 from bot.reply.parts import Reply
 from bot.reply.report_reply import report_reply
 from bot.reply.report_words import ReportWords
+from bot.reply.sections import listing
 from bot.request import bars, options
 from bot.request.counts import not_four
 from bot.request.request import Request
-from bot.request.use_cases import Recognition, UseCase, UseCases
+from bot.request.use_cases import Recognition, UseCase, UseCases, words_for
 from metrics import Goal, evaluate
 from metrics.goal import USUAL_MARGIN, UnfitGoalError
 from metrics.report import Outcome, Rows
@@ -34,6 +36,7 @@ class Answer:
     readings: Mapping[str, Reading] = field(default_factory=dict)
     unused: Sequence[str] = ()  # words of the request that named nothing
     reworded: Callable[[ReportWords], Reply] | None = None  # the reply in more or less detail, with no second pass
+    rows: ListedRows | None = None
 
     @property
     def outcome(self) -> Outcome | None:
@@ -69,6 +72,8 @@ def answer(
             found = evidence.tables(request, uploads, recognition.use_case, use_cases)
         except bars.NoSuchColumnError as missing:
             return answer(bars.claimed(request, str(missing)), use_cases, uploads, everything=everything)
+        except InputError as error:
+            return _contacts(error, request, uploads, recognition.use_case, use_cases, everything)
     elif request.typed:
         found = evidence.typed(request)
     else:
@@ -76,20 +81,45 @@ def answer(
 
     try:
         report = evaluate(found.evidence, _goal(request, recognition.use_case, found), rivals=found.are_rivals)
+        listed = None
+        if request.table.keeps_rows:
+            from bot.second_look import at_rows
+
+            report, listed = at_rows(request, found.evidence, found.results, report)
     except UnfitGoalError as unfit:
         raise _refusal(unfit, found.readings) from None
     used = sum(each.used for each in found.readings.values())  # paired models share cases, but each had its own lines
     rows = Rows(used=used or report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
     wording = ReportWords(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
-    worded = partial(report_reply, readings=found.readings, recognition=recognition, use_cases=use_cases)
+    worded = partial(report_reply, readings=found.readings, recognition=recognition, use_cases=use_cases, rows=listed)
     unused = [request.use or request.words] if recognition.unknown else []
-    return Answer(worded(wording), request, recognition.use_case, wording, found.readings, unused, worded)
+    return Answer(worded(wording), request, recognition.use_case, wording, found.readings, unused, worded, listed)
 
 
 def warm_up() -> None:
     """Load now what a file will need, so that the first one does not wait for it."""
     for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.same_rows", "fastexcel"):
         import_module(module)
+
+
+def _contacts(
+    error: InputError, request: Request, uploads: Uploads, use_case: UseCase | None, known: UseCases, everything: bool
+) -> Answer:
+    """A table with no outcomes cannot be scored, but it can say who is flagged. Any other error stands."""
+    if not may_do_without_outcomes(request, error):
+        raise error
+    from bot.second_look import without_outcomes
+
+    try:
+        found = without_outcomes(
+            request, error, evidence.opened(request, uploads), evidence.wanted(request, use_case, known)
+        )
+    except UnfitGoalError as unfit:
+        raise _refusal(unfit, {}) from None
+    if found is None:
+        raise error
+    reply = listing.without_outcomes(words_for(use_case, request.language), found, everything=everything)
+    return Answer(reply, request, use_case, rows=found.rows)
 
 
 def _refusal(unfit: UnfitGoalError, readings: Mapping[str, Reading]) -> InputError:

@@ -1,7 +1,7 @@
 """A request's numbers or files, as evidence that `metrics` can score."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
@@ -20,6 +20,9 @@ from metrics.values import Cells
 
 if TYPE_CHECKING:
     from bot.tables.full_pass import Passed
+    from bot.tables.planning import Opened
+    from bot.tables.positives import Wanted
+    from bot.tables.reader import Result
     from metrics.evaluation import Evidence
 
 _ABOUT_ONE_CLASS = {*(key for key, metric in METRICS.items() if metric.one_sided), "average_precision"}
@@ -31,6 +34,7 @@ class Gathered:
     readings: Mapping[str, Reading]
     are_rivals: bool = True
     tables: "Sequence[Passed]" = ()
+    results: "Mapping[str, Result]" = field(default_factory=dict)
 
     def model_called(self, typed: str) -> str:
         """The one model that has this name, or comes from this file; in any case, and with or without the ending."""
@@ -65,9 +69,17 @@ def typed(request: Request) -> Gathered:
 
 
 def tables(request: Request, uploads: Uploads, use_case: UseCase | None, use_cases: UseCases) -> Gathered:
-    from bot.tables.planning import open_all
-    from bot.tables.positives import Wanted
     from bot.tables.reader import read  # Polars, which typed numbers do without
+
+    found = read(opened(request, uploads), uploads, request.table, wanted(request, use_case, use_cases))
+    guessed = next((each.plan.actual.name for each in found.tables if each.plan.truth_is_guessed), None)
+    if guessed and request.listed == "flagged":  # this year's file has no truth, and a guess would score a feature
+        raise InputError("unsure_truth", name=guessed, example=options.write("actual", guessed))
+    return Gathered(found.evidence, found.readings, found.are_rivals, found.tables, found.results)
+
+
+def opened(request: Request, uploads: Uploads) -> "Opened":
+    from bot.tables.planning import open_all
 
     contents: dict[str, Content] = {}
     for number, upload in enumerate(uploads.files, 1):
@@ -77,19 +89,23 @@ def tables(request: Request, uploads: Uploads, use_case: UseCase | None, use_cas
         contents[Words(request.language)("reading.pasted_name")] = request.pasted
     if len(contents) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
+    return open_all(contents, uploads, request.table)
+
+
+def wanted(request: Request, use_case: UseCase | None, use_cases: UseCases) -> "Wanted":
+    from bot.tables.positives import Wanted
+
     judged_on = {
         request.metric or (use_case and use_case.lead),
         *request.require,
         *(use_case.require if use_case else ()),
     }
-    wanted = Wanted(
+    return Wanted(
         asked=request.table.positive,
         likely=use_case.positive_labels if use_case and use_case.positive_labels else None,
         known=[label for each in use_cases.by_key.values() for label in each.positive_labels],
         is_needed=bool(request.cost or request.prevalence or request.cut.is_set or judged_on & _ABOUT_ONE_CLASS),
     )
-    found = read(open_all(contents, uploads, request.table), uploads, request.table, wanted)
-    return Gathered(found.evidence, found.readings, found.are_rivals, found.tables)
 
 
 def _matrix(square: Square, request: Request) -> "tuple[Evidence, Reading]":

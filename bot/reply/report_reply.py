@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from bot.listed import ListedRows
 from bot.reading import Reading
 from bot.reply import screen, working
 from bot.reply.parts import Bullets, Part, Reply, Text
@@ -21,6 +22,7 @@ from bot.reply.sections import (
     outputs,
     sampling,
     scores,
+    second_look,
     sources,
     tasks,
     trend,
@@ -34,13 +36,19 @@ FEWEST_GROUPS = 4
 
 
 def report_reply(
-    wording: ReportWords, readings: Mapping[str, Reading], recognition: Recognition, use_cases: UseCases
+    wording: ReportWords,
+    readings: Mapping[str, Reading],
+    recognition: Recognition,
+    use_cases: UseCases,
+    rows: ListedRows | None = None,
 ) -> Reply:
     say, report = wording.say, wording.report
-    top = _headline(wording)
+    asked_for = second_look.headline(wording)
+    top = asked_for or _headline(wording)
+    opening = [_opening(wording, top), *sources.on_top(wording, readings)]
+    looked = second_look.section(wording, rows)
     pieces = [
-        _opening(wording, top),
-        *sources.on_top(wording, readings),
+        *([*looked, *opening] if asked_for else [*opening, *looked]),
         *findings.urgent(wording),
         *warnings.section(wording, top.finding),
         *(_tasks(wording) if report.advice.tasks else _several(wording) if report.comparisons else _one(wording, top)),
@@ -58,7 +66,7 @@ def report_reply(
         controls.for_report(wording, readings, use_cases),
         has_more=not wording.everything,
         takes_costs=all(model.per_class is None for model in report.models),
-        steps=[*outputs.steps(wording), *controls.steps(wording)],
+        steps=[*outputs.steps(wording), *second_look.steps(wording, readings), *controls.steps(wording)],
         bar=[] if is_asking else bar.questions(wording),
     )
     small_print = _small_print(wording, readings)
