@@ -1,20 +1,22 @@
-"""From a request to everything that is posted for it: the reply, and then its charts."""
+"""From a request to everything that is posted for it: the reply, then its rows or report, then its charts."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.errors import InputError, Question
-from bot.render.blocks import Ticket
+from bot.render.blocks import Ticket, without_rows
 from bot.reply.parts import Reply
 from bot.request.option_table import OPTIONS, Scope
 from bot.request.parser import spell
 from bot.request.request import Request
 from bot.slack.conversation import Attempt, Earlier
+from bot.slack.delivery.attachments import SENT
 from bot.slack.delivery.responder import with_note
 from bot.slack.failures import SlackFailure
 from bot.slack.job import Job
-from bot.slack.runtime.worker_tasks import Scored
+from bot.slack.scored import Scored
 from bot.slack.scorer import Scorer
+from bot.wording.catalogue import Words
 
 
 class Answering:
@@ -24,7 +26,14 @@ class Answering:
         self._scorer = scorer
 
     def answer(self, job: Job, request: Request) -> str:
-        return self._send(job, self._scorer.answer(job, request))
+        return self._send(job, self._scorer.answer(job, request, rows=job.sends_rows))
+
+    def report(self, job: Job) -> str:
+        """The answer is written again as well, since a progress line may have taken its place."""
+        job.sends_charts = False
+        scored = self._scorer.answer(job, self._scorer.parse(job), page=True)
+        where = "here" if job.origin.is_direct or not _is_private(job, scored) else "direct"
+        return self._send(job, replace(scored, reply=with_note(scored.reply, f"slack.report_{where}")))
 
     def follow_up(self, job: Job, earlier: Sequence[Earlier]) -> str:
         """The job's ticket holds the new message alone."""
@@ -37,37 +46,45 @@ class Answering:
             (attempt,) = without_refused
             scored = self._try(job, attempt)
         if attempt.answered:
-            job.sends_charts &= changes_the_charts(_changes(attempt.answered.options, scored.request.options))
+            changes = _changes(attempt.answered.options, scored.request.options)
+            job.sends_charts = changes_the_charts(changes)
+            if changes and not changes_the_rows(changes):  # with no change at all, the list was asked for again
+                scored = replace(scored, documents=())
         return self._send(job, scored)
 
     def share(self, job: Job) -> str:
         """Post a private answer to its conversation, and take the Share button off the private one."""
-        reply = self._scorer.answer(job, self._scorer.parse(job)).reply
-        shared = job.responder.share(reply)
-        noted = with_note(reply, "slack.shared" if shared else "slack.not_shared")
+        scored = self._scorer.answer(job, self._scorer.parse(job))
+        shared = job.responder.share(scored.reply)
+        noted = with_note(_for_its_readers(job, scored), "slack.shared" if shared else "slack.not_shared")
         job.responder.answer(noted, job.ticket, continues=True, shareable=not shared)
         return "shared" if shared else "not_shared"
 
     def _try(self, job: Job, attempt: Attempt) -> Scored:
         job.ticket, job.request, job.language = attempt.ticket, attempt.request, attempt.request.language
         job.awaits_context, job.warning = False, "slack.left_out" if attempt.leaves_out else ""
-        return self._scorer.answer(job, attempt.request)
+        return self._scorer.answer(job, attempt.request, rows=True)
 
     def _send(self, job: Job, scored: Scored) -> str:
-        reply = job.warned(_with_file_hint(scored.reply, job, scored.request))
+        reply = job.warned(_with_file_hint(_for_its_readers(job, scored), job, scored.request))
         # Help that was asked for in the box must not take the place of the answer that the box belongs to.
         aside = not job.can_continue and job.is_typed_in_box
         job.responder.answer(reply, as_understood(job.ticket, scored.request), continues=job.can_continue, aside=aside)
-        if scored.charts and job.sends_charts and not job.responder.undelivered:
-            return f"{reply.kind} charts={self._send_charts(job, scored)}"
-        return reply.kind
+        outcome: str = reply.kind
+        if job.is_repeat or job.responder.undelivered:
+            return outcome
+        if scored.documents:
+            outcome += f" file={_send_documents(job, scored)}"
+        if scored.charts and job.sends_charts:
+            outcome += f" charts={self._send_charts(job, scored)}"
+        return outcome
 
     def _send_charts(self, job: Job, scored: Scored) -> str:
         try:
             pictures = self._scorer.draw(job.origin.user, scored.charts)
         except InputError as error:
             return error.code
-        return job.responder.send_pictures(pictures, job.language)
+        return job.responder.attach(pictures, Words(job.language)("slack.charts_caption"))
 
 
 def as_understood(ticket: Ticket, request: Request) -> Ticket:
@@ -79,8 +96,34 @@ def as_understood(ticket: Ticket, request: Request) -> Ticket:
 
 def changes_the_charts(changes: Mapping[str, str]) -> bool:
     """Reading the file another way makes the posted charts wrong. A new cut, bar or use only makes them old."""
-    reads_anew = any(name not in OPTIONS or OPTIONS[name].scope is not Scope.ANY for name in changes)
+    reads_anew = any(name not in OPTIONS or OPTIONS[name].scope is not Scope.ANY for name in changes.keys() - {"list"})
     return reads_anew or changes.get("show") == "charts"
+
+
+def changes_the_rows(changes: Mapping[str, str]) -> bool:
+    return bool(changes.keys() - {"lang", "show", "by", "require"})
+
+
+def _is_private(job: Job, scored: Scored) -> bool:
+    """Whether its documents are for the asker alone. Rows are, except in the file's own thread."""
+    may_be_seen = job.origin.is_direct or scored.files_are_in_thread or not scored.lists_rows
+    return not (job.origin.is_public and may_be_seen)
+
+
+def _for_its_readers(job: Job, scored: Scored) -> Reply:
+    if not scored.lists_rows or job.origin.is_direct or not _is_private(job, scored):
+        return scored.reply
+    where = "elsewhere" if job.origin.is_public else "direct"
+    return with_note(without_rows(scored.reply), f"slack.rows_{where}")
+
+
+def _send_documents(job: Job, scored: Scored) -> str:
+    """Unlike a chart, each was asked for, so the asker hears if it does not arrive."""
+    words = Words(job.language)
+    outcome = job.responder.attach(scored.documents, words("slack.file_caption"), privately=_is_private(job, scored))
+    if outcome != SENT:
+        job.responder.remark(words("slack.file_refused", name=scored.documents[0].filename, reason=outcome))
+    return outcome
 
 
 def _changes(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:

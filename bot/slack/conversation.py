@@ -50,7 +50,9 @@ def attempts(earlier: Sequence[Earlier], ticket: Ticket, language: str) -> list[
     if len(replies) > 1 and earlier[replies[0]].ticket.kind != "refusal":
         with suppress(InputError):
             second = _played([earlier[replies[0]], *earlier[replies[-1] + 1 :]], ticket, language)
-            if _data_of(second) == _data_of(first) and second.request != first.request:
+            # New data that was refused is never swapped for the old.
+            has_no_other_data = _data_of(first) == _data_of(second) or not any(_data_of(first))
+            if has_no_other_data and second.request != first.request:
                 return [first, replace(second, leaves_out=True)]
     return [first]
 

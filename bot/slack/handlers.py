@@ -13,7 +13,7 @@ from bot.render.blocks.controls import Action, read_control
 from bot.render.blocks.elements import Block
 from bot.render.blocks.ticket import unpack_changes
 from bot.request.request import Request
-from bot.slack.answering import Answering, as_understood, changes_the_charts
+from bot.slack.answering import Answering, as_understood, changes_the_charts, changes_the_rows
 from bot.slack.api import CALL_ERRORS, error_code
 from bot.slack.conversation import Earlier
 from bot.slack.failures import SlackFailure
@@ -69,7 +69,8 @@ class Handlers:
         job.set_ticket(submission.ticket)
         if submission.follow_up is not None:
             return self._follow_up_in_place(job, submission.follow_up)
-        job.sends_charts = submission.is_start or _needs_charts(job.ticket)
+        if not submission.is_start:
+            _upload_only_what_changes(job)
         return self._answering.answer(job, self._scorer.parse(job))
 
     def click(self, job: Job, action: Payload, trigger_id: str) -> str:
@@ -80,7 +81,7 @@ class Handlers:
         job.set_ticket(ticket)
         match kind:
             case Action.SHOW | Action.PICK:
-                job.sends_charts &= _needs_charts(ticket)
+                _upload_only_what_changes(job)
                 return self._answering.answer(job, self._scorer.parse(job))
             case Action.RETRY | Action.EXAMPLE:
                 return self._answering.answer(job, self._scorer.parse(job))
@@ -90,6 +91,8 @@ class Handlers:
                 state = FormState(origin=job.origin, ticket=action["value"])
                 self._open(trigger_id, follow_up_form(state, Words(job.language), ticket.kind))
                 return "form"
+            case Action.REPORT:
+                return self._answering.report(job)
             case Action.SHARE:
                 return self._answering.share(job)
             case Action.CHANGE | Action.BAR:
@@ -161,9 +164,10 @@ class Handlers:
         return _outcome_of(lambda: self._client.views_update(view_id=view_id, view=form))
 
 
-def _needs_charts(ticket: Ticket) -> bool:
-    is_first_answer = bool(ticket.asked_by)
-    return is_first_answer or changes_the_charts(ticket.changes)
+def _upload_only_what_changes(job: Job) -> None:
+    is_first_answer = bool(job.ticket.asked_by)
+    job.sends_charts = is_first_answer or changes_the_charts(job.ticket.changes)
+    job.sends_rows = is_first_answer or changes_the_rows(job.ticket.changes)
 
 
 def _leave_view_as_it_is(error: InputError) -> None:

@@ -34,6 +34,8 @@ class Job:
     attached: Sequence[SlackFile] = ()  # the files of the message that asks
     request: Request | None = None  # once the ticket is parsed
     sends_charts: bool = True
+    sends_rows: bool = True
+    is_repeat: bool = False  # of a click, whose uploads the first one has made
     awaits_context: bool = False  # the ticket holds only a follow-up's own words so far
     is_typed_in_box: bool = False
     warning: str = ""  # the key of a sentence that opens the reply, whatever that turns out to be
@@ -72,6 +74,5 @@ class Job:
         )
 
     def warned(self, reply: Reply) -> Reply:
-        return (
-            replace(reply, parts=[Text(Words(reply.language)(self.warning)), *reply.parts]) if self.warning else reply
-        )
+        opening = [Text(Words(reply.language)(self.warning))] if self.warning else []
+        return replace(reply, parts=[*opening, *reply.parts])

@@ -4,6 +4,7 @@ import operator
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,14 +23,14 @@ from bot.request.request import Request
 from bot.slack.conversation import Attempt, Earlier, attempts, stands_alone
 from bot.slack.delivery.attachments import Attachment, drawn
 from bot.slack.failures import PassingFailure, SlackFailure
-from bot.slack.inbound.access import permitted_files
+from bot.slack.inbound.access import are_in_thread, permitted_files
 from bot.slack.inbound.download import Downloader
 from bot.slack.inbound.files import SlackFile
 from bot.slack.job import Job, is_short
 from bot.slack.runtime import worker_tasks
 from bot.slack.runtime.scratch import job_folder
-from bot.slack.runtime.worker_tasks import Scored
 from bot.slack.runtime.workers import Worker, WorkerPool
+from bot.slack.scored import Scored, Wanted, scored
 from bot.slack.settings import Settings
 from bot.wording.catalogue import Words
 
@@ -70,10 +71,10 @@ class Scorer:
         with self._parser_for(job, ticket, *(step.ticket for step in earlier)) as run:
             return list(run(attempts, earlier, ticket, self._settings.confusion_lang))
 
-    def answer(self, job: Job, request: Request) -> Scored:
-        if is_short(job.ticket) and not (job.ticket.files or request.pasted):
-            answered = answer(request, self.use_cases, everything=job.ticket.more)
-            return Scored.of(answered)
+    def answer(self, job: Job, request: Request, *, rows: bool = False, page: bool = False) -> Scored:
+        wanted = Wanted(job.ticket.more, rows, page)
+        if is_short(job.ticket) and not (job.ticket.files or request.pasted or page):
+            return scored(request, self.use_cases, None, wanted)
         files = permitted_files(job.origin, job.ticket, job.attached, self._client)
         for file in files:
             self._downloader.check(file)
@@ -82,7 +83,8 @@ class Scorer:
             seconds_left = _countdown(self._seconds)
             uploads = Uploads(self._download(job, files, folder, seconds_left), folder, self._settings.max_bytes)
             job.set_progress(partial(_rows_read, worker))
-            return worker.run(seconds_left(), worker_tasks.score, request, self.use_cases, uploads, job.ticket.more)
+            found = worker.run(seconds_left(), worker_tasks.score, request, self.use_cases, uploads, wanted)
+        return replace(found, files_are_in_thread=are_in_thread(files, job.origin, job.attached))
 
     def draw(self, user: str, charts: Sequence[Chart]) -> list[Attachment]:
         with self._chart_workers.borrow(user) as worker, self._as_slack_failures():

@@ -92,7 +92,7 @@ def test_the_outside_validator_refuses_what_slack_would():
 def test_the_first_grid_is_the_table_and_later_ones_suit_a_phone():
     narrow = Grid(["", "n"], [["cat", "5"], ["horse", "120"]])
     wide = Grid(["Class", "Precision", "Recall", "Specificity", "F1"], [["cat", "80%", "70%", "90%", "75%"]])
-    _, table, columns, _, sentences, _ = message(report(narrow, narrow, wide), TICKET).blocks
+    _, table, columns, _, sentences, *_ = message(report(narrow, narrow, wide), TICKET).blocks
     assert [cell["text"] for cell in table["rows"][0]] == [" ", "n"]
     assert visible_text(columns) == "         n\ncat      5\nhorse  120"
     assert "Precision 80% · Recall 70%" in visible_text(sentences)

@@ -43,7 +43,8 @@ def test_four_buttons_stand_beside_more_and_the_rest_are_behind_it(person):
     person.command(f"{COUNTS} dropout")
     assert buttons(person.reply) == ["Is it good enough?", "Show the working", "More", "Change…", "Share to channel"]
     person.click(person.reply, "More")
-    assert buttons(person.reply) == ["Show the working", "Charts", "Less", "Change…", "Share to channel"]
+    steps = ["Show the working", "Charts", "Report", "Is it good enough?"]
+    assert buttons(person.reply) == [*steps, "Less", "Change…", "Share to channel"]
 
 
 def test_the_bar_is_asked_for_in_the_users_nouns_and_can_be_changed(person):

@@ -87,7 +87,7 @@ def test_a_follow_up_builds_on_what_a_click_changed(thread):
 
 
 @ONE_MODE
-@pytest.mark.parametrize("aside", ["help", "explain recall", "explain nonsense", "cost=0"])
+@pytest.mark.parametrize("aside", ["help", "explain recall", "explain nonsense", "cost=0", "4 2 1"])
 def test_help_and_unreadable_messages_do_not_end_the_conversation(thread, aside):
     thread.say(f"{COUNTS} dropout")
     thread.say(aside)
@@ -251,6 +251,8 @@ def test_an_install_without_the_scopes_works_and_is_told_how_to_turn_follow_ups_
     assert matrix(thread.say(COUNTS)) == MATRIX
     assert scope in thread.say("cost=3").words
     assert scope not in thread.say("help").words
+    slack.scopes.add(scope)
+    assert matrix(thread.say("cost=3")) == MATRIX
 
 
 def test_a_private_reply_is_followed_up_in_its_box(person, replicas, slack):

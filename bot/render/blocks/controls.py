@@ -17,7 +17,7 @@ BUTTONS_BEFORE_MENU = 6
 BUTTONS_BESIDE_MORE = 4
 LONGEST_FOLLOW_UP = 1_000
 QUESTION_WEIGHT = 5_000
-STEPS_WEIGHT = 2_500  # each button carries the request, and a pasted table must leave room for its answer
+BUTTONS_WEIGHT = 5_000  # each button carries the request, and a pasted table must leave room for its answer
 MENU_ON_REPLY = "use"  # unless it is alone, any other menu waits behind Change, to suit a phone
 
 
@@ -28,6 +28,7 @@ class Action(StrEnum):
     CHANGE = "change"
     BAR = "bar"  # open the form that asks how good is good enough
     SHARE = "share"
+    REPORT = "report"
     EXAMPLE = "example"
     FORM = "form"
     HOME = "home"
@@ -120,12 +121,14 @@ def follow_up_control(ticket: Ticket, words: Words, *, inline: bool) -> list[Blo
     return [actions([opener])] if opener else []
 
 
-def toolbar(reply: Reply, ticket: Ticket, words: Words, *, shareable: bool, others: int = 0) -> list[Block]:
-    """`others` counts the buttons that stand beside these."""
+def toolbar(
+    reply: Reply, ticket: Ticket, words: Words, *, shareable: bool, others: Sequence[Block] = ()
+) -> list[Block]:
+    """`others` are buttons that stand beside these. Whatever has no room beside More is behind it."""
     shown = [control for control in reply.controls if control.name == MENU_ON_REPLY or len(reply.controls) == 1]
     menu_row = _menu_row(shown[0], ticket, number=0) if shown else None
     wanted = []
-    has_more = reply.kind != "question" and (reply.has_more or ticket.more)
+    has_more = reply.kind == "report" or (reply.kind != "question" and (reply.has_more or ticket.more))
     if has_more:
         toggled = ticket.model_copy(update={"more": not ticket.more})
         wanted.append(("less" if ticket.more else "more", Action.SHOW, toggled))
@@ -136,8 +139,9 @@ def toolbar(reply: Reply, ticket: Ticket, words: Words, *, shareable: bool, othe
     buttons = [ticket_button(words(f"slack.buttons.{name}"), action, carried) for name, action, carried in wanted]
     if not all(buttons):
         return [note(words("slack.too_long_for_buttons"))]
-    steps = _steps(reply, ticket, words)[: BUTTONS_BESIDE_MORE - (len(buttons) - has_more + others)]
-    while weight(steps) > STEPS_WEIGHT:
+    room = MOST_BUTTONS if ticket.more else BUTTONS_BESIDE_MORE - (len(buttons) - has_more + len(others))
+    steps = _steps(reply, ticket, words)[:room]
+    while steps and weight([steps, buttons, others]) > BUTTONS_WEIGHT:
         steps.pop()
     row = menu_row or actions([])
     row["elements"] += buttons
@@ -151,7 +155,8 @@ def _steps(reply: Reply, ticket: Ticket, words: Words) -> list[Block]:
         for number, step in enumerate(reply.steps)
     ]
     bar = [ticket_button(words("slack.buttons.bar"), Action.BAR, ticket)] if reply.bar else []
-    return [each for each in (steps + bar if ticket.more else bar + steps) if each]
+    page = [ticket_button(words("slack.buttons.report"), Action.REPORT, ticket)] if reply.kind == "report" else []
+    return [each for each in (steps + page + bar if ticket.more else bar + steps + page) if each]
 
 
 def _menu_row(control: Control, ticket: Ticket, number: int) -> Block | None:

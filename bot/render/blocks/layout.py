@@ -59,7 +59,7 @@ def message(
 
     def footer(plainly: bool) -> list[Block]:
         last = follow_up_control(ticket, words, inline=not plainly) if box else []
-        openers = sum(block["type"] == "actions" for block in last)
+        openers = [block for block in last if block["type"] == "actions"]
         blocks = toolbar(reply, ticket, words, shareable=shareable, others=openers) if reply.kind != "refusal" else []
         if retry and (again := ticket_button(words("slack.buttons.retry"), Action.RETRY, ticket)):
             blocks.append(actions([again]))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from slack_sdk import WebClient
 
-from bot.render.blocks import Ticket, message, shared_message
+from bot.render.blocks import Ticket, message, shared_message, status_message
 from bot.reply.parts import Reply, Text
 from bot.slack.delivery.attachments import Attachment, upload
 from bot.slack.delivery.destinations import Conversation, Destination, ResponseUrl
@@ -64,13 +64,17 @@ class Responder:
         """Whether a copy for the whole conversation arrived."""
         return self._destination_for(private=False).show(shared_message(reply, self._origin.user))
 
-    def send_pictures(self, pictures: Sequence[Attachment], language: str) -> str:
-        """Slack has no private upload in a conversation, so a private answer's charts go to a direct message."""
-        if self._answer_is_public:
-            return upload(self._client, pictures, channel=self._origin.conversation, thread_ts=self._origin.thread_ts)
+    def attach(self, attachments: Sequence[Attachment], caption: str, *, privately: bool = False) -> str:
+        """Slack has no private upload in a conversation, so what is private goes to a direct message, captioned."""
+        origin = self._origin
+        if self._answer_is_public and not privately:
+            return upload(self._client, attachments, channel=origin.conversation, thread_ts=origin.thread_ts)
         # Only `channels` takes a user's id.
-        caption = Words(language)("slack.charts_caption")
-        return upload(self._client, pictures, channels=self._origin.user, initial_comment=caption)
+        return upload(self._client, attachments, channels=origin.user, initial_comment=caption)
+
+    def remark(self, text: str) -> None:
+        """A line after the answer, for the asker alone where Slack allows that."""
+        self._destination_for(private=True).show(status_message(text))
 
     @contextmanager
     def _last_word(self) -> Iterator[bool]:

@@ -38,6 +38,12 @@ def permitted_files(
     return files
 
 
+def are_in_thread(files: Sequence[SlackFile], origin: Origin, attached: Sequence[SlackFile]) -> bool:
+    """Whether whoever reads the thread of the request can open each of these files there already."""
+    here = {file.id for file in attached}
+    return all(file.id in here or origin.thread_ts in file.threads_in(origin.conversation) for file in files)
+
+
 def left_unanswered(ticket: Ticket, origin: Origin) -> Ticket:
     """The ticket for a question or refusal, whose files may never have been checked.
 

@@ -16,6 +16,13 @@ _LOOKUP_FAILURES = {
 }
 
 
+class Share(BaseModel, frozen=True):
+    """A message that holds a file."""
+
+    ts: str = ""
+    thread_ts: str | None = None
+
+
 class SlackFile(BaseModel, frozen=True):
     """Any field but the id may be missing: a control stores only the id, and Slack Connect sends little more."""
 
@@ -31,12 +38,16 @@ class SlackFile(BaseModel, frozen=True):
     channels: list[str] = []
     groups: list[str] = []
     ims: list[str] = []
-    shares: dict[str, dict[str, object]] = {}  # by "public" or "private", then by conversation
+    shares: dict[str, dict[str, list[Share]]] = {}  # by "public" or "private", then by conversation
 
     @property
     def conversations(self) -> set[str]:
         """Where it is shared. Only `files.info` says."""
         return {*self.channels, *self.groups, *self.ims}.union(*self.shares.values())
+
+    def threads_in(self, conversation: str | None) -> set[str]:
+        shares = (share for found in self.shares.values() for share in found.get(conversation or "", ()))
+        return {share.thread_ts or share.ts for share in shares}
 
     @property
     def is_stub(self) -> bool:

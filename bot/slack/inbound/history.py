@@ -1,5 +1,6 @@
 """What came before a message in its thread, or in its direct messages. Slack is the only place that keeps it."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from bot.slack.failures import SlackFailure
 from bot.slack.inbound.messages import Payload, files_of, is_from_a_person, ticket_of
 
 THREAD_PAGE = 200  # the most that Slack recommends
-DIRECT_PAGE = 15  # these come newest first, so one small page is usually enough
+DIRECT_PAGE = 40  # these come newest first, so one small page is usually enough
 MOST_PAGES = 25
 MOST_STEPS = 30
 
@@ -77,7 +78,8 @@ class History:
             ticket = ticket_on(message.get("blocks") or ())
             return Earlier("reply", ticket) if ticket and ticket.kind != "guide" else None
         sender = message.get("user") or message.get("bot_id") or "unknown"
-        if is_from_a_person(message) and (self._direct or f"<@{self._identity.user_id}" in message.get("text", "")):
+        is_for_the_bot = self._direct or re.search(f"<@{self._identity.user_id}[>|]", message.get("text") or "")
+        if is_for_the_bot and is_from_a_person(message):
             with suppress(InputError):
                 return Earlier("request", ticket_of(message).model_copy(update={"asked_by": sender}))
         tables = tuple(file.id for file in files_of(message) if file.may_be_a_table)

@@ -89,14 +89,15 @@ class Listeners:
     def on_click(self, ack: Ack, body: Payload, action: Payload) -> None:
         origin = Origin.of_click(body)
         value = action.get("value") or str(action.get("selected_option"))
-        click = (origin.conversation or origin.user, body.get("container", {}).get("message_ts"), hash(value))
+        clicked = origin.conversation or origin.user, body.get("container", {}).get("message_ts")
+        click = (*clicked, action["action_id"].partition(":")[0], hash(value))
         handle = partial(self._handlers.click, action=action, trigger_id=body.get("trigger_id", ""))
         if action["action_id"].startswith(Action.SHARE):
-            with self._clicks.first_time((Action.SHARE, *click)) as is_new:
+            with self._clicks.first_time(click) as is_new:
                 if is_new:
                     self._start("share", origin, handle)
         else:
-            self._start("click", origin, partial(self._with_charts_once, click, handle))
+            self._start("click", origin, partial(self._with_uploads_once, click, handle))
         ack()
 
     def on_use_case_picked(self, ack: Ack, body: Payload, action: Payload) -> None:
@@ -131,10 +132,10 @@ class Listeners:
                 handle = partial(self._handlers.message, message=message, history=history)
                 self._start(kind, Origin.of_message(message, conversation, direct=direct), handle)
 
-    def _with_charts_once(self, click: tuple[object, ...], handle: Callable[[Job], str], job: Job) -> str:
+    def _with_uploads_once(self, click: tuple[object, ...], handle: Callable[[Job], str], job: Job) -> str:
         """A repeated click rewrites the same message, which is harmless, and may be meant: More, Less, More."""
         with self._clicks.first_time(click) as is_new:
-            job.sends_charts = is_new
+            job.is_repeat = not is_new
             return handle(job)
 
     def _start(self, kind: str, origin: Origin, handle: Callable[[Job], str]) -> None:

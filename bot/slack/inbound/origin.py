@@ -17,6 +17,11 @@ class Origin(BaseModel, frozen=True):
     response_url: str | None = None
     clicked: bool = False  # the answer takes the place of the message that was clicked
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether the answer goes to the asker's direct messages. The bot can post in nobody else's."""
+        return self.conversation is None or (self.is_public and self.conversation.startswith("D"))
+
     @classmethod
     def of_command(cls, command: Payload) -> Self:
         return cls(user=command["user_id"], conversation=command["channel_id"], response_url=command["response_url"])

@@ -4,37 +4,22 @@ import ctypes
 import importlib
 import os
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
-from bot.answer import Answer, answer
 from bot.errors import InputError
 from bot.reading import Uploads
-from bot.reply.chart import Chart
-from bot.reply.parts import Reply
 from bot.request.request import Request
 from bot.request.use_cases import UseCases
 from bot.slack.runtime.logs import trace
+from bot.slack.scored import Scored, Wanted, scored
 
 T = TypeVar("T")
 
 _rows_read = ctypes.c_longlong()  # `prepare` swaps in memory shared with the bot, which shows it as progress
-
-
-@dataclass(frozen=True)
-class Scored:
-    """All that Slack needs of an answer. The report behind it can be large, and stays in the worker."""
-
-    reply: Reply
-    request: Request  # with its words matched to the file's columns
-    charts: Sequence[Chart]
-
-    @classmethod
-    def of(cls, answered: Answer) -> Self:
-        return cls(answered.reply, answered.request, answered.charts)
 
 
 class WorkerBug(Exception):
@@ -61,12 +46,11 @@ def guarded(task: Callable[..., T], *arguments: Any) -> T:
         raise WorkerBug(trace(error)) from None
 
 
-def score(request: Request, use_cases: UseCases, uploads: Uploads, everything: bool) -> Scored:
+def score(request: Request, use_cases: UseCases, uploads: Uploads, wanted: Wanted) -> Scored:
     def count(rows: int) -> None:
         _rows_read.value = rows
 
-    answered = answer(request, use_cases, replace(uploads, progress=count), everything=everything)
-    return Scored.of(answered)
+    return scored(request, use_cases, replace(uploads, progress=count), wanted)
 
 
 def warm_up_charts() -> None:
