@@ -5,9 +5,11 @@ from datetime import date
 
 import polars as pl
 
+from bot.errors import InputError
+from bot.request import options
 from bot.request.request import Condition
 from bot.tables import dates, labels
-from bot.tables.date_spellings import EVERY, MONTHS, days_of, finest_of
+from bot.tables.date_spellings import EVERY, FIRST_YEAR, LAST_YEAR, MONTHS, days_of, finest_of
 from bot.tables.profiles import Column
 
 Test = Callable[[pl.Expr], pl.Expr]
@@ -23,6 +25,8 @@ def as_dates(column: Column, condition: Condition, typed_order: str | None) -> T
     read = dates.read(column, typed_order)
     if is_choice and all(value.lower() in MONTHS for value in values):
         return lambda cell: read.days(cell).dt.month().is_in([MONTHS[value.lower()] for value in values])
+    if not is_choice and values[0].lower() in MONTHS:
+        values = (_in_its_year(read, condition),)
     spans = [span for value in values if (span := _span(value, read.order))]
     if len(spans) < len(values):
         return None
@@ -39,6 +43,21 @@ def _may_be_dates(column: Column, values: tuple[str, ...]) -> bool:
         are_years = all(len(value) == len("2026") for value in values)
         return are_years and bool(dates.time_columns([column])) and dates.Dates(column, None).finest != "year"
     return dates.holds_dates(column)
+
+
+def _in_its_year(read: dates.Dates, condition: Condition) -> str:
+    """A month's name alone, if the dates pass through that month just once."""
+    column, (name, *_) = read.column, condition.values
+    day = read.days(pl.lit(pl.Series(column.values)))
+    real = day.filter(day.dt.year().is_between(FIRST_YEAR, LAST_YEAR))
+    every = pl.select(pl.date_range(real.min().dt.month_start(), real.max(), "1mo").dt.to_string("%Y-%m")).to_series()
+    found = every.filter(every.str.ends_with(f"-{MONTHS[name.lower()]:02}"))
+    if len(found) != 1:
+        example = options.write("where", f"{column.name}{condition.operator}{found.last() or every.last()}")
+        raise InputError(
+            "month_needs_year", name=column.name, value=name, first=every[0], last=every[-1], example=example
+        )
+    return str(found[0])
 
 
 def _span(value: str, order: str | None) -> tuple[date, date] | None:

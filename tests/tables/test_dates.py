@@ -125,5 +125,11 @@ def test_filters_compare_days_in_any_spelling(score, spelling):
     days = [datetime(2026, 1, 1, 12) + timedelta(each) for each in range(120)]
     content = rows(*(day.strftime(spelling) for day in days))
     kept = {"date>=2026-03-01": 61, "date>2026-03": 30, "date<=2026-02": 59, "date:2026-02|2026-04": 58}
-    kept |= {"date!=2026-Q1": 30, "date:maret": 31, "date>=2026": 120, "date<15/01/2026": 14}
+    kept |= {"date!=2026-Q1": 30, "date:maret": 31, "date>=february": 89, "date>=2026": 120, "date<15/01/2026": 14}
     assert {each: score(content, f"where={each}")["rows"]["used"] / 2 for each in kept} == kept
+
+
+def test_a_month_that_comes_twice_needs_its_year(score):
+    content = rows("2025-08-20", "2026-02-01", "2026-10-05")
+    error = score(content, "where=date>=september")["error"]
+    assert (error["code"], score(content, error["example"])["rows"]["used"]) == ("month_needs_year", 2)
