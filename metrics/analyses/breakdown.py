@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from metrics import from_outputs
 from metrics.inference.effective_sizes import Tables, kinds
 from metrics.inference.sample import Sample
 from metrics.measures.definitions import estimates
-from metrics.measures.many_classes import Matrix
 from metrics.tally import POSITIVE, Ints, Tally
 from metrics.values import Cells, counts_of
 
@@ -21,13 +21,9 @@ def parts(
 ) -> list[Part]:
     """`codes` gives each cell's part. `keys` are the metrics wanted of many classes, where no part may be empty."""
     if not tally.two_class:
-        matrices = (
-            Matrix.of(tally.actual[cells], predicted[cells], sample.only(cells), len(tally.classes))
-            for cells in members(codes, count)
-        )
         return [
-            {"rows": each.rows, "sizes": each.sizes, "metrics": {key: each.estimate(key) for key in keys}}
-            for each in matrices
+            from_outputs.of_part(tally, tally.actual[cells], predicted[cells], sample.only(cells), keys)
+            for cells in members(codes, count)
         ]
     tables = Tables.of(sample, kinds(tally.is_positive, predicted == POSITIVE), codes, count)
     cells = map(Cells._make, tables.cells.tolist())

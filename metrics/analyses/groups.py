@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from metrics import from_outputs
 from metrics.analyses import breakdown, privacy
 from metrics.analyses.breakdown import Part
+from metrics.goal import Goal
 from metrics.inference.intervals import ALPHA
 from metrics.inference.sample import Sample
 from metrics.measures import areas
@@ -36,11 +38,14 @@ class InOrder(Dimension):
     """Groups whose results stay in the order of their names, as those of ranges do."""
 
 
-def reports(tally: Tally, predicted: Ints, scored: Tally | None = None) -> list[GroupReport]:
+def reports(tally: Tally, predicted: Ints, scored: Tally | None = None, goal: Goal | None = None) -> list[GroupReport]:
     """Largest first, with whatever would give one person away withheld. `scored` has the same rows, with scores."""
     heads, codes = _lines(tally)
     rows = add_up(codes, tally.size, len(heads)).tolist()
-    described = (_of_two_classes if tally.two_class else _of_many_classes)(tally, predicted, codes, heads)
+    if tally.two_class:
+        described = _of_two_classes(tally, predicted, codes, heads)
+    else:
+        described = _of_many_classes(tally, predicted, codes, len(heads), goal or Goal())
     for part, area in zip(described, _areas(scored), strict=True) if scored and scored.two_class else ():
         part["metrics"]["roc_auc"] = area
     lines = zip(heads, described, rows, strict=True)
@@ -106,28 +111,43 @@ def _of_two_classes(tally: Tally, predicted: Ints, codes: Ints, heads: list[Part
     return found
 
 
-def _of_many_classes(tally: Tally, predicted: Ints, codes: Ints, heads: list[Part]) -> list[Part]:
+def _of_many_classes(tally: Tally, predicted: Ints, codes: Ints, count: int, goal: Goal) -> list[Part]:
     """Accuracy does not say who is in which class. An average over classes would, if one of them is a few people."""
-    count, classes = len(heads), len(tally.classes)
+    classes = int(tally.actual.max()) + 1
     held, place = np.unique(codes * classes + tally.actual, return_inverse=True)
     has_thin_class = np.bincount(held // classes, ~privacy.is_crowd(tally, place, len(held)), count) > 0
     has_one_class = np.bincount(held // classes, minlength=count) == 1
     found = breakdown.parts(tally, Sample.of(tally), predicted, codes, count, MANY_CLASS_KEYS)
-    for part, crowd, hidden in zip(
-        found, privacy.is_crowd(tally, codes, count), has_thin_class | has_one_class, strict=True
-    ):
-        part["tested"] = _shares(part, ["accuracy"] if crowd else [])
-        if hidden:
-            part["metrics"] |= dict.fromkeys(MANY_CLASS_KEYS[1:] if crowd else MANY_CLASS_KEYS, privacy.WITHHELD)
+    lines = (
+        found,
+        breakdown.members(codes, count),
+        privacy.is_crowd(tally, codes, count),
+        has_thin_class | has_one_class,
+    )
+    for part, cells, crowd, hidden in zip(*lines, strict=True):
+        metrics, sizes = from_outputs.ranked_in(tally, goal, cells)
+        part["metrics"] |= metrics
+        part["share_sizes"] |= sizes
+        part["tested"] = _shares(
+            part, [key for key in ("accuracy", *part["share_sizes"]) if crowd and key in part["metrics"]]
+        )
+        by_class = [
+            key for key in part["metrics"] if not crowd or key.startswith("macro") or key.endswith(("kappa", "auc"))
+        ]
+        part["metrics"] |= dict.fromkeys(by_class if hidden else (), privacy.WITHHELD)
     return found
 
 
 def _shares(part: Part, keys: Sequence[str]) -> dict[str, Share]:
     sizes = part["sizes"] or (Sizes.of(part["counts"].cells) if "counts" in part else None)
+
+    def worth(key: str) -> float:
+        if key not in METRICS:
+            return float(part["share_sizes"][key])
+        return float(getattr(sizes, str(METRICS[key].among)) if sizes else part["rows"])
+
     return {
-        key: (value, max(round(getattr(sizes, str(METRICS[key].among))), 1) if sizes else part["rows"])
-        for key in keys
-        if (value := part["metrics"][key].value) is not None
+        key: (value, max(round(worth(key)), 1)) for key in keys if (value := part["metrics"][key].value) is not None
     }
 
 

@@ -141,12 +141,17 @@ def _of_the_model(rows: _Rows) -> Iterator[_Watched]:
         yield _Watched("fpr", rows.series(~rows.tally.is_positive, is_flagged), alpha)
         return
     is_right, largest = actual == rows.predicted, _largest_classes(rows)
+    if rows.tally.sets:
+        yield _Watched("exact_match", rows.series(None, is_right), 2 * alpha)
+        return
     yield _Watched("accuracy", replace(rows.series(None, is_right), strata=actual), alpha)
     for each in largest:
         yield _Watched("recall", rows.series(actual == each, is_right), alpha / len(largest), rows.tally.classes[each])
 
 
 def _largest_classes(rows: _Rows) -> list[int]:
+    if rows.tally.sets:  # a row then belongs to no one class
+        return []
     totals = rows.sample.totals(rows.tally.actual, len(rows.tally.classes))
     return [each for each in np.argsort(-totals, kind="stable")[:CLASSES_WATCHED].tolist() if totals[each]]
 

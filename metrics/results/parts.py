@@ -11,6 +11,7 @@ class PartReport(Frozen):
     counts: Counts | Amounts | None = None
     metrics: dict[str, Estimate]
     sizes: Sizes | None = Field(default=None, exclude=True)
+    share_sizes: dict[str, float] = Field(default={}, exclude=True)  # as in a model's report
 
 
 class GroupReport(PartReport):

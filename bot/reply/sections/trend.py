@@ -42,6 +42,8 @@ def section(wording: ReportWords, top: Headline | None = None) -> list[Part]:
 
 
 def watched(wording: ReportWords) -> list[str]:
+    if wording.model.label_sets:
+        return ["exact_match", "micro_f1"]
     return ["recall", "fpr", BASE_RATE] if wording.model.counts else ["accuracy", "macro_recall"]
 
 
@@ -158,5 +160,5 @@ def _figure(wording: ReportWords, period: Period, key: str) -> str:
     found = estimate(period, key)
     if found.value is None:
         return "–"
-    is_watched = wording.everything and key in ("recall", "fpr", "accuracy")
+    is_watched = wording.everything and key in ("recall", "fpr", "accuracy", "exact_match")
     return wording.with_interval(key, found) if is_watched else wording.say.numbers.pct1(found.value)

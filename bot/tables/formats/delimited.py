@@ -30,7 +30,7 @@ def load(path: Path, scratch: Path) -> Sheet:
         raise InputError("broken_quotes")
     rows = _Rows(index, separator)
     top = rows.first()
-    return Sheet(top, len(top) >= index.length, rows.below, index.length, rows.sample)
+    return Sheet(top, len(top) >= index.length, rows.below, index.length, rows.sample, empty_lines=rows.empty_lines)
 
 
 def _index(path: Path, separator: str, scratch: Path) -> RowIndex | None:
@@ -83,6 +83,11 @@ class _Rows:
             truncate_ragged_lines=True,
             glob=False,
         )
+
+    def empty_lines(self) -> int:
+        is_empty = pl.first().str.strip_chars(" \r") == ""
+        lines = pl.scan_lines(self.index.path, glob=False)
+        return int(lines.select((is_empty & (~is_empty).cum_max()).sum()).collect().item())
 
     @contextmanager
     def _from(self, row: int) -> Iterator[Iterator[Row]]:

@@ -9,6 +9,7 @@ from bot.tables.formats.sheets import LONGEST_SAMPLED, Row, Sheet, as_rows, chec
 
 CELLS_CHEAP_TO_SEEK = 1_000_000
 ITEMS_SAMPLED = 100
+AS_NUMBERS = " as numbers"  # a list of scores also stands as it is stored, since writing it out and back is slow
 
 
 def sheet_of(
@@ -23,7 +24,10 @@ def sheet_of(
     if not fields:
         raise InputError("empty_file")
     check_size(rows=length, columns=len(fields))
-    rows = frame.select(_plain(values, dtype).alias(column_id(i)) for i, (_, values, dtype) in enumerate(fields))
+    rows = frame.select(
+        *(_plain(values, dtype).alias(column_id(i)) for i, (_, values, dtype) in enumerate(fields)),
+        *(values.alias(column_id(i) + AS_NUMBERS) for i, (_, values, dtype) in enumerate(fields) if _is_scores(dtype)),
+    )
     shown = [
         (pl.repeat("", pl.len()) if name in unsampled else _plain(_shortened(values, dtype), dtype)).alias(column_id(i))
         for i, (name, values, dtype) in enumerate(fields)
@@ -55,14 +59,24 @@ def _fields(name: str, values: pl.Expr, dtype: object) -> Iterator[tuple[str, pl
             yield from _fields(joined(name, field.name), values.struct[i], field.dtype)
     elif isinstance(dtype, pl.List | pl.Array):
         if not dtype.inner.is_nested() and dtype.inner != pl.Binary:
-            yield name, values.cast(pl.List(pl.String)), dtype
+            yield name, values.cast(pl.List(dtype.inner if _is_scores(dtype) else pl.String)), dtype
     elif dtype not in (pl.Binary, pl.Duration, pl.Object):
         yield name, values, dtype
 
 
+def _is_scores(dtype: object) -> bool:
+    return isinstance(dtype, pl.List | pl.Array) and dtype.inner.is_float()
+
+
 def _plain(values: pl.Expr, dtype: object) -> pl.Expr:
     if isinstance(dtype, pl.List | pl.Array):
-        return "[" + values.list.join(",") + "]"
+        items = values.cast(pl.List(pl.String))
+        if dtype.inner == pl.String:  # a comma within a label must not part it
+            item = pl.element()
+            items = items.list.eval(
+                pl.when(item.str.contains(",", literal=True)).then('"' + item + '"').otherwise(item)
+            )
+        return "[" + items.list.join(",") + "]"
     # Widening 0.7 gives 0.69999999, which a cut at 0.7 would miss.
     return values.cast(pl.String) if dtype == pl.Float32 else values
 
@@ -70,5 +84,5 @@ def _plain(values: pl.Expr, dtype: object) -> pl.Expr:
 def _shortened(values: pl.Expr, dtype: object) -> pl.Expr:
     """A long text that is stored once for many rows would otherwise be copied for each."""
     if isinstance(dtype, pl.List | pl.Array):
-        return values.list.head(ITEMS_SAMPLED).list.eval(pl.element().str.head(ITEMS_SAMPLED))
+        return values.list.head(ITEMS_SAMPLED).list.eval(pl.element().cast(pl.String).str.head(ITEMS_SAMPLED))
     return values.cat.slice(0, LONGEST_SAMPLED) if isinstance(dtype, pl.Categorical | pl.Enum) else values

@@ -28,6 +28,7 @@ class Sheet:
     seeks: bool = True  # whether rows from the middle are cheap to sample
     notes: tuple[Note, ...] = ()
     unsampled: Collection[str] = ()  # columns too heavy to sample, which are blank there
+    empty_lines: Callable[[], int] = int  # those under the header without even a separator
 
 
 def column_id(index: int) -> str:
