@@ -53,7 +53,7 @@ def _in_its_year(read: dates.Dates, condition: Condition) -> str:
     every = pl.select(pl.date_range(real.min().dt.month_start(), real.max(), "1mo").dt.to_string("%Y-%m")).to_series()
     found = every.filter(every.str.ends_with(f"-{MONTHS[name.lower()]:02}"))
     if len(found) != 1:
-        example = options.write("where", f"{column.name}{condition.operator}{found.last() or every.last()}")
+        example = options.write("where", f"{column.name}{condition.operator}{(found if len(found) else every)[-1]}")
         raise InputError(
             "month_needs_year", name=column.name, value=name, first=every[0], last=every[-1], example=example
         )
