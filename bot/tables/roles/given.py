@@ -32,7 +32,7 @@ class Given:
             elif typed:
                 roles[option] = [] if typed.lower() == NONE else named(columns, option, typed.split(","))
         about_split = [each for each in conditions if each.column.lower() == "split" and each.operator == ":"]
-        found = [Filter(_column_of(columns, each), each) for each in conditions if each not in about_split]
+        found = [Filter(_column_of(columns, each), each, asked.dates) for each in conditions if each not in about_split]
         group = named(columns, "by", [asked.by])[0] if asked.by else None
         return cls(roles, group, tuple(found), tuple(value for each in about_split for value in each.values))
 
