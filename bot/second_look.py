@@ -8,12 +8,12 @@ import polars as pl
 from bot.errors import InputError, Question
 from bot.listed import Contacts, ListedRows
 from bot.request.request import Request
-from bot.tables import numbers, unlabelled, written
+from bot.tables import unlabelled, written
 from bot.tables.features import features_of
 from bot.tables.formats import files
 from bot.tables.judged import Judged, judged_by
 from bot.tables.names import Role
-from bot.tables.plan import ModelColumns, Plan
+from bot.tables.plan import Plan
 from bot.tables.planning import Opened
 from bot.tables.positives import Wanted
 from bot.tables.profiles import Column, find
@@ -99,12 +99,11 @@ def _listed(kind: Listed, request: Request, judged: Judged, outcomes: Outcomes, 
     source, plan = judged.table.source, judged.table.plan
     if kind != "mistakes" and not judged.tally.two_class:
         raise Question("which_to_find", option="positive", choices=list(judged.classes.known.values()))
-    new = unlabelled.beside(judged, outcomes, request.table) if kind == "flagged" else None
+    new = unlabelled.beside(judged, request.table) if kind == "flagged" else None
     if new and listing.is_cohort(len(new.places), judged.tally.rows, goal):
         return _contacts(new, source, plan, goal, outcomes, name)
     rows = listing.rows_of(kind, outcomes)
-    confidence = listing.confidence(outcomes, rows)
-    order = _stated_confidence(judged.columns) if confidence is None else confidence
+    order = listing.confidence(outcomes, rows)
     passed_over = len(new.places) if new else 0
     found = Listing(kind=kind, total=len(rows), model=name, is_ranked=order is not None, passed_over=passed_over)
     frame = written.lines(source.table, judged.places[rows], order)
@@ -121,18 +120,11 @@ def _contacts(
     return ListedRows(found, frame, _telling(frame, source, plan, new.columns.columns))
 
 
-def _stated_confidence(columns: ModelColumns) -> pl.Expr | None:
-    """Among many classes, a lone score beside the predictions is the confidence in each."""
-    if columns.scores is None or columns.scores.classes != (None,):
-        return None
-    return numbers.parse(pl.col(columns.scores.columns[0].id).cast(pl.String)).fill_nan(None)
-
-
 def _telling(frame: pl.DataFrame, source: Source, plan: Plan | None, results: list[Column]) -> tuple[str, ...]:
     """What names a row, then its result, and with any room left its first other columns."""
     naming = [plan.id] if plan and plan.id else list(filter(structure.is_id, source.columns))
     playing = {column for _, column in plan.roles()} if plan else set()
     others = [each for each in source.columns if each not in playing and each.hint.role is Role.OTHER]
     first = next((each.name for each in naming if each.name in frame.columns), frame.columns[0])
-    shown = [first, *(each.name for each in (*results[:3], *others))]
+    shown = [first, *(each.name for column in (*results, *others) for each in column.in_file)]
     return tuple(name for name in dict.fromkeys(shown) if name in frame.columns)[:TELLING_COLUMNS]

@@ -24,6 +24,15 @@ class Outcomes:
     def scores(self) -> Floats | None:
         return self.tally.models[0].scores
 
+    @property
+    def confidence(self) -> Floats | None:
+        return self.tally.models[0].confidence
+
+    @property
+    def classes(self) -> Ints | None:
+        """Each row's true class. A row with a set of labels has no one class."""
+        return None if self.tally.sets else self.actual
+
     @cached_property
     def actual(self) -> Ints:
         return self.tally.by_row(self.tally.actual)

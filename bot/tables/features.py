@@ -10,10 +10,12 @@ import numpy as np
 import polars as pl
 
 from bot.tables import filters, labels, names, numbers, written
+from bot.tables.formats.sheets import as_rows
 from bot.tables.judged import Judged
+from bot.tables.layout.table import Table
 from bot.tables.names import Role, vocabulary
 from bot.tables.plan import Plan
-from bot.tables.profiles import FEW_VALUES, Column
+from bot.tables.profiles import FEW_VALUES, Column, profile
 from bot.tables.roles import structure
 from metrics.analyses.slices.features import MOST_VALUES, Codes, Feature, edges_for
 from metrics.results.slices import Skipped
@@ -23,6 +25,7 @@ MOST_COLUMNS, FEWEST_COLUMNS = 1_000, 20
 MOST_CELLS = 500_000_000  # a byte each
 CELLS_HELD_AS_TEXT = 15_000_000  # a larger table is read twice
 SAMPLE_ROWS, SAMPLE_CELLS = 50_000, 2_000_000
+PROFILED_ROWS = 500
 MOSTLY_DISTINCT = 0.5
 MOST_WORDS = 6  # in the usual cell of a column that is not free text
 
@@ -62,6 +65,11 @@ def features_of(judged: Judged) -> tuple[list[Feature], dict[str, Skipped]]:
     count = min(SAMPLE_ROWS, SAMPLE_CELLS // len(free), len(judged.places))
     sampled = np.random.default_rng(0).choice(np.sort(judged.places), count, replace=False)
     sample = pl.concat(written.batches(rows, sampled))
+    if not all(column.distinct for column in free):  # a join leaves them out of the table's own sample
+        own = Table([column.name for column in free], rows, as_rows(sample.head(PROFILED_ROWS)), sample.height)
+        free = [
+            old if old.distinct else replace(new, index=old.index) for old, new in zip(free, profile(own), strict=True)
+        ]
     found = {column: _coding(column, sample[column.id]) for column in free}
     skipped |= {column.name: why for column, why in found.items() if isinstance(why, str)}
     codings = {column.id: each for column, each in found.items() if isinstance(each, _Coding)}
@@ -72,6 +80,7 @@ def _ruled_out(column: Column, plan: Plan) -> Skipped | None:
     """By its name. Whatever that leaves open is settled by its values."""
     hint = column.hint
     is_output = hint.role in (Role.ACTUAL, Role.PREDICTED, Role.SCORE) and hint.is_plain
+    is_output = is_output and (column.is_numeric or column.could_be_labels)
     is_tick = hint.says_only(_ABOUT_THE_RESULT)
     rivals = [doubt.column for doubt in plan.doubts if doubt.option == "predicted"]
     if is_output or is_tick or hint.says(_ABOUT_THE_MODEL) or column in (*plan.twins, *rivals):

@@ -69,12 +69,14 @@ def is_one_of(text: pl.Expr, values: Sequence[str]) -> pl.Expr:
     for value in map(plain, values):
         same = _YES if value in _YES else _NO if value in _NO else {value}
         spellings |= same | {each + end for each in same if re.fullmatch(r"-?\d+", each) for end in (".0", ",0")}
+    if any(" " in each for each in spellings):  # which are typed as one space, however many the cell has
+        text = text.str.replace_all(r"\s+", " ")
     return text.fill_null("").str.strip_chars().str.to_lowercase().is_in(sorted(spellings))
 
 
 def plain(value: str) -> str:
     """The same for all the spellings that one filter keeps."""
-    value = re.sub(r"^(-?\d+)[.,]0$", r"\1", value.strip().lower())
+    value = re.sub(r"^(-?\d+)[.,]0$", r"\1", " ".join(value.split()).lower())
     return "1" if value in _YES else "0" if value in _NO else value
 
 
@@ -107,7 +109,8 @@ def no_such_value(column: Column, value: str, known: Sequence[str]) -> InputErro
     return InputError("no_such_value", name=column.name, value=value, known=known, example=example(column, known))
 
 
-def blank_example(column: Column) -> str:
+def blanks(column: Column) -> str:
+    """The filter that keeps the rows where it is blank."""
     return options.write("where", f"{quoted(column.name)}:{BLANK}")
 
 

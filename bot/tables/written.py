@@ -31,16 +31,13 @@ def batches(rows: pl.LazyFrame, places: Ints) -> Iterator[pl.DataFrame]:
             return
 
 
-def lines(table: Table, places: Ints, confidence: Floats | pl.Expr | None) -> pl.DataFrame:
-    """The most confident first, and otherwise in the table's order. `confidence` goes with `places`, or is a column."""
+def lines(table: Table, places: Ints, confidence: Floats | None) -> pl.DataFrame:
+    """The most confident first, and otherwise in the table's order. `confidence` goes with `places`."""
     columns = columns_of(table)
-    cells = [each.alias(column_id(i)) for i, each in enumerate(columns.values())]
-    rows = table.rows.select(*cells, *([confidence.alias("confidence")] if isinstance(confidence, pl.Expr) else []))
+    rows = table.rows.select(each.alias(column_id(i)) for i, each in enumerate(columns.values()))
     found = pl.concat(batches(rows, places), rechunk=False) if len(places) else rows.clear().collect()
-    if isinstance(confidence, np.ndarray) and len(places):
-        by_place = np.full(int(places.max()) + 1, np.nan)
+    if confidence is not None:
+        by_place = np.full(int(places.max(initial=0)) + 1, np.nan)
         by_place[places] = confidence
-        found = found.with_columns(confidence=by_place[~np.isnan(by_place)])
-    if "confidence" in found.columns:
-        found = found.sort("confidence", descending=True, nulls_last=True, maintain_order=True).drop("confidence")
+        found = found.sort(pl.Series(by_place[~np.isnan(by_place)]), descending=True, maintain_order=True)
     return found.rename(dict(zip(found.columns, columns, strict=True)))

@@ -36,9 +36,9 @@ def rows_of(kind: Listed, outcomes: Outcomes) -> Ints:
 
 
 def confidence(outcomes: Outcomes, rows: Ints) -> Floats | None:
-    """How far each score lies from the cut, on the side of the model's answer."""
+    """How far each score lies from the cut, on the side of the model's answer; or how sure it says that it is."""
     if (scores := outcomes.scores) is None:
-        return None
+        return None if outcomes.confidence is None else outcomes.confidence[rows]
     is_flagged, cut = outcomes.is_flagged, outcomes.cut
     if cut is None:  # the model's own labels show where it was cut
         cut = float(scores.min(where=is_flagged, initial=scores.max()))

@@ -23,6 +23,8 @@ class Echoes:
         return self._follows_a_label(feature) or self._gives_mistakes_away(feature) or self._follows_the_score(feature)
 
     def _follows_a_label(self, feature: Feature) -> bool:
+        if self._outcomes.classes is None:  # sets of labels may be nearly as many as rows
+            return False
         for labels in (self._outcomes.actual, self._outcomes.predicted):
             table = _table(labels, feature)
             if _disagreement(table) < OF_A_COPY * _disagreement(table.sum(axis=0)):
@@ -39,7 +41,7 @@ class Echoes:
         """A rank, a band or a loss hardly changes from one score to the next."""
         if len(rows := self._by_score) < FEWEST_SCORES:
             return False
-        codes, classes = feature.codes[rows].astype(np.intp), self._outcomes.actual[rows]
+        codes, classes = feature.codes[rows].astype(np.intp), self._sides[rows]
         if feature.bins > COARSE_BINS:
             codes = np.where(codes < feature.bins, codes * COARSE_BINS // feature.bins, codes)
         changes = np.count_nonzero((codes[1:] != codes[:-1]) & (classes[1:] == classes[:-1]))
@@ -48,16 +50,22 @@ class Echoes:
 
     @cached_property
     def _class_and_result(self) -> Ints:
-        return self._outcomes.actual.astype(np.intp) * 2 + self._outcomes.is_wrong
+        classes, is_wrong = self._outcomes.classes, self._outcomes.is_wrong
+        return is_wrong.astype(np.intp) + (0 if classes is None else 2 * classes.astype(np.intp))
+
+    @property
+    def _sides(self) -> Ints:
+        """Two kinds of row, within each of which a loss follows from the score alone."""
+        return self._outcomes.is_wrong.view(np.int8) if self._outcomes.scores is None else self._outcomes.actual
 
     @cached_property
     def _by_score(self) -> Ints:
-        """Some rows of each class, one for each score and in their order."""
-        scores, actual = self._outcomes.scores, self._outcomes.actual
+        """Some rows of each side, one for each score and in their order."""
+        scores = self._outcomes.confidence if self._outcomes.scores is None else self._outcomes.scores
         if scores is None:
             return np.empty(0, dtype=np.intp)
         found = []
-        for rows in (np.flatnonzero(actual == each) for each in (0, 1)):
+        for rows in (np.flatnonzero(self._sides == each) for each in (0, 1)):
             some = rows[:: len(rows) // ROWS_ORDERED + 1]
             found.append(some[np.unique(scores[some], return_index=True)[1]])
         return np.concatenate(found)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metrics.results.slices import Condition, RangeCondition, ValueCondition
+from metrics.round_numbers import roundest
 from metrics.tally import Bools, Floats
 
 Codes = NDArray[np.uint8]
@@ -90,10 +91,5 @@ def edges_for(numbers: Floats) -> list[float]:
 
 
 def _roundest(low: float, high: float) -> float:
-    """Above `low`, and at most `high`."""
-    if low < 0 <= high:
-        return 0.0
-    power = math.floor(math.log10(max(abs(low), abs(high))))
-    steps = (digit * 10.0**each for each in range(power, max(power - 14, -300), -1) for digit in (5, 1))
-    found = (float(f"{math.floor(high / step) * step:.15g}") for step in steps)
-    return next((each for each in found if low < each <= high), high)
+    """Above `low`, so that the bin below it is not empty."""
+    return roundest(math.nextafter(low, math.inf), (low + high) / 2, high)

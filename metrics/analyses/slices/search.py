@@ -43,7 +43,7 @@ def weak_spots(outcomes: Outcomes, features: Sequence[Feature], lead: str, goal:
         among = {"error_rate": np.ones(tally.rows, dtype=bool)}
     elif hurts and goal.lead and not goal.lead_is_usual:
         among = {hurts: among[hurts]}
-    every = Cases(features, outcomes.is_wrong, Sample.of(tally), None if tally.two_class else outcomes.actual)
+    every = Cases(features, outcomes.is_wrong, Sample.of(tally), None if tally.two_class else outcomes.classes)
     metrics = [each for each in among if features and np.count_nonzero(among[each]) >= 2 * every.fewest]
     metrics.sort(key=lambda each: each != hurts)
     prices = dict(zip(("fnr", "fpr"), goal.cost or (), strict=False))

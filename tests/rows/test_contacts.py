@@ -1,0 +1,124 @@
+"""Who to contact: rows with scores and no outcome yet."""
+
+import numpy as np
+import pytest
+
+from bot.errors import InputError, Question
+from tests.rows.answers import answered, ids, step, words
+from tests.samples import CHANCE, PREDICTED, named, opposite, scored_rows
+
+IDS = [f"{i:03d}" for i in range(10)]
+NEW = {"id": IDS, "risk_score": CHANCE}
+RISKIEST = ["000", "002", "001", "004", "003", "006"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"), [("top=3", 3), ("top=20%", 2), ("threshold=0.7", 4), ("list=flagged", 6), ("threshold=80%", 2)]
+)
+@pytest.mark.parametrize("truth", [{}, {"actual": [""] * 10}])
+def test_a_file_with_no_outcomes_gives_a_list_and_no_evaluation(text, rows, truth):
+    found = answered(f"dropout {text}", NEW | truth)
+    assert ids(found) == RISKIEST[:rows]
+    assert (found.wording, found.reply.kind, found.reply.title) == (None, "listing", f"{rows} students to contact")
+    assert "not an evaluation" in words(found)
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        {"prob_graduate": opposite(CHANCE)},
+        {"prob_0": opposite(CHANCE), "prob_1": CHANCE},
+        {"prob_dropout": CHANCE, "prob_not_dropout": opposite(CHANCE)},
+        {"probability": [round(100 * each) for each in CHANCE]},
+        {"credit_score": range(500, 510), "probability": CHANCE},
+        {"predicted": named(PREDICTED, "stay", "dropout"), "confidence": [max(each, 1 - each) for each in CHANCE]},
+    ],
+)
+def test_the_riskiest_come_first_however_the_scores_are_written(output):
+    assert ids(answered("dropout top=3", {"id": IDS} | output)) == RISKIEST[:3]
+
+
+def test_labels_alone_list_those_that_are_flagged():
+    labels = {"id": IDS, "predicted": named(PREDICTED, "ham", "spam")}
+    assert ids(answered("list=flagged", labels)) == sorted(RISKIEST)
+    with pytest.raises(InputError, match="cut_needs_scores"):
+        answered("top=3", labels)
+
+
+def test_a_feature_that_the_scores_follow_is_not_taken_for_the_outcome():
+    follows, chance = scored_rows(200)
+    found = answered("list=flagged top=10", {"id": range(200), "evening": follows, "score": chance})
+    assert found.wording is None
+    assert "actual=evening" in words(found)
+
+
+def test_filters_apply_before_the_top_is_taken():
+    found = answered("top=2 where=campus:b", NEW | {"campus": list("aabbbbbbcc")})
+    assert ids(found) == ["002", "004"]
+
+
+def test_a_tie_at_the_edge_stays_out_and_is_said():
+    found = answered("top=3", {"id": IDS, "score": [0.9, 0.8, 0.7, 0.7, 0.7, 0.2, 0.1, 0.3, 0.25, 0.15]})
+    assert ids(found) == ["000", "001"]
+    assert "next 3 rows share one score" in words(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "table", "error"),
+    [
+        ("", NEW, "no_truth"),
+        ("list=mistakes", NEW, "no_truth"),
+        ("min-recall=90% list=flagged", NEW, "no_truth"),
+        ("list=flagged", {"id": IDS, "score": range(300, 310)}, "list_needs_cut"),
+        ("top=3", {"id": IDS, "forest_prob": CHANCE, "svm_prob": CHANCE[::-1]}, "which_to_list"),
+    ],
+)
+def test_what_cannot_be_listed_is_refused_or_asked_about(text, table, error):
+    with pytest.raises((InputError, Question), match=error):
+        answered(text, table)
+
+
+def two_years(seed, known=600, new=200, gap=""):
+    actual, chance = scored_rows(known + new, seed)
+    return {"id": range(known + new), "actual": [*actual[:known], *[gap] * new], "score": chance}, actual
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "pending"])
+def test_the_unlabelled_rows_of_a_scored_file_are_the_ones_listed(gap):
+    table, _ = two_years(0, gap=gap)
+    found = answered("dropout list=flagged top=40", table)
+    assert list(map(int, ids(found))) == (600 + np.argsort(-table["score"][600:])[:40]).tolist()
+    assert found.wording.report.rows.used == 600
+    assert found.reply.title == "40 students to contact"
+
+
+def test_a_tuned_cut_comes_from_the_known_rows():
+    table, _ = two_years(0)
+    found = answered("list=flagged min-recall=80%", table)
+    assert found.rows.listing.total == sum(table["score"][600:] >= found.wording.model.threshold.value)
+
+
+def test_the_range_holds_the_number_that_turn_out_right():
+    held = 0
+    for seed in range(20):
+        table, actual = two_years(seed)
+        found = answered("list=flagged top=40", table)
+        expected = found.rows.listing.no_outcome.expected
+        held += expected.low <= actual[list(map(int, ids(found)))].sum() <= expected.high
+        assert expected.width < 16
+    assert held >= 18
+
+
+def test_a_few_gaps_in_the_truth_are_passed_over_but_one_click_away():
+    table, _ = two_years(0, new=8)
+    found = answered("list=flagged", table)
+    assert found.rows.listing.total == found.wording.model.counts.cells.flagged
+    others = answered("list=flagged", table, changes=step(found, "List those with no outcome"))
+    assert set(map(int, ids(others))) == {at for at in range(600, 608) if table["score"][at] >= 0.5} != set()
+
+
+def test_new_scores_on_another_scale_are_refused():
+    table, _ = two_years(0)
+    table["probability"] = np.concatenate([table["score"][:600], 100 * table.pop("score")[600:]])
+    with pytest.raises(InputError, match="scores_change_scale"):
+        answered("list=flagged top=40", table)
