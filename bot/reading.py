@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # Class and group names that the reader makes up, which replies translate.
 REST = "(rest)"
 BLANK = "(blank)"
+REFUSED, UNREADABLE = "(refused)", "(unreadable)"  # an LLM's answers that state no label
 
 
 @dataclass(frozen=True)
