@@ -200,6 +200,7 @@ def test_a_deleted_file_gets_a_plain_private_message_and_the_answer_stays(person
 POSTED_BY_VERSION_1 = [
     {"action_id": "show:0", "value": '{"v":1,"text":"41 23 12 305 use=dropout lang=en","more":true}'},
     {"action_id": "show:1", "value": '{"v":1,"text":"tp=41 fp=23 fn=12 tn=305 lang=en","changes":{"use":"spam"}}'},
+    {"action_id": "show:0", "value": '{"v":1,"text":"41 23 12 305","changes":{"show":"working"},"asked_by":"U1"}'},
     {"action_id": "retry:0", "value": "zeJyrVipTsjLUUSpJrShRslIyMVQwMlYwNFIwNjBVyEnMS7dNzVOqBQC0SQnI"},
     {
         "action_id": "pick:0",
@@ -221,6 +222,7 @@ def test_controls_posted_by_version_1_still_work(person, action):
     [
         ("share:0", "41 23 12 305 lang=en", "shared"),
         ("change:0", "41 23 12 305 lang=en", "shown"),
+        ("bar:0", "41 23 12 305 lang=en", "shown"),
         ("example:3", "explain recall lang=id", "guide"),
         ("form:0", "lang=en", "form"),
         ("home:1", "lang=id", "shown"),
