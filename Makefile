@@ -7,7 +7,7 @@ demo: .venv/runtime
 	@$(BIN)/confusion 4 2 1 3 dropout
 
 test: .venv/development
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 check: .venv/development
 	$(BIN)/ruff check .

@@ -9,6 +9,11 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Zipped bytes hold the time, and parallel workers must agree on each test's name."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(autouse=True)
 def default_settings(monkeypatch):
     for name in ("CONFUSION_LANG", "CONFUSION_MAX_FILE_MB", "CONFUSION_USE_CASES"):

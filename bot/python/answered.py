@@ -18,6 +18,8 @@ from metrics import Report
 from metrics.report import Outcome
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from bot.render.report.provenance import Checksums
 
 
@@ -55,6 +57,11 @@ class Answered:
     def outcome(self) -> Outcome | None:
         """The verdict, if there is a bar."""
         return self._answer.outcome
+
+    @property
+    def rows(self) -> "pl.DataFrame | None":
+        """The rows that `list=` asked for."""
+        return self._answer.rows.frame if self._answer.rows else None
 
     def markdown(self) -> str:
         from bot.render.markdown import markdown

@@ -104,9 +104,12 @@ def _worded_advice(wording: ReportWords) -> object:
 
 
 def _without_report(answer: Answer) -> dict[str, object]:
+    asked = _summary(answer.request, answer.unused).model_dump()
+    if answer.rows:  # of a file with no outcomes. The rows themselves go only to --out
+        return {"listing": answer.rows.listing.model_dump(mode="json"), "request": asked}
     guide: dict[str, object] = {
         "guide": {"title": answer.reply.title, "parts": [asdict(part) for part in answer.reply.parts]},
-        "request": _summary(answer.request, answer.unused).model_dump(),
+        "request": asked,
     }
     if use_case := answer.use_case:
         guide["advice"] = {"use_case": use_case.key, "lead": use_case.lead, "partner": use_case.partner, "findings": []}

@@ -42,6 +42,7 @@ class _Parser(argparse.ArgumentParser):
         self.add_argument("--all", action="store_true", help="show every metric, class, group and finding")
         self.add_argument("--charts", metavar="DIR", type=Path, help="write the charts to DIR as PNG files")
         self.add_argument("--report", metavar="FILE.html", type=Path, help="write a report as one web page")
+        self.add_argument("--out", metavar="FILE.csv", type=Path, help="write the rows that list= asks for")
         self.add_argument("--post", metavar="CHANNEL", help="post the reply to Slack, with SLACK_BOT_TOKEN")
 
     def error(self, message: str) -> NoReturn:

@@ -28,6 +28,7 @@ class Outputs:
         jobs: list[tuple[Callable[[Any], None], object]] = [
             (self._charts, flags.charts),
             (self._report, flags.report),
+            (self._rows, flags.out),
             (self._post, flags.post),
         ]
         failures = []
@@ -54,6 +55,11 @@ class Outputs:
         from bot.render.report import page
 
         self._save(path, page(self.answer, self.checksums()).encode())
+
+    def _rows(self, path: Path) -> None:
+        if self.answer.rows is None:
+            raise InputError("no_rows_listed")
+        self._save(path, self.answer.rows.write_csv)
 
     def _post(self, channel: str) -> None:
         from bot.slack.post import post
