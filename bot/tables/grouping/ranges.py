@@ -1,9 +1,7 @@
 """A column of numbers as a few ranges with round ends and about as many rows each."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import pairwise
 from typing import Self
 
@@ -13,6 +11,7 @@ import polars as pl
 from bot.errors import InputError
 from bot.tables import numbers
 from bot.tables.profiles import Column
+from metrics.round_numbers import roundest
 
 RANGES = 5
 LEEWAY = 0.05  # of the rows: how far an end may move to become a round number
@@ -59,26 +58,13 @@ def _round_ends(figures: "np.ndarray[tuple[int], np.dtype[np.float64]]") -> list
         return [0.0]
     lowest = figures.min()
     ends = {
-        _roundest(*np.quantile(figures, [share - LEEWAY, share, share + LEEWAY], method="higher").tolist())
+        roundest(*np.quantile(figures, [share - LEEWAY, share, share + LEEWAY], method="higher").tolist())
         for share in np.arange(1, RANGES) / RANGES
     }
     kept = sorted(end for end in ends if end > lowest)
     if len(kept) > 1 or not len(above := figures[figures > lowest]):
         return kept or [float(lowest)]
-    return sorted(
-        {float(above.min()), *kept, _roundest(*np.quantile(above, [0.4, 0.5, 0.6], method="higher").tolist())}
-    )
-
-
-def _roundest(low: float, middle: float, high: float) -> float:
-    """The number from `low` to `high` with the fewest digits, and of those the nearest to `middle`."""
-    largest = math.ceil(math.log10(max(abs(low), abs(high), 1e-300)))
-    for power in range(largest, largest - 15, -1):
-        for step in (Decimal(10) ** power, Decimal(10) ** power / 2):
-            below = math.floor(Decimal(repr(middle)) / step) * step
-            if near := [each for each in (float(below), float(below + step)) if low <= each <= high]:
-                return min(near, key=lambda each: abs(each - middle))
-    return middle
+    return sorted({float(above.min()), *kept, roundest(*np.quantile(above, [0.4, 0.5, 0.6], method="higher").tolist())})
 
 
 def _written(number: float) -> str:
