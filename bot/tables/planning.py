@@ -10,6 +10,7 @@ from bot.limits import MAX_MODELS
 from bot.reading import Content, Note, Uploads
 from bot.request.request import TableOptions
 from bot.tables import dates, join, names, splits
+from bot.tables.answers.candidates import Candidates
 from bot.tables.formats import files
 from bot.tables.join_keys import find_key
 from bot.tables.plan import Plan
@@ -80,6 +81,10 @@ def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
 def plan_of(source: Source, columns: Sequence[Column], asked: TableOptions) -> Plan:
     if source.counted:
         asked = replace(asked, actual="actual", predicted=("predicted",), count="count")
+    elif candidates := Candidates.among(source.table, columns, asked):
+        from bot.tables.answers.columns import with_stated_labels
+
+        columns = with_stated_labels(source.table, columns, candidates, asked)
     plan = partial(plan_for, source.table, is_counted=source.counted is not None)
     if not asked.by:
         return plan(columns, asked)

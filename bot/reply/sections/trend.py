@@ -89,7 +89,7 @@ def _facts(wording: ReportWords, trend: Trend) -> list[str]:
         if not trend.change and shift.before is not None and shift.after is not None:
             before, after = _apart(wording, [shift.before, shift.after])
             facts.append(say("trend.moved", metric=wording.called(shift.moved), before=before, after=after))
-    elif trend.change:
+    elif trend.change and not wording.model.label_sets:
         facts.append(say("trend.same_base_rate" if wording.model.counts else "trend.same_mix"))
     if trend.could_hide and (wording.everything or not shift):
         key = next((each for each in ("fpr",) if each in trend.could_hide and _minds_false_alarms(wording)), None)

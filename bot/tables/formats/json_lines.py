@@ -20,6 +20,7 @@ from bot.tables.formats.sheets import Sheet, check_size
 LINES_PARSED_FIRST = 100
 LONGEST_PATTERN = 200_000
 WIDE = 200  # columns
+MOST_ITEM_KEYS = 30
 PIECE = 4 * MEGABYTE
 _OWN_VALUE = ""  # the key for a plain value, where other records have an object
 _NOT_BLANK = r"[^ \t\r]"
@@ -35,6 +36,8 @@ class _Shape:
     keys: dict[str, "_Shape"] = field(default_factory=dict)
     kinds: set[type] = field(default_factory=set)
     has_fractions: bool = False
+    item: "_Shape | None" = None  # of a list, from its first object for as long as it holds only small objects
+    has_other_lists: bool = False
 
     def learn(self, value: Any) -> None:
         if value is not None:
@@ -45,8 +48,24 @@ class _Shape:
                     self.keys[key] = _Shape()
                     check_size(columns=len(self.keys))
                 self.keys[key].learn(inner)
+        elif type(value) is list and value and not self.has_other_lists:
+            self._learn_items(value)
         elif type(value) is float and not value.is_integer():
             self.has_fractions = True
+
+    def _learn_items(self, items: list[Any]) -> None:
+        self.item = self.item or _Shape()
+        for each in items:
+            if type(each) is dict and len(each) <= MOST_ITEM_KEYS:
+                self.item.learn(each)
+            if type(each) is not dict or max(len(each), len(self.item.keys)) > MOST_ITEM_KEYS:
+                self.item, self.has_other_lists = None, True
+                return
+
+    @property
+    def objects(self) -> "_Shape | None":
+        """What its lists hold, if it is always a list of objects, such as an LLM's choices."""
+        return self.item if self.item and self.item.keys and self.kinds == {list} else None
 
     @property
     def is_mixed(self) -> bool:
@@ -58,7 +77,7 @@ class _Shape:
 
     def walk(self) -> Iterator["_Shape"]:
         yield self
-        for inner in self.keys.values():
+        for inner in (*self.keys.values(), *filter(None, [self.objects])):
             yield from inner.walk()
 
     def width(self) -> int:
@@ -68,6 +87,8 @@ class _Shape:
         """Mostly text, so that 1, "1" and true may share a column."""
         if self.keys:
             return pl.Struct(self.schema())
+        if self.objects:
+            return pl.List(self.objects.dtype())
         return pl.Float64() if self.is_score else pl.String()
 
     def schema(self) -> dict[str, pl.DataType]:
@@ -76,6 +97,9 @@ class _Shape:
 
     def pattern(self, depth: int = 1) -> str:
         """Matches only values that teach nothing new and that Polars can read as they are. NaN is not among them."""
+        if self.kinds == {list} and not self.has_other_lists:
+            item = self.item.pattern(depth + 1).removesuffix("|null") if self.item else ""
+            return rf"\[{_SPACE}(?:{item}{_SPACE},?{_SPACE})*\]|null" if item else rf"\[{_SPACE}\]|null"
         if dict not in self.kinds:
             others = f"|true|false|{_STRING}" if self.kinds - {int, float} else ""
             lists = _lists(MAX_JSON_DEPTH - depth + 1) if list in self.kinds else ""
@@ -90,6 +114,8 @@ class _Shape:
     def conform(self, value: Any) -> Any:
         if type(value) is dict:
             return {key: self.keys[key].conform(inner) for key, inner in value.items()}
+        if self.objects and value:
+            return list(map(self.objects.conform, value))
         return {_OWN_VALUE: value} if self.keys and value is not None else value
 
 

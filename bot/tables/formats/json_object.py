@@ -54,6 +54,10 @@ def _layout(document: dict[str, Any], size: int) -> Iterator[tuple[str, list[Any
 
 def _flat(name: str, values: list[Any], size: int) -> Iterator[tuple[str, list[Any]]]:
     kinds = set(map(type, values)) - {type(None)}
+    if kinds == {list} and {type(item) for each in values if each for item in each} == {dict}:
+        for place in records.places_read(_keys([each[0] for each in values if each])):
+            yield from _flat(f"{name}[{place}]", [each[place] if each else None for each in values], size)
+        return
     if kinds != {dict}:
         yield name, [None if type(each) is dict else each for each in values] if dict in kinds else values
     if dict in kinds:

@@ -53,10 +53,18 @@ def joined(parent: str, name: str) -> str:
     return f"{parent}.{name}" if parent and name else parent or name
 
 
+def places_read(keys: Collection[str]) -> tuple[int, ...]:
+    """Of a list of objects with these keys, the first; and of a chat, whose turns have roles, the last too."""
+    return (0, -1) if "role" in keys else (0,)
+
+
 def _fields(name: str, values: pl.Expr, dtype: object) -> Iterator[tuple[str, pl.Expr, object]]:
     if isinstance(dtype, pl.Struct):
         for i, field in enumerate(dtype.fields):
             yield from _fields(joined(name, field.name), values.struct[i], field.dtype)
+    elif isinstance(dtype, pl.List) and isinstance(dtype.inner, pl.Struct):
+        for place in places_read([field.name for field in dtype.inner.fields]):
+            yield from _fields(f"{name}[{place}]", values.list.get(place, null_on_oob=True), dtype.inner)
     elif isinstance(dtype, pl.List | pl.Array):
         if not dtype.inner.is_nested() and dtype.inner != pl.Binary:
             yield name, values.cast(pl.List(dtype.inner if _is_scores(dtype) else pl.String)), dtype

@@ -1,0 +1,1 @@
+"""An LLM's answers: which columns hold them, and the label that each one states."""

@@ -1,0 +1,86 @@
+"""Which columns may hold an LLM's answers, going by names and a glance. Most tables have none, and load no more."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from bot.limits import MAX_GROUPS
+from bot.request.request import TableOptions
+from bot.tables import names
+from bot.tables.layout.table import Table
+from bot.tables.names import Role, vocabulary
+from bot.tables.profiles import Column, find
+
+TRUTHS_TRIED = 4
+_ANSWER = frozenset("responses answers completion generation generated reply content verdict respons tanggapan".split())
+_INSIDE_A_LOG = frozenset("choices candidates content message messages".split())
+_NOT_AN_ANSWER = frozenset(
+    """prompt question input instruction request system role refusal reason reasoning explanation rationale
+    justification alasan pertanyaan penjelasan id name""".split()
+)
+_LABELLER = vocabulary("roles", "labeller")
+_SENTENCE = re.compile(r"[^\W\d_]{2}.*[^\w\s'-]|[^\w\s'-].*[^\W\d_]{2}|\S+\s+\S+\s+[^\W\d_]", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    wordy: Sequence[Column]
+    plain: Sequence[Column]  # named as well as those, and already in the truth's labels
+    truths: Sequence[Column]  # the likeliest first
+
+    @classmethod
+    def among(cls, table: Table, columns: Sequence[Column], asked: TableOptions) -> Self | None:
+        """Only the best named count: beside a column called predicted, a response is what was judged."""
+        typed = [column for name in asked.predicted if (column := find(columns, name))]
+        ranks = dict.fromkeys(typed, 2) if asked.predicted or asked.score else {each: _rank(each) for each in columns}
+        wordy = [each for each, rank in ranks.items() if rank and _may_need_reading(each, table)]
+        if not wordy or not (truths := _truths([each for each in columns if each not in typed], asked)):
+            return None
+        named = [each for each, rank in ranks.items() if rank and each is not truths[0] and len(each.distinct) > 1]
+        plain = [each for each in named if not each.has_fractions and each.counts.keys() <= truths[0].counts.keys()]
+        wordy = [each for each in wordy if each not in plain and each is not truths[0]]
+        best = max((ranks[each] for each in plain), default=0)
+        if not (wordy := [each for each in wordy if ranks[each] >= best]):
+            return None
+        best = max(ranks[each] for each in wordy)
+        wordy, plain = ([each for each in group if ranks[each] == best] for group in (wordy, plain))
+        return cls(wordy, plain, [each for each in truths if each not in wordy])
+
+    @staticmethod
+    def is_wordy(cell: str) -> bool:
+        """More than a class's name: letters with some punctuation, or three words."""
+        return _SENTENCE.search(cell[:200]) is not None
+
+
+def _rank(column: Column) -> int:
+    """2 if it is named as a model's, 1 if as an answer, and otherwise 0."""
+    hint = column.hint
+    last = names.words_of(column.name.rpartition(".")[2])
+    if (
+        hint.role in (Role.ACTUAL, Role.DERIVED)
+        or hint.says(_LABELLER)
+        or _NOT_AN_ANSWER & {*last[-1:], *hint.words[:1]}
+    ):
+        return 0
+    if hint.role is Role.PREDICTED or (hint.says(names.MODEL) and last != ("model",)):
+        return 2
+    is_in_a_log = last == ("text",) and hint.says(_INSIDE_A_LOG)
+    return int((hint.role is Role.OUTPUT or hint.says(_ANSWER) or is_in_a_log) and "messages[0]" not in column.name)
+
+
+def _may_need_reading(column: Column, table: Table) -> bool:
+    return column.name in table.unsampled or (not column.is_numeric and any(map(Candidates.is_wordy, column.distinct)))
+
+
+def _truths(columns: Sequence[Column], asked: TableOptions) -> list[Column]:
+    if asked.actual:
+        columns = list(filter(None, [find(columns, asked.actual)]))
+
+    def claim(column: Column) -> int:
+        role = column.hint.role
+        return 3 if role is Role.ACTUAL else 2 * (role is Role.LABEL or column.hint.says(_LABELLER)) - _rank(column)
+
+    few = (each for each in sorted(columns, key=claim, reverse=True) if 0 < len(each.distinct) <= MAX_GROUPS)
+    found = [each for each in few if not each.is_measurement and (each.could_be_labels or claim(each) > 1)]
+    return [each for each in found if claim(each) > 1 or claim(found[0]) <= 1][:TRUTHS_TRIED]
