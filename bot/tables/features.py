@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,7 +13,7 @@ from bot.tables import filters, labels, names, numbers, written
 from bot.tables.formats.sheets import as_rows
 from bot.tables.judged import Judged
 from bot.tables.layout.table import Table
-from bot.tables.names import Role, vocabulary
+from bot.tables.names import Role
 from bot.tables.plan import Plan
 from bot.tables.profiles import FEW_VALUES, Column, profile
 from bot.tables.roles import structure
@@ -34,7 +34,7 @@ _ABOUT_THE_RESULT = frozenset(
     "correct incorrect correctness wrong error mistake misclassified residual loss benar salah".split()
 )
 _ABOUT_THE_MODEL = names.PREDICTED | names.CHANCE - {"p"} | names.CONFIDENCE
-_CODES = vocabulary("structure", "id") | {"version", "versi", "zip", "zipcode", "postcode"}
+_CODES = structure.ID - {"number"} | {"version", "versi", "zip", "zipcode", "postcode"}
 
 
 @dataclass(frozen=True)
@@ -91,22 +91,22 @@ def _ruled_out(column: Column, plan: Plan) -> Skipped | None:
 
 
 def _coding(column: Column, sample: pl.Series) -> _Coding | Skipped:
-    blanks = filters.blanks_in(column)
-    spellings = dict(sample.cast(pl.String).fill_null("").rename("cell").value_counts().iter_rows())
-    is_code = bool(column.hint.own) and column.hint.own[-1] in _CODES and len(spellings) <= MOST_VALUES
+    blanks, text = filters.blanks_in(column), sample.cast(pl.String)
+    distinct = text.n_unique()
+    is_mostly_distinct = distinct > max(MOSTLY_DISTINCT * len(sample), FEW_VALUES)
+    is_code = bool(column.hint.own) and column.hint.own[-1] in _CODES
     is_ordered = sample.dtype.is_numeric() or (column.is_numeric and not numbers.grouped_value(column.values))
     if is_ordered and not is_code and len(edges := edges_for(_numbers(sample).to_numpy())) > 1:
-        if column.hint.says(structure.ID) and len(spellings) > MOSTLY_DISTINCT * len(sample):
-            return "id"
-        feature = Feature(column.name, np.empty(0, np.uint8), [None], edges, _points(spellings, blanks, edges))
+        points = _points(text.drop_nulls().unique(), blanks, edges) if distinct <= MOST_VALUES else []
+        feature = Feature(column.name, np.empty(0, np.uint8), [None], edges, points)
         return _Coding(feature, partial(_binned, edges=edges, blanks=sorted(blanks)))
-    if len(spellings) > max(MOSTLY_DISTINCT * len(sample), FEW_VALUES) or _is_prose(spellings):
-        return "text" if any(" " in each.strip() for each in spellings) else "id"
-    return _by_value(column.name, spellings, blanks)
+    if is_mostly_distinct or _is_prose(column):
+        return "text" if any(" " in each for each in column.values) else "id"
+    return _by_value(column.name, dict(text.fill_null("").rename("cell").value_counts().iter_rows()), blanks)
 
 
-def _is_prose(spellings: dict[str, int]) -> bool:
-    return sum(len(each.split()) for each in spellings) > MOST_WORDS * len(spellings)
+def _is_prose(column: Column) -> bool:
+    return sum(len(each.split()) for each in column.distinct) > MOST_WORDS * len(column.distinct)
 
 
 def _by_value(name: str, spellings: dict[str, int], blanks: set[str]) -> _Coding | Skipped:
@@ -121,21 +121,25 @@ def _by_value(name: str, spellings: dict[str, int], blanks: set[str]) -> _Coding
     if len(forms) < 2:
         return "constant"
     keys = sorted(forms, key=lambda each: -forms[each].total())[:MOST_VALUES]
-    code = {each: at for at, each in enumerate(keys)}
+    code = defaultdict(lambda: len(keys), {each: at for at, each in enumerate(keys)})
+    sampled, sampled_codes = pl.Enum(list(spellings)), np.array([code[key(each)] for each in spellings], dtype=np.uint8)
 
     def encode(cells: pl.Series) -> Codes:
-        text = cells.cast(pl.String).fill_null("")
-        codes = {each: code.get(key(each), len(keys)) for each in text.unique()}
-        return text.replace_strict(codes, return_dtype=pl.UInt8).to_numpy()
+        text = cells.cast(pl.String)
+        places = text.cast(sampled, strict=False).to_physical()
+        if not places.has_nulls():
+            return sampled_codes.take(places.to_numpy())
+        codes, is_new = sampled_codes.take(places.fill_null(0).to_numpy()), places.is_null()
+        new = text.filter(is_new).fill_null("")
+        codes[is_new.to_numpy()] = new.replace_strict({each: code[key(each)] for each in new.unique()}).to_numpy()
+        return codes
 
     values = [next(iter(forms[each])).strip() if each else None for each in keys]
     return _Coding(Feature(name, np.empty(0, np.uint8), values), encode)
 
 
-def _points(spellings: dict[str, int], blanks: set[str], edges: Sequence[float]) -> list[str]:
+def _points(spellings: Iterable[str], blanks: set[str], edges: Sequence[float]) -> list[str]:
     """The whole number in each bin, if there is just one, spelt so that a filter on it finds them all."""
-    if len(spellings) > 2 * len(edges) + len(blanks):
-        return []
     plain = set(map(filters.plain, spellings)) - blanks
     are_whole = len(plain) == len(edges) + 1 and all(re.fullmatch(r"0|-?[1-9]\d{0,14}", each) for each in plain)
     return sorted(plain, key=int) if are_whole else []

@@ -141,7 +141,7 @@ class Counter:
 
     def __init__(self, cases: Cases, *, every_range: bool = False) -> None:
         self._cases, self._every_range = cases, every_range
-        self._spans: dict[int, tuple[list[Span], Floats, Floats]] = {}
+        self._spans: dict[int, tuple[Ints, Floats, Floats]] = {}
 
     def candidates(self, place: int) -> int:
         return len(self._spans_of(place)[0])
@@ -161,16 +161,15 @@ class Counter:
             )
         return found
 
-    def _spans_of(self, place: int) -> tuple[list[Span], Floats, Floats]:
+    def _spans_of(self, place: int) -> tuple[Ints, Floats, Floats]:
         """Those with enough rows on both sides, a line of ones and zeros for each, and the price of a second end."""
         if place not in self._spans:
             feature, fewest = self._cases.features[place], self._cases.fewest
-            below = np.concatenate(([0], np.cumsum(np.bincount(feature.codes, minlength=feature.width)))).tolist()
-            offered = feature.spans if self._every_range else feature.tested_spans
-            spans = [(a, b) for a, b in offered if fewest <= below[b] - below[a] <= below[-1] - fewest]
-            ends, codes = np.array(spans, dtype=int).reshape(-1, 2), np.arange(feature.width)
-            members = ((codes >= ends[:, :1]) & (codes < ends[:, 1:])).astype(float)
-            self._spans[place] = spans, members, np.array([SECOND_END * feature.is_band(each) for each in spans])
+            spans, codes = feature.spans(every_range=self._every_range).T, np.arange(feature.width)
+            members = (codes >= spans[:, :1]) & (codes < spans[:, 1:])
+            rows = members @ np.bincount(feature.codes, minlength=feature.width)
+            kept = (rows >= fewest) & (rows <= len(feature.codes) - fewest)
+            self._spans[place] = spans[kept], members[kept].astype(float), SECOND_END * feature.is_band(*spans[kept].T)
         return self._spans[place]
 
     def _best_of(self, cells: Sums, places: tuple[int, ...]) -> list[Candidate]:
@@ -186,5 +185,5 @@ class Counter:
         chosen = np.unravel_index(kept, [len(each) for each in spans])
         merit = contrast.deviance - sum(price[at] for price, at in zip(prices, chosen, strict=True))
         best = merit.argmax()
-        terms = ((place, each[at[best]]) for place, each, at in zip(places, spans, chosen, strict=True))
+        terms = ((place, tuple(each[at[best]].tolist())) for place, each, at in zip(places, spans, chosen, strict=True))
         return [Candidate(float(merit[best]), tuple(sorted(terms)))]

@@ -3,15 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from metrics.results.slices import Condition, RangeCondition, ValueCondition
 from metrics.round_numbers import roundest
-from metrics.tally import Bools, Floats
+from metrics.tally import Bools, Floats, Ints
 
 Codes = NDArray[np.uint8]
 Span = tuple[int, int]  # the codes from the first, up to but not including the second
@@ -41,24 +40,19 @@ class Feature:
     def width(self) -> int:
         return self.bins + len(self.values) + 1
 
-    @cached_property
-    def spans(self) -> list[Span]:
-        """Each value, and every range."""
-        ranges = [span for span in combinations(range(self.bins + 1), 2) if span != (0, self.bins)]
-        return [*ranges, *((code, code + 1) for code in range(self.bins, self.width - 1))]
+    def spans(self, *, every_range: bool) -> Ints:
+        """The starts and the stops. Bands are tested on a coarser grid, since each one makes every test stricter."""
+        starts, stops = np.triu_indices(self.bins + 1, 1)
+        is_on_grid = (starts % BINS_A_BAND == 0) & (stops % BINS_A_BAND == 0)
+        is_one_value = (stops == starts + 1) & bool(self.points)
+        is_tested = ~self.is_band(starts, stops) | is_on_grid | is_one_value
+        kept = is_tested | (every_range or self.bins <= 2 * BINS_A_BAND)
+        values = np.arange(self.bins, self.width - 1)
+        kept &= stops - starts < self.bins
+        return np.array([np.append(starts[kept], values), np.append(stops[kept], values + 1)])
 
-    @cached_property
-    def tested_spans(self) -> list[Span]:
-        """Ranges with two ends are tested on a coarser grid, since every one more makes the test of all stricter."""
-
-        def is_tested(start: int, stop: int) -> bool:
-            is_one_value = stop == start + 1 and bool(self.points)
-            return not self.is_band((start, stop)) or is_one_value or not (start % BINS_A_BAND or stop % BINS_A_BAND)
-
-        return [span for span in self.spans if self.bins <= 2 * BINS_A_BAND or is_tested(*span)]
-
-    def is_band(self, span: Span) -> bool:
-        return span[0] > 0 and span[1] < self.bins
+    def is_band(self, starts: Ints, stops: Ints) -> Bools:
+        return (starts > 0) & (stops < self.bins)
 
     def holds(self, span: Span) -> Bools:
         return (self.codes >= span[0]) & (self.codes <= span[1] - 1)
