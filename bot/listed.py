@@ -67,9 +67,12 @@ def may_do_without_outcomes(request: Request, error: InputError) -> bool:
 def _as_text(rows: "pl.DataFrame") -> "pl.DataFrame":
     import polars as pl
 
-    def defused(cell: pl.Expr) -> pl.Expr:
-        would_run = cell.str.contains(_FORMULA) & ~cell.str.contains(_NUMBER_OR_DASH)
-        return pl.when(would_run).then("'" + cell).otherwise(cell)
+    def defused(cells: pl.Series) -> pl.Series:
+        # Most cells start with a digit or a letter, which a comparison shows far faster than a pattern.
+        doubtful = ((cells < "0") | ((cells >= "=") & (cells < "A")) | (cells >= "~")).arg_true()
+        text = cells.gather(doubtful)
+        would_run = doubtful.filter(text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER_OR_DASH))
+        return cells.clone().scatter(would_run, "'" + cells.gather(would_run)) if len(would_run) else cells
 
-    words = [i for i, dtype in enumerate(rows.dtypes) if dtype in (pl.String, pl.Categorical, pl.Enum)]
-    return rows.with_columns(defused(pl.nth(i).cast(pl.String)).alias(rows.columns[i]) for i in words)
+    words = (each for each in rows if each.dtype in (pl.String, pl.Categorical, pl.Enum))
+    return rows.with_columns(defused(each.cast(pl.String)) for each in words)

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from bot.tables import filters, labels, names, numbers, written
+from bot.tables import dates, filters, labels, names, numbers, written
 from bot.tables.formats.sheets import as_rows
 from bot.tables.judged import Judged
 from bot.tables.layout.table import Table
@@ -53,6 +53,7 @@ def features_of(judged: Judged) -> tuple[list[Feature], dict[str, Skipped]]:
     free = [column for column in source.columns if column.name in cells and column.name not in taken]
     skipped = {each.name: why for each in free if (why := _ruled_out(each, plan))}
     skipped |= {each.name: "text" for each in free if each.name in source.table.unsampled}
+    skipped |= {each.name: "date" for each in dates.time_columns(free)}
     free = [column for column in free if column.name not in skipped]
     most = min(max(MOST_CELLS // len(judged.places), FEWEST_COLUMNS), MOST_COLUMNS)
     skipped |= {column.name: "too_many" for column in free[most:]}

@@ -7,7 +7,7 @@ from pydantic import Field
 from metrics.values import Frozen
 
 Mistake = Literal["fnr", "fpr", "error_rate"]  # misses among positives, false alarms among negatives, or any mistake
-Skipped = Literal["id", "text", "derived", "constant", "too_many"]
+Skipped = Literal["id", "text", "date", "derived", "constant", "too_many"]
 MOST_PAIRED = 24  # columns
 
 

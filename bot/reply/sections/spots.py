@@ -13,7 +13,8 @@ from bot.wording.user_text import shorten
 from metrics.report import ModelReport
 from metrics.results.slices import MOST_PAIRED, Cause, Condition, Search, Slice, ValueCondition
 
-_REASONS = ("derived", "too_many", "id", "text")
+# Why a column was skipped. The first three could change the answer, and so are always said.
+_REASONS = ("derived", "too_many", "date", "id", "text")
 
 
 def searched(wording: ReportWords) -> ModelReport | None:
@@ -46,7 +47,7 @@ def section(wording: ReportWords, model: ModelReport, *, has_title: bool) -> lis
     if slices:
         pieces += [Bullets([_spot(say, model, each) for each in slices])]
         pieces += [Spare(Need.FACT, [Text(" ".join(causes))])] if causes else []
-    in_brief, in_full = _covered(say, search, ("derived", "too_many")), _covered(say, search, _REASONS)
+    in_brief, in_full = _covered(say, search, _REASONS[:3]), _covered(say, search, _REASONS)
     return [*pieces, Spare(Need.DETAIL, in_full, in_brief)]
 
 
