@@ -1,7 +1,7 @@
 """What a caller in Python gets back."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -43,8 +43,8 @@ class AskError(ValueError):
 class Answered:
     """Printing it gives the reply, and a notebook shows it with its charts."""
 
-    def __init__(self, answer: Answer, checksums: Callable[[], "Checksums"]) -> None:
-        self._answer, self._checksums = answer, checksums
+    def __init__(self, answer: Answer, checksums: Callable[[], "Checksums"], arrays: Sequence[str]) -> None:
+        self._answer, self._checksums, self._arrays = answer, checksums, arrays
 
     @cached_property
     def report(self) -> Report | None:
@@ -73,7 +73,7 @@ class Answered:
         from bot.render.report import page
 
         try:
-            html = page(self._answer, self._checksums())
+            html = page(self._answer, self._checksums(), self._arrays)
         except InputError as error:
             raise AskError.of(error, self._answer.reply.language) from None
         with ExitStack() as stack:

@@ -66,7 +66,8 @@ def ask(
         with ExitStack() as stack:
             uploads = _uploads(sources, request, preferences, stack)
             found = answer(request, preferences.use_cases(), uploads, everything=everything)
-            return Answered(found, _checksums_later(uploads.files if uploads else ()))
+            arrays = [option for option, value in roles.items() if not isinstance(value, str)]
+            return Answered(found, _checksums_later(uploads.files if uploads else ()), arrays)
     except InputError as error:
         raise AskError.of(error, language) from None
 

@@ -128,6 +128,13 @@ def test_its_last_lines_reproduce_it(report, ask, write, tmp_path, monkeypatch, 
     assert f"confusion {VERSION}" in ending
 
 
+def test_a_call_is_given_for_arrays_and_a_long_working_is_cut_short(tmp_path):
+    bot.ask("metric=accuracy", actual=[*range(40)] * 5, predicted=[*range(40)] * 5).save_report(tmp_path / "a.html")
+    shown = words_of((tmp_path / "a.html").read_text(encoding="utf-8"))
+    assert "ask('metric=accuracy lang=en', …, actual=…, predicted=…)" in shown
+    assert "show=working gives every line" in shown
+
+
 def test_it_holds_only_the_rows_that_were_listed(report, write):
     rows = table({**COLUMNS, "name": [f"Person{i}" for i in range(10)]})
     assert "Person" not in report(write(rows), "spam") + report(rows, "spam")

@@ -11,30 +11,36 @@ from markupsafe import Markup
 
 from bot.answer import Answer
 from bot.errors import InputError
-from bot.render.report import drawing
 from bot.render.report.provenance import Checksums, command
 from bot.render.report.templating import FOLDER, render
 from bot.reply import working
 from bot.reply.chart import Chart, HeatMap
-from bot.reply.parts import Bullets, Measures, Part, Text
+from bot.reply.parts import Measures, Part, Text
 from bot.reply.pictures import charts_for
 from bot.reply.report_words import ReportWords
-from bot.reply.sections import scores
+from bot.reply.sections import classes, scores
 from bot.reply.slider import slider
 from bot.version import VERSION
 
 MAIN_SCORES = 6
+MODELS_WORKED = 5
+LINES_WORKED = 70  # enough for twenty classes
 
 
-def page(answer: Answer, checksums: Checksums = ()) -> str:
-    """One file that loads nothing else. It holds rows only if the request listed them."""
+def page(answer: Answer, checksums: Checksums = (), arrays: Sequence[str] = ()) -> str:
+    """One file that loads nothing else. It holds rows only if the request listed them.
+
+    `arrays` are the options whose columns were passed to `ask` as keywords.
+    """
     if answer.wording is None or answer.reworded is None:
         raise InputError("nothing_to_report")
     wording = replace(answer.wording, everything=True, request=replace(answer.wording.request, show=None))
     reply = answer.reworded(wording)
     *parts, small_print = reply.parts
-    decision = list(takewhile(_is_prose, parts))
+    decision = _decision(parts, wording)
     results, other_scores = _main_scores_first(parts[len(decision) :])
+    shaded, charts = _with_heat_map(results, charts_for(wording, every=True), wording)
+    worked, working_notes = _working(wording)
     script = (FOLDER / "slider.js").read_text(encoding="utf-8")
     return render(
         "page.html",
@@ -44,16 +50,15 @@ def page(answer: Answer, checksums: Checksums = ()) -> str:
         use=answer.use_case.said_in(reply.language).name if answer.use_case else "",
         today=date.today().isoformat(),
         decision=decision,
-        results=results,
+        results=shaded,
         other_scores=other_scores,
         matrices=matrices(wording),
         slider=slider(wording),
-        charts=_charts(wording),
-        drawing=drawing,
-        working=working.by_model(wording),
-        working_notes=working.notes(wording),
+        charts=charts,
+        working=worked,
+        working_notes=working_notes,
         small_print=small_print,
-        command=command(answer.request, checksums),
+        command=command(answer.request, checksums, arrays),
         checksums=checksums,
         is_pasted=bool(answer.request.pasted),
         version=VERSION,
@@ -67,8 +72,15 @@ def matrices(wording: ReportWords) -> list[Part]:
     return [part for model in wording.report.models for part in scores.matrix(wording.about(model.name), model)]
 
 
-def _is_prose(part: Part) -> bool:
-    return isinstance(part, Bullets) or (isinstance(part, Text) and part.style == "plain" and not _introduces(part))
+def _decision(parts: Sequence[Part], wording: ReportWords) -> list[Part]:
+    """The answer to what was asked: all that comes before one model's own matrix or scores."""
+    own = [*matrices(wording), *classes.matrix(wording, wording.model)]
+    found = list(takewhile(lambda part: not (part in own or isinstance(part, Measures) or _is_heading(part)), parts))
+    return found[:-1] if found and _introduces(found[-1]) else found
+
+
+def _is_heading(part: Part) -> bool:
+    return isinstance(part, Text) and part.style == "heading"
 
 
 def _introduces(part: Part) -> bool:
@@ -82,7 +94,7 @@ def _main_scores_first(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
     others: list[Part] = []
     heading: list[Part] = []
     for part in parts:
-        if isinstance(part, Text) and part.style == "heading":
+        if _is_heading(part):
             heading = [part]
         if isinstance(part, Measures) and (rest := part.rows[MAIN_SCORES:]):
             others += [*heading, *filter(_introduces, results[-1:]), Measures(rest)]
@@ -91,6 +103,22 @@ def _main_scores_first(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
     return results, others
 
 
-def _charts(wording: ReportWords) -> Sequence[Chart]:
-    """A heat map of two classes would only repeat the coloured matrix."""
-    return [each for each in charts_for(wording, every=True) if not (isinstance(each, HeatMap) and each.cell_names)]
+def _working(wording: ReportWords) -> tuple[list[tuple[str, list[str]]], str]:
+    """The lines by model, and their notes. Thousands of classes would bury the rest of the page."""
+    every = working.by_model(wording)
+    shown = [(name, lines[:LINES_WORKED]) for name, lines in every[:MODELS_WORKED]]
+    cut_short = "" if shown == every else wording.say("report.working_cut_short")
+    return shown, f"{working.notes(wording)} {cut_short}".strip()
+
+
+def _with_heat_map(
+    results: Sequence[Part], charts: Sequence[Chart], wording: ReportWords
+) -> tuple[list[Part | Chart], list[Chart]]:
+    """No matrix shows twice. Four cells have their own colours, and a larger table gives way to its heat map."""
+    shaded: list[Part | Chart] = [*results]
+    heat_map = next((each for each in charts if isinstance(each, HeatMap)), None)
+    table = next((part for part in classes.matrix(wording, wording.model) if part in results), None)
+    if heat_map and table:
+        shaded[shaded.index(table)] = heat_map
+    is_shown = bool(table or wording.model.counts)
+    return shaded, [each for each in charts if not (is_shown and each is heat_map)]

@@ -17,11 +17,12 @@ def checksums(files: Sequence[Upload | Frame]) -> Checksums:
     return [(file.name, checksum(file) if isinstance(file, Upload) else None) for file in files]
 
 
-def command(request: Request, sources: Checksums) -> str:
+def command(request: Request, sources: Checksums, arrays: Sequence[str]) -> str:
     """A command, or a call if the rows were in memory. A pasted table is rows, so it is left out."""
-    words = spell(replace(request, pasted=None))
+    options = {name: value for name, value in request.options.items() if name not in arrays}
+    words = spell(replace(request, pasted=None, options=options))
     if any(found is None for _, found in sources):
-        return f"ask({words!r}, …)"
+        return f"ask({', '.join([repr(words), '…', *(f'{name}=…' for name in arrays)])})"
     pieces = words.split()
     is_plain = shlex.join(pieces) == words
     return shlex.join(["confusion", *(name for name, _ in sources), *(pieces if is_plain else [words])])

@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.render.choices import to_type
+from bot.render.report import drawing
 from bot.wording.user_text import printable
 
 FOLDER = Path(__file__).with_name("templates")
@@ -25,7 +26,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,  # markup is a subclass of str
     )
-    environment.globals["to_type"] = to_type
+    environment.globals.update(drawing=drawing, to_type=to_type)
     environment.tests["a"] = lambda value, kind: type(value).__name__ == kind
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment
