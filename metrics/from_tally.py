@@ -63,7 +63,7 @@ def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> Mode
     if threshold is None:
         added["deferral"] = from_outputs.when_to_trust(tally, model, goal)
     if GROUP in tally.dimensions:
-        added["groups"] = groups.reports(cells, predicted, tally if ranking else None)
+        added["groups"] = groups.reports(cells, predicted, tally if ranking else None, goal)
     if PERIOD in tally.dimensions:
         from metrics.analyses import trend
 

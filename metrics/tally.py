@@ -41,7 +41,7 @@ class Weights:
 class ClassScores:
     """A score for each class that the model knows, which need not be those that occur."""
 
-    values: Floats  # a line for each row, cell after cell
+    values: Floats  # a line for each row, cell after cell; fastest if it is stored column by column
     columns: Ints  # the column of each class of the tally, or -1 if it has none
     are_chances: bool  # each line adds up to 1
 

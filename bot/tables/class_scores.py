@@ -15,7 +15,7 @@ from bot.tables.classes import Classes
 from bot.tables.parts import Part
 from bot.tables.plan import Scores
 from bot.tables.roles.families import LOGITS, adds_up
-from metrics.tally import POSITIVE, ClassScores, Floats, Ints, Model
+from metrics.tally import POSITIVE, Bools, ClassScores, Floats, Ints, Model
 
 MOST_PAIRS_OFFERED = 30
 ROWS_CHECKED = 20_000
@@ -54,20 +54,22 @@ def _mismatch(part: Part, place: int, scores: Scores, values: dict[str, object])
 def with_class_scores(
     model: Model, scores: Scores, lists: pl.Series, size: Ints, classes: Classes
 ) -> tuple[Model, list[Note]]:
-    """`lists` has each cell's rows. With a positive class, its column is the model's score."""
+    """`lists` has the lines of each cell's rows. With a positive class, its column is the model's score."""
     assert model.predicted is not None
-    values, are_chances, notes = _as_chances(_values(lists), scores)
+    covered = None if model.covers is None else np.repeat(model.covers, size)
+    values, are_chances, notes = _as_chances(_values(scores.batches, lists.explode(), covered), scores)
     values, keys = _merged(values, scores.keys)
     columns = _columns(keys, classes)
     if classes.positive is not None:
         own = np.ascontiguousarray(values[:, columns[POSITIVE]]) if columns[POSITIVE] >= 0 else None
         return replace(model, scores=own), notes
     found = ClassScores(values, columns, are_chances)
-    judged = slice(None) if model.covers is None else np.repeat(model.covers, size)
+    judged = slice(None) if covered is None else covered
     confidence = np.fmax(found.of(np.repeat(model.predicted, size)), 0 if are_chances else values.min())
-    if others := int(np.count_nonzero((confidence < values.max(axis=1))[judged])):
+    is_own_label = not scores.named_by_user
+    if is_own_label and (others := int(np.count_nonzero((confidence < values.max(axis=1))[judged]))):
         notes.append(Note("not_likeliest", {"name": model.name, "scores": scores.columns[0].name, "rows": others}))
-    elif scores.named_by_user and (ties := _ties(values, confidence)[judged].sum()):
+    elif not is_own_label and (ties := _ties(values, confidence)[judged].sum()):
         notes.append(Note("likeliest_tied", {"rows": int(ties)}))
     return replace(model, class_scores=found, confidence=confidence), notes
 
@@ -78,15 +80,19 @@ def name_used(scores: Scores, classes: Classes) -> str:
     return array.sources[scores.keys.index(key)].name if key in scores.keys and array.sources[1:] else array.name
 
 
-def _values(lists: pl.Series) -> Floats:
-    """Rows that the model did not judge come out as zeros."""
-    rows = lists.explode()
-    values: Floats = rows.to_numpy()
-    return np.where(rows.is_null().to_numpy()[:, None], 0, values) if rows.has_nulls() else values
+def _values(batches: Sequence[Floats], lines: pl.Series, judged: Bools | None) -> Floats:
+    """In the order of these lines. Rows that the model did not judge come out as zeros."""
+    places = np.full(sum(map(len, batches)), -1, dtype=np.int32)
+    wanted = np.arange(len(lines)) if judged is None else np.flatnonzero(judged)
+    places[lines.fill_null(0).to_numpy()[wanted]] = wanted
+    values = np.zeros((len(lines) + 1, batches[0].shape[1]), order="F")  # the last line takes the unwanted
+    for batch, own in zip(batches, np.split(places, np.cumsum(list(map(len, batches)))), strict=False):
+        values[own] = batch
+    return values[:-1]
 
 
-def _ties(values: Floats, highest: Floats) -> np.typing.NDArray[np.bool_]:
-    found: np.typing.NDArray[np.bool_] = np.count_nonzero(values == highest[:, None], axis=1) > 1
+def _ties(values: Floats, highest: Floats) -> Bools:
+    found: Bools = (values == highest[:, None]).sum(axis=1, dtype=np.int16) > 1
     return found
 
 

@@ -11,7 +11,7 @@ from bot.limits import MAX_CLASSES
 from bot.reading import REST, Note
 from bot.request.request import TableOptions
 from bot.tables import cleaning, labels
-from bot.tables.cells import ACTUAL, SIZE, Cells
+from bot.tables.cells import SIZE, Cells
 from bot.tables.profiles import Column
 from bot.tables.roles.decision import ask
 from metrics.tally import Ints, LabelSets
@@ -20,7 +20,8 @@ IN_BRACKETS = "[]"
 BETWEEN = "\x1f"  # before each label of a set's key. The empty set is this alone, since a blank is no answer.
 MOST_SPELLINGS = 5 * MAX_CLASSES
 _ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,'"\s][^,]*"""
-_CELL, _LABEL = "cell", "label"
+_END = "\x1e"
+_CELL, _LABEL, _IS_ALONE = "cell", "label", "is alone"
 
 
 def items(text: pl.Expr, separator: str | None) -> pl.Expr:
@@ -34,16 +35,25 @@ def items(text: pl.Expr, separator: str | None) -> pl.Expr:
     return pl.when(is_spaced).then(inside.str.replace_all(r"\s+", ",")).otherwise(inside).str.extract_all(_ITEM)
 
 
+def written(owners: Ints, places: Ints, spelt: Sequence[str], count: int) -> pl.Series:
+    """The key of each of `count` sets, from the rising set number and the place in `spelt` of each of their labels."""
+    ends = np.cumsum(np.bincount(owners, minlength=count))
+    pieces = pl.Series([*(BETWEEN + label for label in spelt), _END]).gather(np.insert(places, ends, len(spelt)))
+    # One join and one split are several times as fast as a join for each set.
+    return pieces.str.join().str.split(_END).explode().head(count).replace("", BETWEEN)
+
+
 def clean(cells: Cells, columns: Mapping[str, Column], asked: TableOptions) -> Cells:
     """`columns` maps the frame's columns of sets to the table's, the truth first. Each cell becomes its set's key."""
-    apart = {name: _apart(cells.frame, name, column) for name, column in columns.items()}
+    distinct = {name: cells.frame.group_by(name).agg(pl.sum(SIZE)) for name in columns}
+    apart = {name: _apart(distinct[name], column) for name, column in columns.items()}
     key_of, cleaned = _label_keys(apart, {name: column.name for name, column in columns.items()}, asked)
-    frame = cells.frame
+    frame, keys = cells.frame, sorted(cleaned.spelling)
+    place_of = {key: place for place, key in enumerate(keys)}
     for name, listed in apart.items():
-        key = pl.col(_LABEL).replace_strict(key_of[name], default="", return_dtype=pl.String)
-        keyed = listed.select(_CELL, key).unique().sort(_LABEL)
-        written = pl.when(pl.col(_LABEL) != "").then(BETWEEN + pl.col(_LABEL)).str.join()
-        sets = keyed.group_by(_CELL).agg(written.alias(_LABEL)).with_columns(pl.col(_LABEL).replace("", BETWEEN))
+        places = {raw: place_of[key] for raw, key in key_of[name].items() if key}
+        owners, own = _in_order(listed, places, len(keys))
+        sets = pl.DataFrame({_CELL: distinct[name][name], _LABEL: written(owners, own, keys, distinct[name].height)})
         if _marks_empty_sets(columns[name], sets):
             sets = sets.filter(~_is_blank(pl.col(_CELL)))
         frame = frame.with_columns(pl.col(name).replace_strict(sets[_CELL], sets[_LABEL], default=""))
@@ -51,11 +61,17 @@ def clean(cells: Cells, columns: Mapping[str, Column], asked: TableOptions) -> C
     return _one_label(found, list(columns), asked.positive) if asked.positive else found
 
 
-def _apart(frame: pl.DataFrame, name: str, column: Column) -> pl.DataFrame:
-    """A line for each label of each distinct cell, and a blank one for a cell with none."""
-    distinct = frame.select(pl.col(name).alias(_CELL), SIZE).group_by(_CELL).agg(pl.sum(SIZE))
-    listed = distinct.with_columns(items(pl.col(_CELL), column.separator).alias(_LABEL))
-    return listed.explode(_LABEL, empty_as_null=True).with_columns(pl.col(_LABEL).fill_null("").str.strip_chars(" '\""))
+def _apart(distinct: pl.DataFrame, column: Column) -> pl.DataFrame:
+    """A line for each label of each cell, as written."""
+    listed = distinct.select(items(pl.first(), column.separator).alias(_LABEL), SIZE).with_row_index(_CELL)
+    return listed.with_columns((pl.col(_LABEL).list.len() == 1).alias(_IS_ALONE)).explode(_LABEL).drop_nulls()
+
+
+def _in_order(listed: pl.DataFrame, places: Mapping[str, int], count: int) -> tuple[Ints, Ints]:
+    """The cell and the place of each label that has one, rising and without repeats."""
+    own = listed[_LABEL].replace_strict(places, default=-1, return_dtype=pl.Int32).to_numpy()
+    both = np.sort((listed[_CELL].to_numpy().astype(np.int64) * count + own)[own >= 0])
+    return np.divmod(both[np.diff(both, prepend=-1) > 0], max(count, 1))
 
 
 def _label_keys(
@@ -64,14 +80,13 @@ def _label_keys(
     """By column, each spelling's key, which is empty for what is no label."""
     spelt = []
     for name, listed in apart.items():
-        is_alone = (pl.len().over(_CELL) == 1).alias("is alone")
-        own = listed.with_columns(is_alone).group_by(_LABEL).agg(pl.sum(SIZE), pl.all("is alone"))
+        own = listed.group_by(_LABEL).agg(pl.sum(SIZE), pl.all(_IS_ALONE))
         if own.height > MOST_SPELLINGS:
             raise InputError("too_many_classes", name=headers[name], most=MAX_CLASSES)
         # A word such as "none" that never stands beside a label says that there is no label.
         nothing = [raw for raw, _, alone in own.iter_rows() if alone and labels.could_be_missing(labels.key(raw))]
         own = own.filter(~pl.col(_LABEL).is_in(nothing))
-        spelt.append(own.select(_LABEL, SIZE, pl.col(_LABEL).alias(name), side=pl.lit(name)))
+        spelt.append(own.select(_LABEL, SIZE, pl.col(_LABEL).str.strip_chars(" '\"").alias(name), side=pl.lit(name)))
     cleaned = cleaning.clean(Cells(pl.concat(spelt, how="diagonal").fill_null("")), headers, asked.rename)
     for label in asked.ignore:
         if labels.key(label) not in cleaned.spelling:
@@ -120,14 +135,10 @@ def labels_in(column: pl.Series) -> set[str]:
 
 def numbered(columns: Sequence[pl.Series], code: Mapping[str, int]) -> tuple[LabelSets, list[Ints]]:
     """The distinct sets in these columns of keys, and each cell's number among them."""
-    distinct = pl.concat([column.alias(ACTUAL) for column in columns]).unique().sort()
-    members = distinct.str.split(BETWEEN).to_frame().with_row_index(_CELL).explode(ACTUAL).filter(pl.col(ACTUAL) != "")
-    codes = (
-        members[ACTUAL].replace_strict(code, return_dtype=pl.Int64).to_numpy() if members.height else np.zeros(0, int)
-    )
-    owners, ordered = np.divmod(
-        np.sort(members[_CELL].to_numpy().astype(np.int64) * len(code) + codes), max(len(code), 1)
-    )
-    sets = LabelSets(ordered, np.searchsorted(owners, np.arange(len(distinct) + 1)))
-    places = pl.int_range(len(distinct), eager=True)
-    return sets, [column.replace_strict(distinct, places).to_numpy() for column in columns]
+    distinct = pl.concat(columns).unique()
+    members = distinct.str.split(BETWEEN).alias(_LABEL).to_frame().with_row_index(_CELL).explode(_LABEL)
+    owners, places = _in_order(members, code, len(code))
+    sets = LabelSets(places, np.searchsorted(owners, np.arange(len(distinct) + 1)))
+    return sets, [
+        column.replace_strict(distinct, pl.int_range(len(distinct), eager=True)).to_numpy() for column in columns
+    ]

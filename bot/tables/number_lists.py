@@ -10,6 +10,7 @@ import polars as pl
 
 from bot.limits import MAX_CLASSES
 from bot.tables import numbers
+from bot.tables.formats.records import AS_NUMBERS, ITEMS_SAMPLED
 from bot.tables.formats.sheets import LONGEST_SAMPLED
 from bot.tables.layout.table import Table
 from bot.tables.names import Hint, Role
@@ -18,7 +19,6 @@ from metrics.tally import Floats
 
 FEWEST = 3  # a pair is the score of one class against the other
 ROWS_FETCHED = 200
-LONG_LIST = 100  # items; the sample cuts such a list short
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)|nan|null|None"
 _CALLS = r"(?:tensor|array|np\.\w+)\(|,\s*(?:dtype|device|grad_fn)=[^,)]*"
 _BETWEEN = r"[\s,;|\[\]()'\"]"
@@ -30,9 +30,8 @@ Reader = Callable[[pl.Series], pl.Series]
 def of_columns(columns: Sequence[Column], name: str, read: Reader | None = None) -> Column:
     """`read` turns a column's cells into numbers, if they are not written as such."""
     dtype = pl.Array(pl.Float64, len(columns))
-    made = pl.map_batches(
-        [column.id for column in columns], partial(_side_by_side, read=read or _as_numbers), dtype, is_elementwise=True
-    )
+    side_by_side = partial(_side_by_side, read=read or _as_numbers)
+    made = pl.struct(column.id for column in columns).map_batches(side_by_side, dtype, is_elementwise=True)
     sampled = [read(pl.Series(column.values)).to_numpy() if read else column.figures for column in columns]
     return Column.made_from(columns, name, "array", made, figures=np.column_stack(sampled))
 
@@ -41,8 +40,8 @@ def in_one_column(column: Column, table: Table) -> Column | None:
     """None unless nearly every cell is a list of numbers, all of one length."""
     cells, is_named = list(column.values), column.hint.role in (Role.SCORE, Role.PREDICTED, Role.OUTPUT)
     first = next(filter(None, cells), "")
-    is_cut_short = len(first) >= LONGEST_SAMPLED or first.count(",") + 1 == LONG_LIST
-    if (is_cut_short and _is_list(first[:LONG_LIST].rstrip("+-e."))) or column.name in table.unsampled:
+    is_cut_short = len(first) >= LONGEST_SAMPLED or first.count(",") + 1 == ITEMS_SAMPLED
+    if (is_cut_short and _is_list(first[:ITEMS_SAMPLED].rstrip("+-e."))) or column.name in table.unsampled:
         # Embeddings are long lists too, and too heavy to fetch on the off chance.
         cells = table.rows.select(column.id).head(ROWS_FETCHED).collect().to_series().to_list() if is_named else []
     elif not _is_list(first):
@@ -52,12 +51,13 @@ def in_one_column(column: Column, table: Table) -> Column | None:
     if not FEWEST <= width <= MAX_CLASSES or lengths[width] < MOSTLY * lengths.total():
         return None
     figures = np.full((len(column.values), width), np.nan)
-    known = _from_text(pl.Series(cells[: len(figures)], dtype=pl.String), width).to_numpy()
+    known = _from_lists(pl.Series(cells[: len(figures)], dtype=pl.String), width).to_numpy()
     # Only the first rows of the sample are the first rows of the table.
     lined_up = len(known) if len(cells) == len(figures) else min(len(known), ROWS_FETCHED)
     figures[:lined_up] = known[:lined_up]
-    made = pl.col(column.id).map_batches(
-        partial(_from_text, width=width), pl.Array(pl.Float64, width), is_elementwise=True
+    stored = column.id + AS_NUMBERS
+    made = pl.col(stored if stored in table.rows.collect_schema() else column.id).map_batches(
+        partial(_from_lists, width=width), pl.Array(pl.Float64, width), is_elementwise=True
     )
     return Column.made_from([column], column.name, "array", made, figures=figures)
 
@@ -68,6 +68,16 @@ def first_of(array: Column) -> Column:
     return Column(
         array.index, array.name, list(map(str, figures.tolist())), Hint(Role.SCORE, array.hint.words), figures
     )
+
+
+def highest(array: Column, labels: Sequence[str]) -> pl.Expr:
+    """The label of each row's highest number; of several, the first. NumPy finds it four times as fast as Polars."""
+
+    def of(rows: pl.Series) -> pl.Series:
+        found = pl.Series(labels, dtype=pl.String).gather(rows.to_numpy().argmax(axis=1))
+        return found.scatter(rows.is_null().arg_true(), None) if rows.has_nulls() else found
+
+    return pl.col(array.id).map_batches(of, pl.String, is_elementwise=True)
 
 
 def complete(figures: Floats) -> np.typing.NDArray[np.bool_]:
@@ -84,26 +94,32 @@ def _items(cell: str) -> list[str]:
     return re.findall(_NUMBER, re.sub(_CALLS, "", cell))
 
 
-def _side_by_side(columns: Sequence[pl.Series], read: Reader) -> pl.Series:
-    figures = np.empty((len(columns), len(columns[0])))
-    for line, cells in zip(figures, columns, strict=True):
-        line[:] = read(cells).to_numpy()
-    return _array(np.ascontiguousarray(figures.T))
+def _side_by_side(cells: pl.Series, read: Reader) -> pl.Series:
+    """All the columns are read as one, since a call for each would cost more than a wide table's reading."""
+    columns = cells.struct.unnest()
+    if len(set(columns.dtypes)) > 1:
+        columns = columns.cast(pl.String)
+    figures = read(pl.concat(columns.iter_columns(), rechunk=False)).to_numpy().reshape(columns.width, -1)
+    return as_array(np.ascontiguousarray(figures.T))
 
 
 def _as_numbers(cells: pl.Series) -> pl.Series:
     plain = cells.cast(pl.Float64, strict=False)
     if plain.null_count() == cells.null_count():
         return plain
-    return pl.select(numbers.parse(pl.lit(cells).cast(pl.String))).to_series()
+    unread = plain.is_null().arg_true()
+    return plain.scatter(unread, pl.select(numbers.parse(pl.lit(cells.gather(unread)).cast(pl.String))).to_series())
 
 
-def _from_text(cells: pl.Series, width: int) -> pl.Series:
+def _from_lists(cells: pl.Series, width: int) -> pl.Series:
     """Most lists are plainly written, and the slower pattern reads only the others."""
+    if cells.dtype != pl.String:
+        return as_array(_of_width(cells, width))
     figures = _of_width(cells.str.strip_chars("[]").str.replace_all(", ", ",", literal=True).str.split(","), width)
-    if len(unread := np.flatnonzero(~complete(figures))):
+    if np.isnan(figures).any():
+        unread = np.flatnonzero(~complete(figures))
         figures[unread] = _of_width(cells.gather(unread).str.replace_all(_CALLS, "").str.extract_all(_NUMBER), width)
-    return _array(figures)
+    return as_array(figures)
 
 
 def _of_width(items: pl.Series, width: int) -> Floats:
@@ -116,7 +132,11 @@ def _of_width(items: pl.Series, width: int) -> Floats:
     return figures
 
 
-def _array(figures: Floats) -> pl.Series:
+def as_array(figures: Floats) -> pl.Series:
     """Null where a row is not complete."""
-    array, is_complete = pl.Series(figures), complete(figures)
-    return array if is_complete.all() else pl.select(pl.when(pl.Series(is_complete)).then(array)).to_series()
+    array = pl.Series(figures)
+    return (
+        array
+        if np.isfinite(figures).all()
+        else pl.select(pl.when(pl.Series(complete(figures))).then(array)).to_series()
+    )

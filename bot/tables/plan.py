@@ -1,7 +1,7 @@
 """How one table is read: each column's role, and which rows count."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -9,6 +9,7 @@ from bot.reading import Note
 from bot.tables.filters import Filter
 from bot.tables.grouping.grouping import Grouping
 from bot.tables.profiles import Column
+from metrics.tally import Floats
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Scores:
     siblings: tuple[Column, ...] = ()  # the other classes' columns, which are not read
     labels: tuple[str, ...] = ()  # if the one column is an array, the class of each of its numbers
     keys: tuple[str, ...] = ()  # their keys, once the user's renaming is done
+    # After the full pass, its rows in batches. Cells hold only their line numbers, which are far cheaper to group.
+    batches: tuple[Floats, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The one pass over the rows. Labels stay as written: they are cleaned afterwards, once each."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -14,7 +14,7 @@ from bot.tables.formats.sheets import OVERFLOW, column_id
 from bot.tables.layout.table import Table
 from bot.tables.plan import Plan
 from bot.tables.profiles import Column
-from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT
+from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT, Floats
 
 BATCH_ROWS = 300_000
 BATCH_SCORES = 2_000_000
@@ -28,6 +28,7 @@ class Scanned:
     frame: pl.DataFrame  # a combination of labels may have a cell in each batch
     spellings: dict[Column, set[str]]
     overrun: Column | None = None  # it had far too many values to be labels, so the pass stopped
+    arrays: Mapping[str, list[Floats]] = field(default_factory=dict)  # in batches; the frame has their line numbers
 
 
 def label_columns(plan: Plan) -> dict[str, Column]:
@@ -65,9 +66,16 @@ def scan(
         rows = _one_line_a_case(rows)
 
     parts, read = [], 0
+    arrays: dict[str, list[Floats]] = {name: [] for name, dtype in rows.collect_schema().items() if dtype == pl.Array}
     class_scores = sum(len(model.scores.labels) for model in plan.models if model.scores) or 1
     spellings: dict[Column, set[str]] = {column: set() for column in labels.values() if not column.separator}
     for batch in rows.collect_batches(chunk_size=min(BATCH_ROWS, BATCH_SCORES // class_scores)):
+        for name, kept in arrays.items():
+            kept.append(batch[name].to_numpy())
+            batch.replace_column(
+                batch.get_column_index(name),
+                pl.int_range(read, read + batch.height, dtype=pl.UInt32, eager=True).alias(name),
+            )
         # Grouping by a flag costs as much as by a label, so only those that occur take part.
         raised = [name for name in flags if batch[name].any()]
         counted = batch.group_by(*labels, *derived, *raised).agg(size.cast(pl.Int64).alias(SIZE), *figures)
@@ -84,7 +92,7 @@ def scan(
         read += batch.height
         if progress:
             progress(read)
-    return Scanned(pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0), spellings)
+    return Scanned(pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0), spellings, arrays=arrays)
 
 
 def _figures(table: Table, plan: Plan, *, with_ids: bool) -> dict[str, pl.Expr]:

@@ -18,7 +18,7 @@ from metrics.values import Estimate
 def top_k(scores: ClassScores, actual: Ints, sample: Sample, k: int) -> Figure:
     """Classes that tie with the truth share the places that are left, so their order decides nothing."""
     own = scores.of(actual)[:, None]
-    above, tied = (np.count_nonzero(test(scores.values, own), axis=1) for test in (np.greater, np.equal))
+    above, tied = (test(scores.values, own).sum(axis=1, dtype=np.int32) for test in (np.greater, np.equal))
     credit = np.clip((k - above) / np.maximum(tied, 1), 0, 1)
     return means.share(credit * (scores.columns[actual] >= 0), sample)
 
@@ -38,12 +38,13 @@ def macro_auc(scores: ClassScores, actual: Ints, sample: Sample) -> Figure:
         return Figure(Estimate(reason="one_class"), sample)
 
     def of_classes(classes: Ints) -> tuple[list[tuple[float, float]], Floats]:
-        found, moves = [], np.zeros(len(actual))
+        found, moves, own = [], np.zeros(len(actual)), np.empty(len(actual))
         for each in classes.tolist():
             ranking = Ranking.with_rows(scores.for_class(each), actual == each, sample)
-            found.append((ranking.auc_and_variance[0], min(map(areas.cases, ranking.sides)) / sample.repeats))
+            found.append((ranking.auc, min(map(areas.cases, ranking.sides)) / sample.repeats))
             for side, influence in areas.influences([ranking]):
-                moves[side.rows] += influence
+                own[side.rows] = influence  # twice as fast as adding in place
+            moves += own
         return found, moves
 
     halves = side_by_side(of_classes, np.array_split(present, 2), scores.values.size)

@@ -202,13 +202,16 @@ class Ranking:
         return beaten
 
     @cached_property
+    def auc(self) -> float:
+        return min(float(self._tied_positives @ self._beaten / self.positives.total), 1.0)
+
+    @cached_property
     def auc_and_variance(self) -> tuple[float, float]:
         """ROC AUC, and its variance over independent rows (DeLong, DeLong and Clarke-Pearson)."""
         (positives, negatives), steps, (shared, above) = self.sides, self.steps, self._ties
         if positives.scores[0] > negatives.scores[-1]:
             return 1.0, 0.0
-        tied = self._tied_positives
-        auc = min(float(tied @ self._beaten / positives.total), 1.0)
+        tied, auc = self._tied_positives, self.auc
         squares = tied if positives.weights is None else _drops(positives.squares_from(steps.first_positive))
         of_positives = float(squares @ (self._beaten - auc) ** 2)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread
 from typing import TypeVar
 
 import numpy as np
@@ -14,14 +15,15 @@ Result = TypeVar("Result")
 
 ROWS_WORTH_A_THREAD = 200_000
 PIECE = 1 << 16  # small enough for the processor's cache
+_ALREADY_IN_A_PAIR = "side by side"
 _ALL_BUT_SIGN = np.int64(2**63 - 1)
 
 
 def side_by_side(work: Callable[[Job], Result], jobs: Sequence[Job], rows: int) -> list[Result]:
     """Two at a time where the rows are many: NumPy sorts and gathers without the GIL."""
-    if rows < ROWS_WORTH_A_THREAD:
+    if rows < ROWS_WORTH_A_THREAD or current_thread().name.startswith(_ALREADY_IN_A_PAIR):
         return list(map(work, jobs))
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(2, _ALREADY_IN_A_PAIR) as pool:
         return list(pool.map(work, jobs))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from bot.reading import Note
-from bot.tables import labels, names, number_lists
+from bot.tables import label_sets, labels, names, number_lists
 from bot.tables.label_sets import BETWEEN
 from bot.tables.names import Hint, Role
 from bot.tables.plan import ModelColumns, Plan
@@ -20,6 +20,7 @@ from bot.tables.roles.families import LOGITS, adds_up
 from metrics.tally import Floats
 
 FEWEST_LABELS = 2
+MOST_SPELLINGS = 1000
 _YES_OR_NO = {
     "1": 1.0,
     "yes": 1.0,
@@ -85,8 +86,7 @@ def has_one_label_a_row(found: Sequence[Side], *, is_whole: bool) -> bool:
 
 def as_one_label(side: Side, role: Role) -> Column:
     """Blank unless just one label is marked."""
-    array, spelt = pl.col(side.array.id), pl.lit(pl.Series(side.labels))
-    made = pl.when(array.arr.sum() == 1).then(spelt.gather(array.arr.arg_max()))
+    made = pl.when(pl.col(side.array.id).arr.sum() == 1).then(number_lists.highest(side.array, side.labels))
     values = [side.labels[row.argmax()] if row.sum() == 1 else "" for row in side.array.figures]
     return replace(Column.made_from([side.array], side.array.name, "label", made, values=values), hint=Hint(role, ()))
 
@@ -105,7 +105,7 @@ def with_models(plan: Plan, models: Sequence[Side]) -> Plan:
 def _as_sets(side: Side) -> Column:
     write = partial(_written, spelt=side.labels, cut=0.5 if side.is_yes_or_no else side.cut)
     made = pl.col(side.array.id).map_batches(write, pl.String, is_elementwise=True)
-    values = write(pl.Series(side.array.figures)).fill_null("").to_list()
+    values = write(number_lists.as_array(side.array.figures)).fill_null("").to_list()
     return replace(Column.made_from([side.array], side.array.name, "sets", made, values=values), separator=BETWEEN)
 
 
@@ -113,14 +113,8 @@ def _written(array: pl.Series, spelt: Sequence[str], cut: float) -> pl.Series:
     """A set with no labels is the separator alone, so that a blank still means a row that was not labelled."""
     figures = array.to_numpy()
     rows, places = np.nonzero(figures >= cut)
-    marked = pl.Series([BETWEEN + label for label in spelt]).gather(places)
-    joined = (
-        pl.DataFrame({"row": rows, "label": marked})
-        .group_by("row", maintain_order=True)
-        .agg(pl.col("label").str.join())
-    )
-    found = pl.repeat(BETWEEN, len(figures), eager=True).scatter(joined["row"], joined["label"])
-    return found.scatter(np.flatnonzero(~number_lists.complete(figures)), None)
+    found = label_sets.written(rows, places, spelt, len(figures))
+    return found.scatter(array.is_null().arg_true(), None) if array.has_nulls() else found
 
 
 def _in_columns(truths: Sequence[Column], outputs: Sequence[Column], *, is_named: bool) -> list[Side]:
@@ -140,7 +134,7 @@ def _in_columns(truths: Sequence[Column], outputs: Sequence[Column], *, is_named
     ordered = sorted(widest, key=lambda column: column.index)
     if all(column.equals(ordered[0]) for column in ordered):  # one truth, saved once for each model
         return []
-    spelt = tuple("_".join(_label_words(column)) for column in ordered)
+    spelt = _labels_named([column.name for column in ordered])
     whole = [_side([own[each] for each in ordered], spelt) for own in models.values() if own.keys() == widest.keys()]
     return [_side(ordered, spelt), *_one_for_each_model(whole)]
 
@@ -190,16 +184,27 @@ def _side(columns: Sequence[Column], spelt: tuple[str, ...]) -> Side:
 
 def _yes_or_no(cells: pl.Series, blank: float) -> pl.Series:
     cells = cells.cast(pl.String).fill_null("")
-    keys = {raw: labels.key(raw) for raw in cells.unique().head(1000)}
+    if ((is_yes := cells == "1") | (cells == "0")).all():
+        return is_yes.cast(pl.Float64)
+    keys = {raw: labels.key(raw) for raw in cells.unique().head(MOST_SPELLINGS)}
     meanings = {raw: _YES_OR_NO.get(key, np.nan) if key else blank for raw, key in keys.items()}
     return cells.replace_strict(meanings, default=np.nan, return_dtype=pl.Float64)
 
 
+def _labels_named(titles: list[str]) -> tuple[str, ...]:
+    """Without what marks them all as the truth."""
+    before, after = (len(each) * (set(names.words_of(each)) <= _AROUND_A_LABEL) for each in _around(titles))
+    return tuple(title[before : len(title) - after] for title in titles)
+
+
 def _pattern(titles: list[str]) -> str:
     """What the names share, as in *_pred; or the first of them."""
-    before = _shared(titles)
-    after = _shared([title[::-1] for title in titles])[::-1]
-    return f"{before}*{after}" if before or after else f"{titles[0]}, {titles[1]}{', …' * (len(titles) > 2)}"
+    around = _around(titles)
+    return "*".join(around) if any(around) else f"{titles[0]}, {titles[1]}{', …' * (len(titles) > 2)}"
+
+
+def _around(titles: list[str]) -> tuple[str, str]:
+    return _shared(titles), _shared([title[::-1] for title in titles])[::-1]
 
 
 def _shared(titles: list[str]) -> str:

@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import polars as pl
-
 from bot.reading import Note
-from bot.tables import labels
+from bot.tables import labels, number_lists
 from bot.tables.plan import ModelColumns, Plan, Scores
 from bot.tables.profiles import Column
 from bot.tables.roles.families import Family
@@ -45,7 +43,7 @@ def with_class_scores(plan: Plan, families: Sequence[Family], renames: Sequence[
 
 def likeliest(family: Family) -> Column:
     """Of classes that tie, the first."""
-    made = pl.lit(pl.Series(family.labels)).gather(pl.col(family.array.id).arr.arg_max())
+    made = number_lists.highest(family.array, family.labels)
     values = ["" if place is None else family.labels[place] for place in family.likeliest]
     return Column.made_from([family.array], family.array.name, "likeliest", made, values=values)
 

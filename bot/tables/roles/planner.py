@@ -80,10 +80,7 @@ def _of_columns(columns: list[Column], chosen: _Named, lists: Mapping[Column, Co
     outputs = [*chosen.labels, *chosen.scores]
     others = without(columns, [*outputs, *chosen.given.columns])
     free = sorted((column for column in others if not is_bookkeeping(column)), key=lambda column: column.name)
-    if chosen.actual:
-        plan = Plan(chosen.actual, ())
-    else:
-        plan = _truth(_for_the_truth(free, lists), _for_the_truth(outputs, lists), asked)
+    plan = Plan(chosen.actual, ()) if chosen.actual else _truth(free, outputs, lists, asked)
     _check_truth(plan.actual, outputs, chosen.given.group)
 
     free = [column for column in free if column is not plan.actual and column.hint.role is not Role.DERIVED]
@@ -122,8 +119,10 @@ def _beside_class_scores(plan: Plan, free: list[Column], members: list[Column]) 
     return replace(plan, models=tuple(map(ModelColumns, sorted(predicted, key=_place))))
 
 
-def _truth(free: list[Column], outputs: list[Column], asked: TableOptions) -> Plan:
-    clues = TruthClues(free, outputs, labels.key(asked.positive) if asked.positive else None)
+def _truth(free: list[Column], outputs: list[Column], lists: Mapping[Column, Column], asked: TableOptions) -> Plan:
+    scored = max([sum(c.has_fractions for c in (*free, *outputs)), *(each.figures.shape[1] for each in lists.values())])
+    free, outputs = _for_the_truth(free, lists), _for_the_truth(outputs, lists)
+    clues = TruthClues(free, outputs, labels.key(asked.positive) if asked.positive else None, scored)
     candidates = weigh(evidence.ACTUAL, clues.candidates(), clues)
     if clues.own_label and not sure(candidates):
         candidates.append(Candidate(clues.own_label, 1, is_named=True))

@@ -21,8 +21,12 @@ _ONLY_THE_TRUTH = names.vocabulary("roles", "only_the_truth")
 
 
 class TruthClues:
-    def __init__(self, free: Sequence[Column], given: Sequence[Column], positive: str | None) -> None:
-        """`given` holds the model columns that the user named, and `positive` the key of the class."""
+    def __init__(self, free: Sequence[Column], given: Sequence[Column], positive: str | None, scored: int) -> None:
+        """`given` holds the model columns that the user named, and `positive` the key of the class.
+
+        `scored` is how many classes the table could have scores for. Of very many, a sample shows few twice.
+        """
+        self._scored = scored
         outputs = list(given) or _outputs_by_name(free)
         self.others = without(free, outputs)
         self.positive = positive
@@ -87,7 +91,7 @@ class TruthClues:
 
     def is_quantity_beside_classes(self, column: Column) -> bool:
         classifies = any(each.could_be_labels for each in self.predictions) or any(s.is_chance for s in self.scores)
-        return classifies and not column.could_be_labels and column not in self.fitting
+        return classifies and not self._could_be_classes(column) and column not in self.fitting
 
     @cached_property
     def _few_classes(self) -> list[Column]:
@@ -107,11 +111,14 @@ class TruthClues:
         aucs = [each.auc_for(column) for each in scores[:MOST_OUTPUTS_FOLLOWED] if len(column.counts) == 2]
         return max(by_labels + [abs(2 * auc - 1) for auc in aucs if auc is not None], default=0.0)
 
+    def _could_be_classes(self, column: Column) -> bool:
+        return column.could_be_labels or (not column.is_measurement and 0 < len(column.counts) <= self._scored)
+
     def _is_named(self, column: Column) -> bool:
         if column.hint.role is Role.LABEL and not column.hint.is_plain:
             return column.could_be_labels
         is_plain = column.hint.role is Role.LABEL and (
-            column.could_be_labels or not column.has_words or self.predictions
+            self._could_be_classes(column) or not column.has_words or self.predictions
         )
         return bool(is_plain or is_plainly_truth(column) or self.is_target_of_output(column))
 
