@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.reading import BLANK, REST
+from bot.reading import BLANK, REFUSED, REST, UNREADABLE
 from bot.request.request import Request
 from bot.request.use_cases import BY_MISTAKE, UseCase, words_for
 from bot.wording.catalogue import Words
@@ -70,7 +70,12 @@ class ReportWords:
         return [f"{self.called(key)} {self.number(key, value)}" for key, value in values.items()]
 
     def label(self, name: str) -> str:
-        special = {REST: "reply.rest", BLANK: "reply.blank"}
+        special = {
+            REST: "reply.rest",
+            BLANK: "reply.blank",
+            REFUSED: "reading.refused",
+            UNREADABLE: "reading.unreadable",
+        }
         return self.say(special[name]) if name in special else shorten(name, LONGEST_LABEL)
 
     def group(self, group: GroupReport) -> str:

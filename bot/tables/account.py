@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from bot.reading import REST, Note, Reading
 from bot.request.request import TableOptions
 from bot.tables import labels
+from bot.tables.answers import counting
 from bot.tables.cells import Cells, sizes
 from bot.tables.classes import Classes
 from bot.tables.plan import Plan
@@ -25,6 +26,7 @@ def reading(
     own = {each.name for column in plan.score_columns for each in (column, *column.in_file)}
     scores = tuple(dict.fromkeys(name for each in built for name in each.scores if name in own))
     every = [*source.notes, *plan.notes, *_about_structure(source, plan, cells), *cells.notes, *notes]
+    every = counting.with_counts(every, plan, cells)
     alternatives = {
         "positive": sorted(set(classes.known.values()) - {REST}, key=labels.natural_order),
         **source.alternatives,

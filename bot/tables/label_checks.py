@@ -5,7 +5,7 @@ import polars as pl
 
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
-from bot.reading import Note
+from bot.reading import REFUSED, UNREADABLE, Note
 from bot.request import options
 from bot.request.request import TableOptions
 from bot.tables import cells as frame
@@ -46,7 +46,8 @@ def check(part: Part, actual: Column, asked: TableOptions) -> list[Note]:
         _ask_about_events(truth, guesses, actual, part)
     from_scores = {model.columns[0].name for model in part.models if model.scores and model.columns[0].sources}
     for name in (name for name in pairs if name not in from_scores):  # those were matched by their columns
-        label_pairs.check(pairs[name], part.spelling, actual.name, name, asked.rename)
+        stated = pairs[name].filter(~pl.nth(1).is_in([REFUSED, UNREADABLE]))
+        label_pairs.check(stated, part.spelling, actual.name, name, asked.rename)
     return _doubtful_classes(truth, guesses, actual, part)
 
 
