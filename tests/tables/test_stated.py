@@ -71,6 +71,7 @@ ANSWERS = {
             "I would classify this email as spam because of the link.",
             "Pesan ini termasuk spam.",
             '{"label":"spam","confidence":0.9}',
+            '{"kind": "spam", "others": [{"kind": "ham"}, {"kind": "spam"}]}',
         ],
         "ham": ["This isn't spam.", "Not spam.", "Label: not spam", "Ini bukan spam.", "No, it is not a spam email."],
         UNREADABLE: ["I don't think this is spam.", "It could be spam or ham.", "Spam filters vary.", "Spam: no"],
@@ -98,7 +99,7 @@ ANSWERS = {
         UNREADABLE: ["Rating: 4.5", "1. It is clear", "Score: 10", "3 things are wrong"],
     },
     LETTERS: {
-        "B": ["The answer is (B).", "B) Paris", "B. Paris", "A) Rome\nB) Paris\nAnswer: B"],
+        "B": ["The answer is (B).", "B) Paris", "B. Paris", "The capital is B) Paris", "A) Rome\nB) Paris\nAnswer: B"],
         UNREADABLE: ["A good question.", "The answer is a city."],
     },
 }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self
 
 from bot.limits import MAX_GROUPS
@@ -12,7 +13,8 @@ from bot.tables.layout.table import Table
 from bot.tables.names import Role, vocabulary
 from bot.tables.profiles import Column, find
 
-TRUTHS_TRIED = 4
+TRUTHS_TRIED = 6
+LONGEST_LABEL = 60
 _ANSWER = frozenset("responses answers completion generation generated reply content verdict respons tanggapan".split())
 _INSIDE_A_LOG = frozenset("choices candidates content message messages".split())
 _NOT_AN_ANSWER = frozenset(
@@ -38,7 +40,7 @@ class Candidates:
         if not wordy or not (truths := _truths([each for each in columns if each not in typed], asked)):
             return None
         named = [each for each, rank in ranks.items() if rank and each is not truths[0] and len(each.distinct) > 1]
-        plain = [each for each in named if not each.has_fractions and each.counts.keys() <= truths[0].counts.keys()]
+        plain = [each for each in named if any(_is_in_labels_of(each, truth) for truth in truths)]
         wordy = [each for each in wordy if each not in plain and each is not truths[0]]
         best = max((ranks[each] for each in plain), default=0)
         if not (wordy := [each for each in wordy if ranks[each] >= best]):
@@ -81,6 +83,19 @@ def _truths(columns: Sequence[Column], asked: TableOptions) -> list[Column]:
         role = column.hint.role
         return 3 if role is Role.ACTUAL else 2 * (role is Role.LABEL or column.hint.says(_LABELLER)) - _rank(column)
 
-    few = (each for each in sorted(columns, key=claim, reverse=True) if 0 < len(each.distinct) <= MAX_GROUPS)
-    found = [each for each in few if not each.is_measurement and (each.could_be_labels or claim(each) > 1)]
-    return [each for each in found if claim(each) > 1 or claim(found[0]) <= 1][:TRUTHS_TRIED]
+    possible = (each for each in sorted(columns, key=claim, reverse=True) if _has_plain_labels(each))
+    found = list(islice((each for each in possible if claim(each) > 1 or each.could_be_labels), TRUTHS_TRIED))
+    return [each for each in found if asked.actual or claim(each) > (1 if claim(found[0]) > 1 else -2)]
+
+
+def _has_plain_labels(column: Column) -> bool:
+    """Few and short, as a pattern for them must be, and not sets of labels."""
+    if not 0 < len(column.distinct) <= MAX_GROUPS or column.is_measurement:
+        return False
+    return all(
+        len(label) <= LONGEST_LABEL and not re.search(r"\w['\"]?[,|;] ?['\"]?\w", label) for label in column.distinct
+    )
+
+
+def _is_in_labels_of(column: Column, truth: Column) -> bool:
+    return column is not truth and len(column.distinct) <= MAX_GROUPS and column.counts.keys() <= truth.counts.keys()

@@ -6,17 +6,17 @@ from functools import partial
 
 import polars as pl
 
-from bot.limits import MAX_GROUPS, MAX_MODELS
+from bot.limits import MAX_MODELS
 from bot.reading import REFUSED, UNREADABLE
 from bot.request.request import TableOptions
 from bot.tables import labels
-from bot.tables.answers.candidates import Candidates
+from bot.tables.answers.candidates import LONGEST_LABEL, Candidates
 from bot.tables.answers.counting import READ, STATED
 from bot.tables.answers.stated import Reader
 from bot.tables.formats.sheets import LONGEST_SAMPLED
 from bot.tables.layout.table import Table
 from bot.tables.names import Role
-from bot.tables.profiles import Column
+from bot.tables.profiles import Column, without
 from bot.tables.survey import Survey
 
 ROWS_TRIED = 300
@@ -35,16 +35,19 @@ class _Trial:
 
 
 def with_stated_labels(table: Table, columns: Sequence[Column], found: Candidates, asked: TableOptions) -> list[Column]:
-    made = {}
+    made, rivals = {}, found.plain
     for column in found.wordy[:MAX_MODELS]:
         cells = _first_answers(column, table)
         trials = (_tried(cells, reader, truth) for truth in found.truths for reader in _readers(truth, asked.rename))
         least = 0 if asked.predicted else LEAST_READ
         best = _best([each for each in trials if each and each.share > least])
-        if best and not any(_is_parsed_copy(each, best) for each in found.plain if not asked.predicted):
+        if best and not any(
+            _is_parsed_copy(each, best) for each in without(rivals, [best.truth]) if not asked.predicted
+        ):
             made[column] = _stand_in(column, best, _with_every_class(best, table), cells)
+            rivals = without(rivals, [best.truth])
     if made and not asked.predicted:  # the models whose answers needed no reading are still their rivals
-        made |= {each: replace(each, hint=replace(each.hint, role=Role.PREDICTED)) for each in found.plain}
+        made |= {each: replace(each, hint=replace(each.hint, role=Role.PREDICTED)) for each in rivals}
     return [made.get(column, column) for column in columns]
 
 
@@ -104,7 +107,12 @@ def _with_every_class(trial: _Trial, table: Table) -> Reader:
     reader, truth = trial.reader, trial.truth
     if len(table.sample) >= table.length or reader.classes != _spellings(truth.values):
         return reader
-    return replace(reader, classes=_spellings([*reader.classes, *list(Survey(table).sizes(truth))[:MAX_GROUPS]]))
+    return replace(
+        reader,
+        classes=_spellings(
+            [*reader.classes, *(each for each in Survey(table).sizes(truth) if len(each) <= LONGEST_LABEL)]
+        ),
+    )
 
 
 def _stand_in(column: Column, trial: _Trial, reader: Reader, cells: pl.Series) -> Column:

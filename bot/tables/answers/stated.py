@@ -22,6 +22,7 @@ CUES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="u
 _TIDY = {'":': "::", "':": "::", "\\n": "\n", "_": " ", "\t": " ", "\u00a0": " ", "：": ": ", "，": ", ", "。": ". "}
 _TIDY |= dict.fromkeys(("isnt", "isn't", "isn’t"), "is not") | dict.fromkeys("*`\"'‘’“”«»\r$\\", "")
 _THINKING = r"(?s)<think(?:ing)?>.*?(?:</think(?:ing)?>|$)"
+_LISTED_OBJECTS = r"::\s*\[\s*\{[^\]]*\}\s*,\s*\{[^\]]*\]"  # as runners-up are, or a verdict for each criterion
 _EDGE = r"(?-u:\b)"  # a Unicode word boundary would take the regex engine off its fast path
 _OPEN = r"[\s#>(\[{<•]*"
 
@@ -93,7 +94,7 @@ class Reader:
         """Reasoning that is set apart, clauses of doubt or refusal, and the answers of others."""
         declining = rf"(?:^(?:no|tidak)[,.] [a-z, ]{{0,15}})?{_UNABLE}"  # "No, I cannot help" is no verdict
         doubt = rf"(?:{_EDGE}{_cue('doubts')}|{declining}){_EDGE}[^.,;:!?\n]*"
-        return rf"{_THINKING}|{doubt}|{_EDGE}{_cue('others')} ?{_cue('cues')}{_EDGE}"
+        return rf"{_THINKING}|{_LISTED_OBJECTS}|{doubt}|{_EDGE}{_cue('others')} ?{_cue('cues')}{_EDGE}"
 
     @cached_property
     def _ways(self) -> list[list[str]]:
@@ -101,6 +102,7 @@ class Reader:
         every, is_short = list(self._label_of), re.compile(r".|[-+\d.]+").fullmatch
         yes_or_no = [word for name in "01" for word in phrases(CUES["same"][name]) if word in every]
         short, words = [each for each in every if is_short(each)], [each for each in every if not is_short(each)]
+        letters = [each for each in short if each.isalpha()]
         telling = [each for each in words if each not in ("yes", "no", "ya", "iya", "tidak")]
         cue = rf"{_EDGE}{_any_of([*phrases(CUES['cues']), *self.own_cues])}"
         link = rf"(?: *[:=]+| +[-–—] | {_cue('links')}:?|[ #]*\n){_OPEN}"
@@ -123,7 +125,8 @@ class Reader:
             rf"{verb}{said(telling)}",
             rf"{verb}(?P<negation>not )?an? {_label(telling)} [a-z]+(?:[.!]|$)",
             rf"{start}{_label(short)}(?:\.0+)?(?:[.\s)\]]*$| *\n|[)\]:,] | [-–—(]|/\d| {_cue('reasons')})",
-            rf"{start}{_label([each for each in short if each.isalpha()])}\. ",
+            rf"{start}{_label(letters)}\. ",
+            rf"{_EDGE}{_cue('links')}:?\s+\(?{_label(letters)}\)",
             rf"\n{_OPEN}{_label(short)}[\s.)\]]*$",
         ]
         return [[each for each in ways if _label([]) not in each] for ways in (last_word, stated, implied)]
