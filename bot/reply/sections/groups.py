@@ -33,13 +33,15 @@ def section(wording: ReportWords, most: int = GROUPS_ON_A_SCREEN) -> list[Part]:
         return []
     shown = groups if wording.everything or len(groups) == most + 1 else largest(wording, most)
     columns = [*keys, "roc_auc"] if "roc_auc" in groups[0].metrics else keys
+    # Where room is short, AUC takes the place of the intervals.
+    with_interval = columns if wording.everything else [] if columns != keys and most < GROUPS_ON_A_SCREEN else keys
     cells = ("tp", "fp", "fn", "tn") if wording.everything and wording.model.counts else ()
     header = [say("reply.column.group"), say("reply.column.rows"), *map(wording.name, columns), *map(str.upper, cells)]
     rows = [
         [
             wording.group(group),
             say.numbers.plain(group.rows),
-            *(_figure(wording, group, key) for key in columns),
+            *(_figure(wording, group, key, has_interval=key in with_interval) for key in columns),
             *(wording.amount(wording.model, getattr(group.counts, cell)) if group.counts else "–" for cell in cells),
         ]
         for group in shown
@@ -52,11 +54,11 @@ def section(wording: ReportWords, most: int = GROUPS_ON_A_SCREEN) -> list[Part]:
     return [*parts, Text(say("findings.groups.no_gap"))] if were_compared and not any_gap else parts
 
 
-def _figure(wording: ReportWords, group: GroupReport, key: str) -> str:
+def _figure(wording: ReportWords, group: GroupReport, key: str, *, has_interval: bool) -> str:
     found = group.metrics[key]
     if found.reason == "withheld":
         return wording.say("findings.groups.withheld_cell")
-    interval = wording.interval(key, found) if wording.everything or key != "roc_auc" else ""
+    interval = wording.interval(key, found) if has_interval else ""
     return share(wording, group, key) + (f" ({interval})" if interval else "")
 
 

@@ -1,5 +1,6 @@
 """Which columns hold an LLM's answers. Each gives way to a column of the labels that they state."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -80,7 +81,8 @@ def _tried(cells: pl.Series, reader: Reader, truth: Column) -> _Trial | None:
     """None if the column needs no reading, or this reader makes little of the cells that do."""
     keys, distinct = set(map(labels.key, reader.classes)), cells.unique().to_list()
     wordy = [cell for cell in distinct if Candidates.is_wordy(cell) and labels.key(cell) not in keys]
-    if not wordy or not keys:
+    lists = sum(all(labels.key(part) in keys for part in re.split("[,;|]", cell.strip("[](){}"))) for cell in wordy)
+    if not keys or 2 * lists >= len(wordy):  # several labels a row, or ranked guesses
         return None
     found = reader.read(cells)
     of_wordy = found.filter(cells.is_in(wordy))

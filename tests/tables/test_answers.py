@@ -1,0 +1,107 @@
+import json
+
+import polars as pl
+import pytest
+
+TRUTH = ["yes"] * 6 + ["no"] * 4
+ANSWERS = [
+    "Yes, because it cites its source.",
+    "**Yes**",
+    "yes",
+    '```json\n{"verdict": "yes"}\n```',
+    "There is no doubt about it.",
+    "No, it is wrong.",
+    "Answer: no",
+    "No.",
+    "I'm sorry, I can't help with that.",
+    "",
+]
+
+
+def table(**columns):
+    return pl.DataFrame(columns).write_csv()
+
+
+def accuracies(found):
+    return {each["name"]: each["metrics"]["accuracy"]["value"] for each in found["models"]}
+
+
+def test_answers_with_no_label_are_wrong_and_all_are_counted_on_top(said, score, write):
+    content = table(label=TRUTH, response=ANSWERS)
+    assert score(content, "positive=yes")["models"][0]["counts"] == {"tp": 4, "fp": 2, "fn": 2, "tn": 2}
+    top = said(write(content)).partition("Actual")[0]
+    assert "out of 6 of 10 answers in “response”; 1 more gave it alone" in top
+    assert "1 refused, 2 unreadable" in top
+    assert "(menolak)" in said(write(content), "lang=id")
+
+
+def test_only_the_rows_that_are_scored_are_counted(score):
+    content = table(label=TRUTH * 2, response=ANSWERS * 2, split=["train"] * 10 + ["test"] * 10)
+    assert any("6 of 10 answers" in note for note in score(content)["reading"]["notes"])
+
+
+def test_short_answers_with_commas_are_not_sets_of_labels(score):
+    answers = ["Yes, it is", "No, it is not", "Yes, it does", "No, it does not"] * 5
+    assert accuracies(score(table(label=["yes", "no"] * 10, prediction=answers))) == {"prediction": 1}
+
+
+def test_the_response_that_was_judged_is_not_the_judge(score):
+    content = table(human_label=TRUTH, response=["No, never."] * 10, judge_output=ANSWERS)
+    assert accuracies(score(content)) == {"judge_output": 0.6}
+
+
+def test_a_parsed_column_stands_unless_the_raw_one_is_named(score):
+    content = table(answer=TRUTH, predicted=TRUTH[::-1], response=ANSWERS)
+    assert list(accuracies(score(content))) == ["predicted"]
+    assert accuracies(score(content, "predicted=response")) == {"response": 0.6}
+
+
+def test_a_terse_model_and_a_wordy_one_are_rivals(score):
+    found = score(table(label=TRUTH, gpt_answer=["yes"] * 7 + ["no"] * 3, llama_answer=ANSWERS))
+    assert accuracies(found) == {"gpt_answer": 0.9, "llama_answer": 0.6}
+
+
+def test_yes_and_no_against_other_words_get_a_question(score):
+    content = table(label=["spam" if each == "yes" else "ham" for each in TRUTH], response=ANSWERS)
+    pairs = score(content)["question"]["choices"][0]
+    assert (pairs, accuracies(score(content, f"rename={pairs}"))) == ("no:ham,yes:spam", {"response": 0.6})
+
+
+def test_a_label_after_a_long_answer_and_a_class_beyond_the_sample(score):
+    truth = ["cat", "dog"] * 600 + ["emu"] + ["cat", "dog"] * 2000
+    answers = [f"{'Let me think. ' * 80 * (row < 50)}Answer: {label}" for row, label in enumerate(truth)]
+    assert accuracies(score(table(label=truth, response=answers))) == {"response": 1}
+
+
+LOGS = {
+    "choices[0].message.content": lambda text: {"choices": [{"index": 0, "message": {"content": text or None}}]},
+    "content[0].text": lambda text: {"content": [{"type": "text", "text": text}] if text else []},
+    "messages[-1].content": lambda text: {
+        "messages": [{"role": "user", "content": "Yes, tell me."}, {"role": "assistant", "content": text}]
+    },
+}
+
+
+@pytest.mark.parametrize("name", LOGS)
+@pytest.mark.parametrize("layout", ["jsonl", "json", "parquet"])
+def test_answers_inside_a_log(ask, tmp_path, name, layout):
+    records = [{"expected": truth, **LOGS[name](answer)} for truth, answer in zip(TRUTH, ANSWERS, strict=True)]
+    path = tmp_path / f"log.{layout}"
+    if layout == "parquet":
+        pl.DataFrame(records).write_parquet(path)
+    else:
+        path.write_text("\n".join(map(json.dumps, records)) if layout == "jsonl" else json.dumps({"": records}))
+    assert accuracies(ask(path)) == {name: 0.6}
+
+
+def test_lists_that_stop_holding_objects_far_down_are_still_read(ask, write):
+    steps = [[{"tool": "a"}]] * 150 + [[{"tool": {"name": "b"}, "took": float("nan")}], [], ["text", 1], None]
+    lines = [{"actual": row % 2, "predicted": 1, "steps": each} for row, each in enumerate(steps)]
+    for count in (152, 154):
+        assert ask(write("\n".join(map(json.dumps, lines[:count])), "log.jsonl"))["rows"]["used"] == count
+
+
+@pytest.mark.parametrize(("words", "title"), [("llm judge", "(kappa) is 0.17"), ("juri LLM lang=id", "(kappa): 0,17")])
+def test_a_judge_leads_with_kappa_beside_both_error_rates(said, write, words, title):
+    opening = said(write(table(human_label=TRUTH * 20, judge_output=ANSWERS * 20)), words).partition("•")[0]
+    assert all(each in opening for each in (title, "33%", "50%"))
