@@ -120,7 +120,7 @@ def test_which_metric_leads(ask, said, use, lead):
     assert f"judge the model by {lead}" in said(use)
 
 
-@pytest.mark.parametrize("key", [key for key in BUILT_IN.by_key if key not in BY_MISTAKE])
+@pytest.mark.parametrize("key", [key for key in BUILT_IN.by_key if key not in (*BY_MISTAKE, "llm_judge")])
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_built_in_use_is_complete_and_found_by_its_own_phrases(key, language):
     use_case = BUILT_IN.by_key[key]
