@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,6 +20,7 @@ from metrics.tally import Floats
 
 FEWEST = 3  # a pair is the score of one class against the other
 ROWS_FETCHED = 200
+ROWS_MEASURED = 30
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)|nan|null|None"
 _CALLS = r"(?:tensor|array|np\.\w+)\(|,\s*(?:dtype|device|grad_fn)=[^,)]*"
 _BETWEEN = r"[\s,;|\[\]()'\"]"
@@ -38,28 +40,41 @@ def of_columns(columns: Sequence[Column], name: str, read: Reader | None = None)
 
 def in_one_column(column: Column, table: Table) -> Column | None:
     """None unless nearly every cell is a list of numbers, all of one length."""
-    cells, is_named = list(column.values), column.hint.role in (Role.SCORE, Role.PREDICTED, Role.OUTPUT)
-    first = next(filter(None, cells), "")
-    is_cut_short = len(first) >= LONGEST_SAMPLED or first.count(",") + 1 == ITEMS_SAMPLED
-    if (is_cut_short and _is_list(first[:ITEMS_SAMPLED].rstrip("+-e."))) or column.name in table.unsampled:
-        # Embeddings are long lists too, and too heavy to fetch on the off chance.
-        cells = table.rows.select(column.id).head(ROWS_FETCHED).collect().to_series().to_list() if is_named else []
-    elif not _is_list(first):
+    first = next(filter(None, column.values), "")
+    if not (_is_list(first[:ITEMS_SAMPLED].rstrip("+-e.,")) or _is_list(first) or column.name in table.unsampled):
         return None
-    lengths = Counter(len(_items(cell)) if _is_list(cell) else 0 for cell in cells[:ROWS_FETCHED] if cell)
+    cells = uncut(column, table)
+    lengths = Counter(len(_items(cell)) if _is_list(cell) else 0 for cell in [*filter(None, cells)][:ROWS_MEASURED])
     width = max(lengths, key=lambda each: lengths[each], default=0)
     if not FEWEST <= width <= MAX_CLASSES or lengths[width] < MOSTLY * lengths.total():
         return None
-    figures = np.full((len(column.values), width), np.nan)
-    known = _from_lists(pl.Series(cells[: len(figures)], dtype=pl.String), width).to_numpy()
-    # Only the first rows of the sample are the first rows of the table.
-    lined_up = len(known) if len(cells) == len(figures) else min(len(known), ROWS_FETCHED)
-    figures[:lined_up] = known[:lined_up]
-    stored = column.id + AS_NUMBERS
-    made = pl.col(stored if stored in table.rows.collect_schema() else column.id).map_batches(
-        partial(_from_lists, width=width), pl.Array(pl.Float64, width), is_elementwise=True
+    source = stored if (stored := column.id + AS_NUMBERS) in table.rows.collect_schema() else column.id
+    return made_by(partial(_from_lists, width=width), column, source, cells, tuple(map(str, range(width))))
+
+
+def uncut(column: Column, table: Table) -> list[str]:
+    """The sampled cells, or the table's first ones if the sample cut them short."""
+    longest = max(column.values, key=len, default="")
+    if (
+        len(longest) < LONGEST_SAMPLED - 1
+        and longest.count(",") + 1 < ITEMS_SAMPLED
+        and column.name not in table.unsampled
+    ):
+        return list(column.values)
+    if column.hint.role in (Role.OTHER, Role.DERIVED):  # such as embeddings, too heavy to fetch on the off chance
+        return []
+    first = table.rows.select(pl.col(column.id).cast(pl.String).fill_null("")).head(
+        min(ROWS_FETCHED, len(column.values))
     )
-    return Column.made_from([column], column.name, "array", made, figures=figures)
+    return first.collect().to_series().to_list()
+
+
+def made_by(read: Reader, column: Column, source: str, cells: Sequence[str], headings: tuple[str, ...]) -> Column:
+    """The array that `read` makes of a column. `cells` are the first of its sample."""
+    figures = np.full((len(column.values), len(headings)), np.nan)
+    figures[: len(cells)] = read(pl.Series(cells, dtype=pl.String)).to_numpy()
+    made = pl.col(source).map_batches(read, pl.Array(pl.Float64, len(headings)), is_elementwise=True)
+    return replace(Column.made_from([column], column.name, "array", made, figures=figures), headings=headings)
 
 
 def first_of(array: Column) -> Column:

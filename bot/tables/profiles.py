@@ -33,6 +33,7 @@ class Column:
     differs_later: bool = False  # it equals the truth in the sample, and not in the full pass
     sources: tuple["Column", ...] = field(default=(), repr=False)  # for a column that the file does not have
     made: pl.Expr | None = field(default=None, repr=False)  # how it is worked out from those
+    headings: tuple[str, ...] = ()  # of an array from one column, each number's name or else its position
     separator: str | None = None  # what parts the labels, where a cell holds a set of them
 
     @classmethod

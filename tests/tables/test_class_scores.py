@@ -100,7 +100,7 @@ def test_ties_share_the_places_that_are_left(score):
     assert [values(score(table, f"top-k={k}"))["top_k_accuracy"] for k in (1, 2)] == [0.5, 0.875]
     assert "In 2 rows several classes are equally likely" in notes(score(table))
     rounded = CHANCES.round(1)
-    auc = np.mean([sk.roc_auc_score(TRUTH == i, rounded[:, i]) for i in range(4)])
+    auc = np.mean([sk.roc_auc_score(i == TRUTH, rounded[:, i]) for i in range(4)])
     reply = score(csv(label=NAMES, **columns("prob_{}", ANIMALS, rounded)))
     assert values(reply)["roc_auc"] == pytest.approx(auc)
 

@@ -14,7 +14,9 @@ from bot.tables.names import Role
 LONGEST_FOOTER = 30
 MOST_EXTRA_HEADER_ROWS = 3
 ROWS_TO_TRUST_A_SUM = 8
+LONGEST_SET = 200
 _COLUMN_TYPE = re.compile(r"\(\d+\)|discrete|continuous|string|class|meta")  # a report's numbering, or Orange's types
+_BETWEEN_LABELS = re.compile(r"[|;,\s\[\]]+")
 _RULE = re.compile(r"[-+=:|_`]{3,}")
 
 
@@ -35,6 +37,7 @@ class Margins:
         ]
         self._key = cache(labels.key)
         self._holds_figures = cache(self._is_mostly_figures)
+        self._recurring_parts = cache(self._parts_that_recur)
         self._known = {self._key(value) for i in self._closed for value, count in self._columns[i].items() if count > 1}
 
     def continues_header(self) -> bool:
@@ -136,7 +139,20 @@ class Margins:
         )
 
     def _is_foreign(self, row: Row) -> bool:
-        return not any(self._key(row[i]) in self._known for i in self._closed)
+        is_known = any(self._key(row[i]) in self._known for i in self._closed)
+        return not (is_known or any(cell and self._is_a_set(i, cell) for i, cell in enumerate(row)))
+
+    def _is_a_set(self, column: int, cell: str) -> bool:
+        """Where cells hold several labels, a new set of known ones is nothing strange."""
+        recurring = self._recurring_parts(column)
+        return bool(recurring) and recurring.issuperset(_parts(cell))
+
+    def _parts_that_recur(self, column: int) -> set[str]:
+        cells = self._columns[column]
+        if not any(map(_BETWEEN_LABELS.search, cells)) or max(map(len, cells)) > LONGEST_SET:
+            return set()
+        times = Counter(part for cell in cells for part in _parts(cell))
+        return {part for part, count in times.items() if count > 1} if 2 * len(times) <= times.total() else set()
 
     def _has_other_kind(self, row: Row) -> bool:
         """Whether the row has a word in a column of figures."""
@@ -150,6 +166,10 @@ class Margins:
     def _is_prose(self, column: int) -> bool:
         values = self._columns[column]
         return column not in self._closed and 2 * sum(" " in value for value in values) > len(values)
+
+
+def _parts(cell: str) -> set[str]:
+    return set(_BETWEEN_LABELS.split(cell)) - {""}
 
 
 def _is_figure(cell: str) -> bool:

@@ -55,15 +55,8 @@ def find_table(sheet: Sheet) -> Table:
     sample = [row[:width] for row in sample if any(row) and list(row[:width]) != names]
     if not sample:
         raise InputError("no_rows")
-    return Table(
-        distinct_names(names, width),
-        rows,
-        sample,
-        length,
-        tuple(notes),
-        not sheet.has_header,
-        sheet.unsampled,
-    )
+    names = distinct_names(names, width)
+    return Table(names, rows, sample, length, tuple(notes), not sheet.has_header, sheet.unsampled, sheet.empty_lines)
 
 
 def blank_rows(table: Table) -> int:

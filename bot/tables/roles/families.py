@@ -59,7 +59,7 @@ def among(
 def _of_lists(lists: Sequence[Column], *, named_by_user: bool) -> list[Family]:
     """Any list could be an embedding, so it must be named as scores or add up to one."""
     return [
-        Family(each, tuple(map(str, range(each.figures.shape[1]))))
+        Family(each, each.headings)
         for each in lists
         if (named_by_user or _says_output(each.name) or adds_up(each.figures)) and not _is_sorted(each.figures)
     ]

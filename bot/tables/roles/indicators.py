@@ -63,7 +63,7 @@ def sides(
     columns: Sequence[Column], lists: Mapping[Column, Column], truths: Sequence[Column], outputs: Sequence[Column]
 ) -> list[Side]:
     """The truth and then each model, or nothing. `truths` and `outputs` are the columns that the user named."""
-    arrays = [Side(array, tuple(map(str, range(array.figures.shape[1])))) for array in lists.values()]
+    arrays = [Side(array, array.headings) for array in lists.values()]
     named = [
         each
         for each in arrays

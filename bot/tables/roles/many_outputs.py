@@ -79,9 +79,8 @@ def _own_model(family: Family, models: Sequence[ModelColumns], *, is_only: bool)
 def _placed(family: Family, plan: Plan, predicted: Column | None) -> tuple[Family, list[Note]]:
     """Where names do not match the classes, the model's own labels may. Position counts only for classes from 0."""
     actual, name = plan.actual, {"name": family.array.name}
-    is_list = len(family.array.sources) == 1
     keys, positions = set(map(labels.key, family.labels)), [str(place) for place in range(len(family.labels))]
-    if predicted and (is_list or not keys >= predicted.counts.keys()):
+    if predicted and (list(family.array.headings) == positions or not keys >= predicted.counts.keys()):
         shown = _commonest(family, predicted)
         if len(unseen := actual.counts.keys() - set(shown)) == 1 == shown.count(""):
             shown[shown.index("")] = min(unseen)

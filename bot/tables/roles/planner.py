@@ -9,7 +9,7 @@ from bot.errors import InputError
 from bot.limits import MAX_MODELS
 from bot.request import options
 from bot.request.request import TableOptions
-from bot.tables import labels, names, number_lists
+from bot.tables import labels, named_scores, names, number_lists
 from bot.tables.layout.table import Table
 from bot.tables.names import Role
 from bot.tables.plan import Doubt, ModelColumns, Plan
@@ -47,7 +47,7 @@ def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is
     outputs = [*as_labels, *without(named(columns, "score", asked.score), as_labels)]
     truths = named(columns, "actual", asked.actual.split(",")) if asked.actual else []
     open_columns = without(columns, given.columns)
-    lists = {c: array for c in ([] if is_counted else open_columns) if (array := number_lists.in_one_column(c, table))}
+    lists = {} if is_counted else {column: array for column in open_columns if (array := _array_in(column, table))}
     named_columns = _Named(truths[0] if truths else None, as_labels, without(outputs, as_labels), given)
 
     if sides := [] if is_counted else indicators.sides(open_columns, lists, truths, outputs):
@@ -64,6 +64,10 @@ def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is
         plan = _of_columns([sets.get(c, c) for c in columns], named_columns.with_stand_ins(sets), lists, asked)
     _check_models([model.columns[0] for model in plan.models])
     return arrange(plan, table, columns, given, is_counted=is_counted)
+
+
+def _array_in(column: Column, table: Table) -> Column | None:
+    return number_lists.in_one_column(column, table) or named_scores.in_one_column(column, table)
 
 
 def _of_indicators(sides: list[Side], asked: TableOptions, *, is_whole: bool) -> Plan:
@@ -85,8 +89,8 @@ def _of_columns(columns: list[Column], chosen: _Named, lists: Mapping[Column, Co
 
     free = [column for column in free if column is not plan.actual and column.hint.role is not Role.DERIVED]
     others = without(others, [plan.actual])  # a class may be called anything, so its scores may look like bookkeeping
-    named_scores = families.among(outputs, lists, plan.actual, named_by_user=True)
-    found = named_scores or ([] if asked.score else families.among(others, lists, plan.actual, named_by_user=False))
+    by_name = families.among(outputs, lists, plan.actual, named_by_user=True)
+    found = by_name or ([] if asked.score else families.among(others, lists, plan.actual, named_by_user=False))
     members = [column for family in found for column in family.array.sources]
     if without(outputs, members):
         as_labels, as_scores = without(chosen.labels, members), without(chosen.scores, members)
@@ -94,7 +98,7 @@ def _of_columns(columns: list[Column], chosen: _Named, lists: Mapping[Column, Co
     elif not outputs:
         plan = _beside_class_scores(plan, free, members) if found else _with_models(plan, free, asked.positive)
     if not (plan := set_columns.with_sets(plan)).has_sets:
-        plan = with_class_scores(plan, found, asked.rename, stand_alone=bool(named_scores or not outputs))
+        plan = with_class_scores(plan, found, asked.rename, stand_alone=bool(by_name or not outputs))
         return with_guesses(plan, others + outputs)
     return plan if plan.models else _with_label_scores(plan, found)
 

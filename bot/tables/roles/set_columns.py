@@ -17,15 +17,19 @@ from bot.tables.roles.many_outputs import MOST_GUESSES, RANK
 SEPARATORS = ("|", ";", ",", " ")
 LONGEST_LABEL = 80
 FEWEST_SPACED = 3
+LEAST_SEVERAL = 0.15
 _LIST = re.compile(r"(?s)\[.*\]|\(.*,.*\)|\(\)|\{[^:]*\}|set\(\)")
 _NAMED = (Role.ACTUAL, Role.LABEL, Role.PREDICTED, Role.OUTPUT)
+_OUTPUTS = (Role.PREDICTED, Role.OUTPUT)
 _TAGS = names.vocabulary("roles", "tags")
 
 
 def as_sets(columns: Sequence[Column], named_by_user: Iterable[Column | None]) -> dict[Column, Column]:
     """For each column of sets, a stand-in with one label a row, which can be weighed for a role like any other."""
     chosen = set(named_by_user)
-    possible = [c for c in columns if c in chosen or c.hint.role in _NAMED or c.hint.says(_TAGS) or len(columns) <= 3]
+    possible = [
+        c for c in columns if c in chosen or c.hint.role in _NAMED or c.hint.says(_TAGS | RANK) or len(columns) <= 3
+    ]
     written = {column: column.distinct | column.seen_later for column in possible}
     written = {column: own for column, own in written.items() if (own and not column.has_fractions) or _are_lists(own)}
     separators = {column: IN_BRACKETS for column, own in written.items() if _are_lists(own)}
@@ -34,7 +38,13 @@ def as_sets(columns: Sequence[Column], named_by_user: Iterable[Column | None]) -
         if holding := [c for c, own in texts.items() if c not in separators and any(separator in x for x in own)]:
             # A part may stand alone only on the other side, so columns that share labels are judged together.
             separators |= {c: separator for c in holding if _recombine(_with_kin(c, texts, separator), separator)}
+    if all(column.hint.role in _OUTPUTS for column in separators):  # a model that hedges now and then gives no sets
+        separators = {c: each for c, each in separators.items() if each == IN_BRACKETS or _often_holds(c, each)}
     return {column: _stand_in(column, separator) for column, separator in separators.items()}
+
+
+def _often_holds(column: Column, separator: str) -> bool:
+    return sum(separator in cell for cell in column.values) >= LEAST_SEVERAL * len(column.values)
 
 
 def with_sets(plan: Plan) -> Plan:
@@ -82,11 +92,9 @@ def _stand_in(column: Column, separator: str) -> Column:
     lists = [list(map(labels.bare, each)) for each in _split(column.values, separator)]
     times = Counter(item for each in lists for item in each)
     values = [max(sorted(each), key=times.__getitem__, default="") for each in lists]
-    hint = (
-        replace(column.hint, role=Role.LABEL)
-        if column.hint.role is Role.OTHER and column.hint.says(_TAGS)
-        else column.hint
-    )
+    hint = column.hint
+    if hint.role in (Role.OTHER, Role.DERIVED) and hint.says(_TAGS | RANK):
+        hint = replace(hint, role=Role.PREDICTED if hint.says(RANK) else Role.LABEL)
     found = Column.made_from([column], column.name, "sets", pl.col(column.id), values=values)
     return replace(found, hint=hint, separator=separator, seen_later=frozenset(times))
 
@@ -99,8 +107,15 @@ def _are_lists(written: frozenset[str]) -> bool:
     items = _split(lists, IN_BRACKETS)
     distinct = {item for each in items for item in each}
     is_figures = any(labels.is_fraction(labels.key(item)) or item.startswith("{") for item in distinct)
-    # Intervals such as (0, 10] are classes, and so are those of one item.
-    return not is_figures and _are_short(distinct) and any(len(each) != 1 for each in items)
+    return not is_figures and _are_short(distinct) and any(len(each) != 1 for each in items) and not _are_ranges(items)
+
+
+def _are_ranges(lists: list[list[str]]) -> bool:
+    """As [0, 10] and [11, 20] are, each of which is one class."""
+    if not all(len(each) == 2 and all(re.fullmatch(r"-?\d{1,18}", end) for end in each) for each in lists):
+        return False
+    ends = [end for each in sorted((int(low), int(high)) for low, high in lists) for end in each]
+    return ends == sorted(ends)
 
 
 def _are_short(written: Iterable[str]) -> bool:
