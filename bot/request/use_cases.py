@@ -19,7 +19,9 @@ from metrics.values import Frozen
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Noun = Annotated[list[Phrase], Field(min_length=1, max_length=2)]  # singular, then plural where it differs
-TwoClassMetric = Literal["recall", "precision", "specificity", "npv", "accuracy", "balanced_accuracy", "f1", "mcc"]
+TwoClassMetric = Literal[
+    "recall", "precision", "specificity", "npv", "accuracy", "balanced_accuracy", "f1", "mcc", "kappa"
+]
 
 # The answers to "which mistake is worse?", which are use cases with no nouns of their own.
 BY_MISTAKE = ("misses_worse", "false_alarms_worse", "equal_mistakes")
