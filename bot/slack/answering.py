@@ -10,8 +10,8 @@ from bot.request.option_table import OPTIONS, Scope
 from bot.request.parser import spell
 from bot.request.request import Request
 from bot.slack.conversation import Attempt, Earlier
-from bot.slack.delivery.attachments import SENT
 from bot.slack.delivery.responder import with_note
+from bot.slack.delivery.uploads import SENT
 from bot.slack.failures import SlackFailure
 from bot.slack.job import Job
 from bot.slack.scored import Scored

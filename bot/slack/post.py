@@ -10,8 +10,9 @@ from bot.render.blocks import shared_message
 from bot.reply.chart import Chart
 from bot.reply.parts import Reply
 from bot.slack.api import web_client
-from bot.slack.delivery.attachments import SENT, drawn, upload
 from bot.slack.delivery.destinations import Conversation
+from bot.slack.delivery.uploads import SENT, upload
+from bot.slack.scored import drawn
 from bot.slack.settings import ApiSettings
 
 # The error for each of Slack's refusals that the user can mend.

@@ -1,4 +1,7 @@
-"""All that Slack needs of an answer. The report and the rows behind it can be large, and stay in the worker."""
+"""All that Slack needs of an answer. The report and the rows behind it can be large, and stay in the worker.
+
+Workers import this module, so it loads none of Slack's libraries.
+"""
 
 import io
 from collections.abc import Sequence
@@ -12,10 +15,18 @@ from bot.reply.chart import Chart
 from bot.reply.parts import Reply
 from bot.request.request import Request
 from bot.request.use_cases import UseCases
-from bot.slack.delivery.attachments import Attachment
 from bot.slack.failures import SlackFailure
 
+LONGEST_ALT_TEXT = 1_000
 MAX_LIST_MB = 100  # an upload is held in the memory of the process that answers everyone
+
+
+@dataclass(frozen=True)
+class Attachment:
+    filename: str
+    title: str
+    content: bytes
+    alt: str = ""  # only a picture has one
 
 
 @dataclass(frozen=True)
@@ -42,6 +53,12 @@ def scored(request: Request, use_cases: UseCases, uploads: Uploads | None, wante
     if wanted.page:
         documents.append(_page(answered, uploads))
     return Scored(answered.reply, answered.request, answered.charts, documents, lists_rows=rows is not None)
+
+
+def drawn(charts: Sequence[Chart]) -> list[Attachment]:
+    from bot.render.charts import draw
+
+    return [Attachment(each.filename, each.title, each.png, each.alt[:LONGEST_ALT_TEXT]) for each in map(draw, charts)]
 
 
 def _csv(rows: ListedRows) -> Attachment:

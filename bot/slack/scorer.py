@@ -21,7 +21,6 @@ from bot.request.language import language_of
 from bot.request.parser import parse
 from bot.request.request import Request
 from bot.slack.conversation import Attempt, Earlier, attempts, stands_alone
-from bot.slack.delivery.attachments import Attachment, drawn
 from bot.slack.failures import PassingFailure, SlackFailure
 from bot.slack.inbound.access import are_in_thread, permitted_files
 from bot.slack.inbound.download import Downloader
@@ -30,7 +29,7 @@ from bot.slack.job import Job, is_short
 from bot.slack.runtime import worker_tasks
 from bot.slack.runtime.scratch import job_folder
 from bot.slack.runtime.workers import Worker, WorkerPool
-from bot.slack.scored import Scored, Wanted, scored
+from bot.slack.scored import Attachment, Scored, Wanted, drawn, scored
 from bot.slack.settings import Settings
 from bot.wording.catalogue import Words
 

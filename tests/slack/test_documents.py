@@ -5,6 +5,11 @@ import io
 
 import pytest
 
+from bot.reading import Upload, Uploads
+from bot.request.parser import parse
+from bot.request.use_cases import UseCases
+from bot.slack import scored
+from bot.slack.failures import SlackFailure, in_one_paragraph
 from tests.slack.samples import COUNTS, MATRIX, matrix, predictions
 from tests.slack.stand_in.rules import nodes
 
@@ -93,6 +98,15 @@ def test_a_list_that_slack_refuses_is_reported(person, slack, file):
     person.mention(LIST, file)
     assert "file_uploads_disabled" in person.last_reply.words
     assert person.last_reply.thread_ts == person.event["ts"]
+
+
+def test_a_list_past_the_limit_is_refused_with_a_way_to_narrow_it(file, tmp_path, monkeypatch):
+    monkeypatch.setattr(scored, "MAX_LIST_MB", 0.0001)
+    (path := tmp_path / "mail.csv").write_bytes(file.content)
+    files = Uploads([Upload(path.name, path)], tmp_path, max_bytes=10**6)
+    with pytest.raises(SlackFailure) as raised:
+        scored.scored(parse(LIST, "en"), UseCases.load(), files, scored.Wanted(rows=True))
+    assert "has 35 rows" in in_one_paragraph(raised.value, "en")
 
 
 def test_the_report_is_uploaded_once_to_the_thread_without_rows(person, file):

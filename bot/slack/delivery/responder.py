@@ -9,11 +9,12 @@ from slack_sdk import WebClient
 
 from bot.render.blocks import Ticket, message, shared_message, status_message
 from bot.reply.parts import Reply, Text
-from bot.slack.delivery.attachments import Attachment, upload
 from bot.slack.delivery.destinations import Conversation, Destination, ResponseUrl
 from bot.slack.delivery.progress import Progress
+from bot.slack.delivery.uploads import upload
 from bot.slack.inbound.access import left_unanswered, moved_to_direct_message
 from bot.slack.inbound.origin import Origin
+from bot.slack.scored import Attachment
 from bot.wording.catalogue import Words
 
 _NOT_A_MEMBER = ("not_in_channel", "channel_not_found")

@@ -1,31 +1,15 @@
 """Uploading the files that follow an answer, as one message: charts, listed rows or a report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from slack_sdk import WebClient
 
-from bot.reply.chart import Chart
 from bot.slack.api import CALL_ERRORS, error_code
+from bot.slack.scored import Attachment
 
 SENT = "sent"
-LONGEST_ALT_TEXT = 1_000
 ATTEMPTS = 2  # the SDK retries each step of an upload except the one that sends the bytes
-
-
-@dataclass(frozen=True)
-class Attachment:
-    filename: str
-    title: str
-    content: bytes
-    alt: str = ""  # only a picture has one
-
-
-def drawn(charts: Sequence[Chart]) -> list[Attachment]:
-    from bot.render.charts import draw
-
-    return [Attachment(each.filename, each.title, each.png, each.alt[:LONGEST_ALT_TEXT]) for each in map(draw, charts)]
 
 
 def upload(client: WebClient, attachments: Sequence[Attachment], **where: Any) -> str:
