@@ -54,9 +54,9 @@ def in_a_row(sources: Sequence[Source], asked: TableOptions) -> Source | None:
         dated.sort(key=lambda each: each[0])
         if any(first == second or first[1] > second[0] for (first, _), (second, _) in pairwise(dated)):
             return None
-        return _stacked([each for _, each in dated], "files_by_dates")
+        return stacked([each for _, each in dated], "files_by_dates")
     by_name = _by_name(sources)
-    return _stacked(by_name or sources, "files_by_names" if by_name else "files_as_given")
+    return stacked(by_name or sources, "files_by_names" if by_name else "files_as_given")
 
 
 def _span(source: Source, asked: TableOptions) -> tuple[int, int] | None:
@@ -103,7 +103,7 @@ def _after_longest_gap(ranks: Sequence[tuple[int, ...]], at: int, rank: object) 
     return ((months[at] - first) % MONTHS_A_YEAR,)
 
 
-def _stacked(sources: Sequence[Source], note: str) -> Source:
+def stacked(sources: Sequence[Source], note: str) -> Source:
     first, frames, sample = sources[0], [], []
     for source in sources:
         by_name = {names.squash(column.name): column for column in source.columns}
