@@ -44,8 +44,8 @@ def ask(
     series, or the names of columns; for several models, a dict of them by name. `everything` shows every metric,
     class, group and finding. A question or a refusal raises `AskError`, which says what to add.
     """
-    text, named = _without_files(words) if isinstance(words, str) else ("", [words])
-    data = (*named, *data)
+    text, data = (words, data) if isinstance(words, str) else ("", (words, *data))
+    text, data = (text, data) if data else _without_files(text)
     if "--all" in text.split():  # which is how a reply says to ask for more
         text, everything = text.replace("--all", ""), True
     given = {"actual": actual, "predicted": predicted, "score": score}
@@ -72,14 +72,14 @@ def ask(
         raise AskError.of(error, language) from None
 
 
-def _without_files(words: str) -> tuple[str, Sequence[object]]:
+def _without_files(words: str) -> tuple[str, tuple[object, ...]]:
     """As in a shell, the words may name files. A pasted table's cells and a quoted value name none."""
     if "\n" in words:
-        return words, []
+        return words, ()
     if local_files.FILE_NAME.fullmatch(words) and os.path.isfile(words):  # noqa: PTH113, which a long name cannot upset
-        return "", [words]
+        return "", (words,)
     pieces = _WORD.findall(words)
-    files = [each for each in pieces if local_files.FILE_NAME.fullmatch(each)]
+    files = tuple(filter(local_files.FILE_NAME.fullmatch, pieces))
     return " ".join(each for each in pieces if each not in files), files
 
 

@@ -1,7 +1,8 @@
 """What a caller passed, as paths and frames, with the columns that the keywords name."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -15,14 +16,17 @@ from bot.reading import Frame
 
 UNNAMED = "data"
 
+Classes = Callable[[], list[object]]  # looked up only for scores that come by class
+
 
 def gather(data: Sequence[object], roles: Mapping[str, object]) -> tuple[list[str | Frame], dict[str, str]]:
     """The tables, and the options that give columns their roles. Arrays are added to the one frame, or make one."""
     tables = list(_tables(data))
     columns = {option: value for option, value in roles.items() if isinstance(value, str)}
     added: dict[str, pl.Series] = {}
+    classes = cache(lambda: _classes(added["actual"] if "actual" in added else _named(tables, columns.get("actual"))))
     for option in (option for option in roles if option not in columns):
-        own = _arrays(option, roles[option], added)
+        own = _arrays(option, roles[option], added, classes)
         added |= own
         columns[option] = ",".join(own)
     if added:
@@ -83,26 +87,26 @@ def _source(name: str, table: Any, added: Mapping[str, pl.Series]) -> str | Fram
     return as_frame(name, table, added)
 
 
-def _arrays(option: str, given: Any, before: Mapping[str, pl.Series]) -> dict[str, pl.Series]:
+def _arrays(option: str, given: Any, taken: Container[str], classes: Classes) -> dict[str, pl.Series]:
     """The columns that one keyword gives, by their names."""
     if _is_frame(given):
         frame = _collected(given)
-        given = {title: frame[title] for title in getattr(frame, "column_names", frame.columns)}
+        given = {title: frame[title] for title in _titles(frame)}
         given = next(iter(given.values())) if len(given) == 1 else given
     if not isinstance(given, Mapping):
-        return _spread(option, option, given, before.get("actual"))
+        return _spread(option, option, given, classes)
     if option == "actual" or not given:
         raise InputError("one_label_a_row", name=option)
     found: dict[str, pl.Series] = {}
     for title, values in given.items():
         name = str(title).replace(",", " ")  # options list their columns with commas
-        is_a_class = option == "score" and "actual" in before and name in _classes(before["actual"])
-        name = f"score_{name}" if is_a_class else f"{name}_{option}" if name in before else name
-        found |= _spread(option, name, values, before.get("actual"))
+        is_a_class = option == "score" and name in map(str, classes())
+        name = f"score_{name}" if is_a_class else f"{name}_{option}" if name in taken else name
+        found |= _spread(option, name, values, classes)
     return found
 
 
-def _spread(option: str, name: str, values: object, actual: pl.Series | None) -> dict[str, pl.Series]:
+def _spread(option: str, name: str, values: object, classes: Classes) -> dict[str, pl.Series]:
     """Scores with a column for each class stand in the sorted order of the classes, as in scikit-learn."""
     column = _column(name, values)
     if not isinstance(column.dtype, pl.Array):
@@ -111,15 +115,32 @@ def _spread(option: str, name: str, values: object, actual: pl.Series | None) ->
         return {name: column.arr.first()}
     if option != "score":
         raise InputError("one_label_a_row", name=option)
-    classes = [] if actual is None else _classes(actual)
-    if len(classes) != column.dtype.size:
+    if len(classes()) != column.dtype.size or _sorts_two_ways(classes()):
         raise InputError("scores_without_classes", columns=column.dtype.size)
-    return {f"{name}_{label}".replace(",", " "): column.arr.get(i) for i, label in enumerate(classes)}
+    return {f"{name}_{label}".replace(",", " "): column.arr.get(i) for i, label in enumerate(classes())}
 
 
-def _classes(actual: pl.Series) -> list[str]:
-    labels = sorted(actual.drop_nulls().unique().to_list())
-    return [str(int(label) if isinstance(label, float) and label.is_integer() else label) for label in labels]
+def _named(tables: Sequence[tuple[str, Any]], name: str | None) -> pl.Series | None:
+    frames = (table for _, table in tables if not _is_path(table))
+    return next((as_series(frame[name]) for frame in frames if name in _titles(frame)), None)
+
+
+def _titles(frame: Any) -> list[Any]:
+    return list(frame.column_names if is_a(frame, "pyarrow", "Table") else frame.columns)
+
+
+def _classes(actual: pl.Series | None) -> list[object]:
+    labels = [] if actual is None else sorted(actual.drop_nulls().unique().to_list())
+    return [int(label) if isinstance(label, float) and label.is_integer() else label for label in labels]
+
+
+def _sorts_two_ways(classes: Sequence[object]) -> bool:
+    """Numbers that came as text or as categories may have been sorted as either, and 10 then stands before 2."""
+    try:
+        numbers = [float(str(label)) for label in classes]
+    except ValueError:
+        return False
+    return numbers != sorted(numbers)
 
 
 def _column(name: str, values: object) -> pl.Series:

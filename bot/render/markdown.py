@@ -9,7 +9,8 @@ from bot.wording.catalogue import Words
 from bot.wording.user_text import printable
 
 _MARKS = {"passes": "✅ ", "fails": "❌ ", "cannot_tell": "❔ ", None: ""}
-_MARKUP = re.compile(r"[\\`*\[\]<>|~&#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?=\s|$)")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)](?:\s|$))")
 # GitHub finds mentions, issues, links and emoji in the text after escapes are undone, so a word joiner breaks them up.
 _LINKED = re.compile(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=GH-)(?=\d)|(?<=:)(?=//|[\w+-]+:)|(?<=www)(?=\.)", re.IGNORECASE)
 
@@ -61,4 +62,5 @@ def _table(header: Sequence[str], sides: Sequence[str], rows: Sequence[Sequence[
 
 
 def _line(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _LINKED.sub("\u2060", printable(text).strip()))
+    unlinked = _LINKED.sub("\u2060", printable(text).strip())
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", unlinked))

@@ -67,6 +67,8 @@ def _answer(request: Request, paths: Sequence[str], flags: Flags, preferences: P
             if uploads and sys.stderr.isatty() and sum(map(_size, uploads.files)) > BYTES_WORTH_A_PROGRESS_BAR:
                 uploads = replace(uploads, progress=while_reading.enter_context(_progress_bar(Words(request.language))))
             found = answer(request, preferences.use_cases(), uploads, everything=flags.all)
+        if (found.request.require or found.request.baseline) and found.outcome is None:
+            raise InputError("no_numbers")  # a build whose file went missing would otherwise pass
         failures = Outputs(found, checksums, stack).send(flags)
     if found.request.show == "charts" and not (flags.charts or flags.blocks or flags.report or flags.post):
         remark(Words(request.language)("reply.charts_need_folder"))

@@ -114,6 +114,10 @@ def test_class_probabilities_are_in_sorted_order_unless_they_are_named():
     for score in (chances, chances.tolist(), pd.DataFrame(chances[:, ::-1], columns=[33, 10, 2])):
         found = bot.ask(actual=actual, score=score).report.models[0].metrics
         assert found["log_loss"].value == pytest.approx(log_loss(actual, chances))
+    beside_a_frame = bot.ask("", pd.DataFrame({"grade": actual}), actual="grade", score=chances)
+    assert auc(beside_a_frame) == pytest.approx(found["roc_auc"].value)
+    with pytest.raises(AskError, match="which class"):
+        bot.ask(actual=pd.Categorical(actual), score=chances)
 
 
 def test_models_by_name_keep_their_own_scores():

@@ -12,7 +12,7 @@ from bot.reply.parts import Ask, Bullets, Choice, Grid, Measure, Measures, Reply
 from tests.samples import ACTUAL, PREDICTED, table
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-SIGNS = [*"\\`*_[]()<>|~&#$!-+=:.@1a ", "<b>", "&amp;", "---", "![x](y)", "    "]
+SIGNS = [*"\\`*_[]()<>|~&#$!-+=:.@1a ", "<b>", "&amp;", "---", "1.", "1) ", "![x](y)", "    "]
 
 
 def shape(text):

@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
 import resource
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +16,7 @@ from tests.slack.stand_in import StandIn
 from tests.slack.stand_in.bot_process import environment
 from tests.slack.stand_in.workspace import BOT_TOKEN
 
+ROOT = Path(__file__).parents[2]
 ROWS = table({"name": [f"Person{i}" for i in range(10)], "actual": ACTUAL, "predicted": PREDICTED})
 # The exit status alone, and with something that could not be saved or posted.
 GATES = [("99 0 1 50", 0, 2), ("50 0 50 50", 4, 4), ("9 0 1 5", 5, 5)]
@@ -60,6 +64,11 @@ def test_a_failed_post_is_an_error_that_hides_no_gate(shell, slack, monkeypatch,
 def test_a_failed_save_stops_neither_the_post_nor_the_gate(shell, slack, tmp_path, counts, _, status):
     found, printed = shell(counts, BAR, "--report", tmp_path / "gone/report.html", "--post", "#models")
     assert (found, "No such file or directory" in printed, len(posted(slack))) == (status, True, 1)
+
+
+@pytest.mark.parametrize("gate", [BAR, "baseline=old.csv"])
+def test_a_gate_with_nothing_to_judge_does_not_pass(ask, gate):
+    assert stop(ask("", "churn", gate)) == "no_numbers"
 
 
 def test_a_refusal_is_neither_posted_nor_saved(shell, slack, tmp_path):
@@ -117,3 +126,20 @@ def test_no_rows_are_written_unless_they_were_asked_for(ask, write, tmp_path):
 def test_help_makes_no_report(ask, tmp_path):
     assert stop(ask("help", "--report", tmp_path / "report.html")) == "nothing_to_report"
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("job", "flagged", "status"), [(0, "1", 0), (0, "0", 4), (1, "0", 4)])
+def test_the_jobs_in_the_docs_keep_the_status_of_the_gate(slack, write, tmp_path, job, flagged, status):
+    def predictions(flag):
+        days = [f"2026-03-{1 + i % 28:02}" for i in range(1000)]
+        return table({"id": range(1000), "date": days, "actual": [1, 0] * 500, "predicted": [flag, 0] * 499 + [1, 0]})
+
+    (tmp_path / "models").mkdir()
+    for name, flag in (("new.csv", flagged), ("recent.csv", flagged), ("models/in-use.csv", "1")):
+        write(predictions(flag), name)
+    step = re.findall(r"name: Judge\n.*?run: \|?(.*?)(?:\n +- name|```)", (ROOT / "docs/builds.md").read_text(), re.S)
+    script = step[job].replace("confusion", f"{shlex.quote(sys.executable)} -m bot")
+    settings = os.environ | {"GITHUB_STEP_SUMMARY": "page.md", "PYTHONPATH": str(ROOT)}
+    done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path, env=settings, capture_output=True)
+    assert done.returncode == status, done
+    assert posted(slack) if job else (tmp_path / "page.md").read_bytes() == done.stdout
