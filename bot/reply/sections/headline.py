@@ -94,6 +94,18 @@ def _group_gap(wording: ReportWords) -> Headline | None:
     return Headline(title, findings.text(wording, found), found)
 
 
+def _agreement(wording: ReportWords) -> Headline | None:
+    """Kappa does not say which way a judge errs, so both error rates stand beside it."""
+    model, say = wording.model, wording.say
+    if not (_key(wording) == "kappa" and wording.goal.lead_is_usual):
+        return None
+    title = say("agreement.title", value=wording.number("kappa", model.to_expect("kappa").value))
+    if model.counts is None:
+        return Headline(title, classes.weakest(wording), stands_alone=True)
+    misses, flags = (wording.clause(key, wording.number(key, model.to_expect(key).value, 0)) for key in ("fnr", "fpr"))
+    return Headline(title, say("agreement.errors", misses=misses, flags=flags))
+
+
 def _many_classes(wording: ReportWords) -> Headline | None:
     if not wording.model.per_class:
         return None
@@ -176,6 +188,7 @@ _RULES: tuple[Callable[[ReportWords], Headline | None], ...] = (
     _too_few,
     _may_be_chance,
     _group_gap,
+    _agreement,
     _many_classes,
     _tuned_cut,
     _at_real_rate,
