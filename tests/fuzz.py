@@ -20,8 +20,9 @@ from bot.errors import InputError, Question
 from bot.reading import Upload, Uploads
 from bot.render.as_json import answer_json, error_json
 from bot.render.blocks import preview
+from bot.render.markdown import markdown
+from bot.render.report import page
 from bot.reply.failures import failure_reply
-from bot.reply.pictures import charts_for
 from bot.request import options
 from bot.request.parser import parse, spell
 from bot.request.request import Request
@@ -206,7 +207,7 @@ def outcome(text, contents, folder, rows=None):
         return failure_reply(error, "en").kind
     assert answer_json(found) and preview(found.reply, request)
     if found.wording:
-        charts_for(found.wording, every=True)
+        assert page(found) and markdown(found.reply, found.outcome)
         check_numbers(found, rows)
     return "answer"
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +36,7 @@ def gather(data: Sequence[object], roles: Mapping[str, object]) -> tuple[list[st
 
 def _tables(data: Sequence[object]) -> Iterator[tuple[str, Any]]:
     """A dict holds tables by name, or else the columns of one."""
-    several = [each for given in data for each in (given if _holds_tables(given) else [given])]  # type: ignore[attr-defined]
+    several = [each for given in data for each in _unpacked(given)]
     for number, each in enumerate(several, 1):
         name = f"{UNNAMED} {number}" if several[1:] else UNNAMED
         if isinstance(each, Mapping) and each and all(map(_is_frame, each.values())):
@@ -53,9 +52,11 @@ def _tables(data: Sequence[object]) -> Iterator[tuple[str, Any]]:
             raise InputError("not_a_table", kind=type(each).__name__)
 
 
-def _holds_tables(given: object) -> bool:
-    """A list of labels is no list of paths."""
-    return isinstance(given, list | tuple) and bool(given) and all(_is_frame(x) or _names_a_file(x) for x in given)
+def _unpacked(given: object) -> Sequence[object]:
+    """A list of frames or paths. A list of labels is no such list."""
+    if isinstance(given, list | tuple) and given and all(_is_frame(each) or _names_a_file(each) for each in given):
+        return given
+    return [given]
 
 
 def _names_a_file(value: object) -> bool:
@@ -98,10 +99,10 @@ def _arrays(option: str, given: Any, taken: Container[str], classes: Classes) ->
     if option == "actual" or not given:
         raise InputError("one_label_a_row", name=option)
     found: dict[str, pl.Series] = {}
+    labels = set(map(str, classes())) if option == "score" else set()
     for title, values in given.items():
         name = str(title).replace(",", " ")  # options list their columns with commas
-        is_a_class = option == "score" and name in map(str, classes())
-        name = f"score_{name}" if is_a_class else f"{name}_{option}" if name in taken else name
+        name = f"score_{name}" if name in labels else f"{name}_{option}" if name in taken else name
         found |= _spread(option, name, values, classes)
     return found
 
@@ -167,7 +168,10 @@ def _check_lengths(lengths: Mapping[str, int]) -> None:
 
 def _check_order(given: Sequence[Any]) -> None:
     """Rows are paired by position. Where pandas would pair the same rows differently, either could be meant."""
-    indexes = [each.index for each in given if is_a(each, "pandas", "Series", "DataFrame")]
-    for one, other in combinations(indexes, 2):
-        if not one.equals(other) and one.isin(other).all() and other.isin(one).all():
+    distinct: list[Any] = []
+    for index in (each.index for each in given if is_a(each, "pandas", "Series", "DataFrame")):
+        if any(map(index.equals, distinct)):
+            continue
+        if any(index.isin(other).all() and other.isin(index).all() for other in distinct):
             raise InputError("rows_in_another_order")
+        distinct.append(index)
