@@ -11,7 +11,7 @@ ANSWERS = [
     '```json\n{"verdict": "yes"}\n```',
     "There is no doubt about it.",
     "No, it is wrong.",
-    "Answer: no",
+    r"As $\sum x$ is off, the answer is \boxed{no}",
     "No.",
     "I'm sorry, I can't help with that.",
     "",
@@ -53,7 +53,7 @@ def test_the_response_that_was_judged_is_not_the_judge(score):
 def test_a_parsed_column_stands_unless_the_raw_one_is_named(score):
     content = table(answer=TRUTH, predicted=TRUTH[::-1], response=ANSWERS)
     assert list(accuracies(score(content))) == ["predicted"]
-    assert accuracies(score(content, "predicted=response")) == {"response": 0.6}
+    assert accuracies(score(content, "actual=answer", "predicted=response")) == {"response": 0.6}
 
 
 def test_a_terse_model_and_a_wordy_one_are_rivals(score):

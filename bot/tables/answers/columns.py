@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 import polars as pl
 
@@ -79,8 +80,8 @@ def _spellings(values: Sequence[str]) -> tuple[str, ...]:
 
 def _tried(cells: pl.Series, reader: Reader, truth: Column) -> _Trial | None:
     """None if the column needs no reading, or this reader makes little of the cells that do."""
-    keys, distinct = set(map(labels.key, reader.classes)), cells.unique().to_list()
-    wordy = [cell for cell in distinct if Candidates.is_wordy(cell) and labels.key(cell) not in keys]
+    keys, distinct = set(map(labels.key, reader.classes)), cells.unique(maintain_order=True).to_list()
+    wordy = list(islice((c for c in distinct if Candidates.is_wordy(c) and labels.key(c) not in keys), ROWS_TRIED))
     lists = sum(all(labels.key(part) in keys for part in re.split("[,;|]", cell.strip("[](){}"))) for cell in wordy)
     if not keys or 2 * lists >= len(wordy):  # several labels a row, or ranked guesses
         return None

@@ -7,7 +7,7 @@ and only if all of that kind agree. Each search runs over a whole column, and on
 import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -49,6 +49,8 @@ def _tidied(lower: pl.Series) -> pl.Series:
 class Reader:
     classes: tuple[str, ...]
     own_cues: Collection[str] = ()  # such as the name of the truth's column
+    # What each piece such as "answer: yes." means, by search. They are few, and a file comes in many small batches.
+    _known: dict[str, dict[str, str | None]] = field(default_factory=dict, init=False, repr=False)
 
     def read(self, answers: pl.Series) -> pl.Series:
         """Each answer's label, marked with READ unless the answer is that label alone; or REFUSED, or UNREADABLE."""
@@ -147,8 +149,10 @@ class Reader:
         """Null where no way is found, and UNREADABLE where those found disagree."""
         found = text.str.extract_all("|".join(re.sub(r"\(\?P<\w+>", "(?:", each) for each in ways))
         pieces = found.to_frame("piece").with_row_index().filter(found.list.len() > 0).explode("piece")
-        distinct = pieces["piece"].unique()
-        meant = pl.col("piece").replace_strict(distinct, self._meant(distinct, ways), return_dtype=pl.String)
+        distinct, known = pieces["piece"].unique().to_list(), self._known.setdefault(ways[0], {})
+        if new := [piece for piece in distinct if piece not in known]:
+            known |= zip(new, self._meant(pl.Series(new), ways), strict=True)
+        meant = pl.col("piece").replace_strict({piece: known[piece] for piece in distinct}, return_dtype=pl.String)
         by_row = pieces.select("index", label=meant).drop_nulls().group_by("index")
         agreed = by_row.agg(low=pl.col("label").min(), high=pl.col("label").max()).select(
             "index", pl.when(pl.col("low") == pl.col("high")).then("low").otherwise(pl.lit(UNREADABLE))

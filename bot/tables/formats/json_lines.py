@@ -36,8 +36,7 @@ class _Shape:
     keys: dict[str, "_Shape"] = field(default_factory=dict)
     kinds: set[type] = field(default_factory=set)
     has_fractions: bool = False
-    item: "_Shape | None" = None  # of a list, from its first object for as long as it holds only small objects
-    has_other_lists: bool = False
+    item: "_Shape | None" = None  # the two ends of its lists, in the lines that were parsed
 
     def learn(self, value: Any) -> None:
         if value is not None:
@@ -48,24 +47,12 @@ class _Shape:
                     self.keys[key] = _Shape()
                     check_size(columns=len(self.keys))
                 self.keys[key].learn(inner)
-        elif type(value) is list and value and not self.has_other_lists:
-            self._learn_items(value)
+        elif type(value) is list and value:
+            self.item = self.item or _Shape()
+            for end in (value[0], value[-1]) if len(self.item.keys) <= MOST_ITEM_KEYS else ():
+                self.item.learn(end)
         elif type(value) is float and not value.is_integer():
             self.has_fractions = True
-
-    def _learn_items(self, items: list[Any]) -> None:
-        self.item = self.item or _Shape()
-        for each in items:
-            if type(each) is dict and len(each) <= MOST_ITEM_KEYS:
-                self.item.learn(each)
-            if type(each) is not dict or max(len(each), len(self.item.keys)) > MOST_ITEM_KEYS:
-                self.item, self.has_other_lists = None, True
-                return
-
-    @property
-    def objects(self) -> "_Shape | None":
-        """What its lists hold, if it is always a list of objects, such as an LLM's choices."""
-        return self.item if self.item and self.item.keys and self.kinds == {list} else None
 
     @property
     def is_mixed(self) -> bool:
@@ -77,8 +64,34 @@ class _Shape:
 
     def walk(self) -> Iterator["_Shape"]:
         yield self
-        for inner in (*self.keys.values(), *filter(None, [self.objects])):
+        for inner in self.keys.values():
             yield from inner.walk()
+
+    def lists(self, name: str = "", path: str = "$") -> Iterator[tuple[str, dict[str, str]]]:
+        """Each column that holds lists of objects, with the name and the JSON path of every field inside."""
+        for inner, *place in self._inner(name, path):
+            yield from inner.lists(*place)
+        if self._has_objects:
+            yield name, dict(self._paths(name, path))
+
+    @property
+    def _has_objects(self) -> bool:
+        is_list = self.kinds == {list}
+        return bool(is_list and self.item and self.item.kinds == {dict} and len(self.item.keys) <= MOST_ITEM_KEYS)
+
+    def _paths(self, name: str, path: str) -> Iterator[tuple[str, str]]:
+        if self.item and self._has_objects:
+            for place in records.places_read(self.item.keys):
+                yield from self.item._paths(f"{name}[{place}]", f"{path}[{place}]")
+        elif not self.keys:
+            yield name, path
+        for inner, *where in self._inner(name, path):
+            yield from inner._paths(*where)
+
+    def _inner(self, name: str, path: str) -> Iterator[tuple["_Shape", str, str]]:
+        for key, inner in self.keys.items():
+            if key and not set(key) & set("'\"\\"):  # which a path cannot spell
+                yield inner, records.joined(name, key), f"{path}['{key}']"
 
     def width(self) -> int:
         return sum(not each.keys for each in self.walk())
@@ -87,8 +100,6 @@ class _Shape:
         """Mostly text, so that 1, "1" and true may share a column."""
         if self.keys:
             return pl.Struct(self.schema())
-        if self.objects:
-            return pl.List(self.objects.dtype())
         return pl.Float64() if self.is_score else pl.String()
 
     def schema(self) -> dict[str, pl.DataType]:
@@ -97,9 +108,6 @@ class _Shape:
 
     def pattern(self, depth: int = 1) -> str:
         """Matches only values that teach nothing new and that Polars can read as they are. NaN is not among them."""
-        if self.kinds == {list} and not self.has_other_lists:
-            item = self.item.pattern(depth + 1).removesuffix("|null") if self.item else ""
-            return rf"\[{_SPACE}(?:{item}{_SPACE},?{_SPACE})*\]|null" if item else rf"\[{_SPACE}\]|null"
         if dict not in self.kinds:
             others = f"|true|false|{_STRING}" if self.kinds - {int, float} else ""
             lists = _lists(MAX_JSON_DEPTH - depth + 1) if list in self.kinds else ""
@@ -114,8 +122,6 @@ class _Shape:
     def conform(self, value: Any) -> Any:
         if type(value) is dict:
             return {key: self.keys[key].conform(inner) for key, inner in value.items()}
-        if self.objects and value:
-            return list(map(self.objects.conform, value))
         return {_OWN_VALUE: value} if self.keys and value is not None else value
 
 
@@ -132,16 +138,20 @@ def load(path: Path, scratch: Path) -> Sheet:
         raise InputError("broken_json")
     if has_nan or any(each.is_mixed for each in shape.walk()):
         path = _conformed(path, shape, scratch)
-    schema = shape.schema()
+    schema, inside = shape.schema(), dict(shape.lists())
+    whole = pl.scan_lines(path, name=records.LINE, glob=False).filter(pl.first().str.contains(_NOT_BLANK))
+
+    def beside(fields: pl.LazyFrame, lines: pl.LazyFrame) -> pl.LazyFrame:
+        return pl.concat([fields, lines], how="horizontal") if inside else fields
 
     def some(start: int, count: int) -> pl.LazyFrame:
         """To slice the file, Polars would fill every column for thousands of lines around these."""
-        chosen = pl.scan_lines(path, glob=False).filter(pl.first().str.contains(_NOT_BLANK)).slice(start, count)
-        return pl.scan_ndjson("\n".join(chosen.collect().to_series()).encode(), schema=schema)
+        chosen = whole.slice(start, count).collect()
+        return beside(pl.scan_ndjson("\n".join(chosen.to_series()).encode(), schema=schema), chosen.lazy())
 
     with path.open("rb") as file:  # not the path, since this reader takes run[1].json for a pattern
-        frame = pl.scan_ndjson(file, schema=schema)
-    return records.sheet_of(frame, length, part=some if shape.width() > WIDE else None)
+        frame = beside(pl.scan_ndjson(file, schema=schema), whole)
+    return records.sheet_of(frame, length, part=some if inside or shape.width() > WIDE else None, inside=inside)
 
 
 def _lines(path: Path) -> Iterator[pl.Series]:

@@ -1,6 +1,6 @@
 """A sheet from typed columns with names, as Parquet and JSON have them."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 import polars as pl
 
@@ -9,6 +9,7 @@ from bot.tables.formats.sheets import LONGEST_SAMPLED, Row, Sheet, as_rows, chec
 
 CELLS_CHEAP_TO_SEEK = 1_000_000
 ITEMS_SAMPLED = 100
+LINE = "\0line"  # a last column with each record as JSON, where fields are to be read from that
 AS_NUMBERS = " as numbers"  # a list of scores also stands as it is stored, since writing it out and back is slow
 
 
@@ -17,10 +18,12 @@ def sheet_of(
     length: int,
     unsampled: Collection[str] = (),
     part: Callable[[int, int], pl.LazyFrame] | None = None,  # a cheaper way to slice the frame
+    inside: Mapping[str, Mapping[str, str]] | None = None,  # for a list of objects, each field's path in LINE
 ) -> Sheet:
     """Nested fields become columns. Those named in `unsampled` are blank in the sample, so that it never reads them."""
-    schema = frame.collect_schema()
+    schema = frame.drop(LINE, strict=False).collect_schema()
     fields = [found for i, (name, dtype) in enumerate(schema.items()) for found in _fields(name, pl.nth(i), dtype)]
+    fields = [found for each in fields for found in _reached(*each, (inside or {}).get(each[0]))]
     if not fields:
         raise InputError("empty_file")
     check_size(rows=length, columns=len(fields))
@@ -70,6 +73,16 @@ def _fields(name: str, values: pl.Expr, dtype: object) -> Iterator[tuple[str, pl
             yield name, values.cast(pl.List(dtype.inner if _is_scores(dtype) else pl.String)), dtype
     elif dtype not in (pl.Binary, pl.Duration, pl.Object):
         yield name, values, dtype
+
+
+def _reached(
+    name: str, values: pl.Expr, dtype: object, paths: Mapping[str, str] | None
+) -> Iterator[tuple[str, pl.Expr, object]]:
+    """Polars is slow to read a list of objects as nested values, and as text it mangles their backslashes."""
+    if not paths:
+        yield name, values, dtype
+    for field, path in (paths or {}).items():
+        yield field, pl.col(LINE).str.json_path_match(path), pl.String
 
 
 def _is_scores(dtype: object) -> bool:
