@@ -51,6 +51,7 @@ def page(answer: Answer, checksums: Checksums = (), arrays: Sequence[str] = ()) 
         today=date.today().isoformat(),
         decision=decision,
         results=shaded,
+        has_intervals=not wording.model.rates,
         other_scores=other_scores,
         matrices=matrices(wording),
         slider=slider(wording),
