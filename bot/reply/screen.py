@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
+from bot.request import options
 from bot.wording.catalogue import Words
 
 WORDS_FOR_COUNTS = 130
@@ -67,8 +68,8 @@ def what_to_type(reply: Reply) -> str:
     say, sentences = Words(reply.language), []
     if reply.bar:
         sentences.append(say("reply.steps.type_bar", option=f"require={reply.bar[0].metric}:N%"))
-    typed = [f"{name}={value}" for step in reply.steps for name, value in step.changes.items() if value]
-    typed = [each for each in typed if each != "show=charts"]  # a terminal has --charts for that
+    typed = [" ".join(options.write(*each) for each in step.changes.items() if each[1]) for step in reply.steps]
+    typed = [each for each in typed if each not in ("", "show=charts")]  # a terminal has --charts for that
     if typed := typed + (["--all"] if reply.has_more else []):
         sentences.append(say("reply.steps.type_others", options=typed))
     return " ".join(sentences)
