@@ -17,7 +17,10 @@ def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
         WIDEST_MATRIX if wording.everything else CLASSES_ON_A_SCREEN
     ):
         return []
-    header = [wording.say("reply.matrix.corner"), *(shorten(name, LONGEST_COLUMN_NAME) for name in model.classes)]
+    header = [
+        wording.say("reply.matrix.corner"),
+        *(shorten(wording.label(name), LONGEST_COLUMN_NAME) for name in model.classes),
+    ]
     total = model.total
     rows = [
         [wording.label(name), *(wording.amount(model, cell, total) for cell in row)]
@@ -58,7 +61,9 @@ def confusions(wording: ReportWords) -> list[Piece]:
     if not model.confusions:
         return []
     key = "reply.classes.confused_share" if model.is_weighted else "reply.classes.confused"
-    listed = Bullets([wording.say(key, **dict(each)) for each in model.confusions])
+    listed = Bullets(
+        [wording.say(key, **dict(each) | {"predicted": wording.label(each.predicted)}) for each in model.confusions]
+    )
     return [Spare(Need.DETAIL if matrix(wording, model) else Need.FACT, [listed])]
 
 
