@@ -66,7 +66,7 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, plan: Plan) -> Bui
         sets, (truth, *guessed) = label_sets.numbered([cells[name] for name in sides], classes.code)
     else:
         truth = _codes(cells[ACTUAL], classes.code)
-    models = []
+    models, judging = [], []
     scores: list[str] = []
     notes: list[Note] = []
     for place, columns in enumerate(part.models):
@@ -85,7 +85,10 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, plan: Plan) -> Bui
         if columns.scores:
             model, used, about = _with_scores(model, cells, place, columns, truth, classes)
             scores, notes = scores + used, notes + about
+        judging.append(columns)
         models.append(replace(model, name=part.model_names[place]) if part.model_names else model)
+    if sure := [each.score_columns[0].name for each, m in zip(judging, models, strict=True) if _has_only_confidence(m)]:
+        notes.append(Note("confidence", {"names": sure}))
     dimensions, about_groups = _dimensions(cells, plan)
     tally = Tally(
         classes.names, classes.positive is not None, truth, size, models, dimensions, scale=classes.scale, sets=sets
@@ -95,6 +98,10 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, plan: Plan) -> Bui
     if WEIGHT in cells.columns:
         tally = replace(tally, weights=_weights(cells[WEIGHT].explode().to_numpy(), tally.size))
     return Built(tally, tuple(scores), (*notes, *about_groups))
+
+
+def _has_only_confidence(model: Model) -> bool:
+    return model.confidence is not None and model.scores is None and model.class_scores is None
 
 
 def _codes(column: pl.Series, code: Mapping[str, int]) -> Ints:
@@ -139,7 +146,7 @@ def _with_scores(
         return model, [found.name], [*found.notes, *_unless_a_cut(columns, found, classes.target)]
     if classes.target or not (columns.predicted and is_confidence(scores)):
         return model, [], []
-    return replace(model, confidence=first.explode().fill_null(0).to_numpy()), [], [Note("confidence", {"name": name})]
+    return replace(model, confidence=first.explode().fill_null(0).to_numpy()), [], []
 
 
 def _scores(

@@ -5,13 +5,11 @@ import math
 import numpy as np
 
 from metrics.inference import means
-from metrics.inference.comparison import unpaired
-from metrics.inference.intervals import ALPHA, wilson
+from metrics.inference.intervals import Z, wilson
 from metrics.inference.sample import Sample, sum_by
 from metrics.results.outputs import Deferral, Handover
 from metrics.tally import Bools, Floats, Ints
 
-SEED = 0
 SHARES_TRIED = np.arange(95, 15, -5) / 100
 SHARES_LISTED = (0.9, 0.7, 0.5)
 FEWEST_CASES = 60
@@ -38,12 +36,10 @@ def of(confidence: Floats, is_right: Bools, sample: Sample, target: float | None
     best = meeting[0] if meeting else max(usable, key=lambda at: right[at + 1] * wrong[0] - wrong[at + 1] * right[0])
     listed = sorted({min(usable, key=lambda at: abs(decided[at + 1] / decided[0] - s)) for s in SHARES_LISTED} - {best})
     chosen, *others = (_handover(cuts[at], passed > at, kind % 2 == 1, sample) for at in (best, *listed))
-    handed_over = means.share(kind[passed <= best] % 2 == 1, sample.only(passed <= best)).estimate
-    (lowest_gain, _), p = unpaired(chosen.accuracy, handed_over)
     return Deferral(
         rows=int(sample.rows.sum()),
         accuracy=means.share(kind % 2 == 1, sample).estimate,
-        helps=lowest_gain > 0 and p < ALPHA,
+        helps=_rises(choosing, chooser),
         target=target if meeting else None,
         chosen=chosen,
         others=others,
@@ -68,9 +64,9 @@ def _cuts(confidence: Floats) -> Floats:
 
 def _halves(kind: Ints, sample: Sample, kinds: int) -> list[tuple[Ints, Sample]]:
     """At random, with each subject on one side. The order of the rows decides nothing."""
-    random = np.random.default_rng(SEED)
+    rows = np.bincount(kind, minlength=kinds)
+    random = np.random.default_rng(rows)  # one fixed seed would tilt every file's halves the same way
     if sample.subjects is None and sample.weights is None:
-        rows = np.bincount(kind, minlength=kinds)
         first = random.binomial(rows, 0.5)
         return [(np.flatnonzero(half), Sample(half[half > 0])) for half in (first, rows - first)]
     if sample.subjects is not None:
@@ -79,6 +75,13 @@ def _halves(kind: Ints, sample: Sample, kinds: int) -> list[tuple[Ints, Sample]]
         chooses = np.empty(len(kind), dtype=bool)
         chooses[np.lexsort((sample.amounts, kind))] = random.random(len(kind)) < 0.5
     return [(kind[side], sample.only(side)) for side in (chooses, ~chooses)]
+
+
+def _rises(kind: Ints, sample: Sample) -> bool:
+    """Whether surer rows are right more often, beyond chance. It looks at no one cut, so choosing one costs nothing."""
+    step, is_right = (each - np.average(each, weights=sample.amounts) for each in np.divmod(kind, 2))
+    together = step * is_right / sample.amounts.sum()
+    return float(together @ sample.amounts) > Z * math.sqrt(sample.variance(together * sample.repeats))
 
 
 def _above_each_cut(kind: Ints, sample: Sample, cuts: int) -> tuple[Floats, Floats]:

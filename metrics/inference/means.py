@@ -45,7 +45,7 @@ def loss(terms: Numbers, sample: Sample, *, unseen: float) -> Figure:
     A few large terms make up much of a loss, so the upper end allows for one more case, of size `unseen`.
     """
     slope = _slope(terms, sample)
-    value, variance, extra = slope.value, sample.variance(slope.by_cell), unseen / _cases(sample)
+    value, variance, extra = slope.value, sample.variance(slope.by_cell), unseen / kish_size(sample)
     ends = (
         _gamma_quantile(value, variance + min(extra, value) ** 2, -Z),
         _gamma_quantile(value + extra, variance + extra**2, Z),
@@ -55,7 +55,7 @@ def loss(terms: Numbers, sample: Sample, *, unseen: float) -> Figure:
 
 def signed(terms: Numbers, sample: Sample) -> Figure:
     """An average of whole steps either way. As if one more case had erred each way, so that it never has no width."""
-    slope, cases = _slope(terms, sample), _cases(sample)
+    slope, cases = _slope(terms, sample), kish_size(sample)
     half = Z * math.sqrt(sample.variance(slope.by_cell) * (1 + 3 / cases) + 2 / cases**2)
     return Figure(Estimate.within(slope.value, (slope.value - half, slope.value + half)), sample, slope, terms)
 
@@ -66,8 +66,9 @@ def _slope(terms: Numbers, sample: Sample) -> Slope:
     return Slope(value, (terms - value) * (sample.repeats / total))
 
 
-def _cases(sample: Sample) -> float:
-    return max(sample.worth(np.ones(len(sample.rows), dtype=bool)), 1.0)
+def kish_size(sample: Sample) -> float:
+    """Kish's size. Subjects are allowed for in the variance."""
+    return max(float(sample.amounts.sum()) ** 2 / float(sample.squares.sum()) / sample.repeats, 1.0)
 
 
 def _gamma_quantile(mean: float, variance: float, z: float) -> float:

@@ -28,7 +28,7 @@ def log_loss(chances: Floats, sample: Sample, classes: int) -> Figure:
     if not chances.all():
         return Figure(Estimate(reason="certain_and_wrong"), sample)
     terms = np.abs(np.log(chances))
-    return means.loss(terms, sample, unseen=max(float(terms.max()) / 2, math.log(classes)))
+    return means.loss(terms, sample, unseen=max(float(terms.max()), math.log(classes)))
 
 
 def macro_auc(scores: ClassScores, actual: Ints, sample: Sample) -> Figure:

@@ -75,7 +75,10 @@ class Matches:
         by_kind[:, TP], by_kind[:, FP], by_kind[:, FN] = by_hit + by_actual + by_predicted, by_predicted, by_actual
         slope = Slope(value, sum_by(cell, by_kind[0 if average == "micro" else label, kind], len(self.actual)))
         variance, rows = self.sample.variance(slope.by_cell), self._exact.size or 0.0
-        if average == "micro":  # rows with no labels tell nothing about it
+        if average == "micro" and 0 < value < 1:  # it is worth no more than the labels under its line
+            under = {"precision": predicted, "recall": actual, "f1": actual + predicted}[score]
+            rows = under * means.kish_size(self.sample) * self.sample.repeats / float(self.sample.amounts.sum())
+        elif average == "micro":  # with no spread to go by, than the rows that have any
             rows = max(self.sample.worth(np.bincount(cell, minlength=len(self.actual)) > 0), 1.0)
         return Figure(many_classes.with_interval(key, value, variance, self._label_sizes, rows), self.sample, slope)
 

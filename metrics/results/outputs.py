@@ -40,7 +40,7 @@ class Deferral(Frozen):
 
     rows: int  # in that other half
     accuracy: Estimate  # if it decides them all
-    helps: bool  # it is right more often above the chosen cut than below it, beyond chance
+    helps: bool  # in the half that chose, it is right more often when it is surer, beyond chance
     target: float | None = None  # the bar on accuracy that the cut was chosen to meet
     chosen: Handover
     others: list[Handover]

@@ -77,5 +77,5 @@ def test_near_misses_beat_far_ones_at_equal_accuracy(score):
         (pair,) = score(table, ORDER, f"metric={metric}")["comparisons"]
         assert (pair["winner"], pair["paired"]) == ("pred_near", True)
     reply = score(table, ORDER, "require=mae:0.6,qwk:0.7", "by=side")
-    assert reply["verdict"]["models"] == {"pred_near": "passes", "pred_far": "fails"}
+    assert reply["verdict"]["models"] == {"pred_near": "passes", "pred_far": "cannot_tell"}
     assert reply["models"][1]["groups"][0]["metrics"]["within_one"]["value"] == (abs(TRUTH - GUESS) <= 1)[::2].mean()

@@ -28,6 +28,7 @@ def arrange(plan: Plan, table: Table, columns: Sequence[Column], given: Given, *
     named = {option: next(iter(found), None) for option, found in given.roles.items()}
     if clash := next((column for column in given.columns if column in used), None):
         raise InputError("role_is_used", name=clash.name)
+    table = replace(table, rows=plan.with_made_columns(table.rows))
     clues = StructureClues(free, plan.actual, outputs, Survey(table, given.filters), named.get("id"))
     plan = replace(
         plan,

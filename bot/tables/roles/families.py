@@ -187,4 +187,5 @@ def _says_output(text: str) -> bool:
 def _is_sorted(figures: Floats) -> bool:
     """As the confidences of ranked guesses are, which belong to no fixed class."""
     figures = figures[number_lists.complete(figures)]
-    return len(figures) >= ROWS_TO_SHOW_A_RANKING and bool((figures[:, :-1] >= figures[:, 1:]).all())
+    varies = len(figures) >= ROWS_TO_SHOW_A_RANKING and (figures != figures[0]).any()  # unlike a baseline's
+    return bool(varies and (figures[:, :-1] >= figures[:, 1:]).all())

@@ -15,7 +15,7 @@ from bot.tables import label_sets, labels, names, number_lists
 from bot.tables.label_sets import BETWEEN
 from bot.tables.names import Hint, Role
 from bot.tables.plan import ModelColumns, Plan
-from bot.tables.profiles import Column
+from bot.tables.profiles import Column, without
 from bot.tables.roles.families import LOGITS, adds_up
 from metrics.tally import Floats
 
@@ -119,11 +119,16 @@ def _written(array: pl.Series, spelt: Sequence[str], cut: float) -> pl.Series:
 
 def _in_columns(truths: Sequence[Column], outputs: Sequence[Column], *, is_named: bool) -> list[Side]:
     predictions = [column for column in outputs if column.hint.role in _OUTPUTS or column.hint.says(names.MODEL)]
+    marked = {_label_words(column) for column in truths if column.hint.role in (Role.ACTUAL, Role.LABEL)}
+    bare = (column for column in without(outputs, predictions) if _label_words(column) in marked)
+    predictions += [column for column in bare if column.has_fractions and column.is_chance]  # joy, beside true_joy
     if len(predictions) < FEWEST_LABELS:
         return []
     by_words: dict[tuple[str, ...], Column] = {}
-    for column in sorted(truths, key=lambda column: column.hint.role is not Role.ACTUAL):
-        if (is_named or column not in predictions) and _names_a_label(column) and _is_yes_or_no(column):
+    for column in sorted(
+        without(truths, () if is_named else predictions), key=lambda c: c.hint.role is not Role.ACTUAL
+    ):
+        if _names_a_label(column) and _is_yes_or_no(column):
             by_words.setdefault(_label_words(column), column)
     models: dict[tuple[tuple[str, ...], bool], dict[Column, Column]] = defaultdict(dict)
     for column in predictions if len(by_words) >= FEWEST_LABELS else ():
