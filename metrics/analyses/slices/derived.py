@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from metrics.analyses.slices.counting import FEWEST_CASES
 from metrics.analyses.slices.features import Feature
 from metrics.outcomes import Outcomes
 from metrics.tally import Ints
@@ -23,7 +24,7 @@ class Echoes:
         return self._follows_a_label(feature) or self._gives_mistakes_away(feature) or self._follows_the_score(feature)
 
     def _follows_a_label(self, feature: Feature) -> bool:
-        if self._outcomes.classes is None:  # sets of labels may be nearly as many as rows
+        if self._outcomes.classes is None or len(feature.codes) < 2 * FEWEST_CASES:
             return False
         for labels in (self._outcomes.actual, self._outcomes.predicted):
             table = _table(labels, feature)
@@ -33,6 +34,8 @@ class Echoes:
 
     def _gives_mistakes_away(self, feature: Feature) -> bool:
         """Within a class, as a column of ticks does, or one that is filled only for flagged rows."""
+        if np.count_nonzero(self._outcomes.is_wrong) < FEWEST_CASES:  # so few may be set apart by luck
+            return False
         table = _table(self._class_and_result, feature, 2 * len(self._outcomes.tally.classes))
         by_class = table.reshape(-1, 2, feature.width)
         return _disagreement(by_class.swapaxes(1, 2)) < OF_A_TICK * _disagreement(by_class.sum(axis=2))
