@@ -28,6 +28,7 @@ class World:
     positives: float = 0.2
     missed: float = 0.15
     weights: str = ""
+    unflagged: tuple[float, ...] = (1, 1, 1)  # how many such rows each sampled one stands for, on each platform
     subjects: int = 0
     alike: float = 0.3  # the correlation between two mistakes of one subject
     repeats: int = 1
@@ -46,7 +47,9 @@ WORLDS = {
     "five classes": World(classes=5),
     "skewed weights": World(weights="skewed"),
     "weights by region": World(weights="region"),
-    "flagged rows oversampled": World(weights="flags"),
+    "flagged rows oversampled": World(weights="flags", unflagged=(3, 3, 3)),
+    "flagged rows oversampled 20 times": World(weights="flags", unflagged=(20, 20, 20), missed=0.3, planted=0.9),
+    "flagged rows oversampled unevenly": World(weights="flags", unflagged=(2, 20, 8)),
     "1,000 subjects": World(subjects=1000),
     "200 subjects": World(subjects=200),
     "200 subjects, a little alike": World(subjects=200, alike=0.05),
@@ -71,14 +74,16 @@ def draw(world, random, *, planted):
 
     actual, usual = _classes(world, random, columns["hour"])
     rate = np.where(inside & ((actual == 0) | (world.classes > 2)) & planted, world.planted, usual)
-    luck = random.random(rows)
+    if_cleared = np.array(world.unflagged)[columns["platform"]]
+    odds = rate / (1 - rate) * np.where(actual == 0, 1 / if_cleared, if_cleared)  # among the rows that were sampled
+    rate, luck = odds / (1 + odds), random.random(rows)
     if world.subjects:  # a row takes its subject's luck with this chance, which leaves each row's own rate as it is
         luck = np.where(random.random(rows) < world.alike**0.5, random.random(rows)[subject], luck)
     predicted = np.where(luck < rate, (actual + 1) % world.classes, actual)
     weights = {
         "skewed": random.lognormal(size=rows),
         "region": np.array([1.0, 20.0, 4.0])[columns["platform"]],
-        "flags": np.where(predicted == 0, 1.0, 3.0),
+        "flags": np.where(predicted == 0, 1.0, if_cleared),
     }.get(world.weights)
 
     again = np.tile(np.arange(rows), world.repeats)

@@ -25,10 +25,15 @@ class ListedRows:
     listing: Listing
     frame: "pl.DataFrame"  # the user's own columns as written, the most confident row first
     telling: tuple[str, ...] = ()  # the columns that say most about a row, for the few that a reply shows
+    id: str | None = None  # the column that names a case or a person
 
     @property
     def file_name(self) -> str:
         return f"{self.listing.kind}.csv"
+
+    @property
+    def different_ids(self) -> int:
+        return self.frame[self.id].n_unique() if self.id else self.frame.height
 
     def first(self, count: int) -> list[tuple[str | None, ...]]:
         """In the telling columns."""

@@ -8,7 +8,7 @@ import polars as pl
 from bot.errors import InputError, Question
 from bot.listed import Contacts, ListedRows
 from bot.request.request import Request
-from bot.tables import unlabelled, written
+from bot.tables import new_rows, unlabelled, written
 from bot.tables.features import features_of
 from bot.tables.formats import files
 from bot.tables.judged import Judged, judged_by
@@ -100,14 +100,15 @@ def _listed(kind: Listed, request: Request, judged: Judged, outcomes: Outcomes, 
     if kind != "mistakes" and not judged.tally.two_class:
         raise Question("which_to_find", option="positive", choices=list(judged.classes.known.values()))
     new = unlabelled.beside(judged, request.table) if kind == "flagged" else None
-    if new and listing.is_cohort(len(new.places), judged.tally.rows, goal):
+    came_apart = any(note.code == new_rows.NOTE for note in source.notes)
+    if new and (came_apart or listing.is_cohort(len(new.places), judged.tally.rows, goal)):
         return _contacts(new, source, plan, goal, outcomes, name)
     rows = listing.rows_of(kind, outcomes)
     order = listing.confidence(outcomes, rows)
     passed_over = len(new.places) if new else 0
     found = Listing(kind=kind, total=len(rows), model=name, is_ranked=order is not None, passed_over=passed_over)
     frame = written.lines(source.table, judged.places[rows], order)
-    return ListedRows(found, frame, _telling(frame, source, plan, [plan.actual, *judged.columns.columns]))
+    return _shown(found, frame, source, plan, [plan.actual, *judged.columns.columns])
 
 
 def _contacts(
@@ -117,14 +118,17 @@ def _contacts(
     scores = None if new.output.scores is None else new.output.scores[rows]
     found = Listing(kind="flagged", total=len(rows), model=name, no_outcome=about, is_ranked=scores is not None)
     frame = written.lines(source.table, new.places[rows], scores)
-    return ListedRows(found, frame, _telling(frame, source, plan, new.columns.columns))
+    return _shown(found, frame, source, plan, new.columns.columns)
 
 
-def _telling(frame: pl.DataFrame, source: Source, plan: Plan | None, results: list[Column]) -> tuple[str, ...]:
-    """What names a row, then its result, and with any room left its first other columns."""
+def _shown(found: Listing, frame: pl.DataFrame, source: Source, plan: Plan | None, results: list[Column]) -> ListedRows:
+    """A reply shows what names a row, then its result, and with any room left its first other columns."""
     naming = [plan.id] if plan and plan.id else list(filter(structure.is_id, source.columns))
     playing = {column for _, column in plan.roles()} if plan else set()
     others = [each for each in source.columns if each not in playing and each.hint.role is Role.OTHER]
-    first = next((each.name for each in naming if each.name in frame.columns), frame.columns[0])
-    shown = [first, *(each.name for column in (*results, *others) for each in column.in_file)]
-    return tuple(name for name in dict.fromkeys(shown) if name in frame.columns)[:TELLING_COLUMNS]
+    named_by = next((each.name for each in naming if each.name in frame.columns), None)
+    if any(not each.sources for each in results[1:]):  # a prediction says more than the first few classes' chances
+        results = [each for each in results if len(each.in_file) <= 2]
+    shown = [named_by or frame.columns[0], *(each.name for column in (*results, *others) for each in column.in_file)]
+    telling = tuple(name for name in dict.fromkeys(shown) if name in frame.columns)
+    return ListedRows(found, frame, telling[:TELLING_COLUMNS], named_by)

@@ -18,7 +18,8 @@ class Outcomes:
 
     @classmethod
     def of(cls, tally: Tally, threshold: Threshold | None) -> Self:
-        return cls(tally, threshold.value if threshold else None)
+        """The cut as the reply gives it, which flags the same rows."""
+        return cls(tally, threshold.rounded if threshold else None)
 
     @property
     def scores(self) -> Floats | None:

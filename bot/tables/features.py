@@ -22,7 +22,7 @@ from metrics.results.slices import Skipped
 from metrics.tally import Ints
 
 MOST_COLUMNS, FEWEST_COLUMNS = 1_000, 20
-MOST_CELLS = 500_000_000  # a byte each
+MOST_CELLS = 250_000_000  # a byte each
 CELLS_HELD_AS_TEXT = 15_000_000  # a larger table is read twice
 SAMPLE_ROWS, SAMPLE_CELLS = 50_000, 2_000_000
 PROFILED_ROWS = 500
@@ -66,12 +66,7 @@ def features_of(judged: Judged) -> tuple[list[Feature], dict[str, Skipped]]:
     count = min(SAMPLE_ROWS, SAMPLE_CELLS // len(free), len(judged.places))
     sampled = np.random.default_rng(0).choice(np.sort(judged.places), count, replace=False)
     sample = pl.concat(written.batches(rows, sampled))
-    if not all(column.distinct for column in free):  # a join leaves them out of the table's own sample
-        own = Table([column.name for column in free], rows, as_rows(sample.head(PROFILED_ROWS)), sample.height)
-        free = [
-            old if old.distinct else replace(new, index=old.index) for old, new in zip(free, profile(own), strict=True)
-        ]
-    found = {column: _coding(column, sample[column.id]) for column in free}
+    found = {column: _coding(column, sample[column.id]) for column in _profiled(free, sample)}
     skipped |= {column.name: why for column, why in found.items() if isinstance(why, str)}
     codings = {column.id: each for column, each in found.items() if isinstance(each, _Coding)}
     return _coded(rows.select(list(codings)), codings, judged.places) if codings else [], skipped
@@ -89,6 +84,15 @@ def _ruled_out(column: Column, plan: Plan) -> Skipped | None:
     is_person = structure.is_subject(column) and (hint.says(structure.ID) or len(column.distinct) > FEW_VALUES)
     is_many = structure.is_id(column) and not hint.says(structure.CLUSTER) and len(column.distinct) > FEW_VALUES
     return "id" if is_person or is_many or column.is_numbering else None
+
+
+def _profiled(columns: list[Column], sample: pl.DataFrame) -> list[Column]:
+    """A join leaves most features out of its table's own sample."""
+    if all(column.distinct for column in columns):
+        return columns
+    table = Table([each.name for each in columns], sample.lazy(), as_rows(sample.head(PROFILED_ROWS)), sample.height)
+    pairs = zip(columns, profile(table), strict=True)
+    return [old if old.distinct else replace(new, index=old.index) for old, new in pairs]
 
 
 def _coding(column: Column, sample: pl.Series) -> _Coding | Skipped:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.request.request import TableOptions
 from bot.tables import labels, positives
+from bot.tables.answers.candidates import Candidates
 from bot.tables.names import Role
 from bot.tables.orientation import Target
 from bot.tables.plan import ModelColumns, Scores
@@ -22,6 +23,8 @@ def model_among(columns: Sequence[Column], asked: TableOptions, wanted: Wanted) 
     outputs = outputs or [each for each in columns if each.is_chance and each.has_fractions]
     scored = [each for each in outputs if each.is_numeric and (each.has_fractions or not _is_prediction(each))]
     guesses = [each for each in without(outputs, scored) if typed or _is_prediction(each)]
+    # Answers in sentences are read by the truth's classes, and there are none.
+    guesses = [each for each in guesses if not any(map(Candidates.is_wordy, each.distinct))]
     ask("which_to_list", "predicted", [each.name for each in guesses])
     predicted = next(iter(guesses), None)
     target = _target(predicted, wanted) if predicted else Target(labels.key(wanted.asked or "1"), True, "1")

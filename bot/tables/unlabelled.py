@@ -48,7 +48,10 @@ def beside(judged: Judged, asked: TableOptions) -> Unlabelled | None:
         rows = rows.filter(filters.is_one_of(pl.col(SPLIT), plan.split.wanted))
     for key in map(cells.stacked, range(len(plan.stack))):
         rows = rows.filter(filters.is_one_of(pl.col(key), [judged.part.frame[key][0]]))
-    columns = ModelColumns(judged.columns.predicted, None if scores is None else judged.columns.scores)
+    predicted = judged.columns.predicted
+    if predicted and scores is not None and (rows[cells.predicted(judged.position)] == "").all():
+        predicted = None  # the new rows were scored, but not yet cut
+    columns = ModelColumns(predicted, None if scores is None else judged.columns.scores)
     new, old = (_of_model(each, judged.position, columns) for each in (rows, judged.part.frame))
     if new.is_empty():
         return None

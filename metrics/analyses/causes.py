@@ -7,6 +7,7 @@ from metrics.measures.ranking import Ranking
 from metrics.outcomes import Outcomes
 from metrics.report import Metrics, ModelReport
 from metrics.results.slices import Cause
+from metrics.values import Estimate
 
 EXPLAINED = ("precision", "recall", "specificity")
 POOR, POOR_IF_ASKED = 0.6, 0.8
@@ -50,6 +51,8 @@ def _bad_cut(outcomes: Outcomes, model: ModelReport, key: str, goal: Goal) -> Ca
     if is_chosen or (better := _better_cut(outcomes, model, goal)) is None:
         return None
     cut, metrics = better
+    if (metrics.get("f1", Estimate()).value or 0) < (model.in_use("f1").value or 0) + GAIN_THAT_MATTERS:
+        return None  # it would only trade one kind of mistake for the other
     other, now = "precision" if key == "recall" else "recall", model.in_use(key).value or 0.0
     value, price = metrics[key], metrics[other].value
     if value.value is None or price is None or value.value < now + GAIN_THAT_MATTERS or (value.low or 0) <= now:
@@ -66,7 +69,4 @@ def _better_cut(outcomes: Outcomes, model: ModelReport, goal: Goal) -> tuple[flo
         return None
     ranking = Ranking.of(outcomes.scores, outcomes.tally.row_is_positive, Sample.by_row(outcomes.tally))
     best = cuts.choose(ranking, Goal(cut=Cut(threshold="best"), prevalence=goal.prevalence), None, lambda: ranking)
-    f1, now = (best.held_out or {}).get("f1"), model.in_use("f1").value or 0.0
-    if not (best.held_out and f1) or (f1.value or 0) < now + GAIN_THAT_MATTERS:
-        return None
-    return best.rounded, best.held_out
+    return (best.rounded, best.held_out) if best.held_out else None

@@ -92,10 +92,23 @@ def test_the_unlabelled_rows_of_a_scored_file_are_the_ones_listed(gap):
     assert found.reply.title == "40 students to contact"
 
 
+def test_new_rows_need_no_label_where_they_have_a_score():
+    table, _ = two_years(0)
+    labels = [*(table["score"][:600] >= 0.5).astype(int), *[""] * 200]
+    assert ids(answered("list=flagged top=9", table | {"predicted": labels})) == ids(
+        answered("list=flagged top=9", table)
+    )
+
+
+def test_a_list_says_if_it_names_someone_twice():
+    found = answered("top=4", {"student_id": [1, 2, 1, 3, 1, 4, 5, 6, 7, 8], "risk_score": CHANCE})
+    assert "only 2 different values of “student_id”" in words(found)
+
+
 def test_a_tuned_cut_comes_from_the_known_rows():
     table, _ = two_years(0)
     found = answered("list=flagged min-recall=80%", table)
-    assert found.rows.listing.total == sum(table["score"][600:] >= found.wording.model.threshold.value)
+    assert found.rows.listing.total == sum(table["score"][600:] >= found.wording.model.threshold.rounded)
 
 
 def test_the_range_holds_the_number_that_turn_out_right():

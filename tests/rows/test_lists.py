@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from bot.errors import InputError, Question
 from bot.reply.parts import Grid
 from tests.rows.answers import answered, ids, lines, saved, step, words
-from tests.samples import ACTUAL, CHANCE, PREDICTED, opposite, scored_rows
+from tests.samples import ACTUAL, CHANCE, PREDICTED, named, opposite, scored_rows
 
 IDS = [f"{i:03d}" for i in range(10)]
 SCORED = {"id": IDS, "actual": ACTUAL, "score": CHANCE}
@@ -133,6 +133,20 @@ def test_class_probabilities_go_by_the_chance_of_the_wrong_answer():
     found = answered("list=mistakes", {"id": IDS[:6], "actual": PETS["actual"], **chances})
     assert ids(found) == ["003", "005", "001"]
     assert found.rows.frame.columns == ["id", "actual", *chances]
+
+
+def test_a_set_of_labels_is_a_mistake_unless_it_is_the_same_set():
+    truth = ["joy|love", "fear", "joy|fear", "love", "fear|love", "joy"]
+    guess = ["love|joy", "fear|joy", "joy", "love", "love|fear", "joy"]
+    sets = {"id": IDS[:6], "actual": truth, "predicted": guess}
+    assert ids(answered("list=mistakes", sets)) == ["001", "002"]
+    assert ids(answered("list=misses positive=fear", sets)) == ["002"]
+
+
+def test_a_language_models_answers_are_judged_by_their_label_and_listed_as_written():
+    said = [f"The answer is {'spam' if each else 'ham'}. It is case {at}." for at, each in enumerate(PREDICTED)]
+    found = answered("list=false_alarms", {"id": IDS, "actual": named(ACTUAL, "ham", "spam"), "response": said})
+    assert [line["response"] for line in lines(found)] == [said[1], said[3]]
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1", "＝1"])

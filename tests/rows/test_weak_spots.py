@@ -166,6 +166,21 @@ def test_among_many_classes_more_of_a_hard_class_is_no_spot():
     assert spots(found) == [[ANDROID, EVENING]]
 
 
+@pytest.mark.parametrize("shape", ["sets", "chances", "grades", "answers"])
+def test_other_kinds_of_output_are_searched_alike(shape):
+    random, table = np.random.default_rng(1), {name: world()[name] for name in ("platform", "hour")}
+    actual = random.integers(3, size=ROWS)
+    guess = (actual + (random.random(ROWS) < np.where(evenings(table), 0.7, 0.1))) % 3
+    words = np.array(["joy|love", "love", "fear|joy"] if shape == "sets" else ["low", "medium", "high"])
+    chances = random.dirichlet([1, 1, 1], ROWS) / 3 + np.eye(3)[guess] * 2 / 3
+    output = {
+        "chances": {f"prob_{word}": chances[:, at] for at, word in enumerate(words)} | {"gap": np.ptp(chances, axis=1)},
+        "answers": {"response": [f"The answer is {word}. It is case {at}." for at, word in enumerate(words[guess])]},
+    }.get(shape, {"predicted": words[guess]})
+    text = "by=auto order=low,medium,high" if shape == "grades" else "by=auto"
+    assert spots(answered(text, table | {"actual": words[actual]} | output)) == [[ANDROID, EVENING]]
+
+
 def test_a_wide_file_says_what_was_paired():
     table = world(weak=evenings, **{f"x{i}": list("abc") for i in range(30)})
     found = answered("by=auto", table)

@@ -21,6 +21,8 @@ LONGEST_CELL = 32
 
 def title(say: Words, found: Listing) -> str:
     kind = "contacts" if found.no_outcome else found.kind
+    if found.no_outcome and found.no_outcome.tied and not found.total:
+        return say("rows.title.tied")
     return say(f"rows.title.{kind}" if found.total else f"rows.none.{kind}", total=found.total)
 
 
@@ -29,7 +31,7 @@ def section(wording: ReportWords, rows: ListedRows, *, has_title: bool) -> list[
     sentences = [] if has_title else [f"{title(say, found)}."]
     if len(wording.report.models) > 1:
         sentences.insert(0, say("rows.of_task" if wording.report.advice.tasks else "rows.of_model", name=found.model))
-    sentences += [*_about_contacts(say, found), *_about_counts(wording, rows)]
+    sentences += [*_about_contacts(say, rows), *_about_counts(wording, rows)]
     if found.is_ranked and found.total and found.kind != "flagged":
         sentences.append(say("rows.wrong_labels"))
     most = ROWS_UNDER_MORE if wording.everything else ROWS_SHOWN
@@ -45,7 +47,7 @@ def without_outcomes(say: Words, contacts: Contacts, *, everything: bool) -> Rep
         option = options.write("actual", contacts.could_be_truth)
         notes.append(say("rows.could_be_truth", name=contacts.could_be_truth, option=option))
     parts = [
-        *_shown(say, contacts.rows, _about_contacts(say, found), ROWS_UNDER_MORE if everything else ROWS_SHOWN),
+        *_shown(say, contacts.rows, _about_contacts(say, contacts.rows), ROWS_UNDER_MORE if everything else ROWS_SHOWN),
         *([Bullets(notes)] if notes else []),
         Text(say("rows.read", file=contacts.file, name=contacts.column), "note"),
     ]
@@ -77,13 +79,16 @@ def _awaits_outcomes(reading: Reading) -> bool:
     return blank >= SHARE_OF_A_COHORT * (blank + reading.used)
 
 
-def _about_contacts(say: Words, found: Listing) -> list[str]:
+def _about_contacts(say: Words, rows: ListedRows) -> list[str]:
+    found = rows.listing
     if (about := found.no_outcome) is None:
         return []
     chosen = "by_label" if about.threshold is None else "by_score" if found.total else "none_reach"
     sentences = [say(f"rows.contacts.{chosen}", rows=about.rows, cut=about.threshold)]
+    if rows.different_ids < rows.frame.height:
+        sentences.append(say("rows.contacts.recur", count=rows.different_ids, name=rows.id))
     if about.tied:
-        sentences.append(say("rows.contacts.tied", rows=about.tied))
+        sentences.append(say("rows.contacts.tied", rows=about.tied, option=f"top={found.total + about.tied}"))
     if (expected := about.expected) and found.total:
         ends = {name: round(getattr(expected, name)) for name in ("value", "low", "high")}
         sentences.append(say("rows.contacts.expected", **ends))

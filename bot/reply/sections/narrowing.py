@@ -29,4 +29,4 @@ def digits(number: float) -> Decimal:
 
 
 def _word(text: str) -> str:
-    return text if re.fullmatch(r"\w+", text) else quoted(text)
+    return text if re.fullmatch(r"\w[\w.-]*", text) else quoted(text)

@@ -45,10 +45,11 @@ def section(wording: ReportWords, model: ModelReport, *, has_title: bool) -> lis
         opening.append(_could_hide(say, search))
     pieces: list[Piece] = [Text(" ".join(opening))] if opening else []
     if slices:
-        pieces += [Bullets([_spot(say, model, each) for each in slices])]
+        first, *later = slices
+        in_brief = Bullets([_spot(say, model, first), *(_in_brief(say, each) for each in later)])
+        pieces += [Spare(Need.WARNING, [Bullets([_spot(say, model, each) for each in slices])], [in_brief])]
         pieces += [Spare(Need.FACT, [Text(" ".join(causes))])] if causes else []
-    in_brief, in_full = _covered(say, search, _REASONS[:3]), _covered(say, search, _REASONS)
-    return [*pieces, Spare(Need.DETAIL, in_full, in_brief)]
+    return [*pieces, Spare(Need.DETAIL, _covered(say, search, _REASONS), _covered(say, search, _REASONS[:3]))]
 
 
 def steps(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Choice]:
@@ -84,6 +85,12 @@ def _spot(say: Words, model: ModelReport, spot: Slice) -> str:
     is_counted = not (model.sampling and (model.sampling.weighted or model.sampling.repeats > 1))
     figures = {"mistakes": spot.mistakes, "every": spot.all_mistakes, "share": spot.share}
     return say(f"spots.{'counted' if is_counted else 'share'}.{spot.metric}", spot=sentence, **figures)
+
+
+def _in_brief(say: Words, spot: Slice) -> str:
+    value, rest = _rates(say, spot.value, spot.rest)
+    where = [_briefly(say, each) for each in spot.conditions]
+    return say(f"spots.in_brief.{spot.metric}", where=where, value=value, rest=rest)
 
 
 def _rates(say: Words, *rates: float) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from metrics.analyses import privacy
 from metrics.analyses.slices.counting import Candidate, Cases, Contrast, Counter
 from metrics.analyses.slices.features import Feature
-from metrics.analyses.slices.testing import Design, blind_spot, p_value
+from metrics.analyses.slices.testing import Design, blind_spot
 from metrics.goal import Goal
 from metrics.inference.intervals import ALPHA
 from metrics.inference.sample import Sample
@@ -102,7 +102,8 @@ class _Round:
         """With the merit that is left once the sampling is allowed for, or None if it could be chance."""
         inside = _inside(self.cases, candidate)
         contrast = self._design.contrast(inside)
-        if p_value(contrast) > self.levels[len(candidate.terms) - 1] or not _are_crowds(self.cases, inside):
+        level = self.levels[len(candidate.terms) - 1]
+        if self._design.p_value(inside, contrast) > level or not _are_crowds(self.cases, inside):
             return None
         lost = Contrast.of(self.cases.within(inside), self.cases.total).deviance - contrast.deviance
         return candidate._replace(merit=candidate.merit - float(lost))

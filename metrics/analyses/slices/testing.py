@@ -1,6 +1,7 @@
 """Whether a candidate does worse than the rest by more than chance, among all the candidates that there are."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from statistics import NormalDist
 
@@ -11,6 +12,7 @@ from metrics.analyses.slices.counting import Cases, Contrast
 from metrics.results.slices import Blind, Mistake
 from metrics.tally import Bools
 
+FEWEST_WEIGHED = 10  # rows of one result, to show their own typical weight
 POWER = 0.9
 SHARES_THAT_COULD_HIDE = (0.1, 0.25, 0.5)
 
@@ -31,22 +33,48 @@ class Design:
         """The design effect: the larger of what all the cases lead one to expect, and what these rows show."""
         cases, sample = self._cases, self._cases.sample
         if sample.subjects is None:
-            return self._of_weights * sample.repeats
+            return self._of_weights(rows) * sample.repeats
         subjects, weights, wrong = sample.subjects[rows], cases.weights[rows], cases.is_wrong[rows]
         squares, rate = float(weights @ weights), float(np.average(wrong, weights=weights))
         crowding = float(np.square(np.bincount(subjects, weights)).sum()) / squares
-        expected = self._of_weights * (1 + self._correlation * (crowding - 1))
+        expected = self._of_weights(rows) * (1 + self._correlation * (crowding - 1))
         spread = float(np.square(np.bincount(subjects, weights * (wrong - rate))).sum())
         return max(expected, spread / (squares * rate * (1 - rate)) if 0 < rate < 1 else 1.0)
 
+    def p_value(self, inside: Bools, contrast: Contrast) -> float:
+        """Under weights it must also pass without them, since a few heavy rows can upset any effective size."""
+        unweighted = self._unweighted
+        return max(_fisher(contrast), _fisher(unweighted.contrast(inside)) if unweighted else 0.0)
+
     @cached_property
-    def _of_weights(self) -> float:
-        """Kish's size is too large where the rarer result has the heavier weights."""
+    def _unweighted(self) -> "Design | None":
+        sample = replace(self._cases.sample, weights=None, squared_weights=None)
+        return None if self._cases.sample.weights is None else Design(replace(self._cases, sample=sample))
+
+    def _of_weights(self, rows: Bools) -> float:
+        """Kish's size overrates rows that happen to lack the heavier result, as when only flags were oversampled."""
         cases = self._cases
-        if cases.sample.weights is None:
+        if cases.sample.weights is None or not 0 < cases.rate < 1:
             return 1.0
-        expected = float(cases.sample.squares @ (cases.usual * (1 - cases.usual)))
-        return max(float(cases.sample.squares @ (cases.is_wrong - cases.usual) ** 2) / (expected or 1), 1.0)
+        (wrong, right), (usual_wrong, usual_right) = self._typical_weights(rows), self._usual_weights
+        if np.count_nonzero(rows & cases.is_wrong) < FEWEST_WEIGHED:
+            wrong = max(wrong, right * usual_wrong / usual_right)
+        elif np.count_nonzero(rows & ~cases.is_wrong) < FEWEST_WEIGHED:
+            right = max(right, wrong * usual_right / usual_wrong)
+        return max((wrong * (1 - cases.rate) + right * cases.rate) / self._typical_weight(rows), 1.0)
+
+    @cached_property
+    def _usual_weights(self) -> tuple[float, float]:
+        return self._typical_weights(np.ones(len(self._cases.is_wrong), dtype=bool))
+
+    def _typical_weights(self, rows: Bools) -> tuple[float, float]:
+        """Among the mistakes, and among the rest."""
+        is_wrong = self._cases.is_wrong
+        return self._typical_weight(rows & is_wrong), self._typical_weight(rows & ~is_wrong)
+
+    def _typical_weight(self, rows: Bools) -> float:
+        weights = self._cases.weights[rows]
+        return float(weights @ weights / weights.sum()) if len(weights) else 0.0
 
     @cached_property
     def _correlation(self) -> float:
@@ -63,7 +91,7 @@ class Design:
         return min(max(found / most, 0.0), 1.0) if most > 0 else 0.0
 
 
-def p_value(contrast: Contrast) -> float:
+def _fisher(contrast: Contrast) -> float:
     """Fisher's exact test. Sizes that are not whole are rounded against the candidate."""
     size, rest_size = (math.floor(each + 1e-6) for each in (contrast.size, contrast.rest_size))
     wrong, rest_wrong = math.floor(contrast.inside * size + 1e-6), math.ceil(contrast.rest * rest_size - 1e-6)
