@@ -18,7 +18,6 @@ LAST_SHORT_YEAR = 68  # 68 is 2068 and 69 is 1969, as in strptime
 EXCEL_DAYS_TO_1970 = 25_569
 SECONDS_A_DAY = 86_400
 LONGEST_IN_DIGITS = 11  # 31/12/2026, and the character that ends it
-LONGEST = 60
 EVERY = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y"}  # as Polars writes each length
 
 
@@ -40,7 +39,7 @@ _YEAR, _ANY_YEAR, _END = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)", r"(?:[^\d.
 _MONTH, _DAY, _MARK = r"(?P<month>\d\d?)", r"(?P<day>\d\d?)", "[-/.]"
 _NAME, _NTH, _GAP = r"(?P<name>[a-z]{3,9})", "(?:st|nd|rd|th)?", "[-/., ]*"
 _QUARTER = r"(?:q|k|tw|quarter|kuartal|triwulan) ?(?P<quarter>[1-4])"
-_CLOCK = r"(?i)\b\d\d?:\d\d[:.\d]*(?: ?[ap]m\b)?(?: ?(?:[-+]\d\d:?\d\d|utc|gmt|wib|wita?|[ecmp][sd]t)\b)*"
+_CLOCK = r"(?i-u)\b\d\d?:\d\d[:.\d]*(?: ?[ap]m\b)?(?: ?(?:[-+]\d\d:?\d\d|utc|gmt|wib|wita?|[ecmp][sd]t)\b)*"
 _WEEKDAY = rf"^(?:{'|'.join(WORDS['weekdays'].split())})\b[., ]+"
 
 _YEAR_FIRST = Spelling(rf"{_YEAR}{_MARK}{_MONTH}{_MARK}{_DAY}{_END}")
@@ -96,14 +95,17 @@ def days_of(cells: pl.Series, order: str) -> pl.Series:
     """Null where a cell is no date. Each step works on the distinct values of what the one before could not read."""
     if cells.dtype in (pl.Date, pl.Datetime):
         return cells.dt.date()
-    text = cells if cells.dtype.is_numeric() else cells.cast(pl.String).str.strip_chars()
-    figures = text.cast(pl.Float64, strict=False)
-    if text.dtype.is_numeric() or figures.null_count() == text.null_count():
-        return _counted(figures)
+    if cells.dtype.is_numeric():
+        return _counted(cells.cast(pl.Float64))
+    text = cells.cast(pl.String)
+    if text.head(1).cast(pl.Float64, strict=False).count():  # a column of numbers, unless some cell is not one
+        figures = text.cast(pl.Float64, strict=False)
+        if figures.null_count() == text.null_count():
+            return _counted(figures)
     in_digits = _YEAR_FIRST, ORDERS[order]
     found = _each_once(text.str.head(LONGEST_IN_DIGITS), lambda starts: _spelt(starts, in_digits))
-    if len(unread := (found.is_null() & (text != "")).arg_true()):
-        rest = _each_once(text.gather(unread).str.head(LONGEST).str.replace(_CLOCK, ""), partial(_any, order=order))
+    if found.has_nulls() and len(unread := (found.is_null() & (text != "")).arg_true()):
+        rest = _each_once(text.gather(unread).str.replace(_CLOCK, ""), partial(_any, order=order))
         found = found.scatter(unread, rest)
     return found
 
@@ -119,17 +121,17 @@ def finest_of(cells: pl.Series) -> Length:
 
 
 def _any(text: pl.Series, order: str) -> pl.Series:
-    counted = _counted(pl.select(numbers.parse(pl.lit(text))).to_series())
-    return _spelt(_tidied(text), (_YEAR_FIRST, ORDERS[order], *_OTHERS)).fill_null(counted)
+    found = _spelt(_tidied(text), (_YEAR_FIRST, ORDERS[order], *_OTHERS))
+    return found.fill_null(_counted(pl.select(numbers.parse(pl.lit(text))).to_series())) if found.has_nulls() else found
 
 
 def _tidied(text: pl.Series) -> pl.Series:
-    return text.str.normalize("NFKC").str.to_lowercase().str.strip_chars(" '\"=").str.replace(_WEEKDAY, "")
+    return text.str.normalize("NFKC").str.to_lowercase().str.strip_chars(" \t\r\n'\"=").str.replace(_WEEKDAY, "")
 
 
 def _each_once(text: pl.Series, read: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    distinct = text.unique()
-    return text.replace_strict(distinct, read(distinct), return_dtype=pl.Date)
+    distinct = text.unique().drop_nulls()
+    return read(distinct).gather(text.cast(pl.Enum(distinct)).to_physical())
 
 
 def _counted(figures: pl.Series) -> pl.Series:
@@ -144,7 +146,7 @@ def _counted(figures: pl.Series) -> pl.Series:
 def _spelt(text: pl.Series, spellings: Sequence[Spelling]) -> pl.Series:
     found = pl.repeat(None, len(text), dtype=pl.Date, eager=True)
     for each in spellings:
-        if text.str.contains(f"^{each.pattern}").any():
+        if found.has_nulls() and text.str.contains(f"^{each.pattern}").any():
             parts = text.str.extract_groups(f"^{each.pattern}").struct.unnest()
             found = found.fill_null(parts.select(_day(parts.columns)).to_series())
     return found
