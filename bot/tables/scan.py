@@ -63,7 +63,7 @@ def scan(
     )
     size = pl.col(SIZE).sum() if plan.count and not figures else pl.len()
     if plan.count and figures:
-        rows = _one_line_a_case(rows)
+        rows = _one_line_a_case(rows, "too_many_counted_scores" if plan.score_columns else "too_many_counted_rows")
 
     parts, read = [], 0
     arrays: dict[str, list[Floats]] = {name: [] for name, dtype in rows.collect_schema().items() if dtype == pl.Array}
@@ -165,8 +165,8 @@ def _counts(table: Table, plan: Plan) -> dict[str, pl.Expr]:
     return {SIZE: text.replace_strict(counts, default=0, return_dtype=pl.Int64)}
 
 
-def _one_line_a_case(rows: pl.LazyFrame) -> pl.LazyFrame:
+def _one_line_a_case(rows: pl.LazyFrame, refusal: str) -> pl.LazyFrame:
     """Scores are ranked case by case, so a line that stands for many is repeated."""
     if rows.select(pl.col(SIZE).sum()).collect().item() > MAX_COUNTED_SCORES:
-        raise InputError("too_many_counted_scores", most=MAX_COUNTED_SCORES)
+        raise InputError(refusal, most=MAX_COUNTED_SCORES)
     return rows.filter(pl.col(SIZE) > 0).with_columns(pl.int_ranges(SIZE).alias(SIZE)).explode(SIZE).drop(SIZE)
