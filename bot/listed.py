@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _FORMULA = r"^(?:[\t\r\n]|\s*[-=+@＝＋－＠])"
 _NUMBER_OR_DASH = r"^ *(?:[-+](?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?%?|-+) *$"
 ROWS_AT_ONCE = 500_000
+MOST_SHOWN = 15
 _NO_TRUTH = frozenset(
     "no_truth no_truth_or_model unsure_truth which_actual column_empty no_usable_rows filters_exclude_all".split()
 )
@@ -26,6 +27,7 @@ class ListedRows:
     frame: "pl.DataFrame"  # the user's own columns as written, the most confident row first
     telling: tuple[str, ...] = ()  # the columns that say most about a row, for the few that a reply shows
     id: str | None = None  # the column that names a case or a person
+    answers: tuple[str, ...] = ()  # the model's, for the first rows, where the file has only each class's chance
 
     @property
     def file_name(self) -> str:
@@ -80,4 +82,5 @@ def _as_text(rows: "pl.DataFrame") -> "pl.DataFrame":
         return cells.clone().scatter(would_run, "'" + cells.gather(would_run)) if len(would_run) else cells
 
     words = (each for each in rows if each.dtype in (pl.String, pl.Categorical, pl.Enum))
-    return rows.with_columns(defused(each.cast(pl.String)) for each in words)
+    # Polars would take a name such as ^a$ for a pattern.
+    return rows.with_columns(defused(each.cast(pl.String).rename("cell")).rename(each.name) for each in words)

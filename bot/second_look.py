@@ -1,12 +1,14 @@
 """A second look at the rows behind a report: to list some of them, or to search them for weak spots."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from bot.errors import InputError, Question
-from bot.listed import Contacts, ListedRows
+from bot.listed import MOST_SHOWN, Contacts, ListedRows
 from bot.request.request import Request
 from bot.tables import new_rows, unlabelled, written
 from bot.tables.features import features_of
@@ -108,7 +110,17 @@ def _listed(kind: Listed, request: Request, judged: Judged, outcomes: Outcomes, 
     passed_over = len(new.places) if new else 0
     found = Listing(kind=kind, total=len(rows), model=name, is_ranked=order is not None, passed_over=passed_over)
     frame = written.lines(source.table, judged.places[rows], order)
-    return _shown(found, frame, source, plan, [plan.actual, *judged.columns.columns])
+    if order is None or not _has_only_chances(judged):
+        return _shown(found, frame, source, plan, [plan.actual, *judged.columns.columns])
+    _, lines = np.unique(judged.places[rows], return_index=True)
+    first = rows[lines[np.argsort(-order[lines], kind="stable")[:MOST_SHOWN]]]
+    answers = tuple(judged.tally.classes[each] for each in outcomes.predicted[first])
+    return replace(_shown(found, frame, source, plan, [plan.actual]), answers=answers)
+
+
+def _has_only_chances(judged: Judged) -> bool:
+    predicted = judged.columns.predicted
+    return bool(judged.tally.models[0].class_scores and predicted and predicted.sources)
 
 
 def _contacts(
@@ -127,8 +139,7 @@ def _shown(found: Listing, frame: pl.DataFrame, source: Source, plan: Plan | Non
     playing = {column for _, column in plan.roles()} if plan else set()
     others = [each for each in source.columns if each not in playing and each.hint.role is Role.OTHER]
     named_by = next((each.name for each in naming if each.name in frame.columns), None)
-    if any(not each.sources for each in results[1:]):  # a prediction says more than the first few classes' chances
-        results = [each for each in results if len(each.in_file) <= 2]
+    results = [each for each in results if len(each.in_file) <= 2]  # the first few of many classes' chances say little
     shown = [named_by or frame.columns[0], *(each.name for column in (*results, *others) for each in column.in_file)]
     telling = tuple(name for name in dict.fromkeys(shown) if name in frame.columns)
     return ListedRows(found, frame, telling[:TELLING_COLUMNS], named_by)

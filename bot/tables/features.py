@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from bot.tables import dates, filters, labels, names, numbers, written
+from bot.tables import clock, dates, filters, labels, names, numbers, written
 from bot.tables.formats.sheets import as_rows
 from bot.tables.judged import Judged
 from bot.tables.layout.table import Table
@@ -53,7 +53,6 @@ def features_of(judged: Judged) -> tuple[list[Feature], dict[str, Skipped]]:
     free = [column for column in source.columns if column.name in cells and column.name not in taken]
     skipped = {each.name: why for each in free if (why := _ruled_out(each, plan))}
     skipped |= {each.name: "text" for each in free if each.name in source.table.unsampled}
-    skipped |= {each.name: "date" for each in dates.time_columns(free)}
     free = [column for column in free if column.name not in skipped]
     most = min(max(MOST_CELLS // len(judged.places), FEWEST_COLUMNS), MOST_COLUMNS)
     skipped |= {column.name: "too_many" for column in free[most:]}
@@ -97,6 +96,12 @@ def _profiled(columns: list[Column], sample: pl.DataFrame) -> list[Column]:
 
 def _coding(column: Column, sample: pl.Series) -> _Coding | Skipped:
     blanks, text = filters.blanks_in(column), sample.cast(pl.String)
+    if clock.holds_times(column) and not _is_prose(column) and _hours(text).drop_nulls().n_unique() > 1:
+        hours = list(map(float, range(1, clock.HOURS)))
+        feature = Feature(column.name, np.empty(0, np.uint8), [None], hours, is_time_of_day=True)
+        return _Coding(feature, partial(_binned, read=_hours, edges=hours, blanks=sorted(blanks)))
+    if dates.time_columns([column]):
+        return "date"
     distinct = text.n_unique()
     is_mostly_distinct = distinct > max(MOSTLY_DISTINCT * len(sample), FEW_VALUES)
     is_code = bool(column.hint.own) and column.hint.own[-1] in _CODES
@@ -104,7 +109,9 @@ def _coding(column: Column, sample: pl.Series) -> _Coding | Skipped:
     if is_ordered and not is_code and len(edges := edges_for(_numbers(sample).to_numpy())) > 1:
         points = _points(text.drop_nulls().unique(), blanks, edges) if distinct <= MOST_VALUES else []
         feature = Feature(column.name, np.empty(0, np.uint8), [None], edges, points)
-        return _Coding(feature, partial(_binned, edges=edges, blanks=sorted(blanks)))
+        return _Coding(feature, partial(_binned, read=_numbers, edges=edges, blanks=sorted(blanks)))
+    if is_mostly_distinct and column.is_numeric and not is_code:
+        return "commas"
     if is_mostly_distinct or _is_prose(column):
         return "text" if any(" " in each for each in column.values) else "id"
     return _by_value(column.name, dict(text.fill_null("").rename("cell").value_counts().iter_rows()), blanks)
@@ -157,8 +164,14 @@ def _numbers(cells: pl.Series) -> pl.Series:
     return found
 
 
-def _binned(cells: pl.Series, edges: Sequence[float], blanks: Sequence[str]) -> Codes:
-    figures, codes = _numbers(cells).to_numpy(), np.zeros(len(cells), dtype=np.uint8)
+def _hours(cells: pl.Series) -> pl.Series:
+    return cells.cast(pl.String).to_frame().select(clock.hours(pl.first())).to_series()
+
+
+def _binned(
+    cells: pl.Series, read: Callable[[pl.Series], pl.Series], edges: Sequence[float], blanks: Sequence[str]
+) -> Codes:
+    figures, codes = read(cells).to_numpy(), np.zeros(len(cells), dtype=np.uint8)
     for edge in edges:  # for so few, faster than a binary search
         codes += figures >= edge
     if len(unread := np.flatnonzero(np.isnan(figures))):

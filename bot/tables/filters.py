@@ -13,7 +13,7 @@ from bot.reading import BLANK
 from bot.request import options
 from bot.request.quoting import quoted
 from bot.request.request import Condition
-from bot.tables import date_conditions, labels, numbers
+from bot.tables import clock, date_conditions, labels, numbers
 from bot.tables.layout.table import Table
 from bot.tables.profiles import Column
 
@@ -35,6 +35,9 @@ class Filter:
 
     def holds(self, cell: pl.Expr) -> pl.Expr:
         sign, values, text = self.condition.operator, self.condition.values, cell.cast(pl.String)
+        if sign in _COMPARE and (hour := clock.typed_hours(values[0])) is not None and clock.holds_times(self.column):
+            is_then: pl.Expr = _COMPARE[sign](clock.hours(text), hour)
+            return is_then.fill_null(value=False)
         if self.as_dates:
             is_met = self.as_dates(cell).fill_null(value=False)
             return ~is_met if sign == "!=" else is_met

@@ -7,7 +7,7 @@ from pydantic import Field
 from metrics.values import Frozen
 
 Mistake = Literal["fnr", "fpr", "error_rate"]  # misses among positives, false alarms among negatives, or any mistake
-Skipped = Literal["id", "text", "date", "derived", "constant", "too_many"]
+Skipped = Literal["id", "text", "date", "commas", "derived", "constant", "too_many"]
 MOST_PAIRED = 24  # columns
 
 
@@ -24,7 +24,13 @@ class RangeCondition(Frozen):
     high: float | None
 
 
-Condition = ValueCondition | RangeCondition
+class HoursCondition(RangeCondition):
+    """A range of the time of day."""
+
+    unit: Literal["hour"] = "hour"
+
+
+Condition = ValueCondition | RangeCondition | HoursCondition
 
 
 class Slice(Frozen):

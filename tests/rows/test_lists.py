@@ -133,6 +133,7 @@ def test_class_probabilities_go_by_the_chance_of_the_wrong_answer():
     found = answered("list=mistakes", {"id": IDS[:6], "actual": PETS["actual"], **chances})
     assert ids(found) == ["003", "005", "001"]
     assert found.rows.frame.columns == ["id", "actual", *chances]
+    assert "id actual Taken for 003 cat dog 005 fox cat 001 dog fox" in words(found)
 
 
 def test_a_set_of_labels_is_a_mistake_unless_it_is_the_same_set():
@@ -161,6 +162,10 @@ def test_other_cells_stay_as_written(cell):
     found = answered("list=mistakes", LABELS | {"note": ['"' + cell.replace('"', '""') + '"'] * 10})
     assert {line["note"] for line in lines(found)} == {cell}
     assert saved(found).startswith(codecs.BOM_UTF8 + b"id,actual,predicted,note\r\n")
+
+
+def test_a_name_is_never_a_pattern():
+    assert list(lines(answered("list=mistakes", LABELS | {"^a.*$": IDS, "*": IDS}))[0]) == [*LABELS, "^a.*$", "*"]
 
 
 def test_only_the_marked_grid_holds_a_row():

@@ -1,5 +1,7 @@
 """by=auto: what it names, what it skips, and what it keeps private."""
 
+from datetime import datetime
+
 import numpy as np
 import pytest
 
@@ -72,6 +74,16 @@ def test_the_button_selects_exactly_the_spots_rows(values, weak):
     narrowed = answered(text, table, changes=step(found, "Only")).wording
     assert narrowed.report.rows.used == spot.rows == sum(np.isin(table["sales area"], weak) & (table["hour"] >= 2))
     assert (narrowed.model.counts.fn, narrowed.model.slices) == (spot.mistakes, None)
+
+
+@pytest.mark.parametrize("spelling", ["%H:%M", "%Y-%m-%dT%H:%M:%S+07:00", "%m/%d/%Y %I:%M %p"])
+def test_a_time_is_searched_by_its_hour(spelling):
+    table = world(weak=evenings)
+    times = (datetime(2026, 3, 1 + at % 28, hour, at % 60) for at, hour in enumerate(table.pop("hour")))
+    table["created"] = [each.strftime(spelling) for each in times]
+    found = answered("by=auto", table)
+    assert "Where platform is “android” and created is 18:00 or later" in words(found)
+    assert answered("", table, changes=step(found, "Only")).wording.model.rows == found.wording.model.slices[0].rows
 
 
 def test_ids_text_and_echoes_of_the_result_are_skipped():

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.listed import Contacts, ListedRows
+from bot.listed import MOST_SHOWN, Contacts, ListedRows
 from bot.reading import BLANK, Reading
 from bot.reply.parts import Bullets, Choice, Grid, Part, Reply, Text
 from bot.reply.report_words import ReportWords
@@ -15,7 +15,7 @@ from bot.wording.catalogue import Words
 from bot.wording.user_text import shorten
 from metrics.results.listing import SHARE_OF_A_COHORT, Listing
 
-ROWS_SHOWN, FEWEST_SHOWN, ROWS_UNDER_MORE = 5, 3, 15
+ROWS_SHOWN, FEWEST_SHOWN = 5, 3
 LONGEST_CELL = 32
 
 
@@ -34,7 +34,7 @@ def section(wording: ReportWords, rows: ListedRows, *, has_title: bool) -> list[
     sentences += [*_about_contacts(say, rows), *_about_counts(wording, rows)]
     if found.is_ranked and found.total and found.kind != "flagged":
         sentences.append(say("rows.wrong_labels"))
-    most = ROWS_UNDER_MORE if wording.everything else ROWS_SHOWN
+    most = MOST_SHOWN if wording.everything else ROWS_SHOWN
     shown = Spare(Need.FACT, _shown(say, rows, sentences, most), _shown(say, rows, sentences, FEWEST_SHOWN))
     return [shown, Text(say("rows.scored_apart"), "heading")] if found.no_outcome else [shown]
 
@@ -47,7 +47,7 @@ def without_outcomes(say: Words, contacts: Contacts, *, everything: bool) -> Rep
         option = options.write("actual", contacts.could_be_truth)
         notes.append(say("rows.could_be_truth", name=contacts.could_be_truth, option=option))
     parts = [
-        *_shown(say, contacts.rows, _about_contacts(say, contacts.rows), ROWS_UNDER_MORE if everything else ROWS_SHOWN),
+        *_shown(say, contacts.rows, _about_contacts(say, contacts.rows), MOST_SHOWN if everything else ROWS_SHOWN),
         *([Bullets(notes)] if notes else []),
         Text(say("rows.read", file=contacts.file, name=contacts.column), "note"),
     ]
@@ -117,4 +117,7 @@ def _shown(say: Words, rows: ListedRows, sentences: list[str], most: int) -> lis
         sentences = [*sentences, say(f"rows.{order}")]
     text: list[Part] = [Text(" ".join(sentences))] if sentences else []
     header = [shorten(name, LONGEST_CELL) for name in rows.telling]
+    if rows.answers:
+        header.append(say("rows.answer"))
+        first = [[*row, shorten(answer, LONGEST_CELL)] for row, answer in zip(first, rows.answers, strict=False)]
     return [*text, Grid(header, first, numeric=False, holds_rows=True)] if first else text

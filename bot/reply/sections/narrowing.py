@@ -7,7 +7,7 @@ from decimal import Decimal
 from bot.reading import BLANK
 from bot.request.quoting import quoted
 from bot.request.request import Request
-from metrics.results.slices import Condition, ValueCondition
+from metrics.results.slices import Condition, HoursCondition, ValueCondition
 
 
 def with_conditions(request: Request, conditions: Sequence[str]) -> dict[str, str]:
@@ -21,7 +21,12 @@ def as_typed(conditions: Sequence[Condition]) -> Iterator[str]:
             yield f"{column}:{BLANK if each.value is None else _word(each.value)}"
         else:
             ends = {">=": each.low, "<": each.high}
-            yield from (f"{column}{sign}{digits(end):f}" for sign, end in ends.items() if end is not None)
+            write = on_the_clock if isinstance(each, HoursCondition) else lambda end: f"{digits(end):f}"
+            yield from (f"{column}{sign}{write(end)}" for sign, end in ends.items() if end is not None)
+
+
+def on_the_clock(hour: float) -> str:
+    return f"{hour:02.0f}:00"
 
 
 def digits(number: float) -> Decimal:

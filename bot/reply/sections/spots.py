@@ -7,14 +7,14 @@ from bot.reply.parts import Bullets, Choice, Text
 from bot.reply.report_words import LONGEST_LABEL, ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections.controls import NO_CUT
-from bot.reply.sections.narrowing import as_typed, digits, with_conditions
+from bot.reply.sections.narrowing import as_typed, digits, on_the_clock, with_conditions
 from bot.wording.catalogue import Words
 from bot.wording.user_text import shorten
 from metrics.report import ModelReport
-from metrics.results.slices import MOST_PAIRED, Cause, Condition, Search, Slice, ValueCondition
+from metrics.results.slices import MOST_PAIRED, Cause, Condition, HoursCondition, Search, Slice, ValueCondition
 
-# Why a column was skipped. The first three could change the answer, and so are always said.
-_REASONS = ("derived", "too_many", "date", "id", "text")
+# Why a column was skipped. The first four could change the answer, and so are always said.
+_REASONS = ("derived", "too_many", "date", "commas", "id", "text")
 
 
 def searched(wording: ReportWords) -> ModelReport | None:
@@ -49,7 +49,7 @@ def section(wording: ReportWords, model: ModelReport, *, has_title: bool) -> lis
         in_brief = Bullets([_spot(say, model, first), *(_in_brief(say, each) for each in later)])
         pieces += [Spare(Need.WARNING, [Bullets([_spot(say, model, each) for each in slices])], [in_brief])]
         pieces += [Spare(Need.FACT, [Text(" ".join(causes))])] if causes else []
-    return [*pieces, Spare(Need.DETAIL, _covered(say, search, _REASONS), _covered(say, search, _REASONS[:3]))]
+    return [*pieces, Spare(Need.DETAIL, _covered(say, search, _REASONS), _covered(say, search, _REASONS[:4]))]
 
 
 def steps(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Choice]:
@@ -103,7 +103,9 @@ def _condition(say: Words, condition: Condition, form: str) -> str:
         value = shorten(condition.value or "", LONGEST_LABEL)
         return say(f"spots.{form}.{'blank' if condition.value is None else 'value'}", column=column, value=value)
     ends = {"low": condition.low, "high": condition.high}
-    given = {name: _number(say, end) for name, end in ends.items() if end is not None}
+    is_time = isinstance(condition, HoursCondition)
+    given = {name: on_the_clock(end) if is_time else _number(say, end) for name, end in ends.items() if end is not None}
+    form = "when" if is_time and form == "where" else form
     return say(f"spots.{form}.{'_'.join(given)}", column=column, **given)
 
 

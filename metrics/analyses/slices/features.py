@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from metrics.results.slices import Condition, RangeCondition, ValueCondition
+from metrics.results.slices import Condition, HoursCondition, RangeCondition, ValueCondition
 from metrics.round_numbers import roundest
 from metrics.tally import Bools, Floats, Ints
 
@@ -31,6 +31,7 @@ class Feature:
     values: Sequence[str | None] = ()  # None is a blank
     edges: Sequence[float] = ()
     points: Sequence[str] = ()  # the one whole number in each bin, if that is all they hold
+    is_time_of_day: bool = False
 
     @property
     def bins(self) -> int:
@@ -64,7 +65,7 @@ class Feature:
         if self.points and stop == start + 1:
             return ValueCondition(column=self.name, value=self.points[start])
         low, high = ([None, *self.edges, None][end] for end in span)
-        return RangeCondition(column=self.name, low=low, high=high)
+        return (HoursCondition if self.is_time_of_day else RangeCondition)(column=self.name, low=low, high=high)
 
 
 def edges_for(numbers: Floats) -> list[float]:
