@@ -144,14 +144,15 @@ def main():
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--only", default="")
     flags = parser.parse_args()
-    random = np.random.default_rng(flags.seed)
     print(f"Seed {flags.seed}\n\n| Files | False spot | Planted pair first | A second spot |\n|---|---|---|---|")
-    for name, world in WORLDS.items():
+    for place, (name, world) in enumerate(WORLDS.items()):
         if flags.only in name:
+            random = np.random.default_rng([flags.seed, place])
             runs = flags.runs // 5 if world.columns > 100 else flags.runs
             print(f"| {name} | {' | '.join(f'{each:.1%}' for each in rates(world, runs, random))} |", flush=True)
     if not flags.only:
-        print("\nA spot at the stated limit, {:.0%} missed, is found in {:.0%}.".format(*at_the_limit(100, random)))
+        limit, found = at_the_limit(100, np.random.default_rng(flags.seed))
+        print(f"\nA spot at the stated limit, {limit:.0%} missed, is found in {found:.0%}.")
 
 
 if __name__ == "__main__":

@@ -179,7 +179,8 @@ class Counter:
         own = Sums(*sums)
         kept = np.flatnonzero((own.rows >= self._cases.fewest) & (own.wrong > own.expected * (1 + 1e-9)))
         contrast = Contrast.of(Sums(*sums[:, kept]), self._cases.total)
-        kept, contrast = kept[contrast.matters], Contrast(*(each[contrast.matters] for each in contrast))
+        matters = np.flatnonzero(contrast.matters)
+        kept, contrast = kept[matters], Contrast(*(each[matters] for each in contrast))
         if not len(kept):
             return []
         chosen = np.unravel_index(kept, [len(each) for each in spans])
