@@ -25,6 +25,7 @@ def reports(tmp_path_factory):
     answers = {
         "en": bot.ask("dropout by=programme", STUDENTS),
         "id": bot.ask("dropout by=programme require=recall:80% lang=id", STUDENTS),
+        "guessing": bot.ask("lang=id metric=mcc 50 50 50 51"),  # its intervals are the longest
         "classes": bot.ask(actual=names[actual], predicted=names[(actual + (random.random(900) < 0.3)) % 15]),
     }
     folder = tmp_path_factory.mktemp("reports")
@@ -60,7 +61,7 @@ def visit(browser, reports):
         page.close()
 
 
-@pytest.mark.parametrize("name", ["en", "id", "classes"])
+@pytest.mark.parametrize("name", ["id", "guessing", "classes"])
 def test_nothing_sticks_out_of_a_phone_or_a_desktop(visit, name):
     page = visit(name)
     for width in (PHONE, DESKTOP):
