@@ -89,7 +89,12 @@ def opened(request: Request, uploads: Uploads) -> "Opened":
         contents[Words(request.language)("reading.pasted_name")] = request.pasted
     if len(contents) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
-    return open_all(contents, uploads, request.table)
+    found = open_all(contents, uploads, request.table)
+    if request.listed == "flagged":
+        from bot.tables.new_rows import as_one
+
+        return as_one(found, request.table)
+    return found
 
 
 def wanted(request: Request, use_case: UseCase | None, use_cases: UseCases) -> "Wanted":
