@@ -1,7 +1,7 @@
 """A request's numbers or files, as evidence that `metrics` can score."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
@@ -71,7 +71,9 @@ def typed(request: Request) -> Gathered:
 def tables(request: Request, uploads: Uploads, use_case: UseCase | None, use_cases: UseCases) -> Gathered:
     from bot.tables.reader import read  # Polars, which typed numbers do without
 
-    found = read(opened(request, uploads), uploads, request.table, wanted(request, use_case, use_cases))
+    cut = request.cut.threshold
+    asked = replace(request.table, label_cut=cut if isinstance(cut, float) else None)
+    found = read(opened(request, uploads), uploads, asked, wanted(request, use_case, use_cases))
     guessed = next((each.plan.actual.name for each in found.tables if each.plan.truth_is_guessed), None)
     if guessed and request.listed == "flagged":  # this year's file has no truth, and a guess would score a feature
         raise InputError("unsure_truth", name=guessed, example=options.write("actual", guessed))

@@ -65,6 +65,7 @@ _TABLE = (
     Option("list", Kind.CODE, Scope.TABLE, "mistakes", "list", {"id": "daftar"}),
     Option("top-k", Kind.NUMBER, Scope.TABLE, "3", "classes"),
     Option("order", Kind.LIST, Scope.CLASSES, "low,medium,high", "classes", {"id": "urutan"}),
+    Option("separator", Kind.TEXT, Scope.TABLE, "/", None, {"id": "pemisah"}),
     Option("metric", Kind.TEXT, Scope.ANY, "f1", "metric"),
     Option("require", Kind.CONDITIONS, Scope.ANY, "recall:90%", "require", {"id": "syarat"}),
     Option("baseline", Kind.TEXT, Scope.ANY, "old", None, {"id": "pembanding"}),

@@ -44,6 +44,8 @@ class TableOptions:
     id: str | None = None
     where: tuple[Condition, ...] = ()
     order: tuple[str, ...] = ()  # the classes, from the lowest
+    separator: str | None = None  # between the labels of one cell
+    label_cut: float | None = None  # threshold=, for a table with a score for each of a row's labels
     keeps_rows: bool = False  # they are to be listed or searched, so each one's place and columns are needed
 
 
