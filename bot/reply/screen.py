@@ -15,6 +15,7 @@ WORDS_FOR_A_FILE = 190
 class Need(IntEnum):
     """The order in which spare room is given out."""
 
+    ASKED = -1
     WARNING = 0
     FACT = 1
     DETAIL = 2
