@@ -21,7 +21,7 @@ _NOT_AN_ANSWER = frozenset(
     """prompt question input instruction request system role refusal reason reasoning explanation rationale
     justification alasan pertanyaan penjelasan id name""".split()
 )
-_LABELLER = vocabulary("roles", "labeller")
+LABELLER = vocabulary("roles", "labeller")
 _SENTENCE = re.compile(r"[^\W\d_]{2}.*[^\w\s'-]|[^\w\s'-].*[^\W\d_]{2}|\S+\s+\S+\s+[^\W\d_]", re.DOTALL)
 
 
@@ -61,7 +61,7 @@ def _rank(column: Column) -> int:
     last = names.words_of(column.name.rpartition(".")[2])
     if (
         hint.role in (Role.ACTUAL, Role.DERIVED)
-        or hint.says(_LABELLER)
+        or hint.says(LABELLER)
         or _NOT_AN_ANSWER & {*last[-1:], *hint.words[:1]}
     ):
         return 0
@@ -81,7 +81,7 @@ def _truths(columns: Sequence[Column], asked: TableOptions) -> list[Column]:
 
     def claim(column: Column) -> int:
         role = column.hint.role
-        return 3 if role is Role.ACTUAL else 2 * (role is Role.LABEL or column.hint.says(_LABELLER)) - _rank(column)
+        return 3 if role is Role.ACTUAL else 2 * (role is Role.LABEL or column.hint.says(LABELLER)) - _rank(column)
 
     possible = (each for each in sorted(columns, key=claim, reverse=True) if _has_plain_labels(each))
     found = list(islice((each for each in possible if claim(each) > 1 or each.could_be_labels), TRUTHS_TRIED))

@@ -12,7 +12,7 @@ from bot.limits import MAX_MODELS
 from bot.reading import REFUSED, UNREADABLE
 from bot.request.request import TableOptions
 from bot.tables import labels
-from bot.tables.answers.candidates import LONGEST_LABEL, Candidates
+from bot.tables.answers.candidates import LABELLER, LONGEST_LABEL, Candidates
 from bot.tables.answers.counting import READ, STATED
 from bot.tables.answers.stated import Reader
 from bot.tables.formats.sheets import LONGEST_SAMPLED
@@ -63,7 +63,10 @@ def _first_answers(column: Column, table: Table) -> pl.Series:
 
 def _readers(truth: Column, renames: Sequence[str]) -> Iterator[Reader]:
     """The answers may use the words on either side of rename=, or the truth's, or just yes and no."""
-    own, cues = _spellings(truth.values), (" ".join(truth.hint.own),) if truth.hint.own else ()
+    own = _spellings(truth.values)
+    cues = (
+        [" ".join(truth.hint.rest)] if truth.hint.rest and not truth.hint.says(LABELLER) else []
+    )  # as in "toxic: yes"
     sides = list(zip(*(pair.rpartition(":")[::2] for pair in renames), strict=True))
     for kept, dropped in (sides, sides[::-1]) if sides else ():
         gone = set(map(labels.key, dropped))
@@ -110,12 +113,8 @@ def _with_every_class(trial: _Trial, table: Table) -> Reader:
     reader, truth = trial.reader, trial.truth
     if len(table.sample) >= table.length or reader.classes != _spellings(truth.values):
         return reader
-    return replace(
-        reader,
-        classes=_spellings(
-            [*reader.classes, *(each for each in Survey(table).sizes(truth) if len(each) <= LONGEST_LABEL)]
-        ),
-    )
+    every = [label for label in Survey(table).sizes(truth) if len(label) <= LONGEST_LABEL]
+    return Reader(_spellings([*reader.classes, *every]), reader.own_cues)
 
 
 def _stand_in(column: Column, trial: _Trial, reader: Reader, cells: pl.Series) -> Column:
