@@ -56,7 +56,7 @@ def _chart(wording: ReportWords, trend: Trend, model: str, keys: Sequence[str], 
 
 
 def _length(wording: ReportWords, trend: Trend) -> str:
-    return wording.say(f"trend.length.{trend.length or 'file'}")
+    return wording.say(f"trend.length.{trend.length or 'other'}")
 
 
 def _line(wording: ReportWords, trend: Trend, key: str) -> Line:

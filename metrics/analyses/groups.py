@@ -17,6 +17,7 @@ from metrics.inference.sample import Sample
 from metrics.measures import areas
 from metrics.measures.definitions import METRICS, direction
 from metrics.measures.ranking import Ranking
+from metrics.measures.sorting import side_by_side
 from metrics.results.parts import GroupReport
 from metrics.tally import GROUP, Dimension, Ints, Tally, add_up
 from metrics.values import Estimate, Sizes
@@ -58,19 +59,16 @@ def reports(tally: Tally, predicted: Ints, scored: Tally | None = None, goal: Go
 def _areas(tally: Tally) -> list[Estimate]:
     """Each line's ROC AUC, where its counts are shown too."""
     heads, codes = _lines(tally)
-    shown, scores, sample = (
-        privacy.Disclosure.of(tally, codes, len(heads)),
-        tally.models[0].scores,
-        Sample.by_row(tally),
-    )
-    assert scores is not None
+    shown, sample = privacy.Disclosure.of(tally, codes, len(heads)), Sample.by_row(tally)
     members = breakdown.members(tally.by_row(shown.codes.astype(np.uint8)), len(heads))
-    return [
-        areas.estimates([Ranking.of(scores, tally.row_is_positive, sample, rows)])["roc_auc"]
-        if whole
-        else privacy.WITHHELD
-        for rows, whole in zip(members, shown.whole, strict=True)
-    ]
+    scores, is_positive = tally.models[0].scores, tally.row_is_positive
+
+    def area(line: int) -> Estimate:
+        if scores is None or not shown.whole[line]:
+            return privacy.WITHHELD
+        return areas.estimates([Ranking.of(scores, is_positive, sample, members[line])])["roc_auc"]
+
+    return side_by_side(area, range(len(heads)), tally.rows)
 
 
 def _lines(tally: Tally) -> tuple[list[Part], Ints]:

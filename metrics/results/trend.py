@@ -52,7 +52,7 @@ class Course(Frozen):
 
 
 class Trend(Frozen):
-    length: Length | None = None  # None where each period is a file
+    length: Length | None = None  # None where the periods have no dates
     periods: list[Period]
     # "mixed": one kind of mistake has grown and another shrunk. "recovered" and "relapsed": it is back where it began.
     outcome: Literal["worse", "better", "mixed", "recovered", "relapsed", "steady", "one_period"] = "steady"

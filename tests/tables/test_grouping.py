@@ -149,3 +149,19 @@ def test_a_refusal_s_example_works(score, by, code):
     error = score(cases().write_csv(), f"by={by}")["error"]
     assert error["code"] == code
     assert "models" in score(cases().write_csv(), error["example"])
+
+
+def test_a_date_in_three_columns(model):
+    day = pl.col("created_at").dt
+    frame = cases(start=date(2025, 11, 1)).with_columns(tahun=day.year(), bulan=day.month(), hari=day.day())
+    assert model(frame.drop("created_at"), "by=period")["trend"] == model(frame, "by=period")["trend"]
+
+
+@pytest.mark.parametrize(
+    ("name", "spelling", "first", "last"),
+    [("bulan", "%B", "November", "February"), ("week", "%V", "week 44", "week 9")],
+)
+def test_periods_with_no_year_run_through_its_turn(said, write, name, spelling, first, last):
+    frame = cases(start=date(2025, 11, 1)).with_columns(pl.col("created_at").dt.to_string(spelling))
+    reply = said(write(frame.rename({"created_at": name}).write_csv()), "by=period")
+    assert f"• “{name}” gives no year, so I took its periods to run from “{first}” to “{last}”" in reply

@@ -1,16 +1,18 @@
 """Whether and when a model changed, and its results by period."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import median
 
-from bot.reply.parts import Grid, Part, Text
+from bot.reading import Reading
+from bot.reply.parts import Choice, Grid, Part, Text
 from bot.reply.report_words import ReportWords
+from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections.headline import Headline
 from metrics import Estimate
-from metrics.results.trend import BASE_RATE, Change, Period, Stretch, Trend
+from metrics.results.trend import BASE_RATE, PERIOD, Change, Period, Stretch, Trend
 
-PERIODS_ON_A_SCREEN = 13
+PERIODS_ON_A_SCREEN = 16
 FEWEST_ROWS_ALONE = 5  # a smaller period says little, and may be one person's result
 COURSES_ON_A_SCREEN = 2
 STEPS_ON_A_SCREEN = 3
@@ -26,19 +28,32 @@ def headline(wording: ReportWords) -> Headline | None:
     return Headline(_title(wording, trend), " ".join(_facts(wording, trend)))
 
 
-def section(wording: ReportWords, top: Headline | None = None) -> list[Part]:
-    """With the conclusion, unless `top` has already given it."""
-    trend, pieces = wording.model.trend, list[Part]()
-    if trend is None:
-        return pieces
-    if top is None or top.title != _title(wording, trend):
-        pieces.append(Text(_conclusion(wording, trend, wording.model.name)))
-    for rival in wording.report.ranked[1:]:
-        if rival.trend and (rival.trend.change or wording.everything):
-            pieces.append(Text(_conclusion(wording, rival.trend, rival.name)))
-    are_few = len(trend.periods) <= PERIODS_ON_A_SCREEN
-    is_each_shown = wording.everything or (are_few and median(p.rows for p in trend.periods) >= FEWEST_ROWS_ALONE)
-    return [*pieces, *_table(wording, trend, trend.periods if is_each_shown else trend.stretches)]
+def section(wording: ReportWords, top: Headline | None = None) -> list[Piece]:
+    """With the conclusion, unless `top` has already given it, and then those of any rivals that changed."""
+    if (trend := wording.model.trend) is None:
+        return []
+    is_said = top is not None and top.title == _title(wording, trend)
+    own = [] if is_said else [Text(_conclusion(wording, trend, wording.model.name))]
+    rivals = [
+        Text(_conclusion(wording, each.trend, each.name))
+        for each in wording.report.ranked[1:]
+        if each.trend and (each.trend.change or wording.everything)
+    ]
+    if wording.everything:
+        return [*own, *_table(wording, trend, trend.periods), *rivals]
+    in_brief = _table(wording, trend, trend.stretches)
+    if len(trend.periods) > PERIODS_ON_A_SCREEN or median(each.rows for each in trend.periods) < FEWEST_ROWS_ALONE:
+        return [*own, *in_brief, *rivals]
+    return [*own, Spare(Need.ASKED, _table(wording, trend, trend.periods), in_brief), *rivals]
+
+
+def steps(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Choice]:
+    """Where every file has dates. A column called period would win, unless the time column is named too."""
+    times = [next(iter(each.alternatives.get("time", ())), None) for each in readings.values()]
+    if not (times and times[0] and all(times)) or wording.model.trend:
+        return []
+    is_taken = any(name.lower() == PERIOD for each in readings.values() for name, _ in each.columns)
+    return [Choice(wording.say("trend.step_label"), {"by": PERIOD} | ({"time": times[0]} if is_taken else {}))]
 
 
 def watched(wording: ReportWords) -> list[str]:
@@ -64,7 +79,8 @@ def _conclusion(wording: ReportWords, trend: Trend, model: str) -> str:
 def _title(wording: ReportWords, trend: Trend) -> str:
     key = str(trend.outcome)
     if trend.change and key in ("worse", "better"):
-        key += "_file" if not trend.length else "" if trend.change.earliest == trend.change.latest else "_about"
+        is_placed = trend.change.earliest == trend.change.latest
+        key += "_in" if not trend.length and len(trend.periods) == 2 else "" if is_placed else "_about"
     elif key == "steady" and trend.shift:
         key = "base_rate" if trend.shift.change.label is None else "mix"
     elif key == "steady" and min(trend.could_hide.values(), default=1) > TOO_MUCH_COULD_HIDE:
@@ -92,15 +108,11 @@ def _facts(wording: ReportWords, trend: Trend) -> list[str]:
     elif trend.change and not wording.model.label_sets:
         facts.append(say("trend.same_base_rate" if wording.model.counts else "trend.same_mix"))
     if trend.could_hide and (wording.everything or not shift):
-        key = next((each for each in ("fpr",) if each in trend.could_hide and _minds_false_alarms(wording)), None)
-        key = key or next(iter(trend.could_hide))
+        minds_false_alarms = wording.report.advice.lead in ("precision", "specificity", "fpr")
+        key = "fpr" if minds_false_alarms and "fpr" in trend.could_hide else next(iter(trend.could_hide))
         gap, last = wording.gap(key, trend.could_hide[key]), wording.label(trend.periods[-1].name)
         facts.append(say("trend.could_hide", metric=wording.called(key), gap=gap, last=last))
     return facts
-
-
-def _minds_false_alarms(wording: ReportWords) -> bool:
-    return wording.report.advice.lead in ("precision", "specificity", "fpr")
 
 
 def _course(wording: ReportWords, trend: Trend, changes: Sequence[Change]) -> str:
@@ -121,7 +133,7 @@ def _course(wording: ReportWords, trend: Trend, changes: Sequence[Change]) -> st
 def _place(wording: ReportWords, trend: Trend, name: str) -> str:
     """Few people know a week by its number."""
     start = next(each.start for each in trend.periods if each.name == name)
-    return wording.say(f"trend.at.{trend.length or 'file'}", name=wording.label(name), start=str(start))
+    return wording.say(f"trend.at.{trend.length or 'other'}", name=wording.label(name), start=str(start))
 
 
 def _apart(wording: ReportWords, shares: Sequence[float]) -> list[str]:
@@ -136,7 +148,7 @@ def _table(wording: ReportWords, trend: Trend, periods: Sequence[Period]) -> lis
         keys += ["precision", "accuracy"] if wording.model.counts else ["macro_f1"]
     elif not trend.shift:
         keys.pop()
-    header = [say(f"trend.length.{trend.length or 'file'}"), say("reply.column.rows")]
+    header = [say(f"trend.length.{trend.length or 'other'}"), say("reply.column.rows")]
     header += [say("trend.fpr") if key == "fpr" else name_of(wording, key) for key in keys]
     rows = [
         [_heading(wording, each), say.numbers.plain(each.rows), *(_figure(wording, each, key) for key in keys)]

@@ -13,6 +13,7 @@ from bot.tables import dates, labels, names
 from bot.tables.date_spellings import MONTHS
 from bot.tables.formats.sheets import OVERFLOW, column_id
 from bot.tables.grouping.grouping import Divided, Grouping
+from bot.tables.grouping.numbered import IN_A_YEAR, in_turn
 from bot.tables.layout.table import Table
 from bot.tables.profiles import Column, find, profile
 from bot.tables.sources import Source
@@ -20,7 +21,6 @@ from metrics.analyses.trend import Timeline
 from metrics.results.trend import PERIOD
 
 FILE = "(source)"  # the column that says which file a row came from
-MONTHS_A_YEAR = 12
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,12 @@ def _by_name(sources: Sequence[Source]) -> list[Source] | None:
     said = [labels.words(Path(each.name).stem) for each in sources]
     for rank in (_earlier_or_later, _month, _from_year):
         ranks = [rank(words) for words in said]
-        if all(ranks) and len(set(ranks)) == len(ranks):
-            return [sources[at] for at in sorted(range(len(ranks)), key=lambda at: _after_longest_gap(ranks, at, rank))]
+        if not all(ranks) or len(set(ranks)) < len(ranks):
+            continue
+        order = sorted(ranks)
+        if rank is _month and max(map(len, ranks)) == 1:
+            order = [(month,) for month in in_turn([month for (month,) in ranks], IN_A_YEAR["month"])]
+        return [sources[ranks.index(each)] for each in order]
     return None
 
 
@@ -92,15 +96,6 @@ def _from_year(words: list[str]) -> tuple[int, ...]:
     figures = [word for word in words if word.isdecimal()]
     years = [at for at, figure in enumerate(figures) if len(figure) in (4, 6, 8) and figure[:2] in ("19", "20")]
     return (int(figures[years[0]]), *map(int, figures[years[0] + 1 :] or figures[: years[0]][::-1])) if years else ()
-
-
-def _after_longest_gap(ranks: Sequence[tuple[int, ...]], at: int, rank: object) -> tuple[int, ...]:
-    """Months with no year go round, so December comes before January."""
-    if rank is not _month or any(len(each) > 1 for each in ranks):
-        return ranks[at]
-    months = [each[0] for each in ranks]
-    first = min(months, key=lambda start: max((month - start) % MONTHS_A_YEAR for month in months))
-    return ((months[at] - first) % MONTHS_A_YEAR,)
 
 
 def stacked(sources: Sequence[Source], note: str) -> Source:

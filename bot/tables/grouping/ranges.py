@@ -11,6 +11,7 @@ import polars as pl
 from bot.errors import InputError
 from bot.tables import numbers
 from bot.tables.profiles import Column
+from metrics.tally import Floats
 from metrics.round_numbers import roundest
 
 RANGES = 5
@@ -43,7 +44,8 @@ class Ranges:
     @property
     def names(self) -> list[str]:
         inner = [(low, high - 1 if self.are_whole else high) for low, high in pairwise(self.ends)]
-        between = [_written(low) + (f"–{_written(high)}" if high > low else "") for low, high in inner]
+        to = "…" if self.ends[0] < 0 else "–"  # a dash would run into a minus sign
+        between = [_written(low) + (f"{to}{_written(high)}" if high > low else "") for low, high in inner]
         return [f"<{_written(self.ends[0])}", *between, f"≥{_written(self.ends[-1])}"]
 
 
@@ -52,7 +54,7 @@ def _number(column: Column) -> pl.Expr:
     return pl.when(number.is_finite()).then(number)
 
 
-def _round_ends(figures: "np.ndarray[tuple[int], np.dtype[np.float64]]") -> list[float]:
+def _round_ends(figures: Floats) -> list[float]:
     """A value that fills most rows, as 0 often does, gets a range of its own, and the rest are divided too."""
     if not len(figures):
         return [0.0]
