@@ -1,7 +1,7 @@
 """The one orchestrator: a request in, an answer out. Slack and the terminal both call it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -10,21 +10,24 @@ from bot import evidence
 from bot.errors import InputError, Question
 from bot.listed import ListedRows, may_do_without_outcomes
 from bot.reading import Reading, Uploads
-from bot.reply import guides
+from bot.reply import talk
 from bot.reply.parts import Reply
 from bot.reply.report_reply import report_reply
 from bot.reply.report_words import ReportWords
-from bot.reply.sections import listing
+from bot.reply.sections import listing, words
 from bot.request import bars, options
-from bot.request.counts import not_four
+from bot.request.conversation import answered
 from bot.request.request import Request
+from bot.request.understanding import may_name_columns, understand
 from bot.request.use_cases import Recognition, UseCase, UseCases, words_for
+from bot.wording.catalogue import Words
 from metrics import Goal, evaluate
 from metrics.goal import USUAL_MARGIN, UnfitGoalError
 from metrics.report import Outcome, Rows
 
 if TYPE_CHECKING:
     from bot.reply.chart import Chart
+    from bot.tables.planning import Opened
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Answer:
     use_case: UseCase | None = None
     wording: ReportWords | None = None
     readings: Mapping[str, Reading] = field(default_factory=dict)
-    unused: Sequence[str] = ()  # words of the request that named nothing
+    unused: Sequence[str] = ()  # clauses that came to nothing, and words that named no use
     reworded: Callable[[ReportWords], Reply] | None = None  # the reply in more or less detail, with no second pass
     rows: ListedRows | None = None
 
@@ -56,29 +59,50 @@ def answer(
 ) -> Answer:
     """Raises InputError for a request that has to be refused, or that needs a question answered first."""
     has_table = uploads is not None and bool(uploads.files or request.pasted)
-    request = request if has_table else bars.claimed(request)
-    if not has_table and (bare := next((each for each in request.table.where if each.bare), None)):
-        raise options.unknown(bare.column)
-    if not has_table and (request.action == "help" or (request.action == "explain" and not request.words)):
-        return Answer(guides.help_reply(request.language, use_cases, everything=everything), request)
-    if not has_table and request.action == "explain":
-        return Answer(guides.explain_reply(request.language, request.words), request)
-
-    recognition = use_cases.recognise(request)
-    if uploads and has_table:
-        if request.typed:
-            raise InputError("counts_and_file")
+    if has_table and request.typed:
+        raise InputError("counts_and_file")
+    files = evidence.opened(request, uploads) if uploads and has_table else {}
+    columns = evidence.column_names(files) if files and may_name_columns(request, use_cases) else []
+    while True:  # until no question is left that a later message has answered
         try:
-            found = evidence.tables(request, uploads, recognition.use_case, use_cases)
-        except bars.NoSuchColumnError as missing:
-            return answer(bars.claimed(request, str(missing)), use_cases, uploads, everything=everything)
-        except InputError as error:
-            return _contacts(error, request, uploads, recognition.use_case, use_cases, everything)
-    elif request.typed:
-        found = evidence.typed(request)
-    else:
-        return _without_numbers(request, recognition, use_cases, everything)
+            if uploads and files:
+                return _with_tables(understand(request, use_cases, columns), files, uploads, use_cases, everything)
+            return _without_a_table(bars.claimed(understand(request, use_cases, None)), use_cases, everything)
+        except Question as question:
+            if (settled := answered(request, question.option, question.choices)) is None:
+                raise
+            request = settled
 
+
+def warm_up() -> None:
+    """Load now what a file will need, so that the first one does not wait for it."""
+    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.same_rows", "fastexcel"):
+        import_module(module)
+
+
+def _without_a_table(request: Request, use_cases: UseCases, everything: bool) -> Answer:
+    if bare := next((each for each in request.table.where if each.bare), None):
+        raise options.unknown(bare.column)
+    recognition = use_cases.recognise(request)
+    if not request.typed:
+        return Answer(talk.reply(request, recognition, use_cases, everything=everything), request, recognition.use_case)
+    return _scored(request, evidence.typed(request, recognition.use_case), recognition, use_cases, everything)
+
+
+def _with_tables(request: Request, files: "Opened", uploads: Uploads, use_cases: UseCases, everything: bool) -> Answer:
+    recognition, tables = use_cases.recognise(request), evidence.for_listing(request, files)
+    try:
+        found = evidence.tables(request, tables, uploads, recognition.use_case, use_cases)
+    except bars.NoSuchColumnError as missing:
+        return _with_tables(bars.claimed(request, str(missing)), files, uploads, use_cases, everything)
+    except InputError as error:
+        return _contacts(error, request, tables, recognition.use_case, use_cases, everything)
+    return _scored(request, found, recognition, use_cases, everything)
+
+
+def _scored(
+    request: Request, found: evidence.Gathered, recognition: Recognition, use_cases: UseCases, everything: bool
+) -> Answer:
     try:
         report = evaluate(found.evidence, _goal(request, recognition.use_case, found), rivals=found.are_rivals)
         listed = None
@@ -92,18 +116,12 @@ def answer(
     rows = Rows(used=used or report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
     wording = ReportWords(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
     worded = partial(report_reply, readings=found.readings, recognition=recognition, use_cases=use_cases, rows=listed)
-    unused = [request.use or request.words] if recognition.unknown else []
+    unused = [*request.unused, *([request.use or request.words] if recognition.unknown else [])]
     return Answer(worded(wording), request, recognition.use_case, wording, found.readings, unused, worded, listed)
 
 
-def warm_up() -> None:
-    """Load now what a file will need, so that the first one does not wait for it."""
-    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.same_rows", "fastexcel"):
-        import_module(module)
-
-
 def _contacts(
-    error: InputError, request: Request, uploads: Uploads, use_case: UseCase | None, known: UseCases, everything: bool
+    error: InputError, request: Request, files: "Opened", use_case: UseCase | None, known: UseCases, everything: bool
 ) -> Answer:
     """A table with no outcomes cannot be scored, but it can say who is flagged. Any other error stands."""
     if not may_do_without_outcomes(request, error):
@@ -111,15 +129,14 @@ def _contacts(
     from bot.second_look import without_outcomes
 
     try:
-        found = without_outcomes(
-            request, error, evidence.opened(request, uploads), evidence.wanted(request, use_case, known)
-        )
+        found = without_outcomes(request, error, files, evidence.wanted(request, use_case, known))
     except UnfitGoalError as unfit:
         raise _refusal(unfit, {}) from None
     if found is None:
         raise error
     reply = listing.without_outcomes(words_for(use_case, request.language), found, everything=everything)
-    return Answer(reply, request, use_case, rows=found.rows)
+    reply = replace(reply, parts=[*words.not_used(Words(request.language), request), *reply.parts])
+    return Answer(reply, request, use_case, unused=request.unused, rows=found.rows)
 
 
 def _refusal(unfit: UnfitGoalError, readings: Mapping[str, Reading]) -> InputError:
@@ -130,18 +147,6 @@ def _refusal(unfit: UnfitGoalError, readings: Mapping[str, Reading]) -> InputErr
     if code in ("needs_two_classes", "unlike_results") and classes:
         return InputError(code, example=options.write("positive", classes[-1]))
     return InputError(code, **unfit.values)
-
-
-def _without_numbers(request: Request, recognition: Recognition, use_cases: UseCases, everything: bool) -> Answer:
-    if request.loose_numbers:
-        raise not_four(request.loose_numbers)
-    if recognition.use_case:
-        return Answer(guides.use_case_reply(request.language, recognition.use_case), request, recognition.use_case)
-    if recognition.rivals:
-        raise Question("which_use", option="use", choices=[each.key for each in recognition.rivals])
-    if request.words or request.options.keys() - {"lang"}:
-        raise InputError("no_numbers")
-    return Answer(guides.help_reply(request.language, use_cases, everything=everything), request)
 
 
 def _goal(request: Request, use_case: UseCase | None, found: evidence.Gathered) -> Goal:

@@ -11,6 +11,7 @@ from bot.limits import MAX_MODELS
 from bot.reading import Content, Note, Reading, Upload, Uploads
 from bot.request import options
 from bot.request.request import Request, Square
+from bot.request.sentences.message import ColumnNames
 from bot.request.use_cases import UseCase, UseCases
 from bot.wording.catalogue import Words
 from metrics import Counts, Rates
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from bot.tables.reader import Result
     from metrics.evaluation import Evidence
 
+FAR_LARGER = 2
 _ABOUT_ONE_CLASS = {*(key for key, metric in METRICS.items() if metric.one_sided), "average_precision"}
 
 
@@ -52,7 +54,7 @@ def _also_called(name: str) -> set[str]:
     return {whole} | {each for part in whole.split(": ") for each in (part, Path(part).stem, part.partition(".")[0])}
 
 
-def typed(request: Request) -> Gathered:
+def typed(request: Request, use_case: UseCase | None) -> Gathered:
     has_matrix = any(isinstance(each, tuple) for each in request.typed)
     for name in options.for_tables(has_matrix=has_matrix):
         if name in request.options:
@@ -64,16 +66,18 @@ def typed(request: Request) -> Gathered:
         if isinstance(each, Counts | Rates):
             evidence[name] = each
         else:
-            evidence[name], readings[name] = _matrix(each, request)
+            evidence[name], readings[name] = _matrix(each, request, use_case)
     return Gathered(evidence, readings)
 
 
-def tables(request: Request, uploads: Uploads, use_case: UseCase | None, use_cases: UseCases) -> Gathered:
+def tables(
+    request: Request, files: "Opened", uploads: Uploads, use_case: UseCase | None, use_cases: UseCases
+) -> Gathered:
     from bot.tables.reader import read  # Polars, which typed numbers do without
 
     cut = request.cut.threshold
     asked = replace(request.table, label_cut=cut if isinstance(cut, float) else None)
-    found = read(opened(request, uploads), uploads, asked, wanted(request, use_case, use_cases))
+    found = read(files, uploads, asked, wanted(request, use_case, use_cases))
     guessed = next((each.plan.actual.name for each in found.tables if each.plan.truth_is_guessed), None)
     if guessed and request.listed == "flagged":  # this year's file has no truth, and a guess would score a feature
         raise InputError("unsure_truth", name=guessed, example=options.write("actual", guessed))
@@ -91,12 +95,22 @@ def opened(request: Request, uploads: Uploads) -> "Opened":
         contents[Words(request.language)("reading.pasted_name")] = request.pasted
     if len(contents) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
-    found = open_all(contents, uploads, request.table)
-    if request.listed == "flagged":
-        from bot.tables.new_rows import as_one
+    return open_all(contents, uploads, request.table)
 
-        return as_one(found, request.table)
-    return found
+
+def for_listing(request: Request, files: "Opened") -> "Opened":
+    """Last year's file and this year's are one table to whoever asks who is flagged."""
+    if request.listed != "flagged":
+        return files
+    from bot.tables.new_rows import as_one
+
+    return as_one(files, request.table)
+
+
+def column_names(files: "Opened") -> list[ColumnNames]:
+    from bot.tables.column_names import in_uploads
+
+    return in_uploads(files)
 
 
 def wanted(request: Request, use_case: UseCase | None, use_cases: UseCases) -> "Wanted":
@@ -115,7 +129,7 @@ def wanted(request: Request, use_case: UseCase | None, use_cases: UseCases) -> "
     )
 
 
-def _matrix(square: Square, request: Request) -> "tuple[Evidence, Reading]":
+def _matrix(square: Square, request: Request, use_case: UseCase | None) -> "tuple[Evidence, Reading]":
     """As scikit-learn prints it: actual classes by row, numbered from 0, and of two the second is positive."""
     axis, asked = request.table.rows or "actual", request.table.positive
     rows = square if axis == "actual" else tuple(zip(*square, strict=True))
@@ -126,6 +140,9 @@ def _matrix(square: Square, request: Request) -> "tuple[Evidence, Reading]":
 
         return of_matrix(rows, request.table.order), Reading(tuple(notes), alternatives=alternatives)
     notes += [Note("order_not_used")] if request.table.order else []
+    totals = list(map(sum, rows))
+    if asked is None and use_case and use_case.is_rare and totals[1] >= FAR_LARGER * totals[0]:
+        raise Question("which_row_is_positive", option="positive", choices=classes, first=totals[0], second=totals[1])
     positive = asked or "1"
     if positive not in classes:
         raise Question("no_such_positive", option="positive", choices=classes, value=asked)

@@ -2,6 +2,7 @@
 
 from bot.errors import InputError, Question
 from bot.reply.parts import Ask, Choice, Reply, Text
+from bot.request.counts import ORDER
 from bot.request.option_table import OPTIONS
 from bot.wording.catalogue import Words, section
 from bot.wording.user_text import shorten
@@ -32,6 +33,10 @@ def failure_example(error: InputError, language: str) -> str:
 
 def failure_reply(error: InputError, language: str) -> Reply:
     say, message = Words(language), failure_message(error, language)
+    if isinstance(error, Question) and not error.choices:
+        return Reply(
+            "question", language, say("reply.question_title"), [Text(message), Text(say("talk.type_it"), "note")]
+        )
     if isinstance(error, Question):
         choices = [Choice(_label(say, error, value), {error.option: value}) for value in error.choices]
         return Reply("question", language, say("reply.question_title"), [Ask(message, choices)])
@@ -46,6 +51,10 @@ def _label(say: Words, question: Question, value: str) -> str:
     old, _, new = value.partition(":")
     if question.option in ("rows", "dates"):
         return say(f"choices.{question.option}.{value}")
+    if question.option == "counts":
+        return " ".join(f"{cell.upper()} {count}" for cell, count in zip(ORDER, value.split(","), strict=True))
+    if question.code == "which_row_is_positive":
+        return say(f"talk.row.{value}", **question.values)
     if question.option == "rename" and old == new:
         return say("choices.keep")
     is_several = value == question.choices[-1] and value not in columns and (value == "all" or bool({*",|"} & {*value}))

@@ -1,10 +1,10 @@
 """Replies that need no numbers: help, one metric explained, and a use case's advice."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.reply.parts import Bullets, Grid, Part, Reply, Text
 from bot.reply.sections import controls
-from bot.request.metric_names import metric_key, term_key
 from bot.request.option_table import OPTIONS
 from bot.request.use_cases import BY_MISTAKE, UseCase, UseCases, words_for
 from bot.wording.catalogue import Words
@@ -22,7 +22,7 @@ def help_reply(language: str, use_cases: UseCases, *, everything: bool = False) 
         names = ", ".join(name[0].lower() + name[1:] for key, name in menu if key not in BY_MISTAKE)
         parts.append(Text(say("guide.help.uses", names=names)))
     parts.append(Text(say("guide.cells"), "note"))
-    return replace(_guide(say, say("guide.help.title"), parts), has_more=not everything)
+    return replace(guide(say, say("guide.help.title"), parts), has_more=not everything)
 
 
 def _help_rows(say: Words) -> list[list[str]]:
@@ -35,23 +35,39 @@ def _help_rows(say: Words) -> list[list[str]]:
     return [*say.entry("guide.help.counts"), *topics, *say.entry("guide.help.others")]
 
 
-def explain_reply(language: str, name: str) -> Reply:
+def explain_reply(language: str, key: str) -> Reply:
+    """`key` is a metric's or a term's."""
     say = Words(language)
-    if term := term_key(name):
-        return _guide(say, say(f"guide.terms.{term}.name"), [Text(say(f"guide.terms.{term}.text"))])
-    key = metric_key(name)
+    if key in say.entry("guide.terms"):
+        return guide(say, say(f"guide.terms.{key}.name"), [Text(say(f"guide.terms.{key}.text"))])
     points = [say(f"guide.{part}", text=say(f"explain.{key}.{part}")) for part in ("example", "trust", "misleads")]
     formula = say(f"explain.{key}.formula")
     parts: list[Part] = [Text(say(f"explain.{key}.question")), Text(formula, "code"), Bullets(points)]
     if "FP" in formula or "TP" in formula:
         parts.append(Text(say("guide.cells"), "note"))
-    return _guide(say, say(f"metrics.{key}.name"), parts)
+    return guide(say, say(f"metrics.{key}.name"), parts)
+
+
+def difference_reply(language: str, keys: Sequence[str]) -> Reply:
+    """Several metrics or terms, side by side."""
+    say, terms = Words(language), Words(language).entry("guide.terms")
+    names = [terms[key]["name"] if key in terms else say(f"metrics.{key}.name") for key in keys]
+    parts: list[Part] = []
+    for key, name in zip(keys, names, strict=True):
+        parts.append(Text(name, "heading"))
+        if key in terms:
+            parts.append(Text(terms[key]["text"]))
+        else:
+            parts.append(Text(" ".join(say(f"explain.{key}.{part}") for part in ("question", "example", "trust"))))
+            parts.append(Text(say(f"explain.{key}.formula"), "code"))
+    cells = [] if all(key in terms for key in keys) else [Text(say("guide.cells"), "note")]
+    return guide(say, say("talk.difference", first=", ".join(names[:-1]), last=names[-1]), [*parts, *cells])
 
 
 def use_case_reply(language: str, use_case: UseCase) -> Reply:
     say = words_for(use_case, language)
     if use_case.lead is None:
-        return _guide(say, say.phrase("name"), [Text(say("guide.either")), Text(say("guide.send"))])
+        return guide(say, say.phrase("name"), [Text(say("guide.either")), Text(say("guide.send"))])
     lead = say(f"metrics.{use_case.lead}.called")
     advice = [say("guide.use_case", lead=lead, gloss=say(f"metrics.{use_case.lead}.gloss"))]
     if partner := use_case.partner:
@@ -65,8 +81,8 @@ def use_case_reply(language: str, use_case: UseCase) -> Reply:
         )
     if use_case.confirm_positives:
         advice.append(say("advice.prevalence.confirm"))
-    return _guide(say, say("guide.use_title", metric=lead), [Text(" ".join(advice)), Text(say("guide.send"))])
+    return guide(say, say("guide.use_title", metric=lead), [Text(" ".join(advice)), Text(say("guide.send"))])
 
 
-def _guide(say: Words, title: str, parts: list[Part]) -> Reply:
+def guide(say: Words, title: str, parts: list[Part]) -> Reply:
     return Reply("guide", say.language, title, parts, [controls.language(say)])

@@ -27,6 +27,7 @@ from bot.reply.sections import (
     tasks,
     trend,
     warnings,
+    words,
 )
 from bot.reply.sections.headline import Headline
 from bot.request.use_cases import Recognition, UseCases
@@ -45,7 +46,12 @@ def report_reply(
     say, report = wording.say, wording.report
     asked_for = second_look.headline(wording)
     top = asked_for or _headline(wording)
-    opening = [_opening(wording, top), *sources.on_top(wording, readings)]
+    opening = [
+        _opening(wording, top),
+        *words.not_used(say, wording.request),
+        *words.about_metrics(wording),
+        *sources.on_top(wording, readings),
+    ]
     looked = second_look.section(wording, rows)
     pieces = [
         *([*looked, *opening] if asked_for else [*opening, *looked]),
@@ -117,7 +123,12 @@ def _one_screen(wording: ReportWords, top: Headline, pieces: list[Piece], frame:
 
 
 def _small_print(wording: ReportWords, readings: Mapping[str, Reading]) -> str:
-    sentences = [*sources.small_print(wording, readings), cuts.small_print(wording), decisions.prices(wording)]
+    sentences = [
+        *words.small_print(wording),
+        *sources.small_print(wording, readings),
+        cuts.small_print(wording),
+        decisions.prices(wording),
+    ]
     if wording.report.comparisons:
         sentences.append(comparison.method(wording))
     if wording.report.verdict and wording.everything:

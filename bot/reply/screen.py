@@ -10,6 +10,7 @@ from bot.wording.catalogue import Words
 
 WORDS_FOR_COUNTS = 130
 WORDS_FOR_A_FILE = 190
+STEPS_TO_TYPE = 3
 
 
 class Need(IntEnum):
@@ -71,7 +72,7 @@ def what_to_type(reply: Reply) -> str:
         sentences.append(say("reply.steps.type_bar", option=f"require={reply.bar[0].metric}:N%"))
     typed = [" ".join(options.write(*each) for each in step.changes.items() if each[1]) for step in reply.steps]
     typed = [each for each in typed if each not in ("", "show=charts")]  # a terminal has --charts for that
-    if typed := typed + (["--all"] if reply.has_more else []):
+    if typed := typed[:STEPS_TO_TYPE] + (["--all"] if reply.has_more else []):
         sentences.append(say("reply.steps.type_others", options=typed))
     return " ".join(sentences)
 

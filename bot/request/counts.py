@@ -1,50 +1,50 @@
-"""Counts in text: four in a row, four by name, or a matrix in brackets."""
+"""Counts that need no interpreting: four in a row, four by name, or a matrix. Any other number stays in the words."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice, pairwise
 
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
 from bot.request import brackets, model_names, whole_numbers
 from bot.request.request import Square
+from bot.request.sentences.lexicon import any_of
 from metrics import Counts
 
 ORDER = ("tp", "fp", "fn", "tn")
+RAVEL_ORDER = ("tn", "fp", "fn", "tp")
 MAX_NUMBERS = 1_000
-_MOST_NAMES = len(ORDER) * MAX_MODELS
-_NAMES = {
-    "tp": r"true[ _-]?pos(?:itives?)?|positif benar|benar positif|caught|terdeteksi",
-    "fp": r"false[ _-]?pos(?:itives?)?|positif (?:palsu|salah)|salah positif|false alarms?|alarm palsu",
-    "fn": r"false[ _-]?neg(?:atives?)?|negatif (?:palsu|salah)|salah negatif|missed|misses|terlewat",
-    "tn": r"true[ _-]?neg(?:atives?)?|negatif benar|benar negatif|cleared",
-}
-_ANY_NAME = "|".join(f"{key}s?|{long}" for key, long in _NAMES.items())
-_INITIALS = "".join(sorted({name[0] for name in re.sub(r"\([^()]*\)", "", _ANY_NAME).split("|")}))
+
+
+_NAMES = {key: f"{key}(?:s|-?nya)?|{any_of('count_names', key)}" for key in ORDER}
+_INITIALS = "".join(sorted({name[0] for names in _NAMES.values() for name in re.findall(r"(?:^|\|)(\w)", names)}))
 # Looking at the first letter spares most places in a text the trial of every name.
-COUNT_NAME = rf"(?=[{_INITIALS}][a-z])(?<![^\W\d])(?:{_ANY_NAME})(?![^\W\d])"
+COUNT_NAME = rf"(?=[{_INITIALS}][a-z])(?<![^\W\d])(?:{'|'.join(_NAMES.values())})(?![^\W\d])"
+PARAMETER = rf"(?<![\w.-])(?:{any_of('cues', 'parameter')})[ ]?=[ ]?\d[\d.]*+(?![\w|%])"
 
 # Anything that starts like a number is taken whole, so that 10k and 1e3 are refused, not read as 10 and 1.
-_NUMBER = r"-?\.?\d(?:[\d.,/'_\u202f-]*\d)?(?:%|\w*)"
+_NUMBER = r"-?\.?\d(?:[\d.,/'_\u202f-]*\d)?(?:[ ]?%|\w*)"
 _NAME = re.compile(COUNT_NAME, re.IGNORECASE)
-_WORD = r"[^\W\d][\w'-]*+"
-# Words are matched too, a run at a time, so that the digits of `covid-19` are never taken for a number.
+# Words are matched too, so that the digits of `covid-19`, `C4.5` and `model 2` are never taken for a number.
+_NUMBERED = rf"\b(?:{any_of('cues', 'name')}) \d(?=:|,? ?{COUNT_NAME})"
+_WORD = r"[^\W\d][\w'-]*+(?:(?<=\d)\.\d++)?"
 _TOKEN = re.compile(
-    rf"(?P<name>{COUNT_NAME})|(?P<number>{_NUMBER})|{_WORD}(?>(?:\W++(?!{COUNT_NAME}){_WORD})*)", re.IGNORECASE
+    rf"(?P<name>{COUNT_NAME})|{PARAMETER}|{_NUMBERED}|(?P<number>[$€£]?{_NUMBER})|{_WORD}", re.IGNORECASE
 )
 _CALL = re.compile(r"\b(?:np\.)?(?:array|tensor)\((?=\[)")
 _MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?>(?:[ ,]++\d++)+)\s*+;[\d\s,;]++\]")
-_VERSUS = re.compile(r"\b(?:vs|versus|lawan)\b\.?", re.IGNORECASE)
-_COUNTS_BEGIN = re.compile(rf"(?<![\w.+-])\d|(?:(?:np\.)?(?:array|tensor)\()?\[|{COUNT_NAME}", re.IGNORECASE)
+_VERSUS = re.compile(rf"\b(?:{any_of('cues', 'versus')})\b\.?", re.IGNORECASE)
+_SKLEARN = re.compile(rf"\b(?:{any_of('cues', 'sklearn')})\b", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(
     rf"({COUNT_NAME}\s*+[=:]?\s*+)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE
 )
 _NAMES_IN_A_ROW = re.compile(rf"(?:{COUNT_NAME}\W*+){{4}}", re.IGNORECASE)
-_AFTER_NAME = re.compile(r"""[\s"')]*+(?:[=:-]|is|are|was|were|of|adalah|sebanyak|ada)?\s*""", re.IGNORECASE)
-_BEFORE_NAME = re.compile(r"[ \t(]*+(?:are|were)?[ \t]*", re.IGNORECASE)
-_SPACES = str.maketrans('=`"', "   ")
+_LINK = any_of("count_names", "links")
+_AFTER_NAME = re.compile(rf"""[\s"')]*+(?:[=:-]>?|{_LINK})?\s*""", re.IGNORECASE)
+_BEFORE_NAME = re.compile(rf"[ \t(]*+(?:{_LINK})?[ \t]*", re.IGNORECASE)
+_IN_A_ROW = re.compile(rf"[\s,;/|()-]*+(?:(?:{any_of('count_names', 'joints')}) )?", re.IGNORECASE)
+_ROW_BREAK = re.compile(r"[;/|\n]")
 
 Token = re.Match[str]
 
@@ -52,27 +52,39 @@ Token = re.Match[str]
 @dataclass(frozen=True)
 class Found:
     results: tuple[Counts | Square, ...]
-    loose_numbers: tuple[str, ...]
     words: str
     names: tuple[str, ...] = ()  # one for each result, or none
+    is_from_sklearn: bool = False  # a two-class matrix whose layout is therefore known
+
+
+@dataclass(frozen=True)
+class _Result:
+    value: Counts | Square
+    pieces: Sequence[tuple[int, int]]  # the places in the text that it came from
 
 
 def find(text: str) -> Found:
-    texts = _VERSUS.split(text, maxsplit=MAX_MODELS)
-    if len(texts) > MAX_MODELS or len(brackets.MATRIX.findall(text)) > MAX_MODELS:
+    if max(len(_VERSUS.findall(text)) + 1, len(brackets.MATRIX.findall(text))) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
-    names, texts = model_names.take(texts, _COUNTS_BEGIN)
-    sides = list(map(_one_side, texts))
-    results = tuple(result for side in sides for result in side.results)
+    is_sklearn = _SKLEARN.search(text) is not None
+    text = _with_thousands_joined(_without_calls(text, is_sklearn=is_sklearn))
+    results = [_Result(brackets.square(brackets.cells(m[1])), [m.span()]) for m in brackets.MATRIX.finditer(text)]
+    masked = brackets.MATRIX.sub(lambda found: "\0" * len(found[0]), text)
+    if re.search(r"\[\s*\[", masked):
+        raise InputError("matrix_not_square")
+    tokens = _tokens(masked)
+    results += _by_name(masked, tokens)
+    taken = {start for result in results for start, _ in result.pieces}
+    numbers = [token for token in tokens if token["number"] and token.start() not in taken]
+    results += _in_a_row(masked, numbers, RAVEL_ORDER if is_sklearn else ORDER, has_others=bool(results))
+    results.sort(key=lambda result: result.pieces[0])
     if len(results) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
-    if results and (short := next((side for side in sides if side.loose_numbers and not side.results), None)):
-        raise not_four(short.loose_numbers)
-    loose = tuple(number for side in sides for number in side.loose_numbers)
-    words = " ".join(side.words for side in sides if side.words)
-    if all(len(side.results) == 1 for side in sides):
-        return Found(results, loose, words, names)
-    return Found(results, loose, " ".join([words, *names]).strip())
+    _refuse_short_sides(masked, results, numbers)
+    names, words = _words(text, results)
+    is_pair = [len(each.value) == 2 for each in results if isinstance(each.value, tuple)]
+    is_known = is_sklearn and bool(is_pair) and all(is_pair)
+    return Found(tuple(each.value for each in results), words, names, is_known)
 
 
 def is_named(text: str) -> bool:
@@ -83,112 +95,138 @@ def not_four(numbers: tuple[str, ...]) -> InputError:
     return InputError("not_four_counts", found=len(numbers), numbers=numbers)
 
 
-def _one_side(text: str) -> Found:
-    results, text = _matrices(text)
-    text = _with_thousands_joined(text)
-    tokens = list(islice((token for token in _TOKEN.finditer(text) if token.lastgroup), MAX_NUMBERS + 1))
-    if len(tokens) > MAX_NUMBERS:
-        raise InputError("too_many_numbers", most=MAX_NUMBERS)
-    numbers = [token for token in tokens if token["number"]]
-    pairs = _pair_up(text, [token for token in tokens if token["name"]], numbers)
-    used = {token.span() for pair in pairs for token in pair}
-    loose = tuple(token[0] for token in numbers if token.span() not in used)
-    if pairs:
-        results.append(_named([(_key(name[0]), number[0]) for name, number in pairs]))
-    elif not results and len(bare := _unjoined(loose)) == len(ORDER):
-        _refuse_prose(text, numbers)
-        results.append(_named(list(zip(ORDER, bare, strict=True))))
-        loose = ()
-    spent = [token for token in tokens if token["number"] or token.span() in used]
-    return Found(tuple(results), loose, _words(text, spent))
+def tidy(words: str) -> str:
+    """Without the runs of commas that stand where counts and options were, and without emoji."""
+    words = " ".join(re.sub(r'[`"]|(?<!\w):[a-z_+-]{2,30}:', " ", words.strip().replace("\n", ";")).split())
+    return re.sub(r"(?>(?: ?[,:;(){}])+)", _one_mark, words).strip(" ,;")
 
 
-def _matrices(text: str) -> tuple[list[Counts | Square], str]:
-    """The matrices in brackets, and the text without them."""
+def _one_mark(marks: re.Match[str]) -> str:
+    return ";" if ";" in marks[0] else "," if "," in marks[0] else marks[0]
+
+
+def _without_calls(text: str, *, is_sklearn: bool) -> str:
     text = _MATLAB_MATRIX.sub(lambda found: f"[{found[0].replace(';', '] [')}]", text)
-    if re.search(r"array\(\[\s*\d", text):  # scikit-learn's ravel() gives TN FP FN TP, the reverse of our order
+    if re.search(r"array\(\[\s*\d", text) and not is_sklearn:  # it may or may not come from ravel()
         raise InputError("counts_in_prose")
-    results: list[Counts | Square] = [brackets.square(brackets.cells(each)) for each in brackets.MATRIX.findall(text)]
-    text = brackets.MATRIX.sub(" ", _CALL.sub("", text))
-    if re.search(r"\[\s*\[", text):
-        raise InputError("matrix_not_square")
-    return results, text
+    return _CALL.sub("", text)
 
 
 def _with_thousands_joined(text: str) -> str:
     """In `tp 1 200 fp 30` the names part the counts, so a space can only group thousands."""
-    mentioned = [_key(name[0]) for name in islice(_NAME.finditer(text), _MOST_NAMES + 1)]
-    if len(mentioned) > _MOST_NAMES:
-        raise InputError("count_twice", name=Counter(mentioned).most_common(1)[0][0].upper())
-    if mentioned and not _NAMES_IN_A_ROW.search(text):
-        return _SPACED_THOUSANDS.sub(lambda found: found[1] + found[2].replace(" ", ""), text)
-    return text
+    if len(list(islice(_NAME.finditer(text), MAX_NUMBERS + 1))) > MAX_NUMBERS:
+        raise InputError("too_many_numbers", most=MAX_NUMBERS)
+    if _NAMES_IN_A_ROW.search(text):
+        return re.sub(r"(?<![\d.,])(\d++)[,/-](\d++)[,/-](\d++)[,/-](\d++)(?![.,]?\d)", r"\1 \2 \3 \4", text)
+    return _SPACED_THOUSANDS.sub(lambda found: found[1] + found[2].replace(" ", ""), text)
 
 
-def _refuse_prose(text: str, numbers: list[Token]) -> None:
-    """In "found 45 of 50 and cleared 940 of 950" the order is not TP FP FN TN."""
-    between = re.findall(_WORD, _words(text[: numbers[-1].end()], numbers, start=numbers[0].start()).lower())
-    if any(word[0].isalpha() and word not in ("and", "dan") for word in between):
-        raise InputError("counts_in_prose")
+def _tokens(text: str) -> list[Token]:
+    """Names and numbers. Of `True Positives (TP)` only the second name is kept."""
+    if not any(map(text.__contains__, "0123456789")):
+        return []
+    tokens = list(islice((token for token in _TOKEN.finditer(text) if token.lastgroup), 2 * MAX_NUMBERS + 1))
+    if sum(bool(token["number"]) for token in tokens) > MAX_NUMBERS:
+        raise InputError("too_many_numbers", most=MAX_NUMBERS)
+    repeated = {
+        a for a, b in pairwise(tokens) if a["name"] and b["name"] and b.start() - a.end() < 4 and _key(a) == _key(b)
+    }
+    return [token for token in tokens if token not in repeated]
 
 
-def _words(text: str, spent: list[Token], start: int = 0) -> str:
-    """What is left of the text, with a comma wherever numbers stood."""
-    starts, ends = [start, *map(Token.end, spent)], [*map(Token.start, spent), len(text)]
-    left = ",".join([text[first:end] for first, end in zip(starts, ends, strict=True)])
-    return re.sub(r"(?: ?[,:;])+", ",", " ".join(left.translate(_SPACES).split())).strip(" ,")
+def _by_name(text: str, tokens: list[Token]) -> Iterator[_Result]:
+    at = 0
+    while at + 8 <= len(tokens):
+        pairs = _paired(text, tokens[at : at + 8])
+        if pairs and tokens[at]["number"] and _paired(text, tokens[at + 1 : at + 9]):
+            gaps = {text[a.end() : b.start()].strip() for a, b in pairwise(tokens[at : at + 9])}
+            if gaps == {""}:
+                raise InputError("counts_ambiguous")
+            pairs = pairs if text[tokens[at + 1].end() : tokens[at + 2].start()].strip() not in ("", "=", ":") else []
+        if pairs:
+            counts = _named([(_key(name), number[0]) for name, number in pairs])
+            yield _Result(counts, [token.span() for token in tokens[at : at + 8]])
+        at += 8 if pairs else 1
 
 
-def _pair_up(text: str, names: list[Token], numbers: list[Token]) -> list[tuple[Token, Token]]:
-    """Each name with its number: `tp=4`, `4 TP`, or all the names and then all the numbers."""
-    after = [
-        (name, number)
-        for name in names
-        for at in [bisect_left(numbers, name.end(), key=Token.start)]
-        for number in numbers[at : at + 1]
-        if _AFTER_NAME.fullmatch(text, name.end(), number.start())
+def _paired(text: str, eight: list[Token]) -> list[tuple[Token, Token]]:
+    """Each of the four names with its number: `tp=4`, `4 TP`, or all the names and all the numbers apart."""
+    names, numbers = [each for each in eight if each["name"]], [each for each in eight if each["number"]]
+    if len(numbers) != len(ORDER) or len(set(map(_key, names))) != len(ORDER):
+        return []
+    if any(re.fullmatch(r"[\d.,]+[^\W\d]+", each[0]) for each in numbers):  # 1.2k is for the sentence's reader
+        return []
+    pairs = list(zip(names, numbers, strict=True))
+    is_linked = (
+        all(a.end() <= b.start() and _AFTER_NAME.fullmatch(text, a.end(), b.start()) for a, b in pairs)
+        or all(b.end() <= a.start() and _BEFORE_NAME.fullmatch(text, b.end(), a.start()) for a, b in pairs)
+        or (eight[:4] in (names, numbers) and len(_runs(text, numbers)) == 1)
+    )
+    return pairs if is_linked else []
+
+
+def _in_a_row(text: str, numbers: list[Token], order: Sequence[str], *, has_others: bool) -> Iterator[_Result]:
+    for run in _runs(text, numbers):
+        rows = _split(run, [bool(_ROW_BREAK.search(text, a.end(), b.start())) for a, b in pairwise(run)])
+        if len(rows) > 2 and all(len(row) == len(rows) for row in rows):
+            yield _Result(brackets.square([[each[0] for each in row] for row in rows]), [each.span() for each in run])
+            continue
+        # In "80 10 20 390, 5% prevalence" the comma ends the counts.
+        parts = (
+            [run]
+            if len(run) <= len(ORDER)
+            else _split(run, [bool(text[a.end() : b.start()].strip(" ")) for a, b in pairwise(run)])
+        )
+        if len(run) > len(ORDER) and all(len(part) != len(ORDER) for part in parts):
+            parts = [list(part) for _, part in groupby(run, key=lambda each: bool(re.search(r"[%x×$€£]", each[0])))]
+        for part in parts:
+            written = re.split(r"(?<=\d)[,/-]", part[0][0]) if len(part) == 1 else [each[0] for each in part]
+            is_labelled = _NAME.search(text, max(part[0].start() - 4, 0), part[-1].end()) is not None
+            is_in_words = any(each[-1] == "%" for each in written) and (has_others or len(numbers) > len(ORDER))
+            if len(written) == len(ORDER) and not (is_labelled or is_in_words):
+                yield _Result(_named(list(zip(order, written, strict=True))), [each.span() for each in part])
+
+
+def _runs(text: str, numbers: list[Token]) -> list[list[Token]]:
+    """Numbers with nothing but punctuation between them."""
+    return _split(numbers, [not _IN_A_ROW.fullmatch(text, a.end(), b.start()) for a, b in pairwise(numbers)])
+
+
+def _split(tokens: list[Token], breaks: list[bool]) -> list[list[Token]]:
+    places = [0, *(at for at, is_break in enumerate(breaks, 1) if is_break), len(tokens)]
+    return [tokens[start:end] for start, end in pairwise(places) if start < end]
+
+
+def _refuse_short_sides(text: str, results: Sequence[_Result], numbers: list[Token]) -> None:
+    """In `4 2 1 3 vs 5 3 0` the second side was meant as counts."""
+    taken = {start for result in results for start, _ in result.pieces}
+    places = [0, *(found.end() for found in _VERSUS.finditer(text)), len(text)]
+    for start, end in pairwise(places) if results and places[2:] else ():
+        loose = tuple(each[0] for each in numbers if start <= each.start() < end and each.start() not in taken)
+        if len(loose) > 1 and not any(start <= each < end for each in taken):
+            raise not_four(loose)
+
+
+def _words(text: str, results: Sequence[_Result]) -> tuple[tuple[str, ...], str]:
+    """The results' names, and what is left of the text, with a comma wherever counts stood."""
+    ends = [0, *(result.pieces[-1][1] for result in results)]
+    openings = [text[end : result.pieces[0][0]] for end, result in zip(ends, results, strict=False)]
+    names, openings = model_names.take([_VERSUS.sub(",", each) for each in openings])
+    inside = [[text[a[1] : b[0]] for a, b in pairwise(result.pieces)] for result in results]
+    left = [
+        part
+        for opening, gaps in zip(openings, inside, strict=True)
+        for part in (opening, *(gap for gap in gaps if not (_AFTER_NAME.fullmatch(gap) or _IN_A_ROW.fullmatch(gap))))
     ]
-    before = [
-        (name, number)
-        for name in names
-        for at in [bisect_right(numbers, name.start(), key=Token.end)]
-        for number in numbers[:at][-1:]
-        if _BEFORE_NAME.fullmatch(text, number.end(), name.start())
-    ]
-    if len(after) == len(before) >= len(ORDER) and not any(text[a.end() : b.start()].strip() for a, b in after):
-        raise InputError("counts_ambiguous")
-    pairs = max(after, before, key=len)
-    if len(names) == len(numbers) == len(ORDER) and len(pairs) <= 1:
-        in_two_runs = names[-1].end() <= numbers[0].start() or numbers[-1].end() <= names[0].start()
-        if in_two_runs:
-            return list(zip(names, numbers, strict=True))
-    marked = any(re.match(r"\s*[=:]", text[name.end() :]) for name in names)
-    if len(pairs) <= 1 and len(names) <= 2 and len(numbers) == len(ORDER) and not marked:
-        return []  # as in "4 2 1 3 false positives matter most"
-    if len(names) >= len(ORDER) - 1 and not pairs:
-        raise InputError("counts_ambiguous")
-    return pairs
+    return names, tidy(" , ".join([*left, text[ends[-1] :]]))
 
 
-def _key(name: str) -> str:
-    return next(key for key, long in _NAMES.items() if re.fullmatch(f"{key}s?|{long}", name, re.IGNORECASE))
+def _key(name: Token) -> str:
+    return next(key for key, names in _NAMES.items() if re.fullmatch(names, name[0], re.IGNORECASE))
 
 
 def _named(pairs: list[tuple[str, str]]) -> Counts:
-    given = Counter(key for key, _ in pairs)
-    if twice := [key for key in ORDER if given[key] > 1]:
-        raise InputError("count_twice", name=twice[0].upper())
     count = whole_numbers.counts(text for _, text in pairs)
-    counts = {key: count[text] for key, text in pairs}
-    if missing := [key.upper() for key in ORDER if key not in counts]:
-        raise InputError("counts_missing", names=missing)
-    if not any(counts.values()):
+    if not any(count.values()):
         raise InputError("all_zero")
-    return Counts(**counts)
-
-
-def _unjoined(numbers: tuple[str, ...]) -> list[str]:
-    """`4,2,1,3` and `4/2/1/3` are four counts, unless there already are four."""
-    if len(numbers) == 1:
-        return re.split(r"(?<=\d)[,/-]", numbers[0])
-    return list(numbers)
+    return Counts(**{key: count[text] for key, text in pairs})

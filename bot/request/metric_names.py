@@ -21,13 +21,6 @@ def metric_key(name: str) -> str:
     raise InputError("unknown_metric", value=name, closest=known[near] if near else "recall")
 
 
-def term_key(name: str) -> str | None:
-    """One of the other words that replies use, such as the cut."""
-    said = _squash(re.sub(r"(?i)^(?:the|an?) |s$", "", name))
-    terms = (item for language in LANGUAGES for item in section(language, "guide")["terms"].items())
-    return next((key for key, term in terms if said in (_squash(a.removesuffix("s")) for a in term["aliases"])), None)
-
-
 def lead_metric(name: str) -> str:
     key = metric_key(name)
     if key not in RANKABLE:

@@ -71,7 +71,11 @@ _TABLE = (
     Option("baseline", Kind.TEXT, Scope.ANY, "old", None, {"id": "pembanding"}),
     Option("margin", Kind.NUMBER, Scope.ANY, "2%", None),
     Option("show", Kind.CODE, Scope.ANY, "working", None, {"id": "tampilkan"}),
+    Option("counts", Kind.NUMBER, Scope.ANY, "4,2,1,3", None),
+    Option("unused", Kind.TEXT, Scope.ANY, "words", None),
     Option("lang", Kind.CODE, Scope.ANY, "id", None, {"en": "language", "id": "bahasa"}),
 )
+UNUSED = "unused"  # clauses that were not understood, which a button carries along so that its reply still says so
+CUTS = ("threshold", "top", "min-recall", "min-precision", "min-specificity")
 OPTIONS = {option.name: option for option in _TABLE}
 BY_ANY_NAME = {name: option for option in _TABLE for name in (option.name, *option.also.values())}

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 
 from bot.errors import InputError
 from bot.request import conditions
-from bot.request.counts import COUNT_NAME, ORDER
+from bot.request.counts import COUNT_NAME, ORDER, PARAMETER
+from bot.request.metric_names import known_metric
 from bot.request.option_table import BY_ANY_NAME, OPTIONS, Kind, Scope
 from bot.request.quoting import QUOTATION, QUOTED, quoted, unquoted, without_quotes
 from bot.request.request import Condition
@@ -22,17 +23,14 @@ _NAME = r"[^\W\d][\w-]{0,60}+(?>(?:\.\w[\w-]{0,60}+){0,3})"
 # A lone < or > counts only before a number, so that arrows and tags stay prose.
 _SIGN = r"(?:[!<>=]?=|[<>](?=[ ]?[-\"']?\.?\d))"
 _FILTERS = "|".join(name for name, option in BY_ANY_NAME.items() if option.kind is Kind.CONDITIONS)
-_RATES = "|".join(
-    name for name, option in BY_ANY_NAME.items() if option.name in ("prevalence", "sensitivity", "specificity")
-)
 _OPTION = re.compile(
     rf"""(?:"(?={COUNT_NAME}"))?{COUNT_NAME}(?![\w-]*_)[\s"')]*+=?
+    | {PARAMETER}
     | (?<![\w-])(?:--)?(?:
         (?P<listing>{_FILTERS})[ \t]*+=[ \t]*+
         (?P<filters>(?>(?:{QUOTATION}|[ ]?(?:[!<>]=|[<>|])[ ]?|[ ]=[ ]|:[ ]|,[ ](?=(?:{_NAME}|{QUOTED}):)|[^\s;])*))
       | (?P<name>{_NAME}|{QUOTED})[ \t]*+(?P<sign>{_SIGN})(?:(?![ \t]++{_NAME}[ \t]*+=)[ \t]*+
         (?P<value>(?>(?:{QUOTATION}|\([^()\s]*+\)|[ ]\|[ ]|(?![,;]{_NAME}[ ]?{_SIGN})\S)*)(?:(?<=\d)[ ]%)?))?
-      | (?P<rate>{_RATES})(?:[ ]of|:)?[ ]?(?P<percent>\d[\d.,]*+[ ]?%)
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -44,14 +42,14 @@ def take(text: str) -> tuple[str, dict[str, str]]:
     found: list[tuple[str, str]] = []
 
     def keep(match: re.Match[str]) -> str:
-        if not match.lastgroup:  # a count's name
+        if not match.lastgroup or _is_prose(match):  # with no group, a count's name or a model's setting
             return match[0]
         found.append(_name_and_value(match))
         if len(found) > MAX_OPTIONS:
             raise InputError("too_many_options", most=MAX_OPTIONS)
         return " , "
 
-    rest = _OPTION.sub(keep, text) if re.search("[=<>%]", text) else text
+    rest = _OPTION.sub(keep, text) if re.search("[=<>]", text) else text
     options: dict[str, str] = {}
     for name, value in found:
         if not value:
@@ -101,7 +99,9 @@ def write(name: str, value: str) -> str:
         start = f"{name}="
     else:
         column, sign = _column_and_sign(name)
-        is_plain = re.fullmatch(_NAME, column) and not re.search(COUNT_NAME, column, re.IGNORECASE)
+        is_plain = re.fullmatch(_NAME, column) and not re.search(
+            f"{COUNT_NAME}|{PARAMETER}", f"{column}=1", re.IGNORECASE
+        )
         start = (column if is_plain and not proper_name(column) else quoted(column)) + sign
     is_plain_value = re.fullmatch(r"[^\W_](?:[\w.,:%/|-]*(?:[^\W_]|%))?", value)
     return start + (value if is_plain_value else quoted(value))
@@ -125,11 +125,21 @@ def requoted(argument: str) -> str:
     return write(option.name if option else name, value)
 
 
+def _is_prose(match: re.Match[str]) -> bool:
+    """`accuracy = 92%` states a rate and `1 miss = $50` a price. Neither is a filter on a column."""
+    if match["sign"] != "=" or proper_name(match["name"]):
+        return False
+    value, before = (match["value"] or "").rstrip(",;.?"), match.string[max(match.start() - 40, 0) : match.start()]
+    is_a_rate = value.endswith("%") or value.startswith(("0.", "0,"))
+    is_counted = " = " in match[0] and re.search(r"(?<!\S)1 (?:[^\W\d]+ ){0,3}$", before) is not None
+    return is_counted or value[:1] in ("$", "€", "£") or bool(is_a_rate and known_metric(match["name"]))
+
+
 def _name_and_value(match: re.Match[str]) -> tuple[str, str]:
     if match["filters"] is not None:
         return proper_name(match["listing"]) or "where", unquoted(_trimmed(match["filters"]))
-    typed, sign = match["name"] or match["rate"], match["sign"] or "="
-    value = _trimmed(match["value"] or match["percent"] or "")
+    typed, sign = match["name"], match["sign"] or "="
+    value = _trimmed(match["value"] or "")
     is_equals = conditions.OPERATORS[sign] == ":"
     if is_equals and (name := proper_name(typed)):
         return name, without_quotes(value)

@@ -20,6 +20,11 @@ def telling_words(text: str) -> list[str]:
     return [word for word in tokens(text) if len(word) > 1 and word not in _in_any_language("filler")]
 
 
+def stems(word: str) -> list[str]:
+    """Without a plural or possessive ending."""
+    return [word.removesuffix(ending) for ending in ("s", *_in_any_language("endings"))]
+
+
 class Phrases:
     def __init__(self, keyed: Iterable[tuple[str, str]]) -> None:
         # A later entry takes the phrase over, so a team's own use case can claim a built-in alias.
@@ -27,10 +32,10 @@ class Phrases:
         self._by_first_word: dict[str, list[tuple[tuple[str, ...], str]]] = defaultdict(list)
         for phrase in sorted(filter(None, key_of), key=len, reverse=True):
             self._by_first_word[phrase[0]].append((phrase, key_of[phrase]))
-        self._vocabulary = {word for phrase in key_of for word in phrase}
+        self.vocabulary = {word for phrase in key_of for word in phrase}
 
-    def keys_in(self, text: str) -> list[str]:
-        """The keys of the phrases that the text affirms. At each place the longest phrase wins."""
+    def affirmed_in(self, text: str) -> list[tuple[str, str]]:
+        """The phrases that the text affirms, each with its key. At each place the longest phrase wins."""
         found = []
         for clause in re.split(r"[,;.!?]|\b(?:(?<!thing )but|tapi|tetapi|melainkan)\b", text.lower()):
             words = [self._spelt_right(word) for word in tokens(clause)]
@@ -43,17 +48,17 @@ class Phrases:
                 if key and not _in_any_language("negations") & set(
                     words[max(after_last, start - NEGATION_REACH) : start]
                 ):
-                    found.append(key)
+                    found.append((" ".join(phrase), key))
                     after_last = start + len(phrase)
                 start += len(phrase) or 1
         return list(dict.fromkeys(found))
 
     def _spelt_right(self, word: str) -> str:
-        if word in self._vocabulary or word in _in_any_language("filler") or word in _in_any_language("not_typos"):
+        if word in self.vocabulary or word in _in_any_language("filler") or word in _in_any_language("not_typos"):
             return word
-        if word.removesuffix("s") in self._vocabulary:
-            return word.removesuffix("s")
-        return min((known for known in self._vocabulary if is_typo(word, known)), default=word)
+        if stem := next((each for each in stems(word) if each in self.vocabulary), None):
+            return stem
+        return min((known for known in self.vocabulary if is_typo(word, known)), default=word)
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bot.request.option_table import UNUSED
 from metrics import Counts, Cut, Rates
 from metrics.results.listing import Listed
 
@@ -50,14 +51,41 @@ class TableOptions:
 
 
 @dataclass(frozen=True)
+class Said:
+    """One message of a conversation."""
+
+    words: str
+    options: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Understood:
+    """What a request's sentences came to, besides options."""
+
+    is_compiled: bool = False  # some options came from sentences, or from earlier messages
+    is_rounded: bool = False  # the counts were worked out from percentages
+    quotes: tuple[str, ...] = ()  # clauses that asked for something and were not used
+    likeliest: tuple[Mapping[str, str], ...] = ()  # the options that those may have meant
+    needs_a_file: bool = False  # one of them would have been used with a file
+    about: tuple[str, ...] = ()  # the metrics and terms that were asked about
+    explains: bool = False  # their meaning was asked for
+    claims: tuple[tuple[str, float], ...] = ()  # rates stated with no counts behind them
+    asks_which_metric: bool = False
+    asks_how_many: bool = False
+    asks_for_help: bool = False
+
+
+@dataclass(frozen=True)
 class Request:
     language: str
-    action: Literal["score", "help", "explain"] = "score"
-    words: str = ""  # what is left once numbers and options are taken out
+    action: Literal["score", "help", "explain", "thanks"] = "score"
+    words: str = ""  # what is left once counts and options are taken out; of the last message, if there are several
     use: str | None = None
     typed: tuple[Counts | Square | Rates, ...] = ()
     names: tuple[str, ...] = ()  # of the typed results, if each was given one
-    loose_numbers: tuple[str, ...] = ()  # numbers that do not make four counts
+    loose_numbers: tuple[str, ...] = ()
+    messages: tuple[Said, ...] = ()  # if it took more than one, until they are understood
+    understood: Understood = field(default_factory=Understood)
     pasted: str | None = None
     table: TableOptions = field(default_factory=TableOptions)
     cut: Cut = field(default_factory=Cut)
@@ -75,4 +103,8 @@ class Request:
 
     @property
     def has_numbers(self) -> bool:
-        return bool(self.typed or self.loose_numbers or self.pasted)
+        return bool(self.typed or self.pasted) or any(map(str.isdecimal, self.words))
+
+    @property
+    def unused(self) -> list[str]:
+        return list(filter(None, self.options.get(UNUSED, "").split(" | ")))

@@ -1,5 +1,6 @@
 """The use cases: loading them, and recognising one in a request."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from bot.errors import InputError
 from bot.request import bars
 from bot.request.phrases import Phrases, telling_words, tokens
 from bot.request.request import Request
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.tokens import Kind, tokenise
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words
 from metrics.values import Frozen
 
@@ -22,6 +25,9 @@ Noun = Annotated[list[Phrase], Field(min_length=1, max_length=2)]  # singular, t
 TwoClassMetric = Literal[
     "recall", "precision", "specificity", "npv", "accuracy", "balanced_accuracy", "f1", "mcc", "kappa"
 ]
+
+LONGEST_USE = 500
+MOST_OTHER_WORDS = 4
 
 # The answers to "which mistake is worse?", which are use cases with no nouns of their own.
 BY_MISTAKE = ("misses_worse", "false_alarms_worse", "equal_mistakes")
@@ -52,6 +58,9 @@ class UseCase(Frozen):
     positive_labels: list[Phrase] = Field(default_factory=list)
     alone: list[Phrase] = Field(default_factory=list)  # like the key, these count only if nothing else is said
     not_when: list[Phrase] = Field(default_factory=list)  # phrases that show an alias is meant in another sense
+    beside: list[Phrase] = Field(default_factory=list)  # with one of these in the text, those of `alone` count anyway
+    general: list[Phrase] = Field(default_factory=list)  # aliases that give way to any other use that is named
+    is_rare: bool = False  # positives are nearly always the smaller class
     confirm_positives: bool = False
     require: dict[str, float] = Field(default_factory=dict)  # a team's own bar; no built-in use case has one
     words: dict[str, UseCaseWords] = Field(min_length=1)
@@ -117,9 +126,9 @@ class UseCases:
             return Recognition(named)
         text = request.use or request.words
         said = f" {' '.join(tokens(text))} "
-        found = [self.by_key[key] for key in self._phrases.keys_in(text)]
+        found = self._named_in(text)
         if not (found or request.use) and request.names:  # what stood before the first counts may have been the use
-            found = [self.by_key[key] for key in self._phrases.keys_in(f"{text} {request.names[0]}")]
+            found = self._named_in(f"{text} {request.names[0]}")
         found = [each for each in found if not any(f" {' '.join(tokens(p))} " in said for p in each.not_when)]
         gist = telling_words(text)
         found = found or [
@@ -129,7 +138,26 @@ class UseCases:
         ]
         if len(found) == 1:
             return Recognition(found[0])
-        return Recognition(rivals=tuple(found), unknown=bool(gist) and not found)
+        return Recognition(rivals=tuple(found), unknown=bool(gist) and not found and _may_name_a_use(request))
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """Every word that may help to name a use."""
+        listed = [each for use in self.by_key.values() for each in (use.key, *use.alone, *use.beside)]
+        return frozenset(word for each in listed for word in tokens(each)) | self._phrases.vocabulary
+
+    def _named_in(self, text: str) -> list[UseCase]:
+        """A specific word for a use outranks a general one."""
+        aliases = self._phrases.affirmed_in(text)
+        found = {key: self.by_key[key] for phrase, key in aliases if phrase not in self.by_key[key].general}
+        said = f" {' '.join(tokens(text))} "
+        for each in self.by_key.values():
+            is_beside = any(f" {' '.join(tokens(word))} " in said for word in each.beside)
+            if is_beside and Phrases((word, each.key) for word in each.alone).affirmed_in(
+                _without_lookalikes(text, each)
+            ):
+                found[each.key] = each
+        return list(found.values() or {key: self.by_key[key] for _, key in aliases}.values())
 
     @cached_property
     def _phrases(self) -> Phrases:
@@ -139,6 +167,28 @@ class UseCases:
             for words in each.words.values()
             for alias in (words.name, *words.aliases)
         )
+
+
+def _may_name_a_use(request: Request) -> bool:
+    """Whether a clause is of words that mean nothing else, as "for bird songs" is, or rules a use out."""
+    if request.use:
+        return True
+    for clause in tokenise(request.words[:LONGEST_USE], request.language).clauses:
+        if clause.has(Cue.THANKS, Cue.GREETING):
+            continue
+        is_strange = any(not each.is_known and each.kind is Kind.WORD for each in clause)
+        is_ruled_out = clause.has(Cue.REAL_CASE) or (clause.has(Cue.NOT) and len(clause) <= MOST_OTHER_WORDS)
+        if is_ruled_out or (is_strange and sum(each.is_known for each in clause) <= MOST_OTHER_WORDS):
+            return True
+    return False
+
+
+def _without_lookalikes(text: str, use_case: UseCase) -> str:
+    """An abbreviation such as DO counts only in capitals."""
+    capitals = [word.lower() for word in use_case.alone if word.isupper()]
+    return re.sub(
+        r"[^\W_]+", lambda word: "" if word[0].lower() in capitals and not word[0].isupper() else word[0], text
+    )
 
 
 def _read(path: Path) -> dict[str, UseCase]:

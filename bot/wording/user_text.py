@@ -3,6 +3,7 @@
 import re
 
 LONGEST_NAME = 40
+LONGEST_QUOTE = 80
 
 # Control characters drive terminals; direction overrides reorder the numbers around a name; surrogates do not encode.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -29,7 +29,7 @@ def placeholders(table, prefix=""):
     return found
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in (FOLDER / "en").iterdir()))
+@pytest.mark.parametrize("name", sorted(path.stem for path in (FOLDER / "en").iterdir() if path.stem != "sentences"))
 @pytest.mark.parametrize("language", [code for code in LANGUAGES if code != "en"])
 def test_languages_have_the_same_keys_and_placeholders(language, name):
     assert placeholders(section(language, name)) == placeholders(section("en", name))
@@ -72,7 +72,9 @@ def test_indonesian_keeps_to_its_glossary():
     glossary = (FOLDER.parents[1] / "docs" / "replies.md").read_text().split("| English | Indonesian | Not |")[1]
     cells = [line.split("|")[3].strip() for line in glossary.strip().splitlines()[1:]]
     banned = [term.replace("600", "#") for cell in cells if cell for term in cell.split(", ")]
-    catalogue = [section("id", path.stem) for path in (FOLDER / "id").iterdir() if path.stem != "language"]
+    catalogue = [
+        section("id", path.stem) for path in (FOLDER / "id").iterdir() if path.stem not in ("language", "sentences")
+    ]
     use_cases = [each.words["id"].model_dump(exclude_none=True) for each in UseCases.load().by_key.values()]
     pattern = re.compile(
         rf"\b(?:{'|'.join(banned)}|membaca # dari|mengabaikan #|melewati #)(?:nya)?(?!\w)", re.IGNORECASE

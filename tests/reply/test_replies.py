@@ -44,7 +44,7 @@ SCORED = table({"actual": ACTUAL, "score": CHANCE.round(4), "region": np.where(N
         ("4 2 1 3 vs 5 3 0 2 dropout", "Cannot tell yet which model is better"),
         ("400 200 100 300 vs 480 230 20 270 dropout", "On recall, “B” beats “A” by 16.0 points"),
         ("80 20 20 380 vs 100 400 0 0 dropout", "No clear winner on recall “A” is listed first"),
-        ("in 2024, tp=4 fp=2 fn=1 tn=3", "Did not use “2024”"),
+        ("on 77 days, or 12, tp=4 fp=2 fn=1 tn=3", "I did not use “or 12”"),
         ("explain sensitivity", "TP / (TP + FN)"),
         ("jelaskan presisi", "Saat model menandai sesuatu"),
         ("what is LR-?", "all-clear"),
@@ -56,7 +56,7 @@ SCORED = table({"actual": ACTUAL, "score": CHANCE.round(4), "region": np.where(N
         ),
         ("[[1,30,2],[2,1,30],[30,2,1]]", "Check whether the labels are swapped"),
         ("explain the cut", "flags those at or above the cut"),
-        ("what is a false positive?", "FP: a false alarm"),
+        ("what is a false positive?", "flags a case that is really negative"),
         ("bantuan", "Kirim empat angka"),
     ],
 )

@@ -97,8 +97,8 @@ def test_a_percentage_cut_is_on_the_scale_of_the_scores(score):
 
 
 def test_the_json_repeats_the_request(ask):
-    asked = {"language": "en", "options": {"cost": "5"}, "unused": ["for my boss"]}
-    assert ask(*GOOD, "for my boss", "cost=5")["request"] == asked
+    asked = {"language": "en", "options": {"cost": "5"}, "unused": ["for my aunt"]}
+    assert ask(*GOOD, "for my aunt", "cost=5")["request"] == asked
     assert ask(1, 2, 3, "cost=5")["request"]["options"] == {"cost": "5"}
 
 

@@ -26,7 +26,7 @@ AGE, REGION = ("age", ">=", ("40",)), ("region", ":", ("north", "south"))
 def test_ways_to_type_two_conditions(text):
     request = parse(text, "en")
     assert request.table.where == (Condition(*AGE), Condition(*REGION))
-    assert not request.loose_numbers
+    assert not request.has_numbers
     assert parse(spell(request), "en").table == request.table
 
 

@@ -17,7 +17,7 @@ def test_counts_beside_a_long_run(filler):
 
 
 def test_a_name_far_from_any_number():
-    assert parse("tp" + " " * 99_000 + "x 4", "en").loose_numbers == ("4",)
+    assert parse("tp" + " " * 99_000 + "x 4", "en").words == "tp x 4"
 
 
 def test_many_sides_are_refused_before_any_is_read():

@@ -134,7 +134,8 @@ def test_one_printed_result(write, name):
 def test_a_pasted_printout_is_set_aside_whole(write, name, message):
     text, classes = ONE_RESULT[name]
     request = parse(message.format(text), "en")
-    assert (request.cost, request.typed, request.loose_numbers) == ((5, 1), (), ())
+    assert (request.cost, request.typed) == ((5, 1), ())
+    assert not any(map(str.isdecimal, request.words))
     assert "churn" in request.words
     assert results(read(write(request.pasted))) == {(): cells(classes, SQUARE)}
     assert parse(spell(request), "en").pasted == request.pasted

@@ -113,5 +113,5 @@ def test_a_table_of_models_is_no_report(write):
 )
 def test_a_pasted_report(write, message):
     request = parse(message.format(report=report(SMALL), matrix=SMALL), "en")
-    assert (request.words, request.typed, request.loose_numbers) == ("spam", (), ())
+    assert (request.words, request.typed) == ("spam", ())
     assert results(read(write(request.pasted))) == {(): cells(NAMES[:2], SMALL)}

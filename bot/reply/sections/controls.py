@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from bot.reading import Reading
 from bot.reply.parts import Ask, Choice, Control
 from bot.reply.report_words import ReportWords
+from bot.request.option_table import CUTS
 from bot.request.use_cases import BY_MISTAKE, Recognition, UseCases
 from bot.wording.catalogue import LANGUAGES, Words, section
 from bot.wording.user_text import shorten
 from metrics.goal import USUAL_TARGETS
 
 MOST_CHOICES = 99
-NO_CUT = dict.fromkeys(("threshold", "top", "min-recall", "min-precision", "min-specificity"), "")
+NO_CUT = dict.fromkeys(CUTS, "")
 # A choice that changes what the labels are also drops the options that named the old ones.
 _UNDOES = {
     "actual": ("positive", "rename", "ignore"),

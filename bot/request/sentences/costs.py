@@ -1,0 +1,154 @@
+"""What each mistake costs: as prices, as a multiple, as a trade, or only as which is worse."""
+
+from bot.request.sentences import outcomes
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.message import Message, figure
+from bot.request.sentences.outcomes import FN, FP, WRONG, Cells, describe
+from bot.request.sentences.phrasing import Phrase, phrases
+from bot.request.sentences.tokens import Kind, Span, Token
+
+_USED = (
+    Cue.COST,
+    Cue.WORSE,
+    Cue.MILDER,
+    Cue.EQUAL,
+    Cue.PREFER,
+    Cue.BY,
+    Cue.ONLY,
+    Cue.POOR,
+    Cue.FOCUS,
+    Cue.EXCEPT,
+    *outcomes.CUES,
+)
+Prices = dict[Cells, float]
+
+
+def read(message: Message) -> None:
+    tokens = message.tokens
+    for way in (_as_prices, _as_trade, _as_multiple):
+        prices, numbers = way(tokens)
+        if prices.keys() == {FN, FP} and min(prices.values()) > 0:
+            message.set("cost", f"{figure(prices[FN])}:{figure(prices[FP])}", *numbers)
+            for number in numbers:
+                tokens.sentence_of(number).clause_of(number).spend(*_USED)
+            tokens.spend(Cue.COST, Cue.WORSE, Cue.FN, Cue.FP)
+            return
+    if not any(number.kind in (Kind.MONEY, Kind.MULTIPLE) for number in tokens.numbers):
+        _read_which_is_worse(message)
+
+
+def _as_prices(tokens: Span) -> tuple[Prices, list[Token]]:
+    """Each false alarm costs $20, and a miss $500."""
+    priced = [sentence for sentence in tokens.sentences if sentence.has(Cue.COST)]
+    found: list[Phrase] = []
+    for clause in tokens.clauses:
+        is_priced = any(clause[0] in sentence for sentence in priced)
+        amounts = [
+            each
+            for each in clause.numbers
+            if each.kind is Kind.MONEY or (is_priced and each.kind is Kind.PLAIN and not _counts_mistakes(each, clause))
+        ]
+        found += phrases(clause, amounts)
+    mistakes = [_mistake(each.words) or _mistake(_clause_before(tokens, each.number)) for each in found]
+    if len(found) == 2 and mistakes.count(None) == 1:  # the other price is the other mistake's, if it is of a mistake
+        at, known = mistakes.index(None), next(filter(None, mistakes))
+        is_of_a_mistake = found[at].words.has(Cue.WRONG, Cue.FLAG, Cue.ACT, Cue.REAL_CASE, Cue.OTHER_CASE, Cue.NOT)
+        mistakes[at] = WRONG - known if is_of_a_mistake else None
+    prices, numbers = Prices(), []
+    for phrase, mistake in zip(found, mistakes, strict=True):
+        if mistake and prices.setdefault(mistake, phrase.number.value) == phrase.number.value:
+            numbers += [phrase.number, *(each for each in phrase.words.numbers if each.value == 1)]
+    return prices, numbers
+
+
+def _counts_mistakes(number: Token, clause: Span) -> bool:
+    """The 1 of "1 miss costs 500", and the 5 of "costs as much as 5 false alarms"."""
+    is_only_one = number.value == 1 and len(clause.numbers) > 1
+    return is_only_one or (clause.has(Cue.EQUAL) and bool(_mistake(clause.after(number, 3))))
+
+
+def _as_multiple(tokens: Span) -> tuple[Prices, list[Token]]:
+    """A miss is 5 times worse than a false alarm."""
+    multiples = [each for each in tokens.numbers if _is_a_multiple(each, tokens)]
+    if len(multiples) != 1:
+        return {}, []
+    (times,) = multiples
+    sentence = tokens.sentence_of(times)
+    before = Span(token for token in sentence.before(times) if token.clause >= times.clause - 1)
+    worse = _worse(sentence.clause_of(times).before(times), sentence.after(times)) or _worse(before, Span())
+    if worse is None:
+        return {}, []
+    worse = WRONG - worse if sentence.has(Cue.MILDER) else worse
+    ones = [each for each in sentence.numbers if each.value == 1 and each.is_count]
+    prices = (times.value, 1.0) if times.value >= 1 or not times.value else (1.0, round(1 / times.value, 2))
+    return dict(zip((worse, WRONG - worse), prices, strict=True)), [times, *ones]
+
+
+def _is_a_multiple(number: Token, tokens: Span) -> bool:
+    """Also the third of "a third as bad"."""
+    is_a_part = number.kind is Kind.SHARE and tokens.after(number, 1).has(Cue.EQUAL, Cue.AS)
+    return is_a_part or (number.kind is Kind.MULTIPLE and number.value != 1)
+
+
+def _worse(before: Span, after: Span) -> Cells | None:
+    """The mistake before "than", or else the other one than the mistake after it."""
+    than = after.find(Cue.THAN)
+    if than is None and before.has(Cue.THAN) and _mistake(after):  # "compared to a miss, ..." has it the other way
+        return _mistake(after)
+    first = _mistake(before) or _mistake(after.before(than) if than else after)
+    second = _mistake(after.after(than) if than else after if _mistake(before) else Span())
+    if first and first == second:
+        return None
+    return first or (WRONG - second if second else None)
+
+
+def _as_trade(tokens: Span) -> tuple[Prices, list[Token]]:
+    """One miss is worth 5 false alarms, so a miss costs 5 where a false alarm costs 1."""
+    for sentence in (each for each in tokens.sentences if each.has(Cue.EQUAL, Cue.PREFER)):
+        numbers = [each for each in sentence.numbers if each.kind in (Kind.PLAIN, Kind.MULTIPLE)]
+        for link in (each for each in sentence if each.means(Cue.EQUAL, Cue.THAN) and 0 < len(numbers) <= 2):
+            sides = sentence.before(link), sentence.after(link)
+            mistakes = [_mistake(side) for side in sides]
+            amounts = [[each.value for each in numbers if each in side] or [1.0] for side in sides]
+            # "5 times as bad as" is no trade, where "rather wrong 5 times than" is.
+            is_a_multiple = any(each.kind is Kind.MULTIPLE and each in sides[0] for each in numbers)
+            is_one_each = len(amounts[0]) == len(amounts[1]) and 1 in (*amounts[0], *amounts[1])
+            if mistakes[0] and mistakes[1] and is_one_each and (sentence.has(Cue.PREFER) or not is_a_multiple):
+                return {mistakes[0]: amounts[1][0], mistakes[1]: amounts[0][0]}, numbers
+    return {}, []
+
+
+def _read_which_is_worse(message: Message) -> None:
+    for clause in message.tokens.clauses:
+        word = clause.find(Cue.WORSE, Cue.MILDER)
+        if not word or clause.has(Cue.WHERE, Cue.TREND, Cue.LIST, Cue.BY) or any(each.is_number for each in clause):
+            continue
+        if worse := _worse(clause.before(word), clause.after(word)):
+            is_turned = clause.has(Cue.MILDER) or clause.before(word, 2).has(Cue.NOT)
+            message.worse = "fn" if (worse == FN) != is_turned else "fp"
+            clause.spend(*_USED)
+
+
+def _mistake(span: Span) -> Cells | None:
+    """Costs are only ever of mistakes, so flagging is a false alarm and letting through a miss, if no more is said."""
+    named = [token for token in span if token.means(Cue.FN, Cue.FP)]
+    if len({token.means(Cue.FN) for token in named}) == 1:
+        return FN if named[0].means(Cue.FN) else FP
+    if span.has(Cue.WRONG) and span.has(Cue.FLAG):
+        return FP
+    words = Span(
+        token
+        for token in span
+        if not (token.means(Cue.COST) and not span.after(token, 3).has(Cue.OTHER_CASE, Cue.REAL_CASE))
+    )
+    described = describe(words)
+    if span.has(Cue.COST) and described.cells == outcomes.TP:  # to lose a dropout is to miss one
+        return FN
+    found = described.cells & WRONG
+    return found if described and len(found) == 1 else None
+
+
+def _clause_before(tokens: Span, number: Token) -> Span:
+    """As in "if we miss one, it costs $500"."""
+    before = Span(each for each in tokens.sentence_of(number) if each.clause == number.clause - 1)
+    return Span() if any(each.kind is Kind.MONEY for each in before) else before

@@ -1,0 +1,124 @@
+"""What a word can signal. Each cue is an entry under `[cues]` in every language's sentences.toml."""
+
+from enum import StrEnum, auto
+
+
+class Cue(StrEnum):
+    # How a sentence is put together
+    AND = auto()  # starts a new clause
+    OR = auto()
+    VERSUS = auto()
+    NOT = auto()
+    OF = auto()  # 45 of 50
+    IN_EVERY = auto()  # 1 in 50
+    THEM = auto()  # 9 of those
+    THAN = auto()
+    TO = auto()
+    INSTEAD = auto()  # the next number is the one to leave behind
+    OPENER = auto()  # starts the words about the next number, where no comma does
+    BOTH = auto()
+    CASES = auto()  # students, emails
+    FILLER = auto()  # politeness and background
+
+    # What a number is
+    PERCENT = auto()
+    TIMES = auto()
+    MONEY = auto()
+    CENTS = auto()
+    NAME = auto()  # the number after it is part of a name: model 2
+    PARAMETER = auto()  # as in k=5
+    UNIT = auto()  # the number before it counts no cases: 3 months
+
+    # Which cases are meant
+    TP = auto()
+    FP = auto()
+    FN = auto()
+    TN = auto()
+    POSITIVE = auto()  # either the truth or the result
+    NEGATIVE = auto()
+    REAL_CASE = auto()  # a noun for the class that is looked for
+    OTHER_CASE = auto()
+    SAYS = auto()  # the class that follows is the model's word
+    AS = auto()
+    REALLY = auto()  # the class that follows is the truth
+    FLAG = auto()
+    CATCH = auto()  # flagged, and probably rightly
+    CLEAR = auto()
+    RIGHT = auto()
+    WRONG = auto()
+    TOTAL = auto()
+    REST = auto()
+    ALL = auto()
+    ANY = auto()  # "did not block any"
+    ALL_BUT = auto()
+    DID = auto()  # "and 260 did"
+    NONE = auto()
+
+    # Targets, cuts and costs
+    WISH = auto()  # a figure to aim for
+    CLAIM = auto()  # a figure to check
+    IN_USE = auto()  # a share beside it is the real base rate
+    CUT = auto()
+    SCORE = auto()
+    ABOVE = auto()
+    AT_LEAST = auto()
+    BELOW = auto()
+    AT_MOST = auto()
+    BEST = auto()
+    CAPACITY = auto()
+    ACT = auto()  # what people do about a flagged case
+    TOP = auto()
+    COST = auto()
+    WORSE = auto()
+    MILDER = auto()
+    EQUAL = auto()
+    PREFER = auto()
+    FOCUS = auto()  # the metric beside it leads
+
+    # Columns and rows
+    BY = auto()
+    ONLY = auto()
+    EXCEPT = auto()
+    SINCE = auto()
+    AFTER = auto()
+    BEFORE = auto()
+    UNTIL = auto()
+    LATELY = auto()
+    COMPARE = auto()
+    EARLIER = auto()
+    NO_WORSE = auto()
+    COLUMN = auto()
+    TRUTH = auto()
+    GUESS = auto()
+    WEIGHT = auto()
+    POSITIVE_CLASS = auto()
+
+    # What to show
+    LIST = auto()
+    WHO = auto()  # asks for cases, even with nothing else said
+    WEAK_SPOT = auto()
+    WHERE = auto()  # with POOR or a mistake, as WEAK_SPOT
+    POOR = auto()
+    TREND = auto()
+    WORKING = auto()
+    CHART = auto()
+    LANGUAGE = auto()  # beside a language's name
+    SKLEARN = auto()
+
+    # Taking an option back
+    TAKE_BACK = auto()
+    START_OVER = auto()
+    FILTER = auto()
+    BAR = auto()
+    GROUPING = auto()
+    EVERYONE = auto()
+
+    # Talk
+    GREETING = auto()
+    THANKS = auto()
+    HELP = auto()
+    DEFINE = auto()  # with nothing to score, asks what a metric is
+    MEANING = auto()  # asks that even beside a result
+    WHICH_METRIC = auto()
+    HOW_MANY = auto()
+    REQUEST = auto()  # the clause asks for something, so it is quoted if nothing came of it

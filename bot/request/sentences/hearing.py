@@ -1,0 +1,49 @@
+"""Every reader, run over one message. The order matters, since a number belongs to the first reader that spends it."""
+
+from collections.abc import Callable
+
+from bot.request.sentences import columns, costs, cuts, mentions, retractions, shares, views
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.message import Message
+
+Reader = Callable[[Message], None]
+
+
+def set_aside(message: Message) -> None:
+    """The numbers that are no part of a story about counts."""
+    costs.read(message)
+    for reader in (cuts.read_threshold, cuts.read_capacity):
+        _needing_a_file(reader, message)
+
+
+def hear(message: Message) -> None:
+    named = mentions.find(message.tokens, message.columns or ())
+    _read_language(message)
+    retractions.read(message, named)
+    columns.read_conditions(message, named)
+    set_aside(message)
+    shares.read(message)
+    views.read_showing(message)
+    if not message.has_results:
+        return
+    columns.read(message, named)
+    for reader in (cuts.read_best, views.read_trend, views.read_weak_spots, views.read_list):
+        _needing_a_file(reader, message)
+    views.read_lead(message)
+    shares.read_bare(message)
+
+
+def _read_language(message: Message) -> None:
+    """The language itself was settled when the text was parsed."""
+    for token in (each for each in message.tokens if each.entry.language):
+        token.is_spent = True
+        message.tokens.near(token, 2).spend(Cue.LANGUAGE, Cue.ONLY)
+
+
+def _needing_a_file(reader: Reader, message: Message) -> None:
+    """With no file, what it finds is quoted, and sets nothing."""
+    options, unspent = dict(message.options), message.tokens.unspent
+    reader(message)
+    if message.columns is None:
+        message.options = options
+        message.needs_a_file.update(token for token in unspent if token.is_spent)

@@ -1,0 +1,100 @@
+"""The clauses that asked for something and came to nothing. Politeness and background are not among them."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from bot.request.sentences import outcomes
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.message import Message, figure, percent
+from bot.request.sentences.tokens import Kind, Span, Token
+from bot.wording.near_misses import closest
+
+FEW_WORDS = 3
+# A clause with one of these asks for something, whatever else it holds.
+_ALWAYS = (Cue.CUT, Cue.TREND, Cue.WEAK_SPOT, Cue.START_OVER, Cue.CHART)
+_WITH_A_FILE = (Cue.TOP, Cue.NO_WORSE)
+
+
+@dataclass(frozen=True)
+class Leftover:
+    quote: str
+    likeliest: dict[str, str]  # options, if any suggest themselves
+
+
+def find(message: Message, use_words: Collection[str]) -> Iterator[Leftover]:
+    for clause in message.tokens.clauses:
+        unknown = [each for each in clause.unspent if not each.is_known and not _names_a_use(each, use_words)]
+        if message.needs_a_file.intersection(clause) or _asks(message, clause, unknown):
+            words = Span(clause[1:]) if clause[0].means(Cue.AND) and clause[1:] else clause
+            clause.spend()
+            yield Leftover(message.quote(words), _likeliest(message, clause, unknown))
+
+
+def _names_a_use(token: Token, use_words: Collection[str]) -> bool:
+    return any(form in use_words for form in token.forms)
+
+
+def _asks(message: Message, clause: Span, unknown: list[Token]) -> bool:
+    left, has_file = clause.unspent, message.columns is not None
+    if any(_is_a_quantity(number, clause) for number in clause.numbers):
+        return True
+    if left.has(*_ALWAYS) or (has_file and left.has(*_WITH_A_FILE)) or message.likeliest.keys() & set(left):
+        return True
+    unnamed = [
+        *unknown,
+        *(each for each in left if each.may_be_year or each.entry.month or each.means(Cue.TOTAL, Cue.LATELY)),
+    ]
+    unnamed = [each for each in unnamed if not each.means(Cue.FILLER)]
+    if any(_narrows(token, clause, unnamed, has_file=has_file) for token in left):
+        return True
+    words = [*(each for each in unknown if each.kind is Kind.WORD), *filter(None, [has_file and left.find(Cue.LATELY)])]
+    is_used = any(each.is_spent and not each.means(Cue.BY, Cue.COMPARE) for each in clause)
+    if not words or is_used or clause.has(Cue.THANKS, Cue.GREETING):
+        return False
+    is_question = message.text[clause[-1].end :].lstrip().startswith("?")
+    is_curt = has_file and len(clause) <= FEW_WORDS and bool(message.earlier or message.options)
+    return is_curt or is_question or left.has(Cue.REQUEST, Cue.POSITIVE_CLASS, Cue.COLUMN)
+
+
+def _is_a_quantity(number: Token, clause: Span) -> bool:
+    """A year, "one" and the 3 of "3 classes" are background."""
+    is_only_one = number.value == 1 and not number.text.isdecimal()
+    return not (is_only_one or number.may_be_year or (number.is_count and clause.after(number, 1).has(Cue.UNIT)))
+
+
+def _narrows(token: Token, clause: Span, unnamed: list[Token], *, has_file: bool) -> bool:
+    """Whether the word picks or groups rows by something that the file does not have."""
+    is_named_after = any(each in clause.after(token, 3) for each in unnamed)
+    if token.means(Cue.BY) and not token.means(Cue.TO):
+        return is_named_after
+    if token.means(Cue.ONLY):
+        return has_file and (any(each in clause.near(token, 3) for each in unnamed))
+    is_a_time = any(each.may_be_year or each.entry.month or each.kind is Kind.NAME for each in clause.after(token, 2))
+    if token.means(Cue.SINCE, Cue.AFTER, Cue.BEFORE, Cue.UNTIL):
+        return has_file and is_a_time and not token.means(Cue.OF)
+    return has_file and token.means(Cue.EXCEPT) and not token.means(Cue.NOT) and is_named_after
+
+
+def _likeliest(message: Message, clause: Span, unknown: list[Token]) -> dict[str, str]:
+    if noted := next((message.likeliest[each] for each in clause if each in message.likeliest), None):
+        return noted
+    if message.needs_a_file.intersection(clause):
+        return {}
+    numbers = [each for each in clause if each.is_number and _is_a_quantity(each, clause)]
+    if len(numbers) == 1:
+        return _for_a_number(message, numbers[0], clause)
+    features = [each for each in message.columns or () if each.values and not (each.is_model or each.is_truth)]
+    if unknown and clause.has(Cue.BY) and (near := closest(unknown[0].text, [each.name for each in features])):
+        return {"by": near}
+    return {}
+
+
+def _for_a_number(message: Message, number: Token, clause: Span) -> dict[str, str]:
+    if number.kind is Kind.MULTIPLE or (clause.has(Cue.COST) and number.kind is Kind.PLAIN):
+        return {"cost": figure(number.value)} if number.value > 0 else {}
+    if number.kind is Kind.SHARE and 0 < number.value < 1:
+        is_a_rate = number.value < 0.5 and not outcomes.describe(clause).cells <= outcomes.FLAGGED
+        return {"prevalence": percent(number.value)} if is_a_rate else {"require": f"accuracy:{percent(number.value)}"}
+    if number.kind is Kind.PLAIN and number.value > 0 and message.has_scores:
+        return {"top" if number.is_count else "threshold": figure(number.value)}
+    return {}

@@ -1,0 +1,178 @@
+"""Every language's words, ready to be looked up."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import product
+from typing import Any
+
+from bot.request.sentences.cues import Cue
+from bot.wording.catalogue import LANGUAGES, section
+from bot.wording.near_misses import is_typo
+
+SHORTEST_STEM = 3
+SHORTEST_MISTYPED = 6
+Phrase = tuple[str, ...]
+
+
+@dataclass
+class Entry:
+    """All that one word or phrase can mean."""
+
+    cues: set[Cue] = field(default_factory=set)
+    metric: str | None = None
+    term: str | None = None  # a word of the replies, such as the cut
+    period: str | None = None
+    language: str | None = None  # the one that it names
+    month: int | None = None
+    place: int | None = None  # first, second
+    share: float | None = None
+    multiple: float | None = None
+
+    def beside(self, other: "Entry") -> "Entry":
+        own = {name: value for name, value in vars(self).items() if value and name != "cues"}
+        return replace(other, cues=self.cues | other.cues, **own)
+
+
+def phrases(listed: str) -> Iterator[Phrase]:
+    for entry in listed.split(","):
+        if "|" in entry:
+            yield from product(*(word.split("|") for word in entry.split()))
+        elif words := entry.split():
+            yield tuple(words)
+
+
+def words_in(name: str) -> Phrase:
+    return tuple(re.findall(r"[^\W_]+", name.lower()))
+
+
+def in_every_language(*path: str) -> list[Any]:
+    found: list[Any] = [section(language, "sentences") for language in LANGUAGES]
+    for step in path:
+        found = [each[step] for each in found]
+    return found
+
+
+def any_of(*path: str) -> str:
+    """A pattern for one entry's phrases in every language, the longest first."""
+    found = {"[ _-]?".join(phrase) for listed in in_every_language(*path) for phrase in phrases(listed)}
+    return "|".join(sorted(found, key=lambda each: (-len(each), each)))
+
+
+class Lexicon:
+    """All languages at once, since people mix them. Where two share a word, the sentence's own language has it."""
+
+    def __init__(self, language: str) -> None:
+        self.entries: dict[Phrase, Entry] = {}
+        self._spelling: dict[str, str] = {}
+        for code in sorted(LANGUAGES, key=lambda code: code == language):
+            self._spelling = {word: usual for word, usual in self._spelling.items() if word not in vocabulary(code)}
+            self._spelling |= _spellings(code)
+            # A borrowed word keeps its meanings beside any new ones.
+            borrowed = self.entries if code == language and not section(code, "language")["lends_words"] else {}
+            self.entries |= {
+                phrase: entry.beside(borrowed[phrase]) if phrase in borrowed else entry
+                for phrase, entry in _entries(code).items()
+            }
+        self._openings = {phrase[:length] for phrase in self.entries for length in range(1, len(phrase) + 1)}
+        self._known = {word for phrase in self.entries for word in phrase}
+        technical = (phrase for phrase, entry in self.entries.items() if entry.metric or entry.term)
+        self._often_mistyped = {word for phrase in technical for word in phrase if len(word) >= SHORTEST_MISTYPED}
+        self.lookalikes: Mapping[str, str] = section(language, "sentences")["lookalikes"]
+
+    def forms(self, word: str) -> list[str]:
+        """The word in its usual spelling, and then what is left of it without its affixes."""
+        stems = [stem for language in LANGUAGES for stem in stems_of(word, language)]
+        found = [self._spelling.get(each, each) for each in (word, *stems, re.sub(r"(.)\1+$", r"\1", word))]
+        if self._known.isdisjoint(found):
+            found += [
+                known for known in sorted(self._often_mistyped) if any(is_typo(each, known) for each in found[:2])
+            ]
+        return list(dict.fromkeys(found))
+
+    def longest(self, forms: Sequence[Sequence[str]], start: int) -> tuple[int, Entry | None]:
+        """How many words from `start` make an entry, and that entry."""
+        found: tuple[int, Entry | None] = 1, None
+        openings: list[Phrase] = [()]
+        for at in range(start, len(forms)):
+            openings = [(*each, form) for each in openings for form in forms[at] if (*each, form) in self._openings]
+            if not openings:
+                break
+            if entry := next((self.entries[each] for each in openings if each in self.entries), None):
+                found = at - start + 1, entry
+        return found
+
+
+lexicon = cache(Lexicon)
+
+
+def stems_of(word: str, language: str) -> list[str]:
+    suffixes, prefixes = _affixes(language)
+    cut = [word.removesuffix(suffix) for suffix in suffixes if word.endswith(suffix)]
+    cut += [each.removesuffix(suffix) for each in cut[:1] for suffix in suffixes[3:] if each.endswith(suffix)]
+    cut += [each.removeprefix(prefix) for each in (word, *cut) for prefix in prefixes if each.startswith(prefix)]
+    return [stem for stem in cut if len(stem) >= SHORTEST_STEM or (stem,) in _entries(language) or len(word) > 4]
+
+
+@cache
+def vocabulary(language: str) -> frozenset[str]:
+    known = (word for phrase in _entries(language) for word in phrase)
+    alike = (word for listed in section(language, "sentences")["same"].values() for word in words_in(listed))
+    return frozenset((*known, *alike, *_spellings(language), *section(language, "language")["markers"]))
+
+
+@cache
+def synonyms() -> Mapping[str, set[str]]:
+    """For a name with its words run together, every other way to say it."""
+    groups: dict[str, set[str]] = defaultdict(set)
+    for table in in_every_language("same"):
+        for key, listed in table.items():
+            groups[key].update(map("".join, phrases(listed)))
+    return {name: group for group in groups.values() for name in group}
+
+
+@cache
+def _affixes(language: str) -> tuple[list[str], list[str]]:
+    words = section(language, "sentences")
+    return words["suffixes"].split(), words["prefixes"].split()
+
+
+@cache
+def _spellings(language: str) -> dict[str, str]:
+    table = section(language, "sentences")["spelling"]
+    return {other: usual for usual, others in table.items() for other in others.split()}
+
+
+@cache
+def _entries(language: str) -> dict[Phrase, Entry]:
+    words = section(language, "sentences")
+    entries: dict[Phrase, Entry] = defaultdict(Entry)
+    for name, listed in words["cues"].items():
+        cue = Cue(name)
+        for phrase in phrases(listed):
+            entries[phrase].cues.add(cue)
+    for phrase, kind, value in _named(language):
+        setattr(entries[phrase], kind, value)
+    return dict(entries)
+
+
+def _named(language: str) -> Iterator[tuple[Phrase, str, object]]:
+    """The words that stand for one thing, with the field of `Entry` that holds it."""
+    words, numbers = section(language, "sentences"), section(language, "sentences")["numbers"]
+    for key, explained in section(language, "explain").items():
+        for name in (section(language, "metrics")[key]["name"], key, *explained["aliases"]):
+            yield words_in(name.replace("+", " plus").replace("−", " minus")), "metric", key
+    for key, term in section(language, "guide")["terms"].items():
+        yield from ((words_in(name), "term", key) for name in term["aliases"])
+    for kind, table in (("metric", words["metrics"]), ("period", words["periods"])):
+        yield from ((phrase, kind, key) for key, listed in table.items() for phrase in phrases(listed))
+    for code in LANGUAGES:
+        yield from (((name,), "language", code) for name in section(code, "language")["called"])
+    for kind in ("month", "place"):
+        for number, names in enumerate(numbers[f"{kind}s"].split(), 1):
+            yield from ((phrase, kind, number) for phrase in phrases(names))
+    for kind in ("share", "multiple"):
+        for names, _, value in (entry.partition(":") for entry in numbers[f"{kind}s"].split(",")):
+            yield from ((phrase, kind, float(value)) for phrase in phrases(names))

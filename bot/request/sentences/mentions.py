@@ -1,0 +1,74 @@
+"""Where a sentence names one of the file's columns, or a value in one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.lexicon import synonyms
+from bot.request.sentences.message import ColumnNames
+from bot.request.sentences.tokens import Kind, Span
+
+MOST_WORDS = 5
+
+
+@dataclass(frozen=True)
+class Mention:
+    words: Span
+    column: ColumnNames
+    value: str | None = None
+
+    @property
+    def is_everyday(self) -> bool:
+        """A word that a sentence may hold without meaning the file, such as "day" or "test"."""
+        word = self.words[0]
+        return len(self.words) == 1 and (word.is_everyday or len(word.text) == 1) and word.kind is not Kind.NAME
+
+
+def find(tokens: Span, columns: Sequence[ColumnNames]) -> list[list[Mention]]:
+    """For each place that names something, all that it could be. The longest name wins."""
+    index: dict[str, list[tuple[ColumnNames, str | None]]] = defaultdict(list)
+    for column in columns:
+        for name, value in _names(column):
+            for each in {name, *synonyms().get(name, ())} if len(name) > 1 or _is_gender(column) else {name}:
+                if (column, value) not in index[each]:
+                    index[each].append((column, value))
+    found, at = [], 0
+    while index and at < len(tokens):
+        spans = (Span(tokens[at:end]) for end in range(min(at + MOST_WORDS, len(tokens)), at, -1))
+        named = ((span, index[name]) for span in spans for name in _spellings(span) if name in index)
+        span, meant = next(named, (Span(), []))
+        if meant:
+            found.append([Mention(span, column, value) for column, value in meant])
+        at += len(span) or 1
+    return found
+
+
+def squashed(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _names(column: ColumnNames) -> Iterator[tuple[str, str | None]]:
+    yield squashed(column.name), None
+    yield "".join(column.own_words), None
+    if len(column.own_words) > 1:
+        yield from ((word, None) for word in column.own_words if len(word) > 2)
+    if not column.is_model:
+        yield from ((squashed(value), value) for value in column.values)
+
+
+def _is_gender(column: ColumnNames) -> bool:
+    """Only there do M and F, or L and P, stand for words."""
+    return "gender" in synonyms().get(squashed(column.name), ())
+
+
+def _spellings(span: Span) -> list[str]:
+    if (span[0].clause != span[-1].clause and len(span) > 3) or any(token.is_spent for token in span):
+        return []
+    if len(span) > 1 and all(token.means(Cue.FILLER) and len(token.text) <= 2 for token in span):  # I'd is not id
+        return []
+    start = squashed("".join(token.text for token in span[:-1]))
+    last = span[-1]
+    endings = [last.text, *last.forms, *([last.text.partition("=")[0]] if last.kind is Kind.NAME else ())]
+    return [start + ending for ending in map(squashed, endings) if ending]

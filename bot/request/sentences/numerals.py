@@ -1,0 +1,49 @@
+"""Numbers as people write them in a sentence: 1.250, 92,5, 20k, 1,5 juta, forty five."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from bot.request import quantities, whole_numbers
+from bot.request.sentences.lexicon import in_every_language
+
+
+def read(words: Sequence[str], start: int) -> tuple[int, float] | None:
+    """How many words from `start` make one number, and its value."""
+    units, scales, added = _number_words()
+    is_written_out = words[start] in units
+    value = units[words[start]] if is_written_out else _digits(words[start])
+    if value is None:
+        return None
+    done, at = 0.0, start + 1  # `done` is the hundreds and thousands, which a later scale does not multiply
+    for word in words[at : at + 8]:
+        if word in scales:
+            is_largest = scales[word] > done
+            done, value = (0.0, (done + value) * scales[word]) if is_largest else (done, value * scales[word])
+        elif word in added:
+            value += added[word]
+        elif is_written_out and word in units and value >= 20 and value % 10 == 0 and units[word] < value:
+            done, value = done + value, units[word]
+        else:
+            break
+        at += 1
+    return at - start, round(done + value, 9)
+
+
+def _digits(word: str) -> float | None:
+    if not word[-1].isdecimal() or word[0].isalpha():
+        return None
+    whole = whole_numbers.whole(word)
+    return quantities.decimal(word) if whole is None else whole
+
+
+@cache
+def _number_words() -> tuple[dict[str, float], dict[str, float], dict[str, float]]:
+    def valued(name: str) -> dict[str, float]:
+        pairs = (each.split(":") for listed in in_every_language("numbers", name) for each in listed.split())
+        return {word: float(value) for word, value in pairs}
+
+    units = valued("whole")
+    for numbers in in_every_language("numbers"):
+        units |= {word: value for value, word in enumerate(numbers["small"].split())}
+        units |= {word: 10 * value for value, word in enumerate(numbers["tens"].split(), 2)}
+    return units, valued("scales"), valued("plus")

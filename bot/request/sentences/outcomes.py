@@ -1,0 +1,101 @@
+"""Which cells of the matrix some words speak of, as "real emails that were blocked" speaks of the false alarms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.tokens import Span, Token
+
+Cells = frozenset[str]
+TP, FP, FN, TN = (frozenset([cell]) for cell in ("tp", "fp", "fn", "tn"))
+POSITIVES, NEGATIVES, FLAGGED, CLEARED, RIGHT, WRONG = TP | FN, FP | TN, TP | FP, FN | TN, TP | TN, FP | FN
+EVERYTHING = POSITIVES | NEGATIVES
+
+_CLASSES = (Cue.REAL_CASE, Cue.OTHER_CASE, Cue.POSITIVE, Cue.NEGATIVE)
+# The first cue that a word has gives its cells.
+_CELLS = {
+    **{Cue.TP: TP, Cue.FP: FP, Cue.FN: FN, Cue.TN: TN},
+    **{Cue.FLAG: FLAGGED, Cue.CATCH: FLAGGED, Cue.CLEAR: CLEARED, Cue.RIGHT: RIGHT, Cue.WRONG: WRONG},
+}
+CUES = (*_CLASSES, *_CELLS, Cue.SAYS, Cue.REALLY)
+NEGATION_REACH = 3
+
+
+@dataclass(frozen=True)
+class Description:
+    parts: Sequence[Cells] = ()  # in the order said
+    is_caught: bool = False  # flagged, by a word that suggests it was rightly so
+    is_loose: bool = False  # "positive" alone, taken for the result, though it may be the truth
+    says_really: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.parts)
+
+    @property
+    def cells(self) -> Cells:
+        """Empty where the words rule each other out."""
+        return EVERYTHING.intersection(*self.parts)
+
+
+def describe(span: Span) -> Description:
+    said = _predicted_class(span)
+    parts: list[Cells] = []
+    loose: list[int] = []
+    negated_until = -1
+    for at, token in enumerate(span):
+        if token.means(Cue.NOT) and not token.means(Cue.WISH) and not span.after(token, 1).has(Cue.FP, Cue.TN):
+            negated_until = at + NEGATION_REACH
+        elif cells := _cells_of(token, span, said):
+            if token.means(Cue.POSITIVE, Cue.NEGATIVE) and token is not said:
+                loose.append(len(parts))
+            parts.append(_opposite(cells) if at <= negated_until else cells)
+            negated_until = -1
+    says_really = span.has(Cue.REALLY)
+    if parts == [FLAGGED] and span[-1].means(Cue.REALLY):  # "flags that are real"
+        parts.append(POSITIVES)
+    is_result_known = any(part in (FLAGGED, CLEARED) or len(part) == 1 for part in parts)
+    if loose and not (says_really or is_result_known):
+        parts[loose[-1]] = FLAGGED if parts[loose[-1]] == POSITIVES else CLEARED
+    is_loose = len(loose) == 1 and not (says_really or is_result_known or {POSITIVES, NEGATIVES} & set(parts))
+    return Description(parts or _implied(span), span.has(Cue.CATCH) and FLAGGED in parts, is_loose, says_really)
+
+
+def _predicted_class(span: Span) -> Token | None:
+    """The class word that gives the model's answer: the one after "as", or else the first after "predicted"."""
+    classes = [token for token in span if token.means(*_CLASSES)]
+    if not (classes and span.has(Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR)):
+        return None
+    if after_as := [each for each in classes if span.before(each, 2).has(Cue.AS)]:
+        return after_as[-1]
+    for token in classes:
+        verb = span.before(token).find(Cue.SAYS)
+        between = span.before(token).after(verb) if verb else Span()
+        # "Marked 15 real emails" says what they were, and "marked spam" what they were taken for.
+        is_too_far = verb and verb.means(Cue.FLAG, Cue.CATCH) and any(not each.means(Cue.NOT) for each in between)
+        if verb and not is_too_far and not between.has(Cue.REALLY, Cue.OF):
+            return token
+    return None
+
+
+def _cells_of(token: Token, span: Span, said: Token | None) -> Cells | None:
+    if token.means(*_CLASSES):
+        is_positive = token.means(Cue.REAL_CASE, Cue.POSITIVE)
+        return (FLAGGED if is_positive else CLEARED) if token is said else POSITIVES if is_positive else NEGATIVES
+    if said and token.means(Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR) and token.start < said.start:
+        return None  # the class word after it says which way
+    if token.means(Cue.RIGHT) and token.means(Cue.CATCH) and span.has(*_CLASSES):
+        return RIGHT  # a case of either class can be recognised
+    cells = next((cells for cue, cells in _CELLS.items() if token.means(cue)), None)
+    is_only_a_guess = cells is None and token.means(Cue.SAYS) and not span.has(*_CELLS, *_CLASSES)
+    return FLAGGED if is_only_a_guess and not token.means(Cue.FILLER, Cue.CLAIM) else cells
+
+
+def _implied(span: Span) -> list[Cells]:
+    """In "12 flagged, 9 confirmed" the class goes without saying."""
+    if not (span.has(Cue.REALLY) or (span and span[-1].means(Cue.DID))):
+        return []
+    return [NEGATIVES if span.has(Cue.NOT) else POSITIVES]
+
+
+def _opposite(cells: Cells) -> Cells:
+    return TP if cells == FN else EVERYTHING - cells

@@ -1,0 +1,110 @@
+"""The words that belong to each number of a sentence."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from bot.request.sentences import outcomes
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.tokens import Kind, Span, Token
+
+_VERBS = (Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR, Cue.FN, Cue.WRONG, Cue.RIGHT)
+_CELL_NAMES = (Cue.TP, Cue.FP, Cue.FN, Cue.TN)
+_NOUNS = (Cue.REAL_CASE, Cue.OTHER_CASE, Cue.POSITIVE, Cue.NEGATIVE, Cue.REALLY, Cue.FILLER, Cue.TOTAL, Cue.NOT)
+
+
+@dataclass(frozen=True)
+class Phrase:
+    number: Token
+    words: Span  # with the number in its place
+    out_of: Token | None = None  # the 50 of "45 of 50"
+
+    @property
+    def share(self) -> float | None:
+        if self.out_of:
+            return self.number.value / self.out_of.value
+        return self.number.value if self.number.kind is Kind.SHARE else None
+
+    @property
+    def is_rate(self) -> bool:
+        """5% and "1 in 20" are rates, where "5 of 100" may be two counts."""
+        if self.out_of:
+            return self.words.before(self.out_of).after(self.number).has(Cue.IN_EVERY)
+        return self.number.kind is Kind.SHARE
+
+    @property
+    def numbers(self) -> list[Token]:
+        return [self.number, *filter(None, [self.out_of])]
+
+
+def phrases(clause: Span, numbers: list[Token] | None = None) -> list[Phrase]:
+    """A clause shared out among its numbers."""
+    numbers = [token for token in clause if token.is_number] if numbers is None else numbers
+    groups: list[list[Token]] = []
+    for number in numbers:
+        if groups and len(groups[-1]) == 1 and _is_out_of(clause, groups[-1][0], number):
+            groups[-1].append(number)
+        else:
+            groups.append([number])
+    if not groups:
+        return []
+    # "Caught 45 missed 5" has its words before each number, and "45 caught 5 missed" after.
+    words_lead = clause.before(groups[0][0]).has(*outcomes.CUES, Cue.TOTAL) and not (
+        clause.after(groups[-1][-1]).has(*outcomes.CUES)
+    )
+    cuts = [_boundary(clause, left[-1], right[0], words_lead) for left, right in pairwise(groups)]
+    return [
+        Phrase(group[0], Span(clause[start:end]), group[1] if group[1:] else None)
+        for group, (start, end) in zip(groups, pairwise([0, *cuts, len(clause)]), strict=True)
+    ]
+
+
+def whole_and_part(phrase: Phrase) -> tuple[Span, Span]:
+    """In "caught 45 of 50 users" and "45 of 50 users were caught", only "users" describes the 50."""
+    assert phrase.out_of
+    after = phrase.words.after(phrase.out_of)
+    nouns = next((at for at, token in enumerate(after) if token.is_known and not token.means(*_NOUNS)), len(after))
+    before = phrase.words.before(phrase.out_of)
+    if not outcomes.describe(before):
+        # In "9 of 12 flagged were users" the first description is the whole's, if there is a second.
+        described = [
+            at for at, token in enumerate(after) if token.means(*outcomes.CUES) and not token.means(Cue.REALLY)
+        ]
+        is_whole_first = len(described) > 1 and (described[1] > described[0] + 1 or described[0] < nouns)
+        nouns = described[0] + 1 if is_whole_first else 0
+    elif not outcomes.describe(Span(after[:nouns])) and not after.has(Cue.AS):
+        nouns = len(after) if before.has(Cue.RIGHT, Cue.WRONG, Cue.REALLY) and after.has(Cue.FLAG) else nouns
+    return Span(after[:nouns]), Span((*before, *after[nouns:]))
+
+
+def _is_out_of(clause: Span, part: Token, whole: Token) -> bool:
+    between = clause.before(whole).after(part)
+    if not (part.is_count and whole.is_count and 0 < whole.value >= part.value and between):
+        return False
+    link = [token for token in between if not token.means(Cue.FILLER, Cue.BY, Cue.TOTAL) or token.means(Cue.IN_EVERY)]
+    return bool(link) and link[-1].means(Cue.OF, Cue.IN_EVERY) and not between.has(Cue.THEM) and len(between) <= 6
+
+
+def _boundary(clause: Span, left: Token, right: Token, words_lead: bool) -> int:
+    """Where the words of one number end and those of the next begin."""
+    gap = clause.before(right).after(left)
+    first = clause.index(left) + 1
+    if len(names := [at for at, token in enumerate(gap) if token.means(*_CELL_NAMES)]) > 1:
+        return first + names[-1]
+    openers = [at for at, token in enumerate(gap) if token.means(Cue.OPENER, Cue.OF, Cue.THEM)]
+    if words_lead:
+        starts = [at for at, token in enumerate(gap) if token.means(*outcomes.CUES, Cue.TOTAL)]
+        verbs = [at for at in starts if gap[at].means(*_VERBS, Cue.TP, Cue.FP, Cue.TN)]
+        return first + min([*openers, *verbs] or starts or [len(gap)])
+    # "500 students who graduated" goes on about the first number, so an opener counts once that has been described.
+    later = [
+        at for at in openers if outcomes.describe(Span(gap[:at])) or not clause.after(right, 3).has(*outcomes.CUES)
+    ]
+    if later:
+        return first + later[0]
+    verbs = [at for at, token in enumerate(gap) if token.means(*_VERBS)]
+    if verbs and not gap[-1].means(Cue.BY) and not clause.after(right).has(*_VERBS, Cue.TP, Cue.FP, Cue.TN):
+        # The verb is the next number's if this one can do without it.
+        own = Span((*clause.before(left, 2), *gap[: verbs[-1]]))
+        if own.has(*outcomes.CUES, Cue.TOTAL, Cue.OF) and len(gap) - verbs[-1] <= 2 and not gap[-1].means(Cue.IN_EVERY):
+            return first + verbs[-1]
+    return first + len(gap)

@@ -1,0 +1,60 @@
+"""Taking an option back in words: "drop the filter", "tanpa ambang", "start over"."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.request import conditions
+from bot.request.option_table import CUTS, OPTIONS
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.mentions import Mention
+from bot.request.sentences.message import Message
+from bot.request.sentences.tokens import Span
+
+_ABOUT_THE_GOAL = (*CUTS, "cost", "prevalence", "require", "baseline", "margin", "metric", "by", "where", "top-k")
+_CALLED = {
+    Cue.CUT: CUTS,
+    Cue.TOP: ("top",),
+    Cue.CAPACITY: ("top",),
+    Cue.COST: ("cost",),
+    Cue.GROUPING: ("by",),
+    Cue.TREND: ("by",),
+    Cue.FILTER: ("where",),
+    Cue.BAR: ("require", "baseline", "margin", *CUTS[2:]),
+}
+
+
+def read(message: Message, found: Sequence[Sequence[Mention]]) -> None:
+    filters = [name for name in message.earlier if name == "where" or name not in OPTIONS]
+    for clause in message.tokens.clauses if message.earlier else ():
+        if clause.has(Cue.START_OVER):
+            names = [*_ABOUT_THE_GOAL, *filters]
+        elif clause.has(Cue.EVERYONE) and not clause.has(Cue.FLAG, Cue.LIST, Cue.CATCH):
+            names = filters or ["by"]
+        elif clause.has(Cue.TAKE_BACK) and not _gives_a_new_value(message, clause):
+            names = [*_named(message, clause, found), *(filters if clause.has(Cue.FILTER) else ())]
+        else:
+            continue
+        if taken := [name for name in names if name in message.earlier]:
+            message.options |= dict.fromkeys(taken, "")
+            clause.spend()
+
+
+def _gives_a_new_value(message: Message, clause: Span) -> bool:
+    """In "drop the cut to 0.3" nothing is taken back."""
+    in_use = " ".join(message.earlier.values())
+    return any(number.text.replace(",", ".") not in in_use for number in clause.numbers)
+
+
+def _named(message: Message, clause: Span, found: Sequence[Sequence[Mention]]) -> Iterator[str]:
+    earlier = message.earlier
+    yield from (name for cue, names in _CALLED.items() if clause.has(cue) for name in names)
+    for token in clause:
+        if key := token.entry.metric:
+            yield from (key, f"min-{key}", *(name for name in ("require", "metric") if key in earlier.get(name, "")))
+        if token.entry.period and token.entry.period == earlier.get("by"):
+            yield "by"
+    filtered = {each.column for each in conditions.listed(earlier.get("where", ""))}
+    for mention in (each for place in found for each in place if each.words[0] in clause):
+        if mention.value is None and mention.column.name in earlier.get("by", "").split(","):
+            yield "by"
+        elif mention.column.name in filtered and (mention.value is None or mention.value in earlier["where"]):
+            yield "where"

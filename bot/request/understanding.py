@@ -1,0 +1,145 @@
+"""A request's sentences, compiled to options. It waits for the file, whose columns and values they may name."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.request import assembly
+from bot.request.language import spoken_in
+from bot.request.option_table import UNUSED
+from bot.request.request import Request, Said, Understood
+from bot.request.sentences import hearing, leftovers, shares, talk, telling
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.message import ColumnNames, Message
+from bot.request.sentences.tokens import Kind, tokenise
+from bot.request.use_cases import UseCases
+from bot.wording.user_text import LONGEST_QUOTE, shorten
+from metrics import Counts
+
+LONGEST_READ = 2_000
+FEWEST_IN_A_SENTENCE = 4
+_BY_WORSE_MISTAKE = {"fn": ("misses_worse", "recall"), "fp": ("false_alarms_worse", "precision")}
+
+
+def understand(request: Request, use_cases: UseCases, columns: Sequence[ColumnNames] | None) -> Request:
+    """`columns` is None without a file. Options that were typed outrank the sentences beside them."""
+    said = request.messages or (Said(request.words, request.options),)
+    messages = [_message(each.words, request, columns) for each in said]
+    told = None if messages[0].has_results and "counts" not in request.options else _told_in_counts(messages, request)
+    typed = request.typed or ((told,) if told else ())
+
+    options: dict[str, str] = {}
+    for place, (own, message) in enumerate(zip(said, messages, strict=True)):
+        message.earlier, message.has_counts = options, bool(typed)
+        hearing.hear(message)
+        if place and request.typed and len(typed) == 1 and isinstance(typed[0], Counts):
+            typed = (telling.corrected(message, typed[0]),)
+        message.options |= _use(message, request, use_cases, options.get("use") or own.options.get("use"))
+        options = assembly.changed(
+            options, assembly.changed(message.options, own.options, is_same_message=True) | _taken_back(message, own)
+        )
+    if not (typed or columns is not None):
+        typed = tuple(filter(None, [telling.with_rates(messages)]))
+        options = ({} if typed else telling.as_a_test(messages)) | options
+        if not (typed or "sensitivity" in options):
+            return replace(request, use=options.get("use"), understood=_as_talk(messages))
+
+    understood = _account(
+        messages, use_cases, is_compiled=len(said) > 1 or options.keys() - {"use"} != request.options.keys() - {"use"}
+    )
+    quotes = [
+        *request.unused,
+        *understood.quotes,
+        *(shorten(each.words[LONGEST_READ:], LONGEST_QUOTE) for each in said),
+    ]
+    options |= {UNUSED: " | ".join(dict.fromkeys(filter(None, quotes)))}
+    base = replace(
+        request, typed=typed, words=_background(messages), messages=(), action="score", understood=understood
+    )
+    return assembly.with_options(base, {name: value for name, value in options.items() if value and name != "counts"})
+
+
+def may_name_columns(request: Request, use_cases: UseCases) -> bool:
+    """A use's key alone, as in `churn`, spares the file that look."""
+    return bool(request.messages) or request.words.lower() not in ("", *use_cases.by_key)
+
+
+def stands_alone(request: Request) -> bool:
+    """Whether its words hold a whole result: a story that settles the counts, or both rates of a test."""
+    message = _message(request.words, request, None)
+    if message.tokens.has(Cue.WISH, Cue.CLAIM) and len(message.tokens.numbers) < telling.FEWEST_FACTS:
+        return False
+    hearing.hear(message)
+    return len(message.tokens.numbers) >= telling.FEWEST_FACTS or shares.are_of_a_test(message.rates)
+
+
+def _taken_back(message: Message, own: Said) -> dict[str, str]:
+    return {name: "" for name, value in message.options.items() if not value and name not in own.options}
+
+
+def _message(words: str, request: Request, columns: Sequence[ColumnNames] | None) -> Message:
+    text = words[:LONGEST_READ]
+    return Message(text, tokenise(text, spoken_in(text, request.language)), columns, bool(request.typed), {})
+
+
+def _told_in_counts(messages: Sequence[Message], request: Request) -> Counts | None:
+    for message in messages:
+        hearing.set_aside(message)
+    if "counts" not in request.options:
+        return telling.from_counts(messages)
+    for token in (each for message in messages for each in message.tokens.numbers if each.is_count):
+        token.is_spent = True  # the user chose between two readings of them
+    return None
+
+
+def _use(message: Message, request: Request, use_cases: UseCases, known: str | None) -> dict[str, str]:
+    """Which mistake is worse stands in for a use, and beside one it chooses the lead."""
+    found = use_cases.recognise(replace(request, words=message.text, use=None)).use_case
+    found = found or use_cases.recognise(replace(request, words=_background([message]), use=None)).use_case
+    if tokenise(message.options.get("positive", ""), request.language).has(Cue.OTHER_CASE):
+        found = None  # the use's nouns would call this class by the other's name
+    if message.worse is None:
+        return {"use": found.key} if found else {}
+    general, metric = _BY_WORSE_MISTAKE[message.worse]
+    if found or (known and known not in ("misses_worse", "false_alarms_worse")):
+        usual = found or use_cases.by_key.get(known or "")
+        agrees = usual is not None and usual.lead in (
+            ("recall", "npv") if message.worse == "fn" else (metric, "specificity")
+        )
+        return {**({"use": found.key} if found else {}), **({} if agrees else {"metric": metric})}
+    return {"use": general}
+
+
+def _as_talk(messages: Sequence[Message]) -> Understood:
+    tokens = messages[-1].tokens
+    claims = [(rate.key, rate.value) for message in messages for rate in message.rates]
+    unnamed = [
+        ("accuracy", each.value) for each in tokens.numbers if each.kind is Kind.SHARE and 0.5 <= each.value <= 1
+    ]
+    is_a_sentence = len(tokens) >= FEWEST_IN_A_SENTENCE and 2 * sum(each.is_known for each in tokens) > len(tokens)
+    return Understood(
+        about=tuple(talk.topics(tokens)),
+        claims=tuple(claims or unnamed),
+        asks_which_metric=tokens.has(Cue.WHICH_METRIC),
+        asks_how_many=tokens.has(Cue.HOW_MANY),
+        asks_for_help=is_a_sentence or tokens.has(Cue.HELP, Cue.GREETING, Cue.THANKS),
+    )
+
+
+def _account(messages: Sequence[Message], use_cases: UseCases, *, is_compiled: bool) -> Understood:
+    about = [each.entry.metric or "" for message in messages for each in message.tokens.metrics]
+    left = [each for message in messages for each in leftovers.find(message, use_cases.vocabulary)]
+    return Understood(
+        is_compiled=is_compiled,
+        is_rounded=any(message.is_rounded for message in messages),
+        needs_a_file=any(message.needs_a_file for message in messages),
+        quotes=tuple(shorten(each.quote.replace("|", "/"), LONGEST_QUOTE) for each in left),
+        likeliest=tuple(each.likeliest for each in left if each.likeliest),
+        about=tuple(dict.fromkeys(about)),
+        explains=any(message.tokens.has(Cue.MEANING) for message in messages),
+    )
+
+
+def _background(messages: Sequence[Message]) -> str:
+    """The clauses that nothing was made of, which may yet name a use."""
+    clauses = [(message, clause) for message in messages for clause in message.tokens.clauses]
+    return ", ".join(message.quote(clause) for message, clause in clauses if len(clause.unspent) == len(clause))

@@ -1,0 +1,58 @@
+"""What a sentence can name in the uploads: their columns, and the values of those that have few."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.errors import InputError
+from bot.limits import MAX_GROUPS
+from bot.request.sentences.message import ColumnNames
+from bot.tables import dates, labels
+from bot.tables.formats import files
+from bot.tables.names import Role
+from bot.tables.planning import Opened
+from bot.tables.profiles import Column
+
+
+def in_uploads(opened: Opened) -> list[ColumnNames]:
+    """A sheet that cannot be read has none. Reading it in earnest will say why."""
+    found: dict[str, ColumnNames] = {}
+    for load in (load for sheets in opened.values() for load in sheets.values()):
+        with suppress(InputError), files.named_failures():
+            for column in _described(list(load().columns)):
+                known = found.setdefault(column.name, column)
+                found[column.name] = replace(known, values=sorted({*known.values, *column.values}))
+    return list(found.values())
+
+
+def _described(columns: list[Column]) -> list[ColumnNames]:
+    truths = [each for each in columns if each.hint.role is Role.ACTUAL]
+    truths = truths or [each for each in columns if each.hint.role is Role.LABEL]
+    classes = {word for each in truths for value in _few_values(each) for word in labels.words(value)}
+    times = dates.time_columns(columns)
+    described = []
+    for column in columns:
+        role, is_truth = column.hint.role, column in truths
+        shares_classes = any(each.has_words and column.distinct <= each.distinct for each in truths)
+        is_model = not is_truth and (role in (Role.PREDICTED, Role.SCORE, Role.OUTPUT) or shares_classes)
+        # A column called "model" that holds the names of models is one to filter on.
+        is_model &= role is not Role.OUTPUT or column.is_numeric or any(map(column.fits, truths))
+        described.append(
+            ColumnNames(
+                column.name,
+                values=_few_values(column),
+                own_words=[word for word in column.hint.rest if not (is_model and word in classes)],
+                is_truth=is_truth,
+                is_model=is_model,
+                is_score=is_model
+                and column.is_numeric
+                and (role is Role.SCORE or column.has_fractions)
+                and not column.holds_labels,
+                is_numeric=column.is_numeric,
+                is_time=column in times,
+            )
+        )
+    return described
+
+
+def _few_values(column: Column) -> list[str]:
+    return sorted(column.distinct) if len(column.distinct) <= MAX_GROUPS and not column.has_fractions else []

@@ -1,0 +1,222 @@
+"""Sentences against the options that they mean."""
+
+import random
+import shlex
+
+import pytest
+
+from bot.errors import InputError
+from bot.request.parser import parse, spell
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.lexicon import lexicon
+from bot.request.understanding import understand
+from bot.request.use_cases import UseCases
+from bot.wording.catalogue import LANGUAGES, section
+
+COUNTS = "tp=30 fp=8 fn=6 tn=256"
+
+
+def compiled(found):
+    return {name: value for name, value in found["request"]["options"].items() if name not in ("use", "unused")}
+
+
+def written(options):
+    return dict(each.split("=", 1) for each in shlex.split(options))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "options"),
+    [
+        ("put the cut at .4 instead of 0.5", "threshold=0.4"),
+        ("flag anything scoring above 70%", "threshold=70%"),
+        ("ambangnya turunin dari 0,5 jadi 0,35", "threshold=0.35"),
+        ("which cutoff is best?", "threshold=best"),
+        ("we have to find four in five defaulters", "min-recall=80%"),
+        ("no more than 2% of good customers may be rejected", "min-specificity=98%"),
+        ("if it flags someone, it should be right 9 times in 10", "min-precision=90%"),
+        ("yg kelewat maksimal 15 persen ya", "min-recall=85%"),
+        ("does it meet our requirement of 75% recall?", "require=recall:75%"),
+        ("katanya akurasinya 90%, bener ga?", "require=accuracy:90%"),
+        ("the team has capacity for 25 reviews a week", "top=25"),
+        ("give me the 5% riskiest", "top=5% list=flagged"),
+        ("kuota kami cuma 30, siapa aja?", "top=30 list=flagged"),
+        ("is it fair across branches?", "by=branch"),
+        ("men vs women", "by=sex"),
+        ("pecah per usia dong", "by=age"),
+        ("just York and Hull", "where=branch:York|Hull"),
+        ("everything except Leeds", "where=branch!=Leeds"),
+        ("women over the age of 40 only", "where=age>40,sex:F"),
+        ("khusus bulan April", "where=applied:april"),
+        ("use the tree, not boost", "score=tree_prob"),
+        ("is tree no worse than boost?", "baseline=boost_prob score=boost_prob,tree_prob"),
+        ("treat repaid as the positive class", "positive=repaid"),
+        ("which ones did it miss?", "list=misses"),
+        ("tampilin yg salah tebak", "list=mistakes"),
+        ("where does it go wrong?", "by=auto"),
+        ("kok recallnya jelek?", "by=auto metric=recall"),
+        ("is it drifting?", "by=period"),
+        ("tren bulanan", "by=month"),
+        ("recall matters most to us", "metric=recall"),
+        ("thanks in advance, my boss wants this for tomorrow's meeting", ""),
+    ],
+)
+def test_with_a_file(ask, loans, sentence, options):
+    found = ask(loans, sentence, *([] if "positive" in options else ["positive=default"]))
+    assert compiled(found) == {"positive": "default", **written(options)}
+    assert found["request"]["unused"] == [] and found["models"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "options"),
+    [
+        ("a miss hurts 4x more than a false alarm", "cost=4:1"),
+        ("false alarms are twice as costly", "cost=1:2"),
+        ("a false alarm is half as bad as a miss", "cost=2:1"),
+        ("a miss is three times cheaper than a false alarm", "cost=1:3"),
+        ("I'd rather have 8 false alarms than one miss", "cost=8:1"),
+        ("we lose £1.5k per miss and £40 per false alarm", "cost=1500:40"),
+        ("salah tuduh rugi Rp 2.000.000, kelewat rugi 500rb", "cost=500000:2000000"),
+        ("in real life about one in forty is positive", "prevalence=2.5%"),
+        ("di lapangan cuma 0,5 persen", "prevalence=0.5%"),
+        ("what if only 1% are positive?", "prevalence=1%"),
+        ("it must catch 90%", "require=recall:90%"),
+        ("walk me through the formulas", "show=working"),
+        ("jawab pakai bahasa Inggris", "lang=en"),
+    ],
+)
+def test_with_counts(ask, sentence, options):
+    found = ask(f"{COUNTS}, {sentence}")
+    assert (compiled(found), found["request"]["unused"]) == (written(options), [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "97% sensitivity 90% specificity 3% prevalence",
+        "sensitivity 97% specificity 90% prevalence 3%",
+        "a test with sensitivity 97% and specificity of 90 % at prevalence: 3%",
+        "sensitivity and specificity of 97% and 90%; 3 in 100 are sick",
+        "it misses 3% of users and wrongly flags 10% of clean people. 3% use",
+        "sensitivitas 0,97, fpr 10 persen, pemakainya 3 dari 100 orang",
+    ],
+)
+def test_a_tests_rates(ask, text):
+    assert compiled(ask(text)) == written("sensitivity=97% specificity=90% prevalence=3%")
+
+
+def test_a_number_between_two_names_is_bound_to_neither(ask, loans):
+    found = ask(loans, "80% recall 70%", "positive=default")
+    assert (compiled(found), found["request"]["unused"]) == ({"positive": "default"}, ["80% recall 70%"])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "quote"),
+    [
+        ("last quarter only", "last quarter only"),
+        ("by postcode", "by postcode"),
+        ("per branch, and please translate it to French", "please translate it to French"),
+        ("khusus angkatan 2021", "khusus angkatan 2021"),
+        ("cut at 0.3 or 0.6", "cut at 0.3 or 0.6"),
+    ],
+)
+def test_what_is_not_used_is_quoted_above_the_scores(ask, said, loans, sentence, quote):
+    assert ask(loans, f"loan defaults, {sentence}")["request"]["unused"] == [quote]
+    reply = said(loans, f"loan defaults, {sentence}")
+    assert reply.index(f"“{quote}”") < reply.index("Model")
+
+
+def test_the_likeliest_meaning_is_offered(said, loans):
+    assert "by=branch" in said(loans, "loan defaults by branhc").split("Did you mean this?")[1]
+
+
+def test_what_needs_a_file_is_quoted_beside_counts(said):
+    reply = said("dropout 33 21 9 337 but we can only call 40 students")
+    assert "I did not use “we can only call 40 students”. For some of that I need a file" in reply
+
+
+def test_a_notice_survives_a_click():
+    request = understand(parse(f"{COUNTS} spam, by postcode", "en"), UseCases.load(), None)
+    again = understand(parse(spell(request), "en", {"cost": "2"}), UseCases.load(), None)
+    assert (again.unused, again.use, again.cost) == (["by postcode"], "spam", (2, 1))
+
+
+def test_the_reply_shows_what_a_sentence_was_taken_as(said):
+    assert "Taken as: cost=4:1." in said(f"{COUNTS} a miss is 4 times worse")
+
+
+def test_a_typed_option_outranks_a_sentence(ask):
+    assert compiled(ask(f"{COUNTS} cost=2 a miss is 4 times worse")) == {"cost": "2"}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("C4.5: 30 8 6 256; C5.0: 28 9 8 255", ["C4.5", "C5.0"]),
+        ("KNN k=3: 30 8 6 256 vs KNN k=5: 28 9 8 255", ["KNN k=3", "KNN k=5"]),
+        (f"vendor A: {COUNTS}. vendor B: tp 28 fp 9 fn 8 tn 255. Which?", ["vendor A", "vendor B"]),
+        ("model 1 tp 30 fp 8 fn 6 tn 256 and model 2 tp 28 fp 9 fn 8 tn 255", ["model 1", "model 2"]),
+    ],
+)
+def test_names_stay_names(ask, text, names):
+    found = ask(text)
+    assert [(each["name"], each["counts"]["tp"]) for each in found["models"]] == list(zip(names, (30, 28), strict=True))
+    assert found["request"]["unused"] == []
+
+
+def test_a_matrix_that_seems_upside_down_gets_a_question(ask):
+    assert ask("fraud [[30, 6], [8, 256]]")["question"]["choices"] == ["0", "1"]
+    assert ask("fraud [[30, 6], [8, 256]] positive=0")["models"][0]["counts"]["tp"] == 30
+    assert ask("fraud, from sklearn [[30, 6], [8, 256]]")["models"][0]["counts"]["tp"] == 256
+    assert ask("spam [[30, 6], [8, 256]]")["models"][0]["counts"]["tp"] == 256
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "words"),
+    [
+        ("thanks, that convinced the dean", "You are welcome", ""),
+        ("mantap, makasih kak", "Sama-sama", ""),
+        ("hey! what can you do?", "Is your classifier good enough?", ""),
+        ("how is specificity different from NPV?", "Specificity and NPV", "TN / (TN + FN)"),
+        ("mcc itu apaan sih", "MCC", "TP"),
+        ("which metric should I care about?", "It depends on which mistake is worse", "use=spam"),
+        ("how big a sample do we need?", "Count the rarer class", "83% to 94%"),
+        ("their drug test is 98% accurate, and 1% use", "Accuracy of 98% does not settle it", "33% of its flags"),
+        ("akurasi SVM 91%, akurasi RF 93%", "Persentase saja belum", "93%"),
+    ],
+)
+def test_talk(said, text, title, words):
+    reply = said(text)
+    assert reply.startswith(title) and words in reply
+
+
+def test_a_metric_that_would_not_show_is_given_when_asked_for(said):
+    assert "MCC is 0.78" in said(f"{COUNTS} what's the MCC?")
+
+
+@pytest.mark.parametrize(
+    ("text", "use"),
+    [("health screening of drivers for drugs", "drug_test"), ("quality control for our spam filter", "spam")],
+)
+def test_a_specific_use_outranks_a_general_one(ask, text, use):
+    assert ask(f"{COUNTS} {text}")["advice"]["use_case"] == use
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_language_has_words_for_every_cue(language):
+    assert set(section(language, "sentences")["cues"]) == set(Cue)
+
+
+def test_any_run_of_known_words_is_understood_or_refused(shell, loans):
+    dice = random.Random(5)
+    words = [" ".join(phrase) for phrase in sorted(lexicon("id").entries)]
+    others = ["0", "1", "40", "0.3", "90%", "150%", "$5", "3x", ",", ".", "York", "age", "tree", "1 in 50", "9 of 12"]
+    for round_ in range(400):
+        text = " ".join(dice.choice(dice.choice([words, words, others])) for _ in range(dice.randint(1, 12)))
+        if round_ % 10 == 0:
+            assert shell(loans, text)[0] != 1, text
+            continue
+        try:
+            request = understand(parse(f"{COUNTS * (round_ % 2)} {text}", "en"), UseCases.load(), None)
+        except InputError:
+            continue
+        assert parse(spell(request), "en").typed == request.typed

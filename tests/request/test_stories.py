@@ -1,0 +1,99 @@
+"""Counts told as a story."""
+
+import itertools
+import random
+
+import pytest
+
+from bot.errors import InputError, Question
+from bot.request.parser import parse
+from bot.request.understanding import understand
+from bot.request.use_cases import UseCases
+from metrics import Counts
+
+TOLD = Counts(tp=45, fp=10, fn=5, tn=940)
+
+
+def counts_of(text):
+    return understand(parse(text, "en"), UseCases.load(), None).typed[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "it found 45 of 50 users and cleared 940 of 950",
+        "Of 1,000 people, 55 tested positive. 45 of them were really using, and it missed five.",
+        "50 frauds and 950 honest ones. 45 frauds were flagged, with 10 false alarms",
+        "1000 rows, 985 right, 5 misses, 50 actual positives",
+        "1k emails, 5% spam. it caught 90% of the spam, with 10 false alarms",
+        "50 sick, 950 healthy, sensitivity 90%, 10 false positives",
+        "45 terdeteksi, 5 terlewat, 10 alarm palsu, 940 lolos",
+        "dari 1.000 mhs ada 50 yg DO. model nandain 55, yg beneran DO 45",
+        "TN 940, 10 FP, and TP came to 45 with FN at 5",
+        "45tp 10fp 5fn 940tn",
+        "from sklearn's ravel(): 940 10 5 45",
+        "tn/fp/fn/tp = 940/10/5/45",
+    ],
+)
+def test_one_solution_is_an_answer(text):
+    assert counts_of(text) == TOLD
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "45 true positives, 5 false negatives, 950 true negatives and no false positives",
+        "1000 tested, caught 45, missed 5, and the rest were correctly cleared",
+        "50 users and 950 clean people. It missed 5 and didn't flag any clean people",
+    ],
+)
+def test_none_is_zero(text):
+    assert counts_of(text) == Counts(tp=45, fp=0, fn=5, tn=950)
+
+
+def test_any_facts_that_settle_the_cells_give_them_in_any_order():
+    """Each is its own sentence, so that none is a part of the one before."""
+    dice = random.Random(11)
+    for _ in range(150):
+        tp, fp, fn, tn = dice.randint(40, 90), dice.randint(1, 30), dice.randint(1, 30), dice.randint(200, 900)
+        enough = [
+            dice.choice([f"We tested {tp + fp + fn + tn} in total", f"There were {tn} true negatives"]),
+            dice.choice([f"It missed {fn}", f"It caught {tp} frauds"]),
+            dice.choice([f"It raised {fp} false alarms", f"The model flagged {tp + fp}"]),
+            f"There were {tp + fn} real frauds",
+        ]
+        text = ". ".join(dice.choice(list(itertools.permutations(enough))))
+        assert counts_of(text) == Counts(tp=tp, fp=fp, fn=fn, tn=tn), text
+
+
+@pytest.mark.parametrize(
+    ("text", "missing"),
+    [
+        ("tp=4 fp=2 fn=1", "tn"),
+        ("300 rows, 270 right", "positives"),
+        ("it caught 45 of 50 users", "fp"),
+        ("dari 400 mahasiswa, 60 DO", "tp"),
+    ],
+)
+def test_too_few_facts_get_a_question_for_one_that_is_missing(text, missing):
+    with pytest.raises(Question) as asked:
+        counts_of(text)
+    assert asked.value.option == missing
+
+
+def test_a_contradiction_is_named():
+    with pytest.raises(InputError, match="story_contradicts") as refused:
+        counts_of("1000 people, 50 users, it missed 60, and 10 false alarms")
+    assert refused.value.values["quotes"] == ["“50 users”", "“it missed 60”"]
+
+
+def test_two_readings_get_a_question_whose_answer_settles_it(ask):
+    text = "45 caught, 5 missed, 10 false alarms, 950 clean people"
+    assert set(ask(text)["question"]["choices"]) == {"45,10,5,940", "45,10,5,950"}
+    found = ask(text, "counts=45,10,5,940")
+    assert (found["models"][0]["counts"], found["request"]["unused"]) == (dict(TOLD), [])
+
+
+def test_a_rate_beside_a_whole_story_is_no_fact_of_it(ask):
+    found = ask("it caught 45 of 50 users and cleared 940 of 950. In our company only 1% use")
+    assert (found["models"][0]["counts"], found["request"]["options"]["prevalence"]) == (dict(TOLD), "1%")
