@@ -72,7 +72,12 @@ def report_reply(
         controls.for_report(wording, readings, use_cases),
         has_more=not wording.everything,
         takes_costs=all(model.per_class is None for model in report.models),
-        steps=[*outputs.steps(wording), *second_look.steps(wording, readings), *controls.steps(wording)],
+        steps=[
+            *outputs.steps(wording),
+            *second_look.steps(wording, readings),
+            *trend.steps(wording, readings),
+            *controls.steps(wording),
+        ],
         bar=[] if is_asking else bar.questions(wording),
     )
     small_print = _small_print(wording, readings)
