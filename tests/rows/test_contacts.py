@@ -92,6 +92,14 @@ def test_the_unlabelled_rows_of_a_scored_file_are_the_ones_listed(gap):
     assert found.reply.title == "40 students to contact"
 
 
+def test_last_years_file_and_this_years_are_read_as_one():
+    table, _ = two_years(0, new=30)
+    last = {name: cells[:600] for name, cells in table.items()}
+    found = answered("list=flagged", {"score": table["score"][600:], "id": range(30)}, last)
+    assert set(map(int, ids(found))) == set(np.flatnonzero(table["score"][600:] >= 0.5).tolist())
+    assert (found.rows.frame.columns, found.wording.report.rows.used) == (list(last), 600)
+
+
 def test_new_rows_need_no_label_where_they_have_a_score():
     table, _ = two_years(0)
     labels = [*(table["score"][:600] >= 0.5).astype(int), *[""] * 200]
