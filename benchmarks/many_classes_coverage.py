@@ -12,7 +12,8 @@ from functools import partial
 import numpy as np
 
 from metrics import Goal, evaluate
-from metrics.tally import SUBJECT, ClassScores, Dimension, LabelSets, Model, Scale, Tally, Weights
+from metrics.outputs import ClassScores, LabelSets, Scale
+from metrics.tally import SUBJECT, Dimension, Model, Tally, Weights
 
 SEED = 2027
 VERY_MANY = 400_000
@@ -92,14 +93,15 @@ MODELS = {
     "grades, strong": partial(grades, shares=[0.6, 0.2, 0.1, 0.06, 0.04], noise=0.35),
     "sets, fair": partial(sets, shares=np.array([0.5, 0.3, 0.3, 0.2, 0.1]), missed=0.3, added=0.08),
     "sets, strong": partial(sets, shares=np.array([0.5, 0.3, 0.3, 0.2, 0.1, 0.1, 0.05]), missed=0.06, added=0.01),
+    "sets, rare labels": partial(sets, shares=0.5 / np.arange(1, 13) ** 1.3, missed=0.3, added=0.01),
 }
 SIZES = {"plain": (40, 150, 1000), "weights": (200,), "subjects": (180,)}
 
 
-def coverage(name, design, rows, samples):
+def coverage(name, design, rows, samples, very_many=VERY_MANY):
     """By metric, the share of samples whose interval holds its value in a very large one."""
     random, keys = np.random.default_rng([SEED, rows]), KEYS[name.partition(",")[0]]
-    large = draw(MODELS[name], design, random, VERY_MANY)
+    large = draw(MODELS[name], design, random, very_many)
     truth, held = evaluate(large).models[0].metrics, defaultdict(list)
     for _ in range(samples):
         model = evaluate(draw(MODELS[name], design, random, rows)).models[0]

@@ -7,6 +7,7 @@ from typing import Any
 from metrics import subsets
 from metrics.analyses import deferral
 from metrics.goal import Goal, UnfitGoalError
+from metrics.inference.intervals import Z
 from metrics.inference.sample import Sample
 from metrics.measures import figures, label_sets, many_classes
 from metrics.measures.figures import Figures
@@ -16,6 +17,7 @@ from metrics.measures.many_classes import Matrix
 from metrics.report import Metrics, ModelReport
 from metrics.results.outputs import Deferral
 from metrics.tally import SUBJECT, Ints, Model, Tally
+from metrics.values import Estimate
 
 SET_KEYS_OF_A_PART = ("exact_match", "micro_precision", "micro_recall", "micro_f1", "macro_f1")
 CLASSES_ALWAYS_RANKED = 30
@@ -46,11 +48,20 @@ def of_part(tally: Tally, actual: Ints, predicted: Ints, sample: Sample, keys: S
     if tally.sets:
         matches = Matches(actual, predicted, sample, tally.sets, len(tally.classes))
         metrics, sizes = _worked_out({key: partial(matches.figure, key) for key in SET_KEYS_OF_A_PART})
+        sizes |= _as_a_share("micro_f1", metrics["micro_f1"])
         return {"rows": int(sample.rows.sum()), "sizes": None, "metrics": metrics, "share_sizes": sizes}
     matrix = Matrix.of(actual, predicted, sample, len(tally.classes))
     metrics, sizes = _worked_out(figures.of_grades(Grades(matrix, tally.scale)) if tally.scale else {})
     metrics = {key: matrix.estimate(key) for key in keys} | metrics
     return {"rows": matrix.rows, "sizes": matrix.sizes, "metrics": metrics, "share_sizes": sizes}
+
+
+def _as_a_share(key: str, found: Estimate) -> dict[str, float]:
+    """The rows that would give Wilson's interval its further end, so that groups are compared as on any share."""
+    if (value := found.value) is None or found.low is None or found.high is None or not found.width:
+        return {}
+    end = found.low if value > 0.5 else found.high
+    return {key: Z**2 * end * (1 - end) / (value - end) ** 2}
 
 
 def ranked_in(tally: Tally, goal: Goal, cells: Ints) -> tuple[Metrics, dict[str, float]]:

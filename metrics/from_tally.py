@@ -8,7 +8,7 @@ from metrics import from_outputs, subsets
 from metrics.analyses import cuts, groups, training
 from metrics.analyses.folds import Folds
 from metrics.analyses.recommending import Recommender
-from metrics.goal import Goal, UnfitGoalError
+from metrics.goal import Cut, Goal, UnfitGoalError
 from metrics.inference.bounds import Trial
 from metrics.inference.effective_sizes import Tables, kinds
 from metrics.inference.sample import Sample
@@ -23,6 +23,8 @@ from metrics.values import Cells, Estimate, counts_of
 
 def reports(tally: Tally, goal: Goal) -> list[ModelReport]:
     """Each model on the rows that it judged."""
+    if tally.sets and tally.sets.were_cut and isinstance(goal.cut.threshold, float):
+        goal = goal.model_copy(update={"cut": Cut()})
     if not tally.two_class and (goal.cost or goal.cut.is_set or goal.prevalence is not None):
         raise UnfitGoalError("needs_two_classes")
     if goal.cut.is_set and all(each.scores is None for each in tally.models):

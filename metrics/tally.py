@@ -8,6 +8,8 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from metrics.outputs import ClassScores, Guesses, LabelSets, Scale
+
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
@@ -35,55 +37,6 @@ class Weights:
     total: Floats  # the sum of each cell's weights
     squares: Floats  # the sum of their squares
     by_row: Floats | None = None  # cell after cell; needed when any model has scores
-
-
-@dataclass(frozen=True)
-class ClassScores:
-    """A score for each class that the model knows, which need not be those that occur."""
-
-    values: Floats  # a line for each row, cell after cell; fastest if it is stored column by column
-    columns: Ints  # the column of each class of the tally, or -1 if it has none
-    are_chances: bool  # each line adds up to 1
-
-    def of(self, classes: Ints) -> Floats:
-        """Each row's score for one class of its own. A class with no column is under every other."""
-        columns = self.columns[classes]
-        return np.where(columns < 0, -np.inf, self.values[np.arange(len(classes)), columns])
-
-    def for_class(self, place: int) -> Floats:
-        column = self.columns[place]
-        return np.ascontiguousarray(self.values[:, column]) if column >= 0 else np.zeros(len(self.values))
-
-
-@dataclass(frozen=True)
-class Guesses:
-    """Ranked guesses, of which the first is the prediction."""
-
-    count: int
-    place: Ints  # for each cell, where its truth stands among them, from 0; `count` if it is not there
-
-
-@dataclass(frozen=True)
-class Scale:
-    """The order of the classes."""
-
-    levels: Floats  # each class's step on it; NaN for an answer that is no grade
-    names: Sequence[str]  # of every step, used or not
-    is_stated: bool = True  # otherwise the classes are numbers, which may be only codes
-
-
-@dataclass(frozen=True)
-class LabelSets:
-    """The distinct sets of labels, one after another, each in rising order."""
-
-    labels: Ints
-    starts: Ints  # where each set starts, and then where the last one ends
-
-    def members(self, sets: Ints) -> tuple[Ints, Ints]:
-        """For each label of each of these sets: the place of its set among them, and the label."""
-        lengths = np.diff(self.starts)[sets]
-        owner = np.repeat(np.arange(len(sets)), lengths)
-        return owner, self.labels[(self.starts[sets] - np.cumsum(lengths) + lengths)[owner] + np.arange(len(owner))]
 
 
 @dataclass(frozen=True)

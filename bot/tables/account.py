@@ -47,7 +47,10 @@ def reading(
     )
 
 
-def unused_options(source: Source, asked: TableOptions) -> Iterator[Note]:
+def unused_options(source: Source, plan: Plan, asked: TableOptions) -> Iterator[Note]:
+    is_parted = plan.has_sets or any(model.guesses for model in plan.models)
+    if asked.separator and asked.separator.lower() != NONE and not is_parted:
+        yield Note("option_not_used", {"option": "separator"})
     if asked.order and asked.positive:
         yield Note("order_not_used")
     for option in ("sheet", "rows"):

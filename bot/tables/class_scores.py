@@ -15,7 +15,8 @@ from bot.tables.classes import Classes
 from bot.tables.parts import Part
 from bot.tables.plan import Scores
 from bot.tables.roles.families import LOGITS, adds_up
-from metrics.tally import POSITIVE, Bools, ClassScores, Floats, Ints, Model
+from metrics.outputs import ClassScores
+from metrics.tally import POSITIVE, Bools, Floats, Ints, Model
 
 MOST_PAIRS_OFFERED = 30
 ROWS_CHECKED = 20_000

@@ -15,7 +15,7 @@ from bot.tables.orientation import Target
 from bot.tables.parts import Part
 from bot.tables.plan import ModelColumns
 from bot.tables.positives import Wanted
-from metrics.tally import Scale
+from metrics.outputs import Scale
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def full_pass(
         return classes_of(alike, wanted, plan.actual.name, asked.order)
 
     classes = [classes_in([part]) for part in found] if plan.stacks_tasks else [classes_in(found)] * len(found)
-    notes += account.unused_options(source, asked)
+    notes += account.unused_options(source, plan, asked)
     source = replace(source, table=_with_made_columns(source.table, plan))
     return Passed(source, plan, selection.cells, found, classes, notes, frame if asked.keeps_rows else None)
 

@@ -11,10 +11,11 @@ from bot.limits import MAX_CLASSES
 from bot.reading import REST, Note
 from bot.request.request import TableOptions
 from bot.tables import cleaning, labels
-from bot.tables.cells import SIZE, Cells
+from bot.tables.cells import ACTUAL, SIZE, Cells
 from bot.tables.profiles import Column
 from bot.tables.roles.decision import ask
-from metrics.tally import Ints, LabelSets
+from metrics.outputs import LabelSets
+from metrics.tally import Ints
 
 IN_BRACKETS = "[]"
 BETWEEN = "\x1f"  # before each label of a set's key. The empty set is this alone, since a blank is no answer.
@@ -88,6 +89,8 @@ def _label_keys(
         own = own.filter(~pl.col(_LABEL).is_in(nothing))
         spelt.append(own.select(_LABEL, SIZE, pl.col(_LABEL).str.strip_chars(" '\"").alias(name), side=pl.lit(name)))
     cleaned = cleaning.clean(Cells(pl.concat(spelt, how="diagonal").fill_null("")), headers, asked.rename)
+    if not cleaned.spelling:
+        raise InputError("column_empty", name=headers[ACTUAL])
     for label in asked.ignore:
         if labels.key(label) not in cleaned.spelling:
             known = sorted(cleaned.spelling.values(), key=labels.natural_order)

@@ -9,7 +9,8 @@ import numpy as np
 from bot.errors import InputError
 from bot.request import options
 from bot.tables import labels
-from metrics.tally import Scale, Tally
+from metrics.outputs import Scale
+from metrics.tally import Tally
 
 MOST_STEPS = 25  # more numbers than this are seldom grades
 MOST_LISTED = 30

@@ -78,6 +78,7 @@ class Plan:
     truth_is_guessed: bool = False  # no name gave it away
     doubts: tuple[Doubt, ...] = ()
     renamed_columns: bool = False  # rename= named the classes of score columns, and so no labels
+    cuts_labels: bool = False  # a row's predicted labels are those whose scores reach a cut
     notes: tuple[Note, ...] = ()
 
     @property

@@ -140,8 +140,10 @@ def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
             codes = [is_code(pl.col(name)) for name, column in names.items() if column.is_plain_chance]
             found[cells.unreadable(i)] = pl.any_horizontal(*map(is_unreadable, names), *codes)
     if plan.has_sets and table.has_lines:  # there a row with no labels counts, and a blank line does not
-        own = pl.col(map(column_id, range(len(table.names)))).cast(pl.String)
-        found[cells.BLANK_ROW] = pl.all_horizontal(own.is_null() | (own == ""))
+        first, *others = (pl.col(column_id(at)).cast(pl.String) for at in range(len(table.names)))
+        found[cells.BLANK_ROW] = pl.all_horizontal(
+            (own == "").fill_null(True) for own in (first.str.strip_chars(), *others)
+        )
     if plan.weight:
         weight = pl.col(WEIGHT).fill_null(1)
         found |= {NO_WEIGHT: is_unreadable(WEIGHT), ZERO_WEIGHT: weight == 0, NEGATIVE_WEIGHT: weight < 0}

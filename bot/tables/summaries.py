@@ -8,7 +8,7 @@ from bot.tables.roles.decision import ask
 from bot.tables.sources import Source
 from metrics.values import Cells, Counts, Summary
 
-_NEED_ROWS = ("by", "rename", "ignore", "weight", "subject", "fold", "time", "id", "where")
+_NEED_ROWS = ("order", "by", "rename", "ignore", "weight", "subject", "fold", "time", "id", "where")
 
 
 def read(source: Source, asked: TableOptions) -> tuple[dict[str, Summary | Counts], Reading]:

@@ -17,21 +17,8 @@ from bot.tables.orientation import Oriented, Target, is_confidence, orient
 from bot.tables.parts import Part
 from bot.tables.plan import ModelColumns, Plan, Scores
 from bot.tables.roles.scores import bears_out
-from metrics.tally import (
-    FOLD,
-    GROUP,
-    POSITIVE,
-    REPEAT,
-    SUBJECT,
-    Bools,
-    Dimension,
-    Floats,
-    Guesses,
-    Ints,
-    Model,
-    Tally,
-    Weights,
-)
+from metrics.outputs import Guesses
+from metrics.tally import FOLD, GROUP, POSITIVE, REPEAT, SUBJECT, Bools, Dimension, Floats, Ints, Model, Tally, Weights
 
 
 @dataclass(frozen=True)
@@ -64,6 +51,7 @@ def _build(part: Part, cells: pl.DataFrame, classes: Classes, plan: Plan) -> Bui
     if classes.are_labels:
         sides = [ACTUAL, *map(frame.predicted, range(len(part.models)))]
         sets, (truth, *guessed) = label_sets.numbered([cells[name] for name in sides], classes.code)
+        sets = replace(sets, were_cut=plan.cuts_labels)
     else:
         truth = _codes(cells[ACTUAL], classes.code)
     models, judging = [], []
@@ -134,7 +122,6 @@ def _with_scores(
     """With whatever its scores can tell, the name of the column that was used, and how that was read."""
     scores, first = columns.scores, cells[frame.score(place, 0)]
     assert scores is not None
-    name = scores.columns[0].name
     if scores.labels:
         model, notes = class_scores.with_class_scores(model, scores, first, cells[SIZE].to_numpy(), classes)
         return model, [class_scores.name_used(scores, classes)], notes

@@ -179,11 +179,11 @@ def _by_subject(sample: Sample, kind: Ints, table: Ints | None) -> tuple[Ints, I
     """A line for each subject in each table: the table, the subject, and its weight in the four cells."""
     assert sample.subjects is not None
     line = sample.subjects.astype(np.int64)
-    count = int(line.max()) + 1
+    count = int(line.max(initial=0)) + 1
     keys = np.arange(count)
     if table is not None:
         line = table.astype(np.int64) * count + line
-        if line.max() < 2 * len(line):  # few enough to count, which is faster than sorting
+        if line.max(initial=0) < 2 * len(line):  # few enough to count, which is faster than sorting
             is_held = np.bincount(line) > 0
             keys, line = np.flatnonzero(is_held), (np.cumsum(is_held) - 1)[line]
         else:

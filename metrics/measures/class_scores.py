@@ -11,7 +11,8 @@ from metrics.inference.sample import Sample
 from metrics.measures import areas
 from metrics.measures.ranking import Ranking
 from metrics.measures.sorting import side_by_side
-from metrics.tally import ClassScores, Floats, Ints
+from metrics.outputs import ClassScores
+from metrics.tally import Floats, Ints
 from metrics.values import Estimate
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from metrics.inference import means
 from metrics.inference.means import Figure, Slope
 from metrics.measures.many_classes import Matrix, with_interval
+from metrics.outputs import Scale
 from metrics.results.outputs import Grading
-from metrics.tally import Floats, Scale
+from metrics.tally import Floats
 from metrics.values import Estimate
 
 KEYS = ("quadratic_kappa", "linear_kappa", "within_one", "mean_absolute_error", "mean_signed_error")

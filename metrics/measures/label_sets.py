@@ -13,9 +13,10 @@ from metrics.inference.effective_sizes import FN, FP, TP, Tables
 from metrics.inference.means import Figure, Slope
 from metrics.inference.sample import Sample, sum_by
 from metrics.measures import many_classes
+from metrics.outputs import LabelSets
 from metrics.report import ModelReport
 from metrics.results.outputs import SetSummary
-from metrics.tally import Floats, Ints, LabelSets, Tally
+from metrics.tally import Floats, Ints, Tally
 from metrics.values import Cells, Estimate, counts_of
 
 KEYS = (

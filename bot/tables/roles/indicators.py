@@ -21,6 +21,8 @@ from metrics.tally import Floats
 
 FEWEST_LABELS = 2
 MOST_SPELLINGS = 1000
+MOST_SAMPLED_SPELLINGS = 10
+MOST_SLIPS = 0.1
 _YES_OR_NO = {
     "1": 1.0,
     "yes": 1.0,
@@ -91,19 +93,33 @@ def as_one_label(side: Side, role: Role) -> Column:
     return replace(Column.made_from([side.array], side.array.name, "label", made, values=values), hint=Hint(role, ()))
 
 
-def plan_of(found: Sequence[Side]) -> Plan:
+def plan_of(found: Sequence[Side], columns: Sequence[Column], cut: float | None) -> Plan:
     truth, *models = found
     notes = [Note("label_columns", {"labels": truth.labels})] if truth.array.sources[1:] else []
-    return with_models(Plan(_as_sets(truth), (), notes=tuple(notes)), models)
+    if unpaired := _unpaired(found, columns):
+        notes.append(Note("unused_predicted", {"names": unpaired}))
+    return with_models(Plan(_as_sets(truth), (), notes=tuple(notes)), models, cut)
 
 
-def with_models(plan: Plan, models: Sequence[Side]) -> Plan:
-    notes = [Note("label_columns_cut", {"name": m.array.name, "cut": m.cut}) for m in models if not m.is_yes_or_no]
-    return replace(plan, models=tuple(ModelColumns(_as_sets(each)) for each in models), notes=(*plan.notes, *notes))
+def _unpaired(found: Sequence[Side], columns: Sequence[Column]) -> list[str]:
+    """Columns that look like one side of a label whose other side is missing."""
+    used = [column for side in found for column in side.array.sources]
+    beside = {column.index + step for column in found[0].array.sources for step in (-1, 1)}
+    alike = (c for c in without(columns, used) if c.index in beside or c.hint.role in (Role.ACTUAL, Role.PREDICTED))
+    return [column.name for column in alike if is_yes_or_no(column)]
 
 
-def _as_sets(side: Side) -> Column:
-    write = partial(_written, spelt=side.labels, cut=0.5 if side.is_yes_or_no else side.cut)
+def with_models(plan: Plan, models: Sequence[Side], asked: float | None) -> Plan:
+    """Scores are cut where the user asked, or else at their middle."""
+    cuts = [0.5 if each.is_yes_or_no else each.cut if asked is None else asked for each in models]
+    scored = [(each, cut) for each, cut in zip(models, cuts, strict=True) if not each.is_yes_or_no]
+    notes = [Note("label_columns_cut", {"name": each.array.name, "cut": cut}) for each, cut in scored]
+    found = tuple(map(ModelColumns, map(_as_sets, models, cuts)))
+    return replace(plan, models=found, notes=(*plan.notes, *notes), cuts_labels=bool(scored))
+
+
+def _as_sets(side: Side, cut: float = 0.5) -> Column:
+    write = partial(_written, spelt=side.labels, cut=cut)
     made = pl.col(side.array.id).map_batches(write, pl.String, is_elementwise=True)
     values = write(number_lists.as_array(side.array.figures)).fill_null("").to_list()
     return replace(Column.made_from([side.array], side.array.name, "sets", made, values=values), separator=BETWEEN)
@@ -128,11 +144,11 @@ def _in_columns(truths: Sequence[Column], outputs: Sequence[Column], *, is_named
     for column in sorted(
         without(truths, () if is_named else predictions), key=lambda c: c.hint.role is not Role.ACTUAL
     ):
-        if _names_a_label(column) and _is_yes_or_no(column):
+        if _names_a_label(column) and is_yes_or_no(column):
             by_words.setdefault(_label_words(column), column)
     models: dict[tuple[tuple[str, ...], bool], dict[Column, Column]] = defaultdict(dict)
     for column in predictions if len(by_words) >= FEWEST_LABELS else ():
-        if (found := _truth_of(column, by_words)) and (_is_yes_or_no(column) or column.has_fractions):
+        if (found := _truth_of(column, by_words)) and (is_yes_or_no(column) or column.has_fractions):
             models[found[1], column.has_fractions].setdefault(found[0], column)
     if len(widest := max(models.values(), key=len, default={})) < FEWEST_LABELS:
         return []
@@ -168,13 +184,13 @@ def _truth_of(column: Column, by_words: Mapping[tuple[str, ...], Column]) -> tup
     return next(((by_words[words[a:b]], words[:a] + words[b:]) for a, b in spans if words[a:b] in by_words), None)
 
 
-def _is_yes_or_no(column: Column) -> bool:
-    return (
-        len(column.distinct) < 10
-        and not column.has_fractions
-        and column.counts.keys() <= _YES_OR_NO.keys()
-        and bool(column.counts)
-    )
+def is_yes_or_no(column: Column) -> bool:
+    """A slip in a cell costs its row, and not the whole label."""
+    if len(column.distinct) > MOST_SAMPLED_SPELLINGS or column.has_fractions or not column.counts:
+        return False
+    slips = {key: rows for key, rows in column.counts.items() if key not in _YES_OR_NO}
+    is_grade = any(key.isdecimal() for key in slips)
+    return not is_grade and sum(slips.values()) <= MOST_SLIPS * column.counts.total()
 
 
 def _side(columns: Sequence[Column], spelt: tuple[str, ...]) -> Side:
@@ -182,7 +198,7 @@ def _side(columns: Sequence[Column], spelt: tuple[str, ...]) -> Side:
     if any(column.has_fractions for column in columns):
         return Side(number_lists.of_columns(columns, name), spelt)
     # Where no cell says no, a blank does.
-    has_no = any(not _YES_OR_NO[key] for column in columns for key in column.counts)
+    has_no = any(_YES_OR_NO.get(key) == 0 for column in columns for key in column.counts)
     read = partial(_yes_or_no, blank=np.nan if has_no else 0.0)
     return Side(number_lists.of_columns(columns, name, read), spelt)
 
@@ -197,7 +213,9 @@ def _yes_or_no(cells: pl.Series, blank: float) -> pl.Series:
 
 
 def _labels_named(titles: list[str]) -> tuple[str, ...]:
-    """Without what marks them all as the truth."""
+    """Without what marks them all as the truth, or the file's name that a join adds."""
+    if len({title.rpartition(" (")[2] for title in titles}) == 1:
+        titles = [title.rpartition(" (")[0] for title in titles]
     before, after = (len(each) * (set(names.words_of(each)) <= _AROUND_A_LABEL) for each in _around(titles))
     return tuple(title[before : len(title) - after] for title in titles)
 

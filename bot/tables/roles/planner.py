@@ -51,7 +51,9 @@ def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is
     named_columns = _Named(truths[0] if truths else None, as_labels, without(outputs, as_labels), given)
 
     if sides := [] if is_counted else indicators.sides(open_columns, lists, truths, outputs):
-        plan = _of_indicators(sides, asked, is_whole=len(table.sample) >= table.length)
+        plan = _of_indicators(
+            sides, [] if truths or outputs else open_columns, asked, is_whole=len(table.sample) >= table.length
+        )
     elif len(truths) > 1:
         raise InputError(
             "truths_without_pairs",
@@ -59,7 +61,7 @@ def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is
             example=options.write("actual", truths[0].name),
         )
     else:
-        sets = {} if is_counted else set_columns.as_sets(open_columns, [*truths, *outputs])
+        sets = {} if is_counted else set_columns.as_sets(open_columns, [*truths, *outputs], asked.separator)
         lists = {column: array for column, array in lists.items() if column not in sets}
         plan = _of_columns([sets.get(c, c) for c in columns], named_columns.with_stand_ins(sets), lists, asked)
     _check_models([model.columns[0] for model in plan.models])
@@ -70,9 +72,9 @@ def _array_in(column: Column, table: Table) -> Column | None:
     return number_lists.in_one_column(column, table) or named_scores.in_one_column(column, table)
 
 
-def _of_indicators(sides: list[Side], asked: TableOptions, *, is_whole: bool) -> Plan:
+def _of_indicators(sides: list[Side], others: list[Column], asked: TableOptions, *, is_whole: bool) -> Plan:
     if not indicators.has_one_label_a_row(sides, is_whole=is_whole):
-        return indicators.plan_of(sides)
+        return indicators.plan_of(sides, others, asked.label_cut)
     truth, *models = sides
     decided = [ModelColumns(indicators.as_one_label(each, Role.PREDICTED)) for each in models if each.is_yes_or_no]
     scored = [Family(each.array, each.labels) for each in models if not each.is_yes_or_no]
@@ -100,14 +102,14 @@ def _of_columns(columns: list[Column], chosen: _Named, lists: Mapping[Column, Co
     if not (plan := set_columns.with_sets(plan)).has_sets:
         plan = with_class_scores(plan, found, asked.rename, stand_alone=bool(by_name or not outputs))
         return with_guesses(plan, others + outputs)
-    return plan if plan.models else _with_label_scores(plan, found)
+    return plan if plan.models else _with_label_scores(plan, found, asked.label_cut)
 
 
-def _with_label_scores(plan: Plan, found: list[Family]) -> Plan:
+def _with_label_scores(plan: Plan, found: list[Family], cut: float | None) -> Plan:
     """Sets of true labels, beside a score for each label."""
     if not found:
         raise InputError("no_prediction", actual=plan.actual.name)
-    return indicators.with_models(plan, [Side(each.array, each.labels) for each in found])
+    return indicators.with_models(plan, [Side(each.array, each.labels) for each in found], cut)
 
 
 def _for_the_truth(columns: list[Column], lists: Mapping[Column, Column]) -> list[Column]:

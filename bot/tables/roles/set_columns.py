@@ -12,6 +12,7 @@ from bot.tables.label_sets import IN_BRACKETS
 from bot.tables.names import Role
 from bot.tables.plan import ModelColumns, Plan
 from bot.tables.profiles import MOSTLY, Column
+from bot.tables.roles.decision import NONE
 from bot.tables.roles.many_outputs import MOST_GUESSES, RANK
 
 SEPARATORS = ("|", ";", ",", " ")
@@ -21,10 +22,11 @@ LEAST_SEVERAL = 0.15
 _LIST = re.compile(r"(?s)\[.*\]|\(.*,.*\)|\(\)|\{[^:]*\}|set\(\)")
 _NAMED = (Role.ACTUAL, Role.LABEL, Role.PREDICTED, Role.OUTPUT)
 _OUTPUTS = (Role.PREDICTED, Role.OUTPUT)
+_SPACE = ("space", "spasi")
 _TAGS = names.vocabulary("roles", "tags")
 
 
-def as_sets(columns: Sequence[Column], named_by_user: Iterable[Column | None]) -> dict[Column, Column]:
+def as_sets(columns: Sequence[Column], named_by_user: Iterable[Column], asked: str | None) -> dict[Column, Column]:
     """For each column of sets, a stand-in with one label a row, which can be weighed for a role like any other."""
     chosen = set(named_by_user)
     possible = [
@@ -32,6 +34,14 @@ def as_sets(columns: Sequence[Column], named_by_user: Iterable[Column | None]) -
     ]
     written = {column: column.distinct | column.seen_later for column in possible}
     written = {column: own for column, own in written.items() if (own and not column.has_fractions) or _are_lists(own)}
+    if asked:
+        stated = " " if asked.lower() in _SPACE else asked
+        holding = (c for c, own in written.items() if asked.lower() != NONE and any(stated in cell for cell in own))
+        return {column: _stand_in(column, stated) for column in holding}
+    return {column: _stand_in(column, separator) for column, separator in _separators(written).items()}
+
+
+def _separators(written: dict[Column, frozenset[str]]) -> dict[Column, str]:
     separators = {column: IN_BRACKETS for column, own in written.items() if _are_lists(own)}
     texts = {column: own for column, own in written.items() if column not in separators and _are_short(own)}
     for separator in SEPARATORS:
@@ -39,8 +49,8 @@ def as_sets(columns: Sequence[Column], named_by_user: Iterable[Column | None]) -
             # A part may stand alone only on the other side, so columns that share labels are judged together.
             separators |= {c: separator for c in holding if _recombine(_with_kin(c, texts, separator), separator)}
     if all(column.hint.role in _OUTPUTS for column in separators):  # a model that hedges now and then gives no sets
-        separators = {c: each for c, each in separators.items() if each == IN_BRACKETS or _often_holds(c, each)}
-    return {column: _stand_in(column, separator) for column, separator in separators.items()}
+        return {c: each for c, each in separators.items() if each == IN_BRACKETS or _often_holds(c, each)}
+    return separators
 
 
 def _often_holds(column: Column, separator: str) -> bool:
