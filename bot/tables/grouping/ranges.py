@@ -11,8 +11,8 @@ import polars as pl
 from bot.errors import InputError
 from bot.tables import numbers
 from bot.tables.profiles import Column
-from metrics.tally import Floats
 from metrics.round_numbers import roundest
+from metrics.tally import Floats
 
 RANGES = 5
 LEEWAY = 0.05  # of the rows: how far an end may move to become a round number
