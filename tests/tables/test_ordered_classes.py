@@ -50,7 +50,7 @@ def test_words_are_never_ordered_by_the_alphabet(score):
 def test_numbers_are_offered_their_own_order(said, score, write, start, step):
     table = csv(actual=start + step * TRUTH, predicted=start + step * GUESS)
     offer = f"order={','.join(f'{start + step * at:g}' for at in range(5))}"
-    assert offer in said(write(table))
+    assert offer in said(write(table)).replace('"', "")
     assert (graded(score(table)), score(table)["advice"]["lead"]) == (expected(), "accuracy")
     assert graded(score(table, offer)) == expected()
 

@@ -6,7 +6,7 @@ from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections import classes
 from metrics.measures.definitions import GRADED_METRICS
 from metrics.report import ModelReport
-from metrics.results.outputs import Deferral, Grading
+from metrics.results.outputs import Deferral
 
 
 def opening(wording: ReportWords) -> tuple[str, str] | None:
@@ -19,7 +19,7 @@ def opening(wording: ReportWords) -> tuple[str, str] | None:
     if lead == "top_k_accuracy":
         return say("outputs.title.top_k", **values), say("outputs.first_guess", **values)
     if model.grading and (model.is_graded or lead in GRADED_METRICS):
-        return say("outputs.title.grades", **values), _lean(wording, model.grading)
+        return say("outputs.title.grades", **values), classes.weakest(wording)
     return None
 
 
@@ -27,8 +27,8 @@ def section(wording: ReportWords, model: ModelReport) -> list[Piece]:
     pieces: list[Piece] = []
     if (grading := model.grading) and (grading.stated or wording.report.advice.lead in GRADED_METRICS):
         pieces += [Text(wording.say("outputs.off_scale", rows=grading.off_scale))] if grading.off_scale else []
-        is_in_opening = not (wording.report.verdict or wording.report.comparisons)
-        pieces += [] if is_in_opening else [Spare(Need.FACT, [Text(_lean(wording, grading))])]
+        lean = wording.say(f"outputs.lean.{grading.runs or 'none'}", high=grading.too_high, low=grading.too_low)
+        pieces.append(Spare(Need.WARNING if grading.runs else Need.FACT, [Text(lean)]))
     elif grading and grading.misses_are_near:
         kappa = wording.number("quadratic_kappa", model.metrics["quadratic_kappa"].value)
         pieces.append(Spare(Need.FACT, [Text(wording.say("outputs.may_be_grades", kappa=kappa))]))
@@ -45,10 +45,6 @@ def steps(wording: ReportWords) -> list[Choice]:
     if grading is None or grading.stated or wording.report.advice.tasks:
         return []
     return [Choice(wording.say("outputs.as_grades"), {"order": ",".join(grading.order)})]
-
-
-def _lean(wording: ReportWords, grading: Grading) -> str:
-    return wording.say(f"outputs.lean.{grading.runs or 'none'}", high=grading.too_high, low=grading.too_low)
 
 
 def _when_to_trust(wording: ReportWords, found: Deferral) -> list[Part]:
