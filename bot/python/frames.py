@@ -1,7 +1,7 @@
 """Other libraries' frames as Polars ones. Text is slow to convert, so of a large frame only the columns in use are."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -31,11 +31,12 @@ def as_frame(name: str, table: Any, added: Mapping[str, pl.Series]) -> Frame:
 
     if length * len(columns) <= CELLS_CONVERTED_AT_ONCE:
         return Frame(name, part(0, length), length)
-    whole = cache(lambda title: columns[title](0, length))
 
     def read(titles: list[str] | None, kept: pl.Expr | None, most: int | None, _: int | None) -> Iterator[pl.DataFrame]:
-        rows = pl.DataFrame({title: whole(title) for title in titles or columns}).slice(0, most)
-        for batch in rows.iter_slices(BATCH_ROWS):
+        end = length if most is None else min(length, most)
+        for start in range(0, end, BATCH_ROWS):
+            size = min(BATCH_ROWS, end - start)
+            batch = pl.DataFrame({title: columns[title](start, size) for title in titles or columns})
             yield batch if kept is None else batch.filter(kept)
 
     return Frame(name, register_io_source(read, schema=part(0, 1).collect_schema()), length, part)
