@@ -39,8 +39,6 @@ def on_top(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Part]:
         for note in reading.notes
         if _is_on_top(note, reading)
     ]
-    if wording.request.loose_numbers:
-        said.append(wording.say("reading.loose_numbers", numbers=wording.request.loose_numbers))
     return [Bullets(said)] if said else []
 
 
@@ -49,9 +47,7 @@ def small_print(wording: ReportWords, readings: Mapping[str, Reading]) -> list[s
 
 
 def in_full(wording: ReportWords, readings: Mapping[str, Reading]) -> list[str]:
-    said = list(_sentences(wording, readings, in_full=True))
-    numbers = wording.request.loose_numbers
-    return [*said, wording.say("reading.loose_numbers", numbers=numbers)] if numbers else said
+    return list(_sentences(wording, readings, in_full=True))
 
 
 def _sentences(wording: ReportWords, readings: Mapping[str, Reading], *, in_full: bool) -> Iterator[str]:
