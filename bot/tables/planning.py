@@ -9,12 +9,13 @@ from bot.errors import InputError, Question
 from bot.limits import MAX_MODELS
 from bot.reading import Content, Note, Uploads
 from bot.request.request import TableOptions
-from bot.tables import dates, join, names, splits
+from bot.tables import dates, join, label_files, names, splits
 from bot.tables.answers.candidates import Candidates
 from bot.tables.formats import files
 from bot.tables.join_keys import find_key
 from bot.tables.plan import Plan
 from bot.tables.profiles import Column
+from bot.tables.roles import set_columns
 from bot.tables.roles.decision import ask
 from bot.tables.roles.planner import plan_for
 from bot.tables.sources import Source, open_source
@@ -67,7 +68,9 @@ def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
     if not failed:
         return _without_training([each for each in tried.values() if isinstance(each, Planned)])
     tables = [each.source for each in tried.values() if each.source and not each.source.counted]
-    if len(tables) == len(tried) > 1 and not _are_alike(tables, list(failed.values())):
+    marked = label_files.with_roles(tables) if len(tables) > 1 else []
+    if len(tables) == len(tried) > 1 and (marked or not _are_alike(tables, list(failed.values()))):
+        tables = marked or tables
         if keys := find_key(tables, asked):
             joined = join.join(tables, keys, asked)
             return [_planned(joined, replace(asked, id=joined.columns[0].name))]
@@ -81,7 +84,7 @@ def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
 def plan_of(source: Source, columns: Sequence[Column], asked: TableOptions) -> Plan:
     if source.counted:
         asked = replace(asked, actual="actual", predicted=("predicted",), count="count")
-    elif candidates := Candidates.among(source.table, columns, asked):
+    elif (candidates := Candidates.among(source.table, columns, asked)) and not _are_sets(columns, candidates, asked):
         from bot.tables.answers.columns import with_stated_labels
 
         columns = with_stated_labels(source.table, columns, candidates, asked)
@@ -92,6 +95,12 @@ def plan_of(source: Source, columns: Sequence[Column], asked: TableOptions) -> P
 
     by = By.of(source.table, columns, asked)
     return by.added_to(plan(by.columns, by.asked))
+
+
+def _are_sets(columns: Sequence[Column], found: Candidates, asked: TableOptions) -> bool:
+    """Where the truth has several labels a row, no one label is to be read out of an answer."""
+    sets = set_columns.as_sets(columns, found.truths[:1], asked.separator)
+    return bool(sets and asked.separator) or any(truth in sets for truth in found.truths[:1])
 
 
 def _planned(source: Source, asked: TableOptions) -> Planned:
