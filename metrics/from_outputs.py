@@ -76,11 +76,10 @@ def ranked_in(tally: Tally, goal: Goal, cells: Ints) -> tuple[Metrics, dict[str,
 
 def top_k_of(tallies: Collection[Tally], goal: Goal) -> int | None:
     """The k that was asked for, or else a usual one that every model with a ranking can give."""
-    models = [model for tally in tallies for model in tally.models if not tally.two_class]
-    depths = [depth for model in models if (depth := model.ranks)]
+    depths = [0 if tally.two_class else model.ranks for tally in tallies for model in tally.models]
     if goal.top_k is None:
-        return min(map(_usual_k, (model for model in models if model.ranks)), default=None)
-    if not depths:
+        return min((_usual_k(model) for tally in tallies for model in tally.models if model.ranks), default=None)
+    if not min(depths, default=0):
         raise UnfitGoalError("top_k_needs_ranking")
     if goal.top_k > min(depths):
         raise UnfitGoalError("top_k_too_large", most=min(depths), example=f"top-k={min(depths)}")

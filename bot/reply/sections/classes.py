@@ -38,13 +38,13 @@ def title(wording: ReportWords) -> str:
     return wording.say(f"headlines.classes.{shape}", value=accuracy, classes=classes, name=name)
 
 
-def weakest(wording: ReportWords) -> str:
+def weakest(wording: ReportWords, *, is_in_title: bool = True) -> str:
     if (found := _weakest(wording.model)) is None:
         return ""
     figures = {"recall": found.metrics["recall"].value, "value": found.metrics["f1"].value}
     shape = "weakest_share" if found.hits is None else "weakest"
-    if wording.model.label_sets:
-        return wording.say("outputs.weakest_label", name=wording.label(found.name), **figures)
+    if not is_in_title:
+        return wording.say("outputs.weakest", name=wording.label(found.name), **figures)
     return wording.say(f"reply.classes.{shape}", name=found.name, hits=found.hits, rows=found.rows, **figures)
 
 

@@ -15,11 +15,11 @@ def opening(wording: ReportWords) -> tuple[str, str] | None:
     values = {key: found.value for key, found in model.metrics.items()}
     if model.label_sets:
         shape = "sets" if None not in (values["micro_recall"], values["micro_precision"]) else "exact"
-        return say(f"outputs.title.{shape}", **values), classes.weakest(wording)
+        return say(f"outputs.title.{shape}", **values), classes.weakest(wording, is_in_title=False)
     if lead == "top_k_accuracy":
         return say("outputs.title.top_k", **values), say("outputs.first_guess", **values)
     if model.grading and (model.is_graded or lead in GRADED_METRICS):
-        return say("outputs.title.grades", **values), classes.weakest(wording)
+        return say("outputs.title.grades", **values), classes.weakest(wording, is_in_title=False)
     return None
 
 
