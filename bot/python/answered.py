@@ -36,6 +36,8 @@ class AskError(ValueError):
         if not isinstance(error, Question):
             example = indent(failure_example(error, language), "  ")
             return cls(f"{message} {say('reply.for_example')}\n{example}", error.code)
+        if not error.choices:
+            return cls(message, error.code, error.option)
         to_add = say("report.add_to_words", options=[options.write(error.option, value) for value in error.choices])
         return cls(f"{message} {to_add}", error.code, error.option, tuple(error.choices))
 

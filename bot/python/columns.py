@@ -64,6 +64,8 @@ def _from_numpy(array: NDArray[Any]) -> pl.Series:
         return _from_objects(array.astype(str).tolist() if array.dtype.kind == "S" else array.tolist())
     if array.dtype.kind == "M":
         array = array.astype("datetime64[us]", copy=False)
+    elif array.dtype.kind == "b" and array.ndim == 2:  # a row of True and False would be read as those two labels
+        array = array.view(np.int8)
     elif array.dtype == np.float16:
         array = array.astype(np.float32)
     return pl.Series(array.astype(array.dtype.newbyteorder("="), copy=False), nan_to_null=True)
@@ -73,7 +75,7 @@ def _from_objects(values: list[Any]) -> pl.Series:
     first = next((value for value in values if value is not None), None)
     if isinstance(first, _SETS):
         with suppress(ValueError):  # rows of different lengths
-            if (array := np.asarray(values)).dtype.kind == "f" and array.ndim == 2 and array.size:
+            if (array := np.asarray(values)).dtype.kind in "bf" and array.ndim == 2 and array.size:
                 return _from_numpy(array)
     elif isinstance(first, str | int | float | np.number | np.bool_):
         with suppress(TypeError, OverflowError, UnicodeError):  # values of several types

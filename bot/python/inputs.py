@@ -1,8 +1,7 @@
 """What a caller passed, as paths and frames, with the columns that the keywords name."""
 
 import os
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +14,14 @@ from bot.reading import Frame
 
 UNNAMED = "data"
 
-Classes = Callable[[], list[object]]  # looked up only for scores that come by class
-
 
 def gather(data: Sequence[object], roles: Mapping[str, object]) -> tuple[list[str | Frame], dict[str, str]]:
     """The tables, and the options that give columns their roles. Arrays are added to the one frame, or make one."""
     tables = list(_tables(data))
     columns = {option: value for option, value in roles.items() if isinstance(value, str)}
     added: dict[str, pl.Series] = {}
-    classes = cache(lambda: _classes(added["actual"] if "actual" in added else _named(tables, columns.get("actual"))))
     for option in (option for option in roles if option not in columns):
-        own = _arrays(option, roles[option], added, classes)
+        own = _arrays(option, roles[option], added)
         added |= own
         columns[option] = ",".join(own)
     if added:
@@ -88,66 +84,44 @@ def _source(name: str, table: Any, added: Mapping[str, pl.Series]) -> str | Fram
     return as_frame(name, table, added)
 
 
-def _arrays(option: str, given: Any, taken: Container[str], classes: Classes) -> dict[str, pl.Series]:
+def _arrays(option: str, given: Any, before: Mapping[str, pl.Series]) -> dict[str, pl.Series]:
     """The columns that one keyword gives, by their names."""
     if _is_frame(given):
         frame = _collected(given)
-        given = {title: frame[title] for title in _titles(frame)}
-        given = next(iter(given.values())) if len(given) == 1 else given
-    if not isinstance(given, Mapping):
-        return _spread(option, option, given, classes)
-    if option == "actual" or not given:
-        raise InputError("one_label_a_row", name=option)
+        titles = frame.column_names if is_a(frame, "pyarrow", "Table") else list(frame.columns)
+        given = frame[titles[0]] if len(titles) == 1 else {title: frame[title] for title in titles}
+    if isinstance(given, Mapping) and (option == "actual" or not given):
+        raise InputError("not_one_column", name=option)
     found: dict[str, pl.Series] = {}
-    labels = set(map(str, classes())) if option == "score" else set()
-    for title, values in given.items():
+    for title, values in given.items() if isinstance(given, Mapping) else [(option, given)]:
         name = str(title).replace(",", " ")  # options list their columns with commas
-        name = f"score_{name}" if name in labels else f"{name}_{option}" if name in taken else name
-        found |= _spread(option, name, values, classes)
+        name = f"{name}_{option}" if name in before else name
+        column = _column(name, values)
+        found |= _spread(name, column, before.get("actual")) if option == "score" else {name: column}
     return found
 
 
-def _spread(option: str, name: str, values: object, classes: Classes) -> dict[str, pl.Series]:
-    """Scores with a column for each class stand in the sorted order of the classes, as in scikit-learn."""
-    column = _column(name, values)
-    if not isinstance(column.dtype, pl.Array):
-        return {name: column}
-    if column.dtype.size == 1:
-        return {name: column.arr.first()}
-    if option != "score":
-        raise InputError("one_label_a_row", name=option)
-    if len(classes()) != column.dtype.size or _sorts_two_ways(classes()):
-        raise InputError("scores_without_classes", columns=column.dtype.size)
-    return {f"{name}_{label}".replace(",", " "): column.arr.get(i) for i, label in enumerate(classes())}
+def _spread(name: str, scores: pl.Series, actual: pl.Series | None) -> dict[str, pl.Series]:
+    """A column for each class, where it is known which score is whose. Others the reader matches, or asks about.
 
-
-def _named(tables: Sequence[tuple[str, Any]], name: str | None) -> pl.Series | None:
-    frames = (table for _, table in tables if not _is_path(table))
-    return next((as_series(frame[name]) for frame in frames if name in _titles(frame)), None)
-
-
-def _titles(frame: Any) -> list[Any]:
-    return list(frame.column_names if is_a(frame, "pyarrow", "Table") else frame.columns)
-
-
-def _classes(actual: pl.Series | None) -> list[object]:
-    labels = [] if actual is None else sorted(actual.drop_nulls().unique().to_list())
-    return [int(label) if isinstance(label, float) and label.is_integer() else label for label in labels]
-
-
-def _sorts_two_ways(classes: Sequence[object]) -> bool:
-    """Numbers that came as text or as categories may have been sorted as either, and 10 then stands before 2."""
-    try:
-        numbers = [float(str(label)) for label in classes]
-    except ValueError:
-        return False
-    return numbers != sorted(numbers)
+    That is so for classes numbered from 0, and for two in scikit-learn's sorted order, whose reverse is plain to see.
+    """
+    if not isinstance(scores.dtype, pl.Array):
+        return {name: scores}
+    labels = [] if actual is None or actual.dtype.is_nested() else sorted(actual.drop_nulls().unique().to_list())
+    if labels == list(range(scores.dtype.size)):
+        return {f"{name}_{place}": scores.arr.get(place) for place in range(len(labels))}
+    if len(labels) == scores.dtype.size == 2:
+        return {f"{name}_{label}".replace(",", " "): scores.arr.get(place) for place, label in enumerate(labels)}
+    if scores.dtype.size == 2 and actual is None:
+        raise InputError("scores_without_classes")
+    return {name: scores}
 
 
 def _column(name: str, values: object) -> pl.Series:
     if (column := as_series(values)) is None:
         raise InputError("not_a_column", name=name, kind=type(values).__name__)
-    return column
+    return column.arr.first() if isinstance(column.dtype, pl.Array) and column.dtype.size == 1 else column
 
 
 def _check_fit(tables: Sequence[tuple[str, Any]], added: Mapping[str, pl.Series], roles: Mapping[str, object]) -> None:

@@ -12,6 +12,7 @@ from bot.reply import working
 from bot.reply.failures import failure_example, failure_message
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import findings, sources
+from bot.request.option_table import UNUSED
 from bot.request.request import Request
 from metrics import Report
 from metrics.values import Frozen
@@ -94,7 +95,8 @@ def _refusal(error: InputError, request: Request) -> dict[str, str]:
 
 
 def _summary(request: Request, unused: Sequence[str] = ()) -> RequestSummary:
-    return RequestSummary(language=request.language, options=dict(request.options), unused=list(unused))
+    options = {name: value for name, value in request.options.items() if name != UNUSED}
+    return RequestSummary(language=request.language, options=options, unused=list(unused or request.unused))
 
 
 def _worded_advice(wording: ReportWords) -> object:

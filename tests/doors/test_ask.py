@@ -14,7 +14,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from nbclient import NotebookClient
-from sklearn.metrics import log_loss
+from sklearn.metrics import f1_score, log_loss
 
 import bot
 from bot import AskError
@@ -107,17 +107,31 @@ def test_both_columns_of_predict_proba_serve_either_class(words, expected):
     assert (cells(answer), auc(answer)) == (expected, pytest.approx(AUC))
 
 
-def test_class_probabilities_are_in_sorted_order_unless_they_are_named():
+def test_the_positive_class_may_sort_first():
+    chances = np.column_stack([CHANCE, 1 - np.array(CHANCE)])
+    assert cells(bot.ask("fraud", actual=named(ACTUAL, "legit", "fraud"), score=chances)) == COUNTS
+
+
+def test_class_probabilities_are_matched_to_their_classes_and_never_guessed():
     random = np.random.default_rng(1)
-    chances = random.dirichlet([1, 1, 1], 200)
-    actual = np.array([random.choice([2, 10, 33], p=row) for row in chances])
-    for score in (chances, chances.tolist(), pd.DataFrame(chances[:, ::-1], columns=[33, 10, 2])):
-        found = bot.ask(actual=actual, score=score).report.models[0].metrics
-        assert found["log_loss"].value == pytest.approx(log_loss(actual, chances))
-    beside_a_frame = bot.ask("", pd.DataFrame({"grade": actual}), actual="grade", score=chances)
-    assert auc(beside_a_frame) == pytest.approx(found["roc_auc"].value)
-    with pytest.raises(AskError, match="which class"):
-        bot.ask(actual=pd.Categorical(actual), score=chances)
+    chances, names = random.dirichlet([1, 1, 1], 200), np.array(["fox", "cat", "dog"])
+    actual = np.array([random.choice(3, p=row) for row in chances])
+    for given in (
+        {"actual": actual, "score": chances},
+        {"actual": np.eye(3)[actual], "score": chances.tolist()},
+        {"actual": names[actual], "score": pd.DataFrame(chances, columns=names)},
+        {"actual": names[actual], "predicted": names[chances.argmax(axis=1)], "score": chances},
+    ):
+        assert bot.ask(**given).report.models[0].metrics["log_loss"].value == pytest.approx(log_loss(actual, chances))
+    with pytest.raises(AskError, match="Which is which"):
+        bot.ask(actual=names[actual], score=chances)
+
+
+@pytest.mark.parametrize("form", [np.asarray, np.ndarray.tolist, lambda rows: rows * 1], ids=["array", "lists", "ints"])
+def test_indicator_arrays_are_several_labels_a_row(form):
+    actual, flipped = np.random.default_rng(7).random((2, 100, 4)) < 0.3
+    found = bot.ask(actual=form(actual), predicted=form(actual ^ flipped)).report.models[0].metrics
+    assert found["micro_f1"].value == pytest.approx(f1_score(actual, actual ^ flipped, average="micro"))
 
 
 def test_models_by_name_keep_their_own_scores():
@@ -176,8 +190,8 @@ def test_a_large_frame_read_column_by_column_gives_the_same_numbers(convert, tmp
         ([WORDS, WORDS], {}, "not_a_table", "actual=y, predicted="),
         ([], {"actual": ACTUAL}, "arrays_missing", "Add predicted="),
         ([], {"actual": iter(ACTUAL), "score": CHANCE}, "not_a_column", "list_iterator"),
-        ([], {"actual": np.eye(3), "predicted": [0, 1, 2]}, "one_label_a_row", "argmax"),
-        ([], {"actual": [0, 1, 1], "score": np.eye(3)}, "scores_without_classes", "classes_"),
+        ([], {"actual": pd.DataFrame(np.eye(3)), "predicted": [0, 1, 2]}, "not_one_column", "to_numpy"),
+        ([{"actual": [0, 1]}], {"score": np.eye(2)}, "scores_without_classes", "classes_"),
         ([], {"actual": pd.Series(ACTUAL), "score": pd.Series(CHANCE)[::-1]}, "rows_in_another_order", ".loc"),
         ([], {"actual": [], "predicted": []}, "empty_data", "no rows"),
         ([ROOT / "examples/spam.csv"], {"score": CHANCE}, "arrays_and_files", "one frame"),

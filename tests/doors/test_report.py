@@ -112,6 +112,7 @@ def test_the_slider_gives_what_asking_for_that_cut_gives(tmp_path, added, words)
     "words",
     [
         ["spam"],
+        ["is our spam filter good enough? we need at least 60% recall, for my boss", "actual=actual"],
         ["spam", "require=recall>=50%", "region=far north", "lang=id"],
         ["spam", "actual=it's true", "where=age<40"],
     ],

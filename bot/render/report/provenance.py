@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.reading import Frame, Upload
+from bot.request.option_table import UNUSED
 from bot.request.parser import spell
 from bot.request.request import Request
 
@@ -19,8 +20,9 @@ def checksums(files: Sequence[Upload | Frame]) -> Checksums:
 
 def command(request: Request, sources: Checksums, arrays: Sequence[str]) -> str:
     """A command, or a call if the rows were in memory. A pasted table is rows, so it is left out."""
-    options = {name: value for name, value in request.options.items() if name not in arrays}
-    words = spell(replace(request, pasted=None, options=options))
+    options = {name: value for name, value in request.options.items() if name not in (*arrays, UNUSED)}
+    left_over = "" if "use" in options else request.words  # once a use is named, they change nothing
+    words = spell(replace(request, words=left_over, pasted=None, options=options | {"lang": request.language}))
     if any(found is None for _, found in sources):
         return f"ask({', '.join([repr(words), '…', *(f'{name}=…' for name in arrays)])})"
     pieces = words.split()
