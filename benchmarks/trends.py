@@ -19,7 +19,8 @@ from metrics.analyses import trend
 from metrics.results.trend import PERIOD, Trend
 from metrics.tally import Tally
 
-RUNS, POWER_RUNS = 400, 200
+RUNS, POWER_RUNS = 300, 200
+PERIODS_DRAWN = 3600  # at least, so that a world of few periods gets more runs
 SPEED_ROWS = 10_000_000
 
 Level = Callable[[np.ndarray], np.ndarray | float]  # of each row's period
@@ -102,7 +103,9 @@ CHANGED = (
 def false_alarms() -> None:
     print("| Nothing changes in the model | Says it changed | Says the mix changed | Either |\n|---|---|---|---|")
     for world in (*STEADY, *ONLY_THE_MIX):
-        said = np.array([(bool(each.change), bool(each.shift)) for each in world.runs(RUNS)])
+        said = np.array(
+            [(bool(each.change), bool(each.shift)) for each in world.runs(max(RUNS, PERIODS_DRAWN // world.periods))]
+        )
         print(f"| {world.name} | {said[:, 0].mean():.1%} | {said[:, 1].mean():.1%} | {said.any(axis=1).mean():.1%} |")
 
 

@@ -48,11 +48,16 @@ class Series:
         return self._that_stand(sorted(found), alpha)
 
     def compare(self, first: Run, second: Run) -> tuple[Share, Share] | None:
-        """None if a side has no rows."""
-        return self._shares(np.select([self._inside(first), self._inside(second)], [0, 1], 2))
+        """None if a side has no rows. If `second` lies within `first`, that stands for the periods around it."""
+        side = np.full(self.count, 2, np.int8)
+        side[slice(*first)], side[slice(*second)] = 0, 1
+        return self._shares(side[self.period])
 
     def differ(self, first: Run, second: Run, alpha: float) -> bool:
-        return _are_apart(self.compare(first, second), alpha)
+        shares = self.compare(first, second)
+        if shares is None or not matters(shares[0][0], shares[1][0]):
+            return False
+        return fisher_p(*((round(value * size), size) for value, size in shares)) < alpha
 
     def likely_places(self, run: Run) -> tuple[int, int]:
         """The first and the last period of this run at which its one change may have come."""
@@ -81,7 +86,7 @@ class Series:
             if not is_large[at] or scores[at] < z_of(levels[at]) ** 2:
                 continue
             run = int(firsts[at]), int(ends[at])
-            if _are_apart(self._shares(np.select([self._inside(run), self._inside(whole)], [1, 0], 2)), levels[at]):
+            if self.differ(whole, run, levels[at]):
                 return run
         return None
 
@@ -93,9 +98,6 @@ class Series:
             if len(edges) > 3 and not self.differ((edges[at - 1], cut), (cut, edges[at + 1]), alpha):
                 edges.remove(cut)
         return edges[1:-1]
-
-    def _inside(self, run: Run) -> Bools:
-        return (self.period >= run[0]) & (self.period < run[1])
 
     @cached_property
     def _running(self) -> Floats:
@@ -147,13 +149,6 @@ def _at_one_mix(sample: Sample, side: Ints, strata: Ints) -> tuple[Sample, Bools
         sample.rows, sample.amounts * factor, sample.squares * factor**2, sample.subjects, sample.repeats
     )
     return reweighted, factor > 0
-
-
-def _are_apart(shares: tuple[Share, Share] | None, alpha: float) -> bool:
-    if shares is None or not matters(shares[0][0], shares[1][0]):
-        return False
-    first, second = ((round(value * size), size) for value, size in shares)
-    return fisher_p(first, second) < alpha
 
 
 def _divergence(share: Numbers, pooled: Numbers) -> Numbers:

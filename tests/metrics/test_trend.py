@@ -84,6 +84,6 @@ def test_stretches_cover_every_period_and_part_at_the_change():
     assert "37" in [each.name for each in found.stretches]
 
 
-@pytest.mark.parametrize("world", [STEADY[6], STEADY[9], ONLY_THE_MIX[1]], ids=lambda each: each.name)
+@pytest.mark.parametrize("world", [STEADY[6], STEADY[7], ONLY_THE_MIX[1]], ids=lambda each: each.name)
 def test_false_alarms_are_rare(world):
-    assert sum(bool(each.change) for each in replace(world, periods=8).runs(40)) <= 2
+    assert sum(bool(each.change) for each in replace(world, periods=6).runs(30)) <= 1

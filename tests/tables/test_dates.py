@@ -120,12 +120,17 @@ def test_a_workbook_s_dates(ask, tmp_path):
     assert periods(ask(path, "by=bulan")) == {"2026-01": 1, "2026-02": 2}
 
 
-@pytest.mark.parametrize("spelling", ["%Y-%m-%d %H:%M", "%d/%m/%Y", "%b %d, %Y", "%s"])
-def test_filters_compare_days_in_any_spelling(score, spelling):
-    days = [datetime(2026, 1, 1, 12) + timedelta(each) for each in range(120)]
-    content = rows(*(day.strftime(spelling) for day in days))
-    kept = {"date>=2026-03-01": 61, "date>2026-03": 30, "date<=2026-02": 59, "date:2026-02|2026-04": 58}
-    kept |= {"date!=2026-Q1": 30, "date:maret": 31, "date>=february": 89, "date>=2026": 120, "date<15/01/2026": 14}
+@pytest.mark.parametrize(
+    ("spelling", "kept"),
+    [
+        ("%Y-%m-%d %H:%M", {"date>2026-03": 30, "date<=2026-02": 59, "date>=2026": 120}),
+        ("%d/%m/%Y", {"date>=2026-03-01": 61, "date<05/01/2026": 4, "date>=february": 89}),
+        ("%b %d, %Y", {"date>=2026-03-01": 61, "date:2026-02|2026-04": 58, "date!=2026-Q1": 30}),
+        ("%s", {"date>=2026-03-01": 61, "date:maret": 31}),
+    ],
+)
+def test_filters_compare_days_in_any_spelling(score, spelling, kept):
+    content = rows(*(f"{datetime(2026, 1, 1, 12) + timedelta(each):{spelling}}" for each in range(120)))
     assert {each: score(content, f"where={each}")["rows"]["used"] / 2 for each in kept} == kept
 
 

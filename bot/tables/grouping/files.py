@@ -21,6 +21,7 @@ from metrics.analyses.trend import Timeline
 from metrics.results.trend import PERIOD
 
 FILE = "(source)"  # the column that says which file a row came from
+COLUMNS_FOR_A_BLANK = 20  # a line that is empty in so many is taken to be blank
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,9 @@ def stacked(sources: Sequence[Source], note: str) -> Source:
         cells = [pl.col(column.id).cast(pl.String).alias(column_id(at)) for at, column in enumerate(own)]
         spills = pl.col(OVERFLOW) if OVERFLOW in source.table.rows.collect_schema() else pl.lit(None, pl.String)
         # A blank line must stay blank, or it would be counted as a row with no label.
-        file = pl.when(pl.any_horizontal(cell.str.strip_chars() != "" for cell in cells[:20])).then(pl.lit(source.name))
+        file = pl.when(pl.any_horizontal(cell.str.strip_chars() != "" for cell in cells[:COLUMNS_FOR_A_BLANK])).then(
+            pl.lit(source.name)
+        )
         frames.append(source.table.rows.select(*cells, file.alias(column_id(len(own))), spills.alias(OVERFLOW)))
         sample += [[*(row[column.index] for column in own), source.name] for row in source.table.sample]
     table = Table(
