@@ -1,6 +1,6 @@
 """Time by=auto beside pysubgroup, on wide files and on long ones; and list= beside the plain run.
 
-Run: python -m benchmarks.rows_speed [--peer PYTHON] [--only search wide long list] [--seed N]
+Run: python -m benchmarks.rows_speed [--peer PYTHON] [--only search wide long list wide-list] [--seed N]
 
 pysubgroup needs an older NumPy, so --peer is the Python of another environment, with pysubgroup==0.9.0 installed.
 """
@@ -74,10 +74,16 @@ def lists(path, random, rows=10**7):
             measured(f"`list={kind}`, with its CSV", CONFUSION, path, f"list={kind}", "--out", path.with_stem("out"))
 
 
+def wide_list(path, random, rows=10**7):
+    made_up(rows, 12, random).write_csv(path)
+    measured(f"{rows:,} labels with 12 other columns, plain", CONFUSION, path)
+    measured("`list=mistakes`, with its CSV", CONFUSION, path, "list=mistakes", "--out", path.with_stem("out"))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer")
-    parser.add_argument("--only", nargs="+", default=["search", "wide", "long", "list"])
+    parser.add_argument("--only", nargs="+", default=["search", "wide", "long", "list", "wide-list"])
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     flags = parser.parse_args()
     random = np.random.default_rng(flags.seed)
@@ -89,6 +95,7 @@ def main():
             "wide": lambda: search(path, 10**5, 500, random),
             "long": lambda: search(path, 5 * 10**6, 12, random),
             "list": lambda: lists(path, random),
+            "wide-list": lambda: wide_list(path, random),
         }
         for name in flags.only:
             jobs[name]()
