@@ -16,9 +16,7 @@ from bot.reply.report_reply import report_reply
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import listing, words
 from bot.request import bars, options
-from bot.request.conversation import answered
 from bot.request.request import Request
-from bot.request.understanding import may_name_columns, understand
 from bot.request.use_cases import Recognition, UseCase, UseCases, words_for
 from bot.wording.catalogue import Words
 from metrics import Goal, evaluate
@@ -62,12 +60,21 @@ def answer(
     if has_table and request.typed:
         raise InputError("counts_and_file")
     files = evidence.opened(request, uploads) if uploads and has_table else {}
-    columns = evidence.column_names(files) if files and may_name_columns(request, use_cases) else []
+
+    def answer_to(request: Request) -> Answer:
+        if uploads and files:
+            return _with_tables(request, files, uploads, use_cases, everything)
+        return _without_a_table(bars.claimed(request), use_cases, everything)
+
+    if use_cases.is_all_that_is_said(request):
+        return answer_to(request)
+    from bot.request.conversation import answered  # the grammar, which options alone do without
+    from bot.request.understanding import understand
+
+    columns = evidence.column_names(files) if files else None
     while True:  # until no question is left that a later message has answered
         try:
-            if uploads and files:
-                return _with_tables(understand(request, use_cases, columns), files, uploads, use_cases, everything)
-            return _without_a_table(bars.claimed(understand(request, use_cases, None)), use_cases, everything)
+            return answer_to(understand(request, use_cases, columns))
         except Question as question:
             if (settled := answered(request, question.option, question.choices)) is None:
                 raise
@@ -76,7 +83,14 @@ def answer(
 
 def warm_up() -> None:
     """Load now what a file will need, so that the first one does not wait for it."""
-    for module in ("bot.tables.reader", "metrics.from_tally", "metrics.inference.same_rows", "fastexcel"):
+    for module in (
+        "bot.tables.reader",
+        "bot.tables.column_names",
+        "bot.request.conversation",
+        "metrics.from_tally",
+        "metrics.inference.same_rows",
+        "fastexcel",
+    ):
         import_module(module)
 
 

@@ -11,7 +11,6 @@ from bot.limits import MAX_MODELS
 from bot.reading import Content, Note, Reading, Upload, Uploads
 from bot.request import options
 from bot.request.request import Request, Square
-from bot.request.sentences.message import ColumnNames
 from bot.request.use_cases import UseCase, UseCases
 from bot.wording.catalogue import Words
 from metrics import Counts, Rates
@@ -20,6 +19,7 @@ from metrics.measures.definitions import METRICS
 from metrics.values import Cells
 
 if TYPE_CHECKING:
+    from bot.request.sentences.message import ColumnNames
     from bot.tables.full_pass import Passed
     from bot.tables.planning import Opened
     from bot.tables.positives import Wanted
@@ -107,7 +107,7 @@ def for_listing(request: Request, files: "Opened") -> "Opened":
     return as_one(files, request.table)
 
 
-def column_names(files: "Opened") -> list[ColumnNames]:
+def column_names(files: "Opened") -> "list[ColumnNames]":
     from bot.tables.column_names import in_uploads
 
     return in_uploads(files)

@@ -49,6 +49,7 @@ def report_reply(
     opening = [
         _opening(wording, top),
         *words.not_used(say, wording.request),
+        *words.guessed(say, wording.request),
         *words.about_metrics(wording),
         *sources.on_top(wording, readings),
     ]

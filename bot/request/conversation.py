@@ -13,6 +13,7 @@ from bot.request.sentences.tokens import Span, tokenise
 from bot.request.understanding import stands_alone
 from metrics import Rates
 
+FEWEST_IN_A_NEW_STORY = 3
 # Rows, formulas and charts are shown when they are asked for, and a notice is given once.
 _FOR_ONE_REPLY = ("list", "show", UNUSED)
 
@@ -34,7 +35,8 @@ def follow_up(earlier: Request, text: str, language: str, *, brings_files: bool 
         )
     if new.typed and compares and earlier.typed and not isinstance(earlier.typed[0], Rates):
         return Turn(_after(replace(earlier, typed=earlier.typed + new.typed, names=()), new), keeps_files=False)
-    if new.typed or new.action != "score" or stands_alone(new):
+    adds_to_a_story = len(tokens.numbers) < FEWEST_IN_A_NEW_STORY and _is_unfinished_story(earlier)
+    if new.typed or new.action != "score" or (stands_alone(new) and not adds_to_a_story):
         return Turn(new, keeps_files=False)
     return Turn(_after(earlier, new), keeps_files=True)
 
@@ -60,6 +62,11 @@ def _after(earlier: Request, new: Request) -> Request:
 
 def _tokens(words: str, language: str) -> Span:
     return tokenise(words[:LONGEST_TALK], spoken_in(words[:LONGEST_TALK], language))
+
+
+def _is_unfinished_story(request: Request) -> bool:
+    first = request.messages[0].words if request.messages else request.words
+    return not request.typed and stands_alone(replace(request, words=first))
 
 
 def _is_only_compare(tokens: Span) -> bool:

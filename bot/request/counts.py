@@ -21,25 +21,22 @@ _NAMES = {key: f"{key}(?:s|-?nya)?|{any_of('count_names', key)}" for key in ORDE
 _INITIALS = "".join(sorted({name[0] for names in _NAMES.values() for name in re.findall(r"(?:^|\|)(\w)", names)}))
 # Looking at the first letter spares most places in a text the trial of every name.
 COUNT_NAME = rf"(?=[{_INITIALS}][a-z])(?<![^\W\d])(?:{'|'.join(_NAMES.values())})(?![^\W\d])"
-PARAMETER = rf"(?<![\w.-])(?:{any_of('cues', 'parameter')})[ ]?=[ ]?\d[\d.]*+(?![\w|%])"
+PARAMETER = rf"(?<![\w.-])(?=\w++[ ]?=)(?:{any_of('cues', 'parameter')})[ ]?=[ ]?\d[\d.]*+(?![\w|%])"
 
 # Anything that starts like a number is taken whole, so that 10k and 1e3 are refused, not read as 10 and 1.
 _NUMBER = r"-?\.?\d(?:[\d.,/'_\u202f-]*\d)?(?:[ ]?%|\w*)"
 _NAME = re.compile(COUNT_NAME, re.IGNORECASE)
-# Words are matched too, so that the digits of `covid-19`, `C4.5` and `model 2` are never taken for a number.
-_NUMBERED = rf"\b(?:{any_of('cues', 'name')}) \d(?=:|,? ?{COUNT_NAME})"
-_WORD = r"[^\W\d][\w'-]*+(?:(?<=\d)\.\d++)?"
+# The digits of `covid-19` and `C4.5` are no number, and those of `k=5` and `model 2` are matched to be passed over.
+_OUTSIDE_A_WORD = r"(?=[-.$€£\d])(?:(?<!\w)(?<!\w-)(?<!\d\.)|(?<=\b[tf][pn]))"
+_NUMBERED = rf"\b(?=\w++ \d)(?:{any_of('cues', 'name')}) \d(?=:|,? ?[tf][pn]\W*\d)"
 _TOKEN = re.compile(
-    rf"(?P<name>{COUNT_NAME})|{PARAMETER}|{_NUMBERED}|(?P<number>[$€£]?{_NUMBER})|{_WORD}", re.IGNORECASE
+    rf"(?P<name>{COUNT_NAME})|{PARAMETER}|{_NUMBERED}|{_OUTSIDE_A_WORD}(?P<number>[$€£]?{_NUMBER})", re.IGNORECASE
 )
 _CALL = re.compile(r"\b(?:np\.)?(?:array|tensor)\((?=\[)")
 _MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?>(?:[ ,]++\d++)+)\s*+;[\d\s,;]++\]")
 _VERSUS = re.compile(rf"\b(?:{any_of('cues', 'versus')})\b\.?", re.IGNORECASE)
 _SKLEARN = re.compile(rf"\b(?:{any_of('cues', 'sklearn')})\b", re.IGNORECASE)
-_SPACED_THOUSANDS = re.compile(
-    rf"({COUNT_NAME}\s*+[=:]?\s*+)([1-9]\d{{0,2}}(?: \d{{3}})+)(?![\d.,]\d|\d)", re.IGNORECASE
-)
-_NAMES_IN_A_ROW = re.compile(rf"(?:{COUNT_NAME}\W*+){{4}}", re.IGNORECASE)
+_SPACED_THOUSANDS = re.compile(r"\s*+[=:]?\s*+([1-9]\d{0,2}(?: \d{3})+)(?![\d.,]\d|\d)")
 _LINK = any_of("count_names", "links")
 _AFTER_NAME = re.compile(rf"""[\s"')]*+(?:[=:-]>?|{_LINK})?\s*""", re.IGNORECASE)
 _BEFORE_NAME = re.compile(rf"[ \t(]*+(?:{_LINK})?[ \t]*", re.IGNORECASE)
@@ -114,11 +111,16 @@ def _without_calls(text: str, *, is_sklearn: bool) -> str:
 
 def _with_thousands_joined(text: str) -> str:
     """In `tp 1 200 fp 30` the names part the counts, so a space can only group thousands."""
-    if len(list(islice(_NAME.finditer(text), MAX_NUMBERS + 1))) > MAX_NUMBERS:
+    names = list(islice(_NAME.finditer(text), MAX_NUMBERS + 1))
+    if len(names) > MAX_NUMBERS:
         raise InputError("too_many_numbers", most=MAX_NUMBERS)
-    if _NAMES_IN_A_ROW.search(text):
+    together = _split(names, [any(map(str.isalnum, text[a.end() : b.start()])) for a, b in pairwise(names)])
+    if any(len(run) >= len(ORDER) for run in together):  # then the numbers stand together too, as in 3/2/1/4
         return re.sub(r"(?<![\d.,])(\d++)[,/-](\d++)[,/-](\d++)[,/-](\d++)(?![.,]?\d)", r"\1 \2 \3 \4", text)
-    return _SPACED_THOUSANDS.sub(lambda found: found[1] + found[2].replace(" ", ""), text)
+    for name in reversed(names):
+        if spaced := _SPACED_THOUSANDS.match(text, name.end()):
+            text = text[: spaced.start(1)] + spaced[1].replace(" ", "") + text[spaced.end() :]
+    return text
 
 
 def _tokens(text: str) -> list[Token]:

@@ -13,7 +13,7 @@ GUESSED = "-auto"  # after a code: nobody asked for this language, so a later me
 MOST_WORDS = 200
 _ASKED = re.compile(r"\b(?:lang|language|bahasa)[*_]?\s*=\s*[\"“*_]?([^\W_]+)", re.IGNORECASE)
 # Column names, labels and pasted rows say nothing about the language that the person reads.
-_NOT_PROSE = re.compile(r'```.*?(?:```|\Z)|=\s*"[^"]*"|[\w-]{0,60}=\S*', re.DOTALL)
+_NOT_PROSE = re.compile(r'```.*?(?:```|\Z)|=\s*"[^"]*"|(?<![\w-])[\w-]{0,60}+=\S*|=\S*', re.DOTALL)
 
 
 def language_of(text: str, default: str) -> str:

@@ -23,17 +23,15 @@ _NAME = r"[^\W\d][\w-]{0,60}+(?>(?:\.\w[\w-]{0,60}+){0,3})"
 # A lone < or > counts only before a number, so that arrows and tags stay prose.
 _SIGN = r"(?:[!<>=]?=|[<>](?=[ ]?[-\"']?\.?\d))"
 _FILTERS = "|".join(name for name, option in BY_ANY_NAME.items() if option.kind is Kind.CONDITIONS)
-_OPTION = re.compile(
-    rf"""(?:"(?={COUNT_NAME}"))?{COUNT_NAME}(?![\w-]*_)[\s"')]*+=?
+# Compiled only for a text that has a sign, since that takes longer than scoring four counts.
+_OPTION = rf"""(?ix)(?:"(?={COUNT_NAME}"))?{COUNT_NAME}(?![\w-]*_)[\s"')]*+=?
     | {PARAMETER}
     | (?<![\w-])(?:--)?(?:
         (?P<listing>{_FILTERS})[ \t]*+=[ \t]*+
         (?P<filters>(?>(?:{QUOTATION}|[ ]?(?:[!<>]=|[<>|])[ ]?|[ ]=[ ]|:[ ]|,[ ](?=(?:{_NAME}|{QUOTED}):)|[^\s;])*))
       | (?P<name>{_NAME}|{QUOTED})[ \t]*+(?P<sign>{_SIGN})(?:(?![ \t]++{_NAME}[ \t]*+=)[ \t]*+
         (?P<value>(?>(?:{QUOTATION}|\([^()\s]*+\)|[ ]\|[ ]|(?![,;]{_NAME}[ ]?{_SIGN})\S)*)(?:(?<=\d)[ ]%)?))?
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    )"""
 _SIGN_ON_NAME = re.compile(r"(.*?)([!<>]=|[<>])?", re.DOTALL)
 
 
@@ -49,7 +47,7 @@ def take(text: str) -> tuple[str, dict[str, str]]:
             raise InputError("too_many_options", most=MAX_OPTIONS)
         return " , "
 
-    rest = _OPTION.sub(keep, text) if re.search("[=<>]", text) else text
+    rest = re.sub(_OPTION, keep, text) if re.search("[=<>]", text) else text
     options: dict[str, str] = {}
     for name, value in found:
         if not value:
@@ -115,7 +113,8 @@ def requoted(argument: str) -> str:
         holds_text = option.kind not in (Kind.NUMBER, Kind.CODE)
     else:
         holds_text = bool(re.fullmatch(_NAME, name)) and not re.search(COUNT_NAME, name, re.IGNORECASE)
-    if not holds_text or not value or value[0] in "\"'=":
+    is_prose = not option and (re.match(PARAMETER, argument, re.IGNORECASE) or known_metric(name))
+    if is_prose or not holds_text or not value or value[0] in "\"'=":
         return argument
     if option and option.name == "require" and not re.match(r"[\w-]+ \w", value):  # only a metric's name has spaces
         return argument

@@ -24,7 +24,7 @@ _STYLED = re.compile(
     r"(?P<inner>[^\s*_~](?:(?![\W_](?P=mark)[^\W_]).){0,200}?)(?P=mark)(?![^\W_])"
 )
 _FENCED = re.compile(r"```(.*?)(?:```|\Z)", re.DOTALL)
-_TYPED_COUNTS = re.compile(rf"\[\s*\[|{COUNT_NAME}\W{{0,3}}\d", re.IGNORECASE)
+_TYPED_COUNTS = rf"(?i)\[\s*\[|{COUNT_NAME}\W{{0,3}}\d"
 _FEWEST_UNFENCED_LINES = 3
 
 
@@ -57,7 +57,7 @@ def take_table(text: str) -> tuple[str, str | None]:
 
 
 def _holds_typed_counts(text: str) -> bool:
-    found = _TYPED_COUNTS.findall(text)
+    found = re.findall(_TYPED_COUNTS, text)
     # A table may have a TP column or a state called TN, but then it is long.
     return bool(found) and (text.count("\n") < 10 or re.match(r"[\w\s(]*\[\s*\[", text) is not None)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from bot.wording.catalogue import LANGUAGES, section
-from bot.wording.near_misses import is_typo
+from bot.wording.near_misses import Spellings
 
 NEGATION_REACH = 4  # words, as in "not meant for a spam filter"
 
@@ -33,6 +33,7 @@ class Phrases:
         for phrase in sorted(filter(None, key_of), key=len, reverse=True):
             self._by_first_word[phrase[0]].append((phrase, key_of[phrase]))
         self.vocabulary = {word for phrase in key_of for word in phrase}
+        self._spellings = Spellings(self.vocabulary)
 
     def affirmed_in(self, text: str) -> list[tuple[str, str]]:
         """The phrases that the text affirms, each with its key. At each place the longest phrase wins."""
@@ -58,7 +59,7 @@ class Phrases:
             return word
         if stem := next((each for each in stems(word) if each in self.vocabulary), None):
             return stem
-        return min((known for known in self.vocabulary if is_typo(word, known)), default=word)
+        return self._spellings.meant_by(word) or word
 
 
 @cache

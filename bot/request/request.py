@@ -64,6 +64,7 @@ class Understood:
 
     is_compiled: bool = False  # some options came from sentences, or from earlier messages
     is_rounded: bool = False  # the counts were worked out from percentages
+    guessed: str | None = None  # a fact of the story whose meaning was guessed
     quotes: tuple[str, ...] = ()  # clauses that asked for something and were not used
     likeliest: tuple[Mapping[str, str], ...] = ()  # the options that those may have meant
     needs_a_file: bool = False  # one of them would have been used with a file
@@ -83,7 +84,6 @@ class Request:
     use: str | None = None
     typed: tuple[Counts | Square | Rates, ...] = ()
     names: tuple[str, ...] = ()  # of the typed results, if each was given one
-    loose_numbers: tuple[str, ...] = ()
     messages: tuple[Said, ...] = ()  # if it took more than one, until they are understood
     understood: Understood = field(default_factory=Understood)
     pasted: str | None = None

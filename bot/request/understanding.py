@@ -10,12 +10,14 @@ from bot.request.request import Request, Said, Understood
 from bot.request.sentences import hearing, leftovers, shares, talk, telling
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import ColumnNames, Message
-from bot.request.sentences.tokens import Kind, tokenise
+from bot.request.sentences.tokens import Kind, Span, tokenise
 from bot.request.use_cases import UseCases
 from bot.wording.user_text import LONGEST_QUOTE, shorten
 from metrics import Counts
 
-LONGEST_READ = 2_000
+LONGEST_READ = 1_500
+MOST_TOKENS = 250
+MOST_NUMBERS = 30
 FEWEST_IN_A_SENTENCE = 4
 _BY_WORSE_MISTAKE = {"fn": ("misses_worse", "recall"), "fp": ("false_alarms_worse", "precision")}
 
@@ -49,7 +51,7 @@ def understand(request: Request, use_cases: UseCases, columns: Sequence[ColumnNa
     quotes = [
         *request.unused,
         *understood.quotes,
-        *(shorten(each.words[LONGEST_READ:], LONGEST_QUOTE) for each in said),
+        *(shorten(own.words[len(each.text) :], LONGEST_QUOTE) for own, each in zip(said, messages, strict=True)),
     ]
     options |= {UNUSED: " | ".join(dict.fromkeys(filter(None, quotes)))}
     base = replace(
@@ -58,18 +60,12 @@ def understand(request: Request, use_cases: UseCases, columns: Sequence[ColumnNa
     return assembly.with_options(base, {name: value for name, value in options.items() if value and name != "counts"})
 
 
-def may_name_columns(request: Request, use_cases: UseCases) -> bool:
-    """A use's key alone, as in `churn`, spares the file that look."""
-    return bool(request.messages) or request.words.lower() not in ("", *use_cases.by_key)
-
-
 def stands_alone(request: Request) -> bool:
-    """Whether its words hold a whole result: a story that settles the counts, or both rates of a test."""
+    """Whether its words hold a result of their own: a story about counts, or both rates of a test."""
     message = _message(request.words, request, None)
-    if message.tokens.has(Cue.WISH, Cue.CLAIM) and len(message.tokens.numbers) < telling.FEWEST_FACTS:
-        return False
     hearing.hear(message)
-    return len(message.tokens.numbers) >= telling.FEWEST_FACTS or shares.are_of_a_test(message.rates)
+    is_a_test = shares.are_of_a_test(message.rates) and not message.tokens.has(Cue.WISH, Cue.CLAIM)
+    return is_a_test or telling.is_a_story(message)
 
 
 def _taken_back(message: Message, own: Said) -> dict[str, str]:
@@ -77,8 +73,12 @@ def _taken_back(message: Message, own: Said) -> dict[str, str]:
 
 
 def _message(words: str, request: Request, columns: Sequence[ColumnNames] | None) -> Message:
-    text = words[:LONGEST_READ]
-    return Message(text, tokenise(text, spoken_in(text, request.language)), columns, bool(request.typed), {})
+    """Only so much of it is read, which bounds the time that any text can take."""
+    tokens = tokenise(words[:LONGEST_READ], spoken_in(words[:LONGEST_READ], request.language))
+    surplus = [*tokens.numbers[MOST_NUMBERS:][:1], *tokens[MOST_TOKENS:][:1]]
+    end = min((each.start for each in surplus), default=LONGEST_READ)
+    read = Span(each for each in tokens if each.start < end)
+    return Message(words[:end], read, columns, bool(request.typed), {})
 
 
 def _told_in_counts(messages: Sequence[Message], request: Request) -> Counts | None:
@@ -93,8 +93,8 @@ def _told_in_counts(messages: Sequence[Message], request: Request) -> Counts | N
 
 def _use(message: Message, request: Request, use_cases: UseCases, known: str | None) -> dict[str, str]:
     """Which mistake is worse stands in for a use, and beside one it chooses the lead."""
-    found = use_cases.recognise(replace(request, words=message.text, use=None)).use_case
-    found = found or use_cases.recognise(replace(request, words=_background([message]), use=None)).use_case
+    named = use_cases.named_in(message.text) or (use_cases.named_in(_background([message])) if message.options else [])
+    found = named[0] if len(named) == 1 else None
     if tokenise(message.options.get("positive", ""), request.language).has(Cue.OTHER_CASE):
         found = None  # the use's nouns would call this class by the other's name
     if message.worse is None:
@@ -130,7 +130,8 @@ def _account(messages: Sequence[Message], use_cases: UseCases, *, is_compiled: b
     left = [each for message in messages for each in leftovers.find(message, use_cases.vocabulary)]
     return Understood(
         is_compiled=is_compiled,
-        is_rounded=any(message.is_rounded for message in messages),
+        is_rounded=messages[-1].is_rounded,
+        guessed=messages[-1].guessed,
         needs_a_file=any(message.needs_a_file for message in messages),
         quotes=tuple(shorten(each.quote.replace("|", "/"), LONGEST_QUOTE) for each in left),
         likeliest=tuple(each.likeliest for each in left if each.likeliest),

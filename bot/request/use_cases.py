@@ -122,42 +122,60 @@ class UseCases:
         return [(each.key, each.said_in(language).name) for each in ordered]
 
     def recognise(self, request: Request) -> Recognition:
-        if request.use and (named := self.by_key.get(request.use.lower())):
-            return Recognition(named)
         text = request.use or request.words
-        said = f" {' '.join(tokens(text))} "
-        found = self._named_in(text)
+        if named := self.by_key.get(text.lower()):
+            return Recognition(named)
+        found = self.named_in(text)
         if not (found or request.use) and request.names:  # what stood before the first counts may have been the use
-            found = self._named_in(f"{text} {request.names[0]}")
-        found = [each for each in found if not any(f" {' '.join(tokens(p))} " in said for p in each.not_when)]
-        gist = telling_words(text)
-        found = found or [
-            each
-            for each in self.by_key.values()
-            if text in each.alone or (gist and gist in map(telling_words, (each.key, *each.alone)))
-        ]
+            found = self.named_in(f"{text} {request.names[0]}")
         if len(found) == 1:
             return Recognition(found[0])
-        return Recognition(rivals=tuple(found), unknown=bool(gist) and not found and _may_name_a_use(request))
+        return Recognition(
+            rivals=tuple(found), unknown=not found and bool(telling_words(text)) and _may_name_a_use(request)
+        )
+
+    def named_in(self, text: str) -> list[UseCase]:
+        """A specific word for a use outranks a general one, and any alias a word that counts only alone."""
+        if not text:
+            return []
+        said = _padded(text)
+        aliases = self._phrases.affirmed_in(text)
+        specific = {key for phrase, key in aliases if phrase not in self.by_key[key].general}
+        for each in (use for use in self.by_key.values() if any(word in said for word in self._beside[use.key])):
+            specific.update(key for _, key in self._alone[each.key].affirmed_in(_without_lookalikes(text, each)))
+        keys = specific or {key for _, key in aliases}
+        found = [
+            each
+            for key, each in self.by_key.items()
+            if key in keys and not any(_padded(p) in said for p in each.not_when)
+        ]
+        gist = " ".join(telling_words(text))
+        return found or [each for each in self.by_key.values() if text in each.alone or gist in self._gists[each.key]]
+
+    def is_all_that_is_said(self, request: Request) -> bool:
+        """Whether the request has no words, or only a use's key, and so no sentence to read."""
+        return not request.messages and request.words.lower() in ("", *self.by_key)
+
+    @cached_property
+    def _beside(self) -> dict[str, list[str]]:
+        return {key: list(map(_padded, each.beside)) for key, each in self.by_key.items()}
+
+    @cached_property
+    def _alone(self) -> dict[str, Phrases]:
+        return {key: Phrases((word, key) for word in each.alone) for key, each in self.by_key.items()}
+
+    @cached_property
+    def _gists(self) -> dict[str, set[str]]:
+        return {
+            key: {" ".join(telling_words(word)) for word in (key, *each.alone)} - {""}
+            for key, each in self.by_key.items()
+        }
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         """Every word that may help to name a use."""
         listed = [each for use in self.by_key.values() for each in (use.key, *use.alone, *use.beside)]
         return frozenset(word for each in listed for word in tokens(each)) | self._phrases.vocabulary
-
-    def _named_in(self, text: str) -> list[UseCase]:
-        """A specific word for a use outranks a general one."""
-        aliases = self._phrases.affirmed_in(text)
-        found = {key: self.by_key[key] for phrase, key in aliases if phrase not in self.by_key[key].general}
-        said = f" {' '.join(tokens(text))} "
-        for each in self.by_key.values():
-            is_beside = any(f" {' '.join(tokens(word))} " in said for word in each.beside)
-            if is_beside and Phrases((word, each.key) for word in each.alone).affirmed_in(
-                _without_lookalikes(text, each)
-            ):
-                found[each.key] = each
-        return list(found.values() or {key: self.by_key[key] for _, key in aliases}.values())
 
     @cached_property
     def _phrases(self) -> Phrases:
@@ -167,6 +185,10 @@ class UseCases:
             for words in each.words.values()
             for alias in (words.name, *words.aliases)
         )
+
+
+def _padded(text: str) -> str:
+    return f" {' '.join(tokens(text))} "
 
 
 def _may_name_a_use(request: Request) -> bool:

@@ -11,6 +11,7 @@ from bot.tables.formats import files
 from bot.tables.names import Role
 from bot.tables.planning import Opened
 from bot.tables.profiles import Column
+from bot.tables.roles.structure import is_id
 
 
 def in_uploads(opened: Opened) -> list[ColumnNames]:
@@ -39,7 +40,7 @@ def _described(columns: list[Column]) -> list[ColumnNames]:
         described.append(
             ColumnNames(
                 column.name,
-                values=_few_values(column),
+                values=[] if is_id(column) else _few_values(column),
                 own_words=[word for word in column.hint.rest if not (is_model and word in classes)],
                 is_truth=is_truth,
                 is_model=is_model,
@@ -47,7 +48,7 @@ def _described(columns: list[Column]) -> list[ColumnNames]:
                 and column.is_numeric
                 and (role is Role.SCORE or column.has_fractions)
                 and not column.holds_labels,
-                is_numeric=column.is_numeric,
+                is_numeric=column.is_numeric and not is_id(column),
                 is_time=column in times,
             )
         )

@@ -12,11 +12,25 @@ def closest(typed: str, names: Iterable[str]) -> str | None:
     return found[0] if found else None
 
 
-def is_typo(typed: str, word: str) -> bool:
+class Spellings:
+    """Words that may be mistyped. No slip changes the first letter, so only a few are ever compared."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._by_initial: dict[str, list[str]] = {}
+        for word in sorted(set(words)):
+            self._by_initial.setdefault(word[0], []).append(word)
+
+    def meant_by(self, typed: str) -> str | None:
+        return next((word for word in self._by_initial.get(typed[:1], ()) if _is_typo(typed, word)), None)
+
+
+def _is_typo(typed: str, word: str) -> bool:
     """One slip. In a short word only swapped or doubled letters count, since span and scam are not spam."""
-    if typed[0] != word[0] or abs(len(typed) - len(word)) > 1 or len(word) < 4:
+    if abs(len(typed) - len(word)) > 1 or len(word) < 4:
         return False
     if len(word) < SHORTEST_WITH_ANY_TYPO and set(typed) != set(word):
+        return False
+    if len(set(typed) ^ set(word)) > 2:  # which spares most words the import
         return False
     from rapidfuzz.distance import OSA
 

@@ -25,6 +25,11 @@ def not_used(say: Words, request: Request) -> list[Part]:
     return [Bullets([notice]), *([Ask(say("talk.did_you_mean"), choices)] if choices else [])]
 
 
+def guessed(say: Words, request: Request) -> list[Part]:
+    quote = request.understood.guessed
+    return [Bullets([say("talk.guessed", quote=shorten(quote, LONGEST_QUOTE))])] if quote else []
+
+
 def about_metrics(wording: ReportWords) -> list[Part]:
     """The value of a metric that was asked about and would not show, and its meaning if that was asked."""
     say, asked = wording.say, wording.request.understood

@@ -85,9 +85,12 @@ def _models(message: Message, named: Sequence[Mention]) -> None:
     if not named:
         return
     tokens = message.tokens
-    if baseline := next((each for each in named if tokens.before(each.words[0], 3).has(Cue.NO_WORSE)), None):
+    cue = tokens.find(Cue.NO_WORSE)
+    has_a_rival = cue and (len(named) > 1 or " " in cue.text)  # "the baseline knn" alone only names it
+    baseline = next((each for each in named if has_a_rival and cue in tokens.before(each.words[0], 3)), None)
+    if baseline:
         message.set("baseline", baseline.column.name)
-        tokens.spend(Cue.NO_WORSE)
+    tokens.spend(Cue.NO_WORSE)
     unwanted = [each.column for each in named if _is_ruled_out(tokens, each, named) and each is not baseline]
     wanted = [each.column for each in named if each.column not in unwanted]
     own = tokens.clause_of(named[0].words[0])
@@ -146,7 +149,9 @@ def _value(message: Message, place: Sequence[Mention], named: Sequence[Mention])
 
 def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequence[Mention]) -> None:
     tokens, column = message.tokens, values[0].column
-    sentence = tokens.sentence_of(values[0].words[0])
+    first, last = values[0].words[0], values[-1].words[-1]
+    sentence = Span(each for each in tokens.sentence_of(first) if first.clause - 1 <= each.clause <= last.clause + 1)
+    own = Span(each for each in sentence if first.clause <= each.clause <= last.clause)
     unwanted = [each.value or "" for each in values if _is_ruled_out(tokens, each, values)]
     wanted = list(dict.fromkeys(each.value or "" for each in values if each.value not in unwanted))
     is_compared = sentence.has(Cue.COMPARE, Cue.VERSUS, Cue.WORSE) and not (
@@ -154,7 +159,7 @@ def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequenc
     )
     is_compared |= len(wanted) > 1 and (len(wanted) == len(column.values) or sentence.has(Cue.BY, Cue.POOR))
     used = Span(token for each in (*values, *named) for token in each.words)
-    if wanted and is_compared and not tokens.clause_of(values[0].words[0]).near(values[0].words[-1], 2).has(Cue.ONLY):
+    if wanted and is_compared and not own.has(Cue.ONLY):
         _group_by(message, column, used)
         sentence.spend(Cue.COMPARE, Cue.WORSE, Cue.POOR, Cue.WHERE)
     else:

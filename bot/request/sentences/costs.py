@@ -25,16 +25,32 @@ Prices = dict[Cells, float]
 
 def read(message: Message) -> None:
     tokens = message.tokens
-    for way in (_as_prices, _as_trade, _as_multiple):
+    for way in (_as_ratio, _as_prices, _as_trade, _as_multiple):
         prices, numbers = way(tokens)
         if prices.keys() == {FN, FP} and min(prices.values()) > 0:
             message.set("cost", f"{figure(prices[FN])}:{figure(prices[FP])}", *numbers)
             for number in numbers:
                 tokens.sentence_of(number).clause_of(number).spend(*_USED)
+            restated = [each for each in tokens.numbers if each.is_count and each.value in prices.values()]
+            Span(restated if len(restated) == 2 else ()).spend()  # "that is, 3 to 1"
             tokens.spend(Cue.COST, Cue.WORSE, Cue.FN, Cue.FP)
             return
     if not any(number.kind in (Kind.MONEY, Kind.MULTIPLE) for number in tokens.numbers):
         _read_which_is_worse(message)
+
+
+def _as_ratio(tokens: Span) -> tuple[Prices, list[Token]]:
+    """Weigh misses 5 to 1; FN:FP = 5:1. The first figure is the first mistake's."""
+    for clause in (
+        each for each in tokens.clauses if each.has(Cue.COST, Cue.WORSE, Cue.RATIO) and len(each.numbers) == 2
+    ):
+        first, second = clause.numbers
+        between, named = clause.before(second).after(first), clause.find(Cue.FN, Cue.FP)
+        is_a_ratio = len(between) <= 1 and all(each.means(Cue.TO, Cue.IN_EVERY, Cue.VERSUS) for each in between)
+        if is_a_ratio and named and 1 in (first.value, second.value) and first.kind is second.kind is Kind.PLAIN:
+            mistake = FN if named.means(Cue.FN) else FP
+            return {mistake: first.value, WRONG - mistake: second.value}, [first, second]
+    return {}, []
 
 
 def _as_prices(tokens: Span) -> tuple[Prices, list[Token]]:
@@ -104,9 +120,9 @@ def _worse(before: Span, after: Span) -> Cells | None:
 
 def _as_trade(tokens: Span) -> tuple[Prices, list[Token]]:
     """One miss is worth 5 false alarms, so a miss costs 5 where a false alarm costs 1."""
-    for sentence in (each for each in tokens.sentences if each.has(Cue.EQUAL, Cue.PREFER)):
+    for sentence in (each for each in (*tokens.clauses, *tokens.sentences) if each.has(Cue.EQUAL, Cue.PREFER)):
         numbers = [each for each in sentence.numbers if each.kind in (Kind.PLAIN, Kind.MULTIPLE)]
-        for link in (each for each in sentence if each.means(Cue.EQUAL, Cue.THAN) and 0 < len(numbers) <= 2):
+        for link in (each for each in sentence if each.means(Cue.EQUAL, Cue.THAN) and len(numbers) in (1, 2)):
             sides = sentence.before(link), sentence.after(link)
             mistakes = [_mistake(side) for side in sides]
             amounts = [[each.value for each in numbers if each in side] or [1.0] for side in sides]

@@ -37,11 +37,13 @@ class Cue(StrEnum):
     POSITIVE = auto()  # either the truth or the result
     NEGATIVE = auto()
     REAL_CASE = auto()  # a noun for the class that is looked for
+    USING = auto()  # a drug test's words for that class
     OTHER_CASE = auto()
     SAYS = auto()  # the class that follows is the model's word
     AS = auto()
     REALLY = auto()  # the class that follows is the truth
     FLAG = auto()
+    RESULT = auto()  # says that in this story "positive" is the test's result
     CATCH = auto()  # flagged, and probably rightly
     CLEAR = auto()
     RIGHT = auto()
@@ -72,6 +74,7 @@ class Cue(StrEnum):
     WORSE = auto()
     MILDER = auto()
     EQUAL = auto()
+    RATIO = auto()
     PREFER = auto()
     FOCUS = auto()  # the metric beside it leads
 

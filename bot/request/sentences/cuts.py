@@ -2,7 +2,7 @@
 
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Message, figure, percent
-from bot.request.sentences.outcomes import FLAGGED, POSITIVES, describe
+from bot.request.sentences.outcomes import EVERYTHING, FLAGGED, POSITIVES, describe
 from bot.request.sentences.tokens import Kind, Span, Token
 
 _HIGH = (Cue.ABOVE, Cue.AT_LEAST)
@@ -58,7 +58,12 @@ def _is_a_cut(number: Token, clause: Span, tokens: Span) -> bool:
         return False
     is_fraction = number.kind is Kind.PLAIN and 0 < number.value < 1
     if before.has(Cue.CUT) or clause.after(number, 3).has(Cue.CUT):
-        return is_fraction or not (clause.metrics or describe(clause.after(number)) or clause.has(Cue.CATCH))
+        return is_fraction or not (
+            clause.metrics
+            or describe(clause).cells not in (FLAGGED, EVERYTHING)
+            or describe(clause.after(number))
+            or clause.has(Cue.CATCH)
+        )
     is_compared = clause.near(number, 2).has(*_HIGH) or (is_fraction and clause.near(number, 2).has(Cue.WISH, Cue.TO))
     if is_compared and not clause.metrics and not clause.has(Cue.CATCH):
         is_flagging = is_fraction and describe(clause).cells <= FLAGGED
@@ -84,7 +89,10 @@ def _is_left(number: Token, clause: Span) -> bool:
 
 
 def _is_room(number: Token, clause: Span, message: Message) -> bool:
-    if not (number.kind is Kind.SHARE or (number.is_count and number.value > 0)) or clause.metrics:
+    is_named_top = clause.before(number, 1).has(Cue.TOP)
+    if not (number.kind is Kind.SHARE or (number.is_count and number.value > 0)) or (
+        clause.metrics and not is_named_top
+    ):
         return False
     if clause.after(number, 1).has(Cue.UNIT) or (
         number.may_be_year and not clause.near(number, 1).has(Cue.TOP, Cue.ACT)
@@ -99,6 +107,7 @@ def _is_room(number: Token, clause: Span, message: Message) -> bool:
     if is_a_rate or (not number.text[0].isdecimal() and number.value == 1):
         return False
     is_plain_room = any(each.means(Cue.CAPACITY) and not each.means(Cue.REQUEST) for each in clause)
+    has_file = message.columns is not None
     is_to_act = clause.has(Cue.ACT, Cue.FLAG) and not clause.has(Cue.WRONG, Cue.FP, Cue.OTHER_CASE)
     if (
         message.has_scores
@@ -106,4 +115,6 @@ def _is_room(number: Token, clause: Span, message: Message) -> bool:
         and (clause.has(Cue.ONLY) or message.tokens.has(Cue.WHO))
     ):
         return not clause.has(Cue.WRONG, Cue.FP, Cue.FN, Cue.OF)
-    return is_plain_room or (is_to_act and clause.has(Cue.CAPACITY, Cue.WISH, Cue.ONLY, Cue.LIST))
+    return is_plain_room or (
+        is_to_act and (clause.has(Cue.CAPACITY) or (has_file and clause.has(Cue.WISH, Cue.ONLY, Cue.LIST)))
+    )

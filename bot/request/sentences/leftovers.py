@@ -24,21 +24,23 @@ class Leftover:
 def find(message: Message, use_words: Collection[str]) -> Iterator[Leftover]:
     for clause in message.tokens.clauses:
         unknown = [each for each in clause.unspent if not each.is_known and not _names_a_use(each, use_words)]
-        if message.needs_a_file.intersection(clause) or _asks(message, clause, unknown):
+        if message.needs_a_file.intersection(clause) or _asks(message, clause, unknown, use_words):
             words = Span(clause[1:]) if clause[0].means(Cue.AND) and clause[1:] else clause
             clause.spend()
             yield Leftover(message.quote(words), _likeliest(message, clause, unknown))
 
 
 def _names_a_use(token: Token, use_words: Collection[str]) -> bool:
-    return any(form in use_words for form in token.forms)
+    return any(form in use_words for form in token.forms) or all(word in use_words for word in token.text.split())
 
 
-def _asks(message: Message, clause: Span, unknown: list[Token]) -> bool:
+def _asks(message: Message, clause: Span, unknown: list[Token], use_words: Collection[str]) -> bool:
     left, has_file = clause.unspent, message.columns is not None
     if any(_is_a_quantity(number, clause) for number in clause.numbers):
         return True
-    if left.has(*_ALWAYS) or (has_file and left.has(*_WITH_A_FILE)) or message.likeliest.keys() & set(left):
+    if left.has(*_ALWAYS) or (has_file and left.has(*_WITH_A_FILE)):
+        return True
+    if any(each in message.likeliest and not _names_a_use(each, use_words) for each in left):
         return True
     unnamed = [
         *unknown,

@@ -10,7 +10,7 @@ from typing import Any
 
 from bot.request.sentences.cues import Cue
 from bot.wording.catalogue import LANGUAGES, section
-from bot.wording.near_misses import is_typo
+from bot.wording.near_misses import Spellings
 
 SHORTEST_STEM = 3
 SHORTEST_MISTYPED = 6
@@ -57,8 +57,12 @@ def in_every_language(*path: str) -> list[Any]:
 
 def any_of(*path: str) -> str:
     """A pattern for one entry's phrases in every language, the longest first."""
-    found = {"[ _-]?".join(phrase) for listed in in_every_language(*path) for phrase in phrases(listed)}
-    return "|".join(sorted(found, key=lambda each: (-len(each), each)))
+
+    def either(word: str) -> str:
+        return f"(?:{'|'.join(sorted(word.split('|'), key=len, reverse=True))})" if "|" in word else word
+
+    entries = {entry.strip() for listed in in_every_language(*path) for entry in listed.split(",")} - {""}
+    return "|".join("[ _-]?".join(map(either, each.split())) for each in sorted(entries, key=lambda e: (-len(e), e)))
 
 
 class Lexicon:
@@ -79,17 +83,19 @@ class Lexicon:
         self._openings = {phrase[:length] for phrase in self.entries for length in range(1, len(phrase) + 1)}
         self._known = {word for phrase in self.entries for word in phrase}
         technical = (phrase for phrase, entry in self.entries.items() if entry.metric or entry.term)
-        self._often_mistyped = {word for phrase in technical for word in phrase if len(word) >= SHORTEST_MISTYPED}
+        self._often_mistyped = Spellings(
+            word for phrase in technical for word in phrase if len(word) >= SHORTEST_MISTYPED
+        )
         self.lookalikes: Mapping[str, str] = section(language, "sentences")["lookalikes"]
 
     def forms(self, word: str) -> list[str]:
         """The word in its usual spelling, and then what is left of it without its affixes."""
         stems = [stem for language in LANGUAGES for stem in stems_of(word, language)]
-        found = [self._spelling.get(each, each) for each in (word, *stems, re.sub(r"(.)\1+$", r"\1", word))]
+        if word not in self._known:  # "bgt", "benernya", "makasihh"
+            stems = [self._spelling.get(each, each) for each in (*stems, word.rstrip(word[-1]) + word[-1])]
+        found = [self._spelling.get(word, word), *stems]
         if self._known.isdisjoint(found):
-            found += [
-                known for known in sorted(self._often_mistyped) if any(is_typo(each, known) for each in found[:2])
-            ]
+            found += filter(None, map(self._often_mistyped.meant_by, found[:2]))
         return list(dict.fromkeys(found))
 
     def longest(self, forms: Sequence[Sequence[str]], start: int) -> tuple[int, Entry | None]:
@@ -109,18 +115,24 @@ lexicon = cache(Lexicon)
 
 
 def stems_of(word: str, language: str) -> list[str]:
+    """Without up to two suffixes, a prefix, or both."""
     suffixes, prefixes = _affixes(language)
-    cut = [word.removesuffix(suffix) for suffix in suffixes if word.endswith(suffix)]
-    cut += [each.removesuffix(suffix) for each in cut[:1] for suffix in suffixes[3:] if each.endswith(suffix)]
-    cut += [each.removeprefix(prefix) for each in (word, *cut) for prefix in prefixes if each.startswith(prefix)]
-    return [stem for stem in cut if len(stem) >= SHORTEST_STEM or (stem,) in _entries(language) or len(word) > 4]
+    once = _without(word, suffixes)
+    stems = [*once, *(stem for each in once[:1] for stem in _without(each, suffixes))]
+    if word.startswith(prefixes):
+        stems += [each.removeprefix(start) for each in (word, *stems) for start in prefixes if word.startswith(start)]
+    return [stem for stem in stems if len(stem) >= SHORTEST_STEM or (stem and len(word) > 4)]
+
+
+def _without(word: str, suffixes: tuple[str, ...]) -> list[str]:
+    return [word.removesuffix(each) for each in suffixes if word.endswith(each)] if word.endswith(suffixes) else []
 
 
 @cache
 def vocabulary(language: str) -> frozenset[str]:
-    known = (word for phrase in _entries(language) for word in phrase)
-    alike = (word for listed in section(language, "sentences")["same"].values() for word in words_in(listed))
-    return frozenset((*known, *alike, *_spellings(language), *section(language, "language")["markers"]))
+    tables = section(language, "sentences")
+    listed = [each for name in ("cues", "same", "metrics", "periods", "spelling") for each in tables[name].values()]
+    return frozenset((*words_in(" ".join(listed)), *tables["spelling"], *section(language, "language")["markers"]))
 
 
 @cache
@@ -134,9 +146,9 @@ def synonyms() -> Mapping[str, set[str]]:
 
 
 @cache
-def _affixes(language: str) -> tuple[list[str], list[str]]:
+def _affixes(language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     words = section(language, "sentences")
-    return words["suffixes"].split(), words["prefixes"].split()
+    return tuple(words["suffixes"].split()), tuple(words["prefixes"].split())
 
 
 @cache

@@ -11,6 +11,7 @@ from bot.request.sentences.message import ColumnNames
 from bot.request.sentences.tokens import Kind, Span
 
 MOST_WORDS = 5
+MOST_MENTIONS = 30
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def find(tokens: Span, columns: Sequence[ColumnNames]) -> list[list[Mention]]:
                 if (column, value) not in index[each]:
                     index[each].append((column, value))
     found, at = [], 0
-    while index and at < len(tokens):
+    while index and at < len(tokens) and len(found) < MOST_MENTIONS:
         spans = (Span(tokens[at:end]) for end in range(min(at + MOST_WORDS, len(tokens)), at, -1))
         named = ((span, index[name]) for span in spans for name in _spellings(span) if name in index)
         span, meant = next(named, (Span(), []))

@@ -27,6 +27,7 @@ class Description:
     is_caught: bool = False  # flagged, by a word that suggests it was rightly so
     is_loose: bool = False  # "positive" alone, taken for the result, though it may be the truth
     says_really: bool = False
+    is_implied: bool = False  # no word names the class
 
     def __bool__(self) -> bool:
         return bool(self.parts)
@@ -57,7 +58,9 @@ def describe(span: Span) -> Description:
     if loose and not (says_really or is_result_known):
         parts[loose[-1]] = FLAGGED if parts[loose[-1]] == POSITIVES else CLEARED
     is_loose = len(loose) == 1 and not (says_really or is_result_known or {POSITIVES, NEGATIVES} & set(parts))
-    return Description(parts or _implied(span), span.has(Cue.CATCH) and FLAGGED in parts, is_loose, says_really)
+    return Description(
+        parts or _implied(span), span.has(Cue.CATCH) and FLAGGED in parts, is_loose, says_really, not parts
+    )
 
 
 def _predicted_class(span: Span) -> Token | None:

@@ -55,7 +55,7 @@ def read(message: Message) -> None:
     if is_a_test := are_of_a_test(stated):
         rates += [each for each in described if described[each].key == "prevalence"]  # "2 of 100 people use"
     has_cases = any(each.number.is_count and each.number.value > 1 and each not in rates for each in found)
-    for phrase, each in described.items():
+    for phrase, each in sorted(described.items(), key=lambda item: not item[0].words.has(Cue.IN_USE)):
         # Beside a number of cases, a share is one more fact of a story, unless it completes a test's rates.
         if message.has_results or (phrase in rates and (not has_cases or is_a_test)):
             _apply(message, each)
@@ -113,7 +113,7 @@ def _apply(message: Message, share: Share) -> None:
 
 def _is_claim(tokens: Span, sentence: Span) -> bool:
     """Whether the model is to be judged as it is. A word such as "says" is too weak to outweigh a wish."""
-    is_plain = any(token.means(Cue.CLAIM) and not token.means(Cue.SAYS, Cue.REALLY) for token in tokens)
+    is_plain = any(token.means(Cue.CLAIM) and not token.means(Cue.SAYS, Cue.REALLY, Cue.ACT) for token in tokens)
     return not tokens.has(Cue.CUT) and (
         is_plain or ((tokens.has(Cue.CLAIM) or sentence.has(Cue.ABOVE)) and not sentence.has(Cue.WISH))
     )
@@ -141,7 +141,9 @@ def _with_bare_values(clauses: list[Span]) -> list[Span]:
     """The "and 90%" of "97% and 90%" is no clause of its own."""
     joined: list[Span] = []
     for clause in clauses:
-        if joined and clause.numbers and all(each.is_number or each.means(Cue.AND, Cue.BOTH) for each in clause):
+        is_a_value = clause.numbers and all(each.is_number or each.means(Cue.AND, Cue.BOTH) for each in clause)
+        is_a_name = joined and joined[-1].has(Cue.BOTH) and joined[-1][-1].entry.metric and not clause.numbers
+        if joined and (is_a_value or is_a_name):
             joined[-1] = Span((*joined[-1], *clause))
         else:
             joined.append(clause)
@@ -235,7 +237,12 @@ def key_of(words: Span, number: Token) -> str | None:
             each.means(Cue.ACT) and not each.means(Cue.LIST) for each in words.before(number, 2)
         ):
             return "recall"
-        if not described and words.has(Cue.IN_USE):
+        if (
+            not described
+            and words.has(Cue.IN_USE)
+            and (number.value < 0.5 or number.is_count)
+            and not words.has(Cue.WISH, Cue.CLAIM)
+        ):
             return "prevalence"
         return {POSITIVES: "prevalence", RIGHT: "accuracy", WRONG: "error"}.get(cells)
     after = describe(words.after(number)).parts

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
 from itertools import count as numbered
@@ -31,6 +31,7 @@ from bot.wording.user_text import LONGEST_QUOTE, shorten
 from metrics import Counts
 
 MOST_FACTS = 12
+GUESS = 2
 MOST_STEPS = 600
 # What can be asked for, in the order that people are likeliest to know it.
 ASKED = {"positives": POSITIVES, "tp": TP, "fn": FN, "fp": FP, "total": EVERYTHING, "tn": TN}
@@ -45,12 +46,19 @@ class Read:
     cells: Cells
     within: Cells = EVERYTHING
 
+    @property
+    def is_guessed(self) -> bool:
+        """Whether no word of it says so, and only the other numbers do."""
+        fitting = [penalty for cells, penalty in self.fact.readings if self.cells == cells & self.within]
+        return bool(self.cells) and (self.fact.is_vague or min(fitting, default=0) >= GUESS)
+
 
 @dataclass(frozen=True)
 class Solution:
     counts: Counts | None  # None if the facts are too few
     reads: Sequence[Read]
     system: System
+    doubt: Fact | None = None  # one that was read by a guess
 
     @property
     def missing(self) -> str:
@@ -89,7 +97,11 @@ def solve(facts: Sequence[Fact], rates: Sequence[Read] = ()) -> Solution:
             choices=[_spelt(whole[0]), _spelt(rival)],
             quote=shorten(quote, LONGEST_QUOTE),
         )
-    return whole[0]
+    if _is_worse_than_guessing(whole[0]) and any(
+        len(read.cells) != 1 or read.within != EVERYTHING for read in whole[0].reads
+    ):
+        raise Question("story_unlikely", option="counts", choices=[_spelt(whole[0])])
+    return replace(whole[0], doubt=next((read.fact for read in whole[0].reads if read.is_guessed), None))
 
 
 def _is_worse_than_guessing(solution: Solution) -> bool:

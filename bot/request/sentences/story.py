@@ -17,6 +17,7 @@ from bot.request.sentences.outcomes import (
     POSITIVES,
     TN,
     TP,
+    WRONG,
     Cells,
     Description,
     describe,
@@ -42,6 +43,7 @@ class Fact:
     is_denial: bool = False  # "and 5 were not"
     sets_scope: bool = False  # "of the 50 users, ...", which holds to the end of the sentence
     is_new_subject: bool = False
+    is_vague: bool = False  # "8 were really letters": it is taken for the positive class, which it may not name
     is_bare: bool = False  # nothing says what it counts
 
 
@@ -54,7 +56,7 @@ def facts_in(message: Message) -> list[Fact]:
         for phrase in phrases(clause, numbers):
             found += _facts(message, phrase, pending)
             pending = Span()
-        pending = clause if not numbers and clause[0].means(Cue.OF, Cue.THEM) else Span()
+        pending = clause if not numbers and clause[0].means(Cue.OF, Cue.THEM, Cue.OPENER) else Span()
     return found
 
 
@@ -86,9 +88,13 @@ def _is_quantity(token: Token, clause: Span) -> bool:
         return False
     if token.is_number:
         is_period = clause.after(token, 1).has(Cue.UNIT) and not clause.after(token, 2).has(*outcomes.CUES)
-        is_year = token.may_be_year and not (clause.after(token, 2).has(*outcomes.CUES, Cue.FILLER, Cue.TOTAL))
-        is_year &= not clause.before(token, 1).has(*outcomes.CUES, Cue.TOTAL, Cue.EQUAL, Cue.OF)
-        is_year |= token.may_be_year and clause.before(token, 1).has(Cue.NAME, Cue.UNIT, Cue.IN_EVERY)
+        before = clause.before(token, 1)
+        is_dated = before.has(Cue.NAME, Cue.UNIT, Cue.IN_EVERY, Cue.SINCE) and not before.has(Cue.OF)
+        is_year = token.may_be_year and (
+            is_dated
+            or any(each.entry.month for each in before)
+            or not (clause.after(token) or clause.has(*outcomes.CUES, Cue.TOTAL))
+        )
         return (token.is_count or token.kind in (Kind.SHARE, Kind.MULTIPLE)) and not (is_period or is_year)
     if any(each.is_number for each in clause.after(token, 2)):  # all 50, the rest (900)
         return False
@@ -133,6 +139,7 @@ def _facts(message: Message, phrase: Phrase, pending: Span) -> Iterator[Fact]:
         whole = Fact(quote, phrase.out_of, phrase.words, readings, int(phrase.out_of.value), is_new_subject=True)
         yield whole
         words = Span(token for token in words if token is not number)
+    pending = pending.sentence_of(number)
     if (scope := describe(pending)) and not whole:
         words = Span((*pending, *words)) if scope.cells & describe(words).cells else words
     if (names := _named_together(message.tokens, phrase)) and not whole:
@@ -145,8 +152,13 @@ def _facts(message: Message, phrase: Phrase, pending: Span) -> Iterator[Fact]:
     is_denial = not described and words.has(Cue.NOT) and number.is_number
     is_bare = not (described or is_denial or words.has(Cue.TOTAL) or phrase.words.before(number).has(Cue.OF))
     readings = _readings(described, message.tokens) or [(EVERYTHING, 0), (SKIPPED, 3 if is_bare else 4)]
+    is_misdeed = described.cells == WRONG and _is_adverb(words)
+    if is_misdeed:
+        readings = [(FP, 0), (WRONG, 1)]
     if _may_be_flagging(phrase) and readings[0][0] in (POSITIVES, NEGATIVES, EVERYTHING):
         readings = [*readings, (readings[0][0] & FLAGGED, 2)]
+    elif is_bare and any(not each.is_known for each in phrase.words.after(number, 2)):  # "90 had lupus"
+        readings = [*readings, (POSITIVES, 2)]
     is_all_of = words.has(Cue.ALL) and described.cells in (TP, TN)
     if words.has(Cue.ALL_BUT):
         readings = (
@@ -168,6 +180,7 @@ def _facts(message: Message, phrase: Phrase, pending: Span) -> Iterator[Fact]:
         is_denial=is_denial,
         sets_scope=not whole and phrase.words.before(number, 3).has(Cue.OF),
         is_new_subject=_has_own_subject(phrase),
+        is_vague=is_misdeed or (described.is_implied and any(not each.is_known for each in phrase.words.after(number))),
         is_bare=is_bare,
     )
 
@@ -180,6 +193,12 @@ def _named_together(tokens: Span, phrase: Phrase) -> list[Token]:
     since_last = before.after(before.numbers[-1]) if before.numbers else before
     names = [each for each in since_last if each.means(Cue.TP, Cue.FP, Cue.FN, Cue.TN)]
     return names if len(names) == 2 else []
+
+
+def _is_adverb(words: Span) -> bool:
+    """Whatever is done to a case wrongly, as in "wrongly muted 46", is most likely a false alarm."""
+    wrong = words.find(Cue.WRONG)
+    return wrong is not None and any(not each.is_known and each.start == wrong.end + 1 for each in words)
 
 
 def _may_be_flagging(phrase: Phrase) -> bool:
@@ -202,6 +221,8 @@ def _readings(described: Description, story: Span) -> Readings:
         as_truth = EVERYTHING.intersection(
             *({FLAGGED: POSITIVES, CLEARED: NEGATIVES}.get(each, each) for each in described.parts)
         )
+        if story.has(Cue.RESULT) and not story.has(Cue.CATCH, Cue.FN):
+            return [(cells, 0), (as_truth, 1)]
         has_truth = story.has(Cue.REALLY, Cue.REAL_CASE, Cue.OTHER_CASE)
         return [(cells, int(not has_truth)), (as_truth, int(has_truth and not story.has(Cue.SAYS, Cue.FLAG)))]
     if described.is_caught and cells == FLAGGED:

@@ -9,7 +9,7 @@ from bot.request.counts import ORDER, not_four
 from bot.request.sentences import shares, solving, story, talk
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Message, Share, percent
-from bot.request.sentences.outcomes import EVERYTHING, describe
+from bot.request.sentences.outcomes import EVERYTHING, NEGATIVES, POSITIVES, describe
 from bot.request.sentences.phrasing import phrases
 from bot.request.sentences.solving import Read, Solution
 from bot.request.sentences.story import Fact
@@ -25,6 +25,13 @@ _QUESTIONS = {
     "tn": "missing_tn",
     "total": "missing_total",
 }
+
+
+def is_a_story(message: Message) -> bool:
+    """Whether it tells of cases of its own, as "we tested 500 and it flagged 60" does and "FP is 12, FN 3" does not."""
+    facts = [fact for fact in story.facts_in(message) if fact.count is not None]
+    has_size = any(fact.readings[0][0] in (EVERYTHING, POSITIVES, NEGATIVES) and not fact.is_bare for fact in facts)
+    return len(facts) >= FEWEST_FACTS or (has_size and sum(not fact.is_bare for fact in facts) > 1)
 
 
 def from_counts(messages: Sequence[Message]) -> Counts | None:
@@ -46,7 +53,7 @@ def with_rates(messages: Sequence[Message]) -> Counts | None:
     is_a_test = shares.are_of_a_test(rates)
     if not counted or (is_a_test and all(fact.readings[0][0] == EVERYTHING for fact in counted)):
         return None
-    if not rates and all(fact.is_bare for fact in facts):
+    if not rates and all(fact.is_bare for fact in facts) and len(facts) <= solving.MOST_FACTS:
         raise not_four(tuple(fact.number.text for fact in facts))
     reads = [_as_read(message, rate) for message in messages for rate in message.rates if rate.key in shares.CELLS]
     solution = None
@@ -117,6 +124,6 @@ def _as_read(message: Message, rate: Share) -> Read:
 def _spent(messages: Sequence[Message], solution: Solution) -> Counts | None:
     for read in (each for each in solution.reads if each.cells):
         read.fact.words.spend()
-        for message in messages:
-            message.is_rounded |= solution.is_rounded
+    messages[-1].is_rounded = solution.is_rounded
+    messages[-1].guessed = solution.doubt.quote if solution.doubt else None
     return solution.counts

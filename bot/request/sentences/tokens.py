@@ -1,9 +1,12 @@
 """A text as tokens: each a number with its kind, or a word or phrase with its cues."""
 
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import groupby
+from operator import attrgetter
 
 from bot.request.sentences import numerals
 from bot.request.sentences.cues import Cue
@@ -14,7 +17,7 @@ _PIECE = re.compile(
     r"""| (?P<name>\d{4}[-/]\d\d(?:\d\d)?(?:-\d\d)?(?!\d) | \d++(?:st|nd|rd|th)\b
         | (?!(?:top|rp|[tf][pn])-?\d)[^\W\d_]++-?\d++(?:\.\d++)?[^\W_]*+)
     | (?P<number>(?:(?<![\w.,)%])-?\.?)?\d(?>(?:[.,]?\d)*))
-    | (?P<word>can't | [^\W\d_]+?(?=n't) | n't | [^\W\d_]++ | (?<=\blr)[+-] | [<>]=? | [%$€£×≥≤/&=])
+    | (?P<word>can't | [^\W\d_]+?(?=n't) | n't | [^\W\d_]++ | (?<=\blr)[+-] | [<>]=? | [%$€£×≥≤/&=@])
     | (?P<stop>(?<!rp)[.!?;\n]) | (?P<pause>[,()—] | [ ]-[ ])""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -24,6 +27,7 @@ _SIGNS = {
     "/": Cue.IN_EVERY,
     "&": Cue.AND,
     "=": Cue.EQUAL,
+    "@": Cue.TOP,
     ">": Cue.ABOVE,
     "<": Cue.BELOW,
     **dict.fromkeys((">=", "≥"), Cue.AT_LEAST),
@@ -82,7 +86,7 @@ class Span(tuple[Token, ...]):
     __slots__ = ()
 
     def has(self, *cues: Cue) -> bool:
-        return any(token.means(*cues) for token in self)
+        return not all(token.entry.cues.isdisjoint(cues) for token in self)
 
     def find(self, *cues: Cue) -> Token | None:
         return next((token for token in self if token.means(*cues)), None)
@@ -98,18 +102,18 @@ class Span(tuple[Token, ...]):
         return Span((*self.before(token, reach), *self.after(token, reach)))
 
     def clause_of(self, token: Token) -> "Span":
-        return Span(each for each in self if each.clause == token.clause)
+        return self._sharing(token, attrgetter("clause"))
 
     def sentence_of(self, token: Token) -> "Span":
-        return Span(each for each in self if each.sentence == token.sentence)
+        return self._sharing(token, attrgetter("sentence"))
 
     @property
     def clauses(self) -> list["Span"]:
-        return [self.clause_of(token) for token in {each.clause: each for each in self}.values()]
+        return [Span(run) for _, run in groupby(self, attrgetter("clause"))]
 
     @property
     def sentences(self) -> list["Span"]:
-        return [self.sentence_of(token) for token in {each.sentence: each for each in self}.values()]
+        return [Span(run) for _, run in groupby(self, attrgetter("sentence"))]
 
     @property
     def unspent(self) -> "Span":
@@ -129,6 +133,9 @@ class Span(tuple[Token, ...]):
         for token in self:
             token.is_spent |= not cues or token.means(*cues)
 
+    def _sharing(self, token: Token, place: Callable[[Token], int]) -> "Span":
+        return Span(self[bisect_left(self, place(token), key=place) : bisect_right(self, place(token), key=place)])
+
 
 def tokenise(text: str, language: str) -> Span:
     tokens: list[Token] = []
@@ -141,7 +148,16 @@ def tokenise(text: str, language: str) -> Span:
             clause += token.means(Cue.AND)
             token.clause = clause
             tokens.append(token)
-    return Span(tokens)
+    return _with_one_class(Span(tokens))
+
+
+def _with_one_class(tokens: Span) -> Span:
+    """Users are the class that a drug test looks for, but beside fraud or churn they are only people."""
+    either = [each for each in tokens if each.means(Cue.REAL_CASE) and each.means(Cue.CASES)]
+    if either and any(each.means(Cue.REAL_CASE) and not each.means(Cue.USING) for each in tokens):
+        for token in either:
+            token.entry = Entry({Cue.CASES, Cue.FILLER})
+    return tokens
 
 
 def _runs(text: str) -> Iterator[tuple[int, list[re.Match[str]]]]:

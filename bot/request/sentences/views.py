@@ -90,7 +90,10 @@ def _with_its_neighbour(tokens: Span, clause: Span) -> Span:
 
 def _asks_who(message: Message, clause: Span) -> bool:
     """Whether it asks for the flagged cases, without calling them that."""
-    is_asked = any(each.means(Cue.LIST) and not each.means(Cue.FILLER, Cue.REQUEST) for each in clause.unspent)
+    asking = (each for each in clause.unspent if each.means(Cue.LIST) and not each.means(Cue.FILLER))
+    is_asked = any(
+        each.means(Cue.WHO, Cue.BY) or (each in clause[:3] and not each.means(Cue.REQUEST)) for each in asking
+    )
     is_of_a_target = any(each.kind is Kind.SHARE for each in clause) and "top" not in message.options
     if clause.has(Cue.TOP) or is_of_a_target or not is_asked or clause.has(Cue.COMPARE):
         return clause.has(Cue.TOP)
