@@ -51,9 +51,13 @@ def test_the_response_that_was_judged_is_not_the_judge(score):
 
 
 def test_a_parsed_column_stands_unless_the_raw_one_is_named(score):
-    content = table(answer=TRUTH, predicted=TRUTH[::-1], response=ANSWERS)
+    content = table(answer=TRUTH, predicted=[*TRUTH[:0:-1], "unknown"], response=ANSWERS)
     assert list(accuracies(score(content))) == ["predicted"]
     assert accuracies(score(content, "actual=answer", "predicted=response")) == {"response": 0.6}
+
+
+def test_a_test_suite_s_actual_output_is_the_answer(score):
+    assert accuracies(score(table(actual_output=ANSWERS, expected_output=TRUTH))) == {"actual_output": 0.6}
 
 
 def test_a_terse_model_and_a_wordy_one_are_rivals(score):

@@ -8,7 +8,7 @@ from typing import Self
 
 from bot.limits import MAX_GROUPS
 from bot.request.request import TableOptions
-from bot.tables import names
+from bot.tables import labels, names
 from bot.tables.layout.table import Table
 from bot.tables.names import Role, vocabulary
 from bot.tables.profiles import Column, find
@@ -36,6 +36,8 @@ class Candidates:
         """Only the best named count: beside a column called predicted, a response is what was judged."""
         typed = [column for name in asked.predicted if (column := find(columns, name))]
         ranks = dict.fromkeys(typed, 2) if asked.predicted or asked.score else {each: _rank(each) for each in columns}
+        if not typed and any("expected" in each.hint.words for each in columns):  # as a test suite names them
+            ranks |= {each: 1 for each in ranks if "actual" in each.hint.words}
         wordy = [each for each, rank in ranks.items() if rank and _may_need_reading(each, table)]
         if not wordy or not (truths := _truths([each for each in columns if each not in typed], asked)):
             return None
@@ -81,7 +83,11 @@ def _truths(columns: Sequence[Column], asked: TableOptions) -> list[Column]:
 
     def claim(column: Column) -> int:
         role = column.hint.role
-        return 3 if role is Role.ACTUAL else 2 * (role is Role.LABEL or column.hint.says(LABELLER)) - _rank(column)
+        return (
+            3 + ("expected" in column.hint.words)
+            if role is Role.ACTUAL
+            else 2 * (role is Role.LABEL or column.hint.says(LABELLER)) - _rank(column)
+        )
 
     possible = (each for each in sorted(columns, key=claim, reverse=True) if _has_plain_labels(each))
     found = list(islice((each for each in possible if claim(each) > 1 or each.could_be_labels), TRUTHS_TRIED))
@@ -98,4 +104,8 @@ def _has_plain_labels(column: Column) -> bool:
 
 
 def _is_in_labels_of(column: Column, truth: Column) -> bool:
-    return column is not truth and len(column.distinct) <= MAX_GROUPS and column.counts.keys() <= truth.counts.keys()
+    """A column that a script parsed may also hold a word such as "unknown"."""
+    if column is truth or len(column.distinct) > MAX_GROUPS:
+        return False
+    strays = (cell for cell in column.distinct if labels.key(cell) not in truth.counts)
+    return column.share_within(truth) >= 0.5 and not any(map(Candidates.is_wordy, strays))

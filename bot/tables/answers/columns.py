@@ -43,11 +43,11 @@ def with_stated_labels(table: Table, columns: Sequence[Column], found: Candidate
         trials = (_tried(cells, reader, truth) for truth in found.truths for reader in _readers(truth, asked.rename))
         least = 0 if asked.predicted else LEAST_READ
         best = _best([each for each in trials if each and each.share > least])
-        if best and not any(
-            _is_parsed_copy(each, best) for each in without(rivals, [best.truth]) if not asked.predicted
-        ):
+        if best is None:
+            continue
+        rivals = without(rivals, [best.truth])
+        if asked.predicted or not any(_is_parsed_copy(each, best) for each in rivals):
             made[column] = _stand_in(column, best, _with_every_class(best, table), cells)
-            rivals = without(rivals, [best.truth])
     if made and not asked.predicted:  # the models whose answers needed no reading are still their rivals
         made |= {each: replace(each, hint=replace(each.hint, role=Role.PREDICTED)) for each in rivals}
     return [made.get(column, column) for column in columns]
@@ -64,9 +64,8 @@ def _first_answers(column: Column, table: Table) -> pl.Series:
 def _readers(truth: Column, renames: Sequence[str]) -> Iterator[Reader]:
     """The answers may use the words on either side of rename=, or the truth's, or just yes and no."""
     own = _spellings(truth.values)
-    cues = (
-        [" ".join(truth.hint.rest)] if truth.hint.rest and not truth.hint.says(LABELLER) else []
-    )  # as in "toxic: yes"
+    # The truth's own name is a cue too, as in "toxic: yes".
+    cues = [" ".join(truth.hint.rest)] if truth.hint.rest and not truth.hint.says(LABELLER) else []
     sides = list(zip(*(pair.rpartition(":")[::2] for pair in renames), strict=True))
     for kept, dropped in (sides, sides[::-1]) if sides else ():
         gone = set(map(labels.key, dropped))
