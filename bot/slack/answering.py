@@ -68,8 +68,9 @@ class Answering:
     def _send(self, job: Job, scored: Scored) -> str:
         reply = job.warned(_with_file_hint(_for_its_readers(job, scored), job, scored.request))
         # Help that was asked for in the box must not take the place of the answer that the box belongs to.
-        aside = not job.can_continue and job.is_typed_in_box
-        job.responder.answer(reply, as_understood(job.ticket, scored.request), continues=job.can_continue, aside=aside)
+        aside = reply.kind == "guide" and job.is_typed_in_box
+        ticket = as_understood(job.ticket, scored.request)
+        job.responder.answer(reply, ticket, continues=job.can_continue and not aside, aside=aside)
         outcome: str = reply.kind
         if job.is_repeat or job.responder.undelivered:
             return outcome

@@ -11,6 +11,7 @@ from typing import Literal
 
 from bot.errors import InputError
 from bot.render.blocks import Ticket
+from bot.request import understanding
 from bot.request.conversation import Turn, follow_up
 from bot.request.language import language_of
 from bot.request.parser import parse, spell
@@ -40,7 +41,7 @@ def stands_alone(ticket: Ticket, language: str) -> bool:
         turn = follow_up(own, ticket.text, language, brings_files=bool(ticket.files))
     except InputError:
         return False
-    return bool(ticket.files or own.typed or own.pasted) and turn == Turn(own, keeps_files=False)
+    return (bool(ticket.files) or _holds_results(own)) and turn == Turn(own, keeps_files=False)
 
 
 def attempts(earlier: Sequence[Earlier], ticket: Ticket, language: str) -> list[Attempt]:
@@ -146,4 +147,8 @@ class _Thread:
 
 
 def _is_about_a_file(request: Request) -> bool:
-    return request.action in ("score", "explain") and not (request.typed or request.pasted)
+    return request.action in ("score", "explain") and not _holds_results(request)
+
+
+def _holds_results(request: Request) -> bool:
+    return bool(request.typed or request.pasted) or understanding.stands_alone(request)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.slack.stand_in import BotProcess, Person, StandIn
+from tests.slack.stand_in import BotProcess, Person, StandIn, Thread
 from tests.slack.stand_in.bot_process import environment
 from tests.slack.stand_in.workspace import ALL_SCOPES, BOT_TOKEN
 
@@ -61,6 +61,11 @@ def bot(mode, replicas, slack):
 @pytest.fixture
 def person(bot):
     return Person(bot)
+
+
+@pytest.fixture
+def thread(person):
+    return Thread(person)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from bot.render.blocks import Ticket
 from tests.slack.samples import COUNTS, MATRIX, matrix, predictions
-from tests.slack.stand_in import Person
+from tests.slack.stand_in import Person, Thread
 
 FLIPPED = [[305, 23], [12, 41]]
 ONE_MODE = pytest.mark.parametrize("mode", ["http"])
@@ -18,25 +18,6 @@ def mail(slack, name="mail.csv", **fields):
     header, *rows = predictions().decode().splitlines()
     lines = [f"{header},region", *(f"{row},{'north' if row.endswith('spam') else 'south'}" for row in rows)]
     return slack.add_file(name, "\n".join(lines).encode(), **fields)
-
-
-class Thread:
-    """`say` mentions the bot there and gives its reply. The first message is the thread's head."""
-
-    def __init__(self, person, head=None):
-        self.person = person
-        self.where = {"thread_ts": head["ts"]} if head else {}
-
-    def say(self, text, *files, by=None, **fields):
-        person = by or self.person
-        person.mention(text, *files, **self.where, **fields)
-        self.where = self.where or {"thread_ts": person.event["ts"]}
-        return person.last_reply if person.patient else None
-
-
-@pytest.fixture
-def thread(person):
-    return Thread(person)
 
 
 def charts_posted(person):
@@ -82,8 +63,8 @@ def test_charts_are_posted_again_only_if_they_changed(thread, slack):
 @ONE_MODE
 def test_a_follow_up_builds_on_what_a_click_changed(thread):
     answer = thread.say(f"{COUNTS} dropout")
-    thread.person.click(answer, "Show the working")
-    assert "Recall = TP / (TP + FN)" in thread.say("cost=3").words
+    thread.person.click(answer, "Use case", "Spam filter")
+    assert "at least 60% of spam" in thread.say("require=recall:60%").words
 
 
 @ONE_MODE

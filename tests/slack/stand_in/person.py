@@ -182,6 +182,20 @@ class Person:
                 self.bot.wait_for_outcomes(finished + 1)
 
 
+class Thread:
+    """`say` mentions the bot there and gives its reply. The first message is the thread's head."""
+
+    def __init__(self, person, head=None):
+        self.person = person
+        self.where = {"thread_ts": head["ts"]} if head else {}
+
+    def say(self, text, *files, by=None, **fields):
+        person = by or self.person
+        person.mention(text, *files, **self.where, **fields)
+        self.where = self.where or {"thread_ts": person.event["ts"]}
+        return person.last_reply if person.patient else None
+
+
 def _option(menu, label):
     options = {option["text"]["text"]: option for option in menu["options"]}
     assert label in options, list(options)
