@@ -17,7 +17,7 @@ from bot.wording.catalogue import Words
 
 # Characters that parse in a few milliseconds. A thread that parses holds the interpreter's lock, which
 # acknowledgements, the health check and signals all need, so anything longer goes to a worker process.
-SHORT_TEXT = 2_000
+SHORT_TEXT = 500
 
 
 def is_short(*tickets: Ticket) -> bool:
