@@ -49,7 +49,8 @@ def _mismatch(part: Part, place: int, scores: Scores, values: dict[str, object])
         return InputError("class_columns_lacking", **values)
     spelling = dict(zip(scores.keys, scores.labels, strict=True)) | part.spelling
     choices = label_pairs.choices(together, truth, list(scores.keys), spelling)
-    return Question("which_class_columns", option="rename", choices=choices, **values)
+    in_full = {"columns": scores.labels, "classes": [spelling[key] for key in truth]}
+    return Question("which_class_columns", option="rename", choices=choices, **values | in_full)
 
 
 def with_class_scores(

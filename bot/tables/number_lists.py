@@ -21,7 +21,7 @@ from metrics.tally import Floats
 FEWEST = 3  # a pair is the score of one class against the other
 ROWS_FETCHED = 200
 ROWS_MEASURED = 30
-_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)|nan|null|None"
+_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf)|nan|null|None|(?i:true|false)"
 _CALLS = r"(?:tensor|array|np\.\w+)\(|,\s*(?:dtype|device|grad_fn)=[^,)]*"
 _BETWEEN = r"[\s,;|\[\]()'\"]"
 _LIST = re.compile(rf"{_BETWEEN}*(?>(?:{_NUMBER})(?:{_BETWEEN}+|$)){{{FEWEST},}}")
@@ -133,7 +133,9 @@ def _from_lists(cells: pl.Series, width: int) -> pl.Series:
     figures = _of_width(cells.str.strip_chars("[]").str.replace_all(", ", ",", literal=True).str.split(","), width)
     if np.isnan(figures).any():
         unread = np.flatnonzero(~complete(figures))
-        figures[unread] = _of_width(cells.gather(unread).str.replace_all(_CALLS, "").str.extract_all(_NUMBER), width)
+        bare = cells.gather(unread).str.replace_all(_CALLS, "")
+        as_digits = bare.str.replace_many(["true", "false"], ["1", "0"], ascii_case_insensitive=True)
+        figures[unread] = _of_width(as_digits.str.extract_all(_NUMBER), width)
     return as_array(figures)
 
 

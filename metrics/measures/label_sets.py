@@ -23,6 +23,7 @@ KEYS = (
     "exact_match",
     *(f"{average}_{score}" for average in ("micro", "macro", "weighted") for score in ("precision", "recall", "f1")),
 )
+HALF_A_CASE = 0.5
 _NOTHING_UNDER_THE_LINE = {"precision": "nothing_flagged", "recall": "no_labels", "f1": "no_labels"}
 
 
@@ -85,9 +86,9 @@ class Matches:
 
     @cached_property
     def _label_sizes(self) -> Floats:
-        if self.sample.is_plain:
-            return np.asarray(self.margins[1])
-        return np.array([each.positives for each in self.by_label.sizes()])
+        """A label that is only ever predicted scores 0 with no spread, which is the least sure of all."""
+        sizes = self.margins[1] if self.sample.is_plain else [each.positives for each in self.by_label.sizes()]
+        return np.where(self.margins[1] > 0, sizes, HALF_A_CASE * (self.margins[2] > 0))
 
 
 def report(name: str, tally: Tally, matches: Matches) -> ModelReport:

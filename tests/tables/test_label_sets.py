@@ -54,6 +54,10 @@ LAYOUTS = {
     "chances": columns("{}", FEELINGS, TRUTH * 1) | columns("prob_{}", FEELINGS, CHANCES),
     "logits": columns("y_{}", range(4), TRUTH * 1) | columns("logit_{}", range(4), np.log(CHANCES / (1 - CHANCES))),
     "sets beside chances": {"labels": list(map("|".join, SETS)), **columns("prob_{}", FEELINGS, CHANCES)},
+    "lists of true and false": {
+        "y_true": list(map(str, TRUTH.tolist())),
+        "y_pred": list(map(json.dumps, GUESS.tolist())),
+    },
     "lists of 0 and 1": both(str, (TRUTH * 1).tolist(), (GUESS * 1).tolist()),
     "lists of 0 and 1, and of chances": both(str, (TRUTH * 1.0).tolist(), CHANCES.tolist()),
 }
@@ -79,7 +83,7 @@ def test_stored_lists_may_hold_commas(ask, tmp_path, ending):
 
 def test_rows_with_no_labels_count_and_blank_lines_do_not(score):
     assert score("actual,predicted\na|b,b|a\n,\n\n,\na,\nb,b\n\n")["rows"] == {"used": 5, "left_out": 0}
-    assert score("id,actual,predicted\n1,a|b,b|a\n2,,\n,,\n\n3,a,\n4,b,b\n")["rows"] == {"used": 4, "left_out": 0}
+    assert score("id,actual,predicted\n1,a|b,b|a\n2,,\n,,\n  \n3,a,\n4,b,b\n")["rows"] == {"used": 4, "left_out": 0}
     assert score('actual,predicted\n"[a,b]",[a]\n[],[]\n,[b]\n[b],[b]\n')["rows"] == {"used": 3, "left_out": 1}
 
 
@@ -162,3 +166,40 @@ def test_the_reply_lists_the_weakest_label_first(said, score, write):
     assert f"Recall F1 {weakest} " in said(write(table))
     assert "parted by “|”" in notes(score(table))
     assert score(table, "require=f1:50%,accuracy:95%")["verdict"]["outcome"] == "fails"
+
+
+def test_a_separator_of_ones_own_or_none(score):
+    assert values(score(csv(**both("/".join)), "separator=/")) == expected()
+    assert "accuracy" in values(score(csv(**LAYOUTS["pipes"]), "separator=none"))
+
+
+def test_scores_are_cut_where_asked(score):
+    assert values(score(csv(**LAYOUTS["chances"]), "threshold=0.3")) == expected(guess=CHANCES >= 0.3)
+    assert score(csv(**LAYOUTS["pairs"]), "threshold=0.3")["error"]["code"] == "needs_two_classes"
+
+
+@pytest.mark.parametrize("submitted", [CHANCES, GUESS * 1])
+def test_a_solution_and_a_submission_with_the_same_columns(ask, write, submitted):
+    solution = write(csv(id=range(120), **columns("{}", FEELINGS, TRUTH * 1)), "solution.csv")
+    reply = ask(write(csv(id=range(119, -1, -1), **columns("{}", FEELINGS, submitted[::-1])), "mine.csv"), solution)
+    assert (values(reply), set(reply["models"][0]["classes"])) == (expected(), set(FEELINGS))
+
+
+def test_a_label_that_is_never_true_is_not_taken_for_a_wordy_answer(score):
+    guess = [[*each, "something else entirely"] if at % 9 == 0 else each for at, each in enumerate(GUESSED)]
+    extra = np.arange(120) % 9 == 0
+    truth, marked = np.column_stack((TRUTH, extra & False)), np.column_stack((GUESS, extra))
+    assert values(score(csv(**both(", ".join, SETS, guess)))) == expected(truth, marked)
+
+
+def test_one_hedged_answer_makes_no_sets(score):
+    truth = ["cat", "dog", "owl"] * 20
+    assert "accuracy" in values(score(csv(actual=truth, predicted=["cat, dog", *truth[1:]])))
+
+
+def test_a_slip_costs_its_row_and_a_lone_side_is_named(score):
+    pairs = LAYOUTS["pairs"]
+    assert values(score(csv(**pairs | {"joy": ["about 1", *map(str, pairs["joy"][1:])]}))) == expected(
+        TRUTH[1:], GUESS[1:]
+    )
+    assert "Not scored: “fear”" in notes(score(csv(**{name: pairs[name] for name in pairs if name != "fear_pred"})))
