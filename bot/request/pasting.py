@@ -32,7 +32,8 @@ def plain(text: str) -> str:
     def unstyle(found: re.Match[str]) -> str:
         return plain(found["inner"]) if found["mark"] else "" if found[0] == "`" else found[0]
 
-    return _STYLED.sub(unstyle, text.translate(_PLAIN))
+    undotted = re.sub(r"\b([TFtf])\.([PNpn])\b\.?", r"\1\2", text.translate(_PLAIN))  # T.P. is TP
+    return _STYLED.sub(unstyle, undotted)
 
 
 def take_table(text: str) -> tuple[str, str | None]:

@@ -12,6 +12,7 @@ from pydantic import Field, StringConstraints, ValidationError, field_validator,
 
 from bot.errors import InputError
 from bot.request import bars
+from bot.request.language import spoken_in
 from bot.request.phrases import Phrases, telling_words, tokens
 from bot.request.request import Request
 from bot.request.sentences.cues import Cue
@@ -141,7 +142,11 @@ class UseCases:
         said = _padded(text)
         aliases = self._phrases.affirmed_in(text)
         specific = {key for phrase, key in aliases if phrase not in self.by_key[key].general}
-        for each in (use for use in self.by_key.values() if any(word in said for word in self._beside[use.key])):
+        for each in (
+            use
+            for use in self.by_key.values()
+            if _has_capitals(text, use) or any(word in said for word in self._beside[use.key])
+        ):
             specific.update(key for _, key in self._alone[each.key].affirmed_in(_without_lookalikes(text, each)))
         keys = specific or {key for _, key in aliases}
         found = [
@@ -203,6 +208,13 @@ def _may_name_a_use(request: Request) -> bool:
         if is_ruled_out or (is_strange and sum(each.is_known for each in clause) <= MOST_OTHER_WORDS):
             return True
     return False
+
+
+def _has_capitals(text: str, use_case: UseCase) -> bool:
+    """An abbreviation such as DO needs no word beside it, in a language whose aliases use it."""
+    said = [word.lower() for word in use_case.alone if word.isupper() and word in re.findall(r"\w+", text)]
+    aliases = {code: tokens(" ".join(words.aliases)) for code, words in use_case.words.items() if said}
+    return any(said[0] in words and spoken_in(text, code) == code for code, words in aliases.items())
 
 
 def _without_lookalikes(text: str, use_case: UseCase) -> str:

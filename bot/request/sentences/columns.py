@@ -104,7 +104,7 @@ def _models(message: Message, named: Sequence[Mention]) -> None:
     for each in named:
         each.words.spend()
         tokens.clause_of(each.words[0]).spend(*_SELECTING[:2], *_SELECTING[3:], Cue.WORSE)
-        Span(token for token in tokens.before(each.words[0], 2) if token.means(Cue.BY)).spend()
+        Span(token for token in tokens.before(each.words[0], 2) if token.means(Cue.BY, Cue.WHICH)).spend()
 
 
 def _is_a_models_name(mention: Mention) -> bool:
@@ -198,8 +198,8 @@ def _groups(message: Message, named: Sequence[Mention]) -> None:
         sentence = message.tokens.sentence_of(each.words[0])
         if each.column.is_time or sentence.clause_of(each.words[0]).before(each.words[0], 3).has(Cue.TAKE_BACK):
             continue
-        is_asked = sentence.has(Cue.BY, Cue.COMPARE, Cue.WHERE, Cue.WEAK_SPOT) and not (
-            each.is_everyday and not sentence.near(each.words[0], 2).has(Cue.BY)
+        is_asked = sentence.has(Cue.BY, Cue.WHICH, Cue.COMPARE, Cue.WHERE, Cue.WEAK_SPOT) and not (
+            each.is_everyday and not sentence.near(each.words[0], 2).has(Cue.BY, Cue.WHICH)
         )
         if is_asked and (each.column.values or each.column.is_numeric):
             _group_by(message, each.column, each.words)
@@ -213,6 +213,7 @@ def _group_by(message: Message, column: ColumnNames, used: Span) -> None:
     used.spend()
     message.tokens.clause_of(used[0]).spend(Cue.BY, Cue.COMPARE, Cue.COLUMN, Cue.POOR, Cue.WORSE, Cue.WHERE)
     message.tokens.sentence_of(used[0]).spend(Cue.BY)
+    message.tokens.near(used[0], 2).spend(Cue.WHICH)
 
 
 def _keep(message: Message, column: ColumnNames, sign: str, values: Sequence[str], used: Span) -> None:

@@ -25,7 +25,13 @@ Prices = dict[Cells, float]
 
 def read(message: Message) -> None:
     tokens = message.tokens
-    for way in (_as_ratio, _as_prices, _as_trade, _as_multiple):
+    for way in (
+        _as_ratio,
+        _as_prices,
+        _as_trade,
+        _as_multiple,
+        *([_as_one_against_many] if message.has_results else []),
+    ):
         prices, numbers = way(tokens)
         if prices.keys() == {FN, FP} and min(prices.values()) > 0:
             message.set("cost", f"{figure(prices[FN])}:{figure(prices[FP])}", *numbers)
@@ -120,7 +126,11 @@ def _worse(before: Span, after: Span) -> Cells | None:
 
 def _as_trade(tokens: Span) -> tuple[Prices, list[Token]]:
     """One miss is worth 5 false alarms, so a miss costs 5 where a false alarm costs 1."""
-    for sentence in (each for each in (*tokens.clauses, *tokens.sentences) if each.has(Cue.EQUAL, Cue.PREFER)):
+    for sentence in (
+        each
+        for each in (*tokens.clauses, *tokens.sentences)
+        if each.has(Cue.EQUAL, Cue.PREFER) and not each.has(Cue.BOTH)
+    ):
         numbers = [each for each in sentence.numbers if each.kind in (Kind.PLAIN, Kind.MULTIPLE)]
         for link in (each for each in sentence if each.means(Cue.EQUAL, Cue.THAN) and len(numbers) in (1, 2)):
             sides = sentence.before(link), sentence.after(link)
@@ -131,6 +141,17 @@ def _as_trade(tokens: Span) -> tuple[Prices, list[Token]]:
             is_one_each = len(amounts[0]) == len(amounts[1]) and 1 in (*amounts[0], *amounts[1])
             if mistakes[0] and mistakes[1] and is_one_each and (sentence.has(Cue.PREFER) or not is_a_multiple):
                 return {mistakes[0]: amounts[1][0], mistakes[1]: amounts[0][0]}, numbers
+    return {}, []
+
+
+def _as_one_against_many(tokens: Span) -> tuple[Prices, list[Token]]:
+    """Whatever the verb, "one false alarm ... five misses" in one breath is a trade."""
+    for clause in (each for each in tokens.clauses if len(each.numbers) == 2):
+        numbers = clause.numbers
+        mistakes = [_mistake(clause.after(each, 2)) for each in numbers]
+        is_one_spelt_out = any(each.value == 1 and not each.text.isdecimal() for each in numbers)
+        if mistakes[0] and mistakes[1] and is_one_spelt_out and all(each.is_count for each in numbers):
+            return {mistakes[0]: numbers[1].value, mistakes[1]: numbers[0].value}, numbers
     return {}, []
 
 

@@ -80,6 +80,7 @@ class Cue(StrEnum):
 
     # Columns and rows
     BY = auto()
+    WHICH = auto()  # before a column it groups, and before cases it lists
     ONLY = auto()
     EXCEPT = auto()
     SINCE = auto()

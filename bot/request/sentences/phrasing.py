@@ -90,7 +90,7 @@ def _boundary(clause: Span, left: Token, right: Token, words_lead: bool) -> int:
     first = clause.index(left) + 1
     if len(names := [at for at, token in enumerate(gap) if token.means(*_CELL_NAMES)]) > 1:
         return first + names[-1]
-    openers = [at for at, token in enumerate(gap) if token.means(Cue.OPENER, Cue.OF, Cue.THEM)]
+    openers = [at for at, token in enumerate(gap) if token.means(Cue.OPENER, Cue.OF, Cue.THEM) and (at or len(gap) < 3)]
     if words_lead:
         starts = [at for at, token in enumerate(gap) if token.means(*outcomes.CUES, Cue.TOTAL)]
         verbs = [at for at in starts if gap[at].means(*_VERBS, Cue.TP, Cue.FP, Cue.TN)]

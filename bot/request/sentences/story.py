@@ -49,6 +49,7 @@ class Fact:
 
 def facts_in(message: Message) -> list[Fact]:
     _learn_class_word(message.tokens)
+    _count_none_as_zero(message.tokens)
     found: list[Fact] = []
     pending = Span()  # a clause with no number, as in "of those flagged, 9 were users"
     for clause in _statements(message.tokens):
@@ -67,6 +68,14 @@ def _learn_class_word(tokens: Span) -> None:
     recurring = [word for word in said if sum(word in each.forms for each in strange) > 1]
     for token in (each for each in strange if len(recurring) == 1 and recurring[0] in each.forms):
         token.entry, token.is_known = Entry({Cue.REAL_CASE}), True
+
+
+def _count_none_as_zero(tokens: Span) -> None:
+    """In "nobody was flagged among the 310" it is a count like any other."""
+    for token in (each for each in tokens.unspent if each.means(Cue.NONE) and not each.means(Cue.NOT)):
+        after = tokens.clause_of(token).after(token, 7)
+        if after.numbers and after.before(after.numbers[0], 2).has(Cue.OF):
+            token.kind = Kind.PLAIN
 
 
 def _statements(tokens: Span) -> list[Span]:

@@ -54,6 +54,8 @@ def with_rates(messages: Sequence[Message]) -> Counts | None:
     if not counted or (is_a_test and all(fact.readings[0][0] == EVERYTHING for fact in counted)):
         return None
     if not rates and all(fact.is_bare for fact in facts) and len(facts) <= solving.MOST_FACTS:
+        if len(facts) == 1 and talk.topics(messages[-1].tokens):
+            return None
         raise not_four(tuple(fact.number.text for fact in facts))
     reads = [_as_read(message, rate) for message in messages for rate in message.rates if rate.key in shares.CELLS]
     solution = None

@@ -28,14 +28,16 @@ def read_trend(message: Message) -> None:
             clause.spend(
                 Cue.TREND, Cue.SINCE, Cue.LATELY, Cue.BY, Cue.WHERE, Cue.POOR, Cue.WORSE, Cue.COMPARE, Cue.CHART
             )
-            Span(each for each in clause if each.entry.period).spend()
+            Span(each for each in clause if each.entry.period or each.value == 1).spend()
+            clause.spend(Cue.WHICH)
         tokens.spend(Cue.WHERE, Cue.POOR)
 
 
 def _is_a_grouping(period: Token, clause: Span) -> bool:
     """As in "by month" and "monthly", but not in "3 months"."""
     is_adverb = not period.means(Cue.UNIT, Cue.LATELY, Cue.FILLER)
-    return clause.before(period, 2).has(Cue.BY) or clause.after(period, 1).has(Cue.BY, Cue.TREND) or is_adverb
+    is_beside = clause.near(period, 1).has(Cue.BY, Cue.WHICH, Cue.TREND) or clause.before(period, 2).has(Cue.BY)
+    return is_beside or (is_adverb and not clause.numbers)
 
 
 def read_weak_spots(message: Message) -> None:
@@ -92,7 +94,7 @@ def _asks_who(message: Message, clause: Span) -> bool:
     """Whether it asks for the flagged cases, without calling them that."""
     asking = (each for each in clause.unspent if each.means(Cue.LIST) and not each.means(Cue.FILLER))
     is_asked = any(
-        each.means(Cue.WHO, Cue.BY) or (each in clause[:3] and not each.means(Cue.REQUEST)) for each in asking
+        each.means(Cue.WHO, Cue.WHICH) or (each in clause[:3] and not each.means(Cue.REQUEST)) for each in asking
     )
     is_of_a_target = any(each.kind is Kind.SHARE for each in clause) and "top" not in message.options
     if clause.has(Cue.TOP) or is_of_a_target or not is_asked or clause.has(Cue.COMPARE):
