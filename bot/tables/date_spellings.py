@@ -40,6 +40,7 @@ _MONTH, _DAY, _MARK = r"(?P<month>\d\d?)", r"(?P<day>\d\d?)", "[-/.]"
 _NAME, _NTH, _GAP = r"(?P<name>[a-z]{3,9})", "(?:st|nd|rd|th)?", "[-/., ]*"
 _QUARTER = r"(?:q|k|tw|quarter|kuartal|triwulan) ?(?P<quarter>[1-4])"
 _CLOCK = r"(?i-u)\b\d\d?:\d\d[:.\d]*(?: ?[ap]m\b)?(?: ?(?:[-+]\d\d:?\d\d|utc|gmt|wib|wita?|[ecmp][sd]t)\b)*"
+_STARTS_IN_DIGITS, _ISO = rf"^\d+{_MARK}\d", r"^[0-9]{4}-[0-9]{2}-[0-9]{2}[T ]?$"
 _WEEKDAY = rf"^(?:{'|'.join(WORDS['weekdays'].split())})\b[., ]+"
 
 _YEAR_FIRST = Spelling(rf"{_YEAR}{_MARK}{_MONTH}{_MARK}{_DAY}{_END}")
@@ -102,11 +103,13 @@ def days_of(cells: pl.Series, order: str) -> pl.Series:
         figures = text.cast(pl.Float64, strict=False)
         if figures.null_count() == text.null_count():
             return _counted(figures)
-    in_digits = _YEAR_FIRST, ORDERS[order]
-    found = _each_once(text.str.head(LONGEST_IN_DIGITS), lambda starts: _spelt(starts, in_digits))
+    if not text.head(1).str.contains(_STARTS_IN_DIGITS).any():
+        return _in_full(text, order)
+    # The start is the whole date, and far fewer starts are distinct than times are.
+    starts = text.str.head(LONGEST_IN_DIGITS)
+    found = _each_once(starts, partial(_in_digits, order=order))
     if found.has_nulls() and len(unread := (found.is_null() & (text != "")).arg_true()):
-        rest = _each_once(text.gather(unread).str.replace(_CLOCK, ""), partial(_any, order=order))
-        found = found.scatter(unread, rest)
+        found = found.scatter(unread, _in_full(text.gather(unread), order))
     return found
 
 
@@ -118,6 +121,16 @@ def finest_of(cells: pl.Series) -> Length:
     ]
     shares += [(figures.is_between(each.low, each.high), each.finest) for each in COUNTS.values()]
     return next((finest for fits, finest in shares if 2 * fits.sum() > len(cells)), "day")
+
+
+def _in_digits(starts: pl.Series, order: str) -> pl.Series:
+    if starts.str.contains(_ISO).all():  # the usual case, and this runs for every batch of a file
+        return starts.str.head(len("2026-01-31")).str.to_date("%Y-%m-%d", strict=False)
+    return _spelt(starts, (_YEAR_FIRST, ORDERS[order]))
+
+
+def _in_full(text: pl.Series, order: str) -> pl.Series:
+    return _each_once(text.str.replace(_CLOCK, ""), partial(_any, order=order))
 
 
 def _any(text: pl.Series, order: str) -> pl.Series:
