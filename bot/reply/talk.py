@@ -20,18 +20,14 @@ def reply(request: Request, recognition: Recognition, use_cases: UseCases, *, ev
     """The first of these that applies."""
     language, asked, use_case = request.language, request.understood, recognition.use_case
     say = words_for(use_case, language)
-    about = [key for key in asked.about if key in MEASURES or key in say.entry("guide.terms")][:MOST_EXPLAINED]
     if request.action == "thanks":
         return guides.guide(say, say("talk.thanks.title"), [Text(say("talk.thanks.text"))])
     if any(key in MEASURES for key, _ in asked.claims):
         return _about_claims(say, request, use_case)
-    if asked.asks_how_many and not asked.explains:
+    if asked.asks_how_many:
         return _how_many(say)
-    if about and not (asked.asks_which_metric and use_case and len(about) == 1):
-        found = guides.difference_reply(language, about) if about[1:] else guides.explain_reply(language, about[0])
-        return replace(found, parts=[*_advice(say, use_case), *found.parts]) if about[1:] else found
-    if request.action == "explain" and request.words.split()[1:] and not (use_case or asked.asks_for_help):
-        return guides.explain_reply(language, metric_key(request.words.split(maxsplit=1)[1].strip(" ?.")))
+    if explained := _explanation(say, request, use_case):
+        return explained
     if use_case and request.action != "help":
         return guides.use_case_reply(language, use_case)
     if recognition.rivals:
@@ -41,6 +37,20 @@ def reply(request: Request, recognition: Recognition, use_cases: UseCases, *, ev
     if request.action == "score" and not asked.asks_for_help and (request.words or request.options.keys() - {"lang"}):
         raise InputError("no_numbers")
     return guides.help_reply(language, use_cases, everything=everything)
+
+
+def _explanation(say: Words, request: Request, use_case: UseCase | None) -> Reply | None:
+    asked = request.understood
+    about = [key for key in asked.about if key in MEASURES or key in say.entry("guide.terms")][:MOST_EXPLAINED]
+    if len(about) > 1:
+        found = guides.difference_reply(say.language, about)
+        return replace(found, parts=[*_advice(say, use_case), *found.parts])
+    if about and not (asked.asks_which_metric and use_case):
+        return guides.explain_reply(say.language, about[0])
+    _, _, name = request.words.partition(" ")
+    if request.action == "explain" and name and not (use_case or asked.asks_for_help):
+        return guides.explain_reply(say.language, metric_key(name.strip(" ?.")))  # which refuses a near miss
+    return None
 
 
 def _advice(say: Words, use_case: UseCase | None) -> list[Part]:

@@ -9,7 +9,8 @@ from bot.request.parser import LONGEST_TALK, MOST_MESSAGES, of_messages, parse
 from bot.request.request import Request, Said
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.mentions import squashed
-from bot.request.sentences.tokens import Span, tokenise
+from bot.request.sentences.tokenising import tokenise
+from bot.request.sentences.tokens import Span
 from bot.request.understanding import stands_alone
 from metrics import Rates
 

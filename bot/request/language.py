@@ -6,7 +6,7 @@ from functools import cache
 from bot.errors import InputError
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.lexicon import stems_of, vocabulary
-from bot.request.sentences.tokens import tokenise
+from bot.request.sentences.tokenising import tokenise
 from bot.wording.catalogue import LANGUAGES, section
 
 GUESSED = "-auto"  # after a code: nobody asked for this language, so a later message may change it

@@ -10,7 +10,7 @@ from bot.request import assembly, counts, options, pasting
 from bot.request.language import GUESSED, asked_for, language_code, spoken_in
 from bot.request.request import Request, Said
 from bot.request.sentences import talk
-from bot.request.sentences.tokens import tokenise
+from bot.request.sentences.tokenising import tokenise
 from metrics import Counts, Rates
 
 _WITHOUT_EQUALS = re.compile(r"\b(actual|predicted|lang|sheet|ignore):[^\s\d]|\b(where) [\w-]{1,60}:\S", re.IGNORECASE)

@@ -9,6 +9,7 @@ from metrics import Counts, Cut, Rates
 from metrics.results.listing import Listed
 
 Square = tuple[tuple[int, ...], ...]
+Typed = tuple[Counts | Square | Rates, ...]
 Operator = Literal[":", "!=", ">", ">=", "<", "<="]
 
 
@@ -82,7 +83,7 @@ class Request:
     action: Literal["score", "help", "explain", "thanks"] = "score"
     words: str = ""  # what is left once counts and options are taken out; of the last message, if there are several
     use: str | None = None
-    typed: tuple[Counts | Square | Rates, ...] = ()
+    typed: Typed = ()
     names: tuple[str, ...] = ()  # of the typed results, if each was given one
     messages: tuple[Said, ...] = ()  # if it took more than one, until they are understood
     understood: Understood = field(default_factory=Understood)

@@ -6,12 +6,15 @@ from dataclasses import replace
 from bot.request import assembly
 from bot.request.language import spoken_in
 from bot.request.option_table import UNUSED
-from bot.request.request import Request, Said, Understood
-from bot.request.sentences import hearing, leftovers, shares, talk, telling
+from bot.request.request import Request, Said, Typed, Understood
+from bot.request.sentences import hearing, leftovers, shares, talk
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import ColumnNames, Message
-from bot.request.sentences.tokens import Kind, Span, tokenise
-from bot.request.use_cases import UseCases
+from bot.request.sentences.stories import telling
+from bot.request.sentences.tokenising import tokenise
+from bot.request.sentences.tokens import Kind, Span
+from bot.request.use_cases import BY_MISTAKE, UseCases
+from bot.wording.catalogue import LANGUAGES
 from bot.wording.user_text import LONGEST_QUOTE, shorten
 from metrics import Counts
 
@@ -19,45 +22,60 @@ LONGEST_READ = 1_500
 MOST_TOKENS = 250
 MOST_NUMBERS = 30
 FEWEST_IN_A_SENTENCE = 4
-_BY_WORSE_MISTAKE = {"fn": ("misses_worse", "recall"), "fp": ("false_alarms_worse", "precision")}
+_BY_WORSE_MISTAKE = {"fn": ("misses_worse", "recall", "npv"), "fp": ("false_alarms_worse", "precision", "specificity")}
 
 
 def understand(request: Request, use_cases: UseCases, columns: Sequence[ColumnNames] | None) -> Request:
     """`columns` is None without a file. Options that were typed outrank the sentences beside them."""
     said = request.messages or (Said(request.words, request.options),)
     messages = [_message(each.words, request, columns) for each in said]
-    told = None if messages[0].has_results and "counts" not in request.options else _told_in_counts(messages, request)
-    typed = request.typed or ((told,) if told else ())
-
-    options: dict[str, str] = {}
-    for place, (own, message) in enumerate(zip(said, messages, strict=True)):
-        message.earlier, message.has_counts = options, bool(typed)
-        hearing.hear(message)
-        if place and request.typed and len(typed) == 1 and isinstance(typed[0], Counts):
-            typed = (telling.corrected(message, typed[0]),)
-        message.options |= _use(message, request, use_cases, options.get("use") or own.options.get("use"))
-        options = assembly.changed(
-            options, assembly.changed(message.options, own.options, is_same_message=True) | _taken_back(message, own)
-        )
+    typed = request.typed
+    if "counts" in request.options or not messages[0].has_results:
+        typed += _told_in_counts(messages, request)
+    options = _heard(said, messages, use_cases, has_counts=bool(typed))
+    if request.typed:
+        typed = _corrected(typed, messages[1:])
     if not (typed or columns is not None):
         typed = tuple(filter(None, [telling.with_rates(messages)]))
-        options = ({} if typed else telling.as_a_test(messages)) | options
+        options = options if typed else telling.as_a_test(messages) | options
         if not (typed or "sensitivity" in options):
             return replace(request, use=options.get("use"), understood=_as_talk(messages))
 
-    understood = _account(
-        messages, use_cases, is_compiled=len(said) > 1 or options.keys() - {"use"} != request.options.keys() - {"use"}
-    )
-    quotes = [
-        *request.unused,
-        *understood.quotes,
-        *(shorten(own.words[len(each.text) :], LONGEST_QUOTE) for own, each in zip(said, messages, strict=True)),
-    ]
-    options |= {UNUSED: " | ".join(dict.fromkeys(filter(None, quotes)))}
+    is_compiled = len(said) > 1 or options.keys() - {"use"} != request.options.keys() - {"use"}
+    understood = _account(messages, use_cases, is_compiled=is_compiled)
+    options |= {UNUSED: _unused(request, understood, said, messages), "counts": ""}
     base = replace(
         request, typed=typed, words=_background(messages), messages=(), action="score", understood=understood
     )
-    return assembly.with_options(base, {name: value for name, value in options.items() if value and name != "counts"})
+    return assembly.with_options(base, {name: value for name, value in options.items() if value})
+
+
+def _heard(
+    said: Sequence[Said], messages: Sequence[Message], use_cases: UseCases, *, has_counts: bool
+) -> dict[str, str]:
+    """The options after each message in turn."""
+    options: dict[str, str] = {}
+    for own, message in zip(said, messages, strict=True):
+        message.earlier, message.has_counts = options, has_counts
+        hearing.hear(message)
+        message.options |= _use(message, use_cases, options.get("use") or own.options.get("use"))
+        taken_back = {name: "" for name, value in message.options.items() if not value}
+        options = assembly.changed(
+            options, taken_back | assembly.changed(message.options, own.options, is_same_message=True)
+        )
+    return options
+
+
+def _corrected(typed: Typed, later: Sequence[Message]) -> Typed:
+    for message in later:
+        if len(typed) == 1 and isinstance(typed[0], Counts):
+            typed = (telling.corrected(message, typed[0]),)
+    return typed
+
+
+def _unused(request: Request, understood: Understood, said: Sequence[Said], messages: Sequence[Message]) -> str:
+    unread = [shorten(own.words[len(each.text) :], LONGEST_QUOTE) for own, each in zip(said, messages, strict=True)]
+    return " | ".join(dict.fromkeys(filter(None, (*request.unused, *understood.quotes, *unread))))
 
 
 def stands_alone(request: Request) -> bool:
@@ -66,10 +84,6 @@ def stands_alone(request: Request) -> bool:
     hearing.hear(message)
     is_a_test = shares.are_of_a_test(message.rates) and not message.tokens.has(Cue.WISH, Cue.CLAIM)
     return is_a_test or telling.is_a_story(message)
-
-
-def _taken_back(message: Message, own: Said) -> dict[str, str]:
-    return {name: "" for name, value in message.options.items() if not value and name not in own.options}
 
 
 def _message(words: str, request: Request, columns: Sequence[ColumnNames] | None) -> Message:
@@ -81,32 +95,29 @@ def _message(words: str, request: Request, columns: Sequence[ColumnNames] | None
     return Message(words[:end], read, columns, bool(request.typed), {})
 
 
-def _told_in_counts(messages: Sequence[Message], request: Request) -> Counts | None:
+def _told_in_counts(messages: Sequence[Message], request: Request) -> Typed:
     for message in messages:
         hearing.set_aside(message)
     if "counts" not in request.options:
-        return telling.from_counts(messages)
+        return tuple(filter(None, [telling.from_counts(messages)]))
     for token in (each for message in messages for each in message.tokens.numbers if each.is_count):
         token.is_spent = True  # the user chose between two readings of them
-    return None
+    return ()
 
 
-def _use(message: Message, request: Request, use_cases: UseCases, known: str | None) -> dict[str, str]:
+def _use(message: Message, use_cases: UseCases, known: str | None) -> dict[str, str]:
     """Which mistake is worse stands in for a use, and beside one it chooses the lead."""
-    named = use_cases.named_in(message.text) or (use_cases.named_in(_background([message])) if message.options else [])
-    found = named[0] if len(named) == 1 else None
-    if tokenise(message.options.get("positive", ""), request.language).has(Cue.OTHER_CASE):
-        found = None  # the use's nouns would call this class by the other's name
+    named = use_cases.named_in(message.text) or use_cases.named_in(_background([message]) if message.options else "")
+    # With the other class as the positive one, a use's nouns would name each class wrongly.
+    is_turned = tokenise(message.options.get("positive", ""), LANGUAGES[0]).has(Cue.OTHER_CASE)
+    found = {"use": named[0].key} if len(named) == 1 and not is_turned else {}
     if message.worse is None:
-        return {"use": found.key} if found else {}
-    general, metric = _BY_WORSE_MISTAKE[message.worse]
-    if found or (known and known not in ("misses_worse", "false_alarms_worse")):
-        usual = found or use_cases.by_key.get(known or "")
-        agrees = usual is not None and usual.lead in (
-            ("recall", "npv") if message.worse == "fn" else (metric, "specificity")
-        )
-        return {**({"use": found.key} if found else {}), **({} if agrees else {"metric": metric})}
-    return {"use": general}
+        return found
+    general, *leads = _BY_WORSE_MISTAKE[message.worse]
+    use_case = use_cases.by_key.get(found.get("use") or known or "")
+    if use_case is None or use_case.key in BY_MISTAKE:
+        return {"use": general}
+    return found if use_case.lead in leads else {**found, "metric": leads[0]}
 
 
 def _as_talk(messages: Sequence[Message]) -> Understood:

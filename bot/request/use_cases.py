@@ -16,7 +16,8 @@ from bot.request.language import spoken_in
 from bot.request.phrases import Phrases, telling_words, tokens
 from bot.request.request import Request
 from bot.request.sentences.cues import Cue
-from bot.request.sentences.tokens import Kind, tokenise
+from bot.request.sentences.tokenising import tokenise
+from bot.request.sentences.tokens import Kind
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words
 from metrics.values import Frozen
 

@@ -126,22 +126,24 @@ def _worse(before: Span, after: Span) -> Cells | None:
 
 def _as_trade(tokens: Span) -> tuple[Prices, list[Token]]:
     """One miss is worth 5 false alarms, so a miss costs 5 where a false alarm costs 1."""
-    for sentence in (
-        each
-        for each in (*tokens.clauses, *tokens.sentences)
-        if each.has(Cue.EQUAL, Cue.PREFER) and not each.has(Cue.BOTH)
-    ):
-        numbers = [each for each in sentence.numbers if each.kind in (Kind.PLAIN, Kind.MULTIPLE)]
-        for link in (each for each in sentence if each.means(Cue.EQUAL, Cue.THAN) and len(numbers) in (1, 2)):
-            sides = sentence.before(link), sentence.after(link)
-            mistakes = [_mistake(side) for side in sides]
-            amounts = [[each.value for each in numbers if each in side] or [1.0] for side in sides]
-            # "5 times as bad as" is no trade, where "rather wrong 5 times than" is.
-            is_a_multiple = any(each.kind is Kind.MULTIPLE and each in sides[0] for each in numbers)
-            is_one_each = len(amounts[0]) == len(amounts[1]) and 1 in (*amounts[0], *amounts[1])
-            if mistakes[0] and mistakes[1] and is_one_each and (sentence.has(Cue.PREFER) or not is_a_multiple):
-                return {mistakes[0]: amounts[1][0], mistakes[1]: amounts[0][0]}, numbers
+    for span in (*tokens.clauses, *tokens.sentences):
+        numbers = [each for each in span.numbers if each.kind in (Kind.PLAIN, Kind.MULTIPLE)]
+        if span.has(Cue.EQUAL, Cue.PREFER) and not span.has(Cue.BOTH) and len(numbers) in (1, 2):
+            for link in span.only(Cue.EQUAL, Cue.THAN):
+                if prices := _traded(span, link, numbers):
+                    return prices, numbers
     return {}, []
+
+
+def _traded(span: Span, link: Token, numbers: list[Token]) -> Prices:
+    sides = span.before(link), span.after(link)
+    # "5 times as bad as" is no trade, where "rather wrong 5 times than" is.
+    if any(each.kind is Kind.MULTIPLE and each in sides[0] for each in numbers) and not span.has(Cue.PREFER):
+        return {}
+    first, second = map(_mistake, sides)
+    left, right = ([each.value for each in numbers if each in side] or [1.0] for side in sides)
+    is_one_each = len(left) == len(right) and 1 in (*left, *right)
+    return {first: right[0], second: left[0]} if first and second and is_one_each else {}
 
 
 def _as_one_against_many(tokens: Span) -> tuple[Prices, list[Token]]:
@@ -149,7 +151,7 @@ def _as_one_against_many(tokens: Span) -> tuple[Prices, list[Token]]:
     for clause in (each for each in tokens.clauses if len(each.numbers) == 2):
         numbers = clause.numbers
         mistakes = [_mistake(clause.after(each, 2)) for each in numbers]
-        is_one_spelt_out = any(each.value == 1 and not each.text.isdecimal() for each in numbers)
+        is_one_spelt_out = any(each.is_the_word_one for each in numbers)
         if mistakes[0] and mistakes[1] and is_one_spelt_out and all(each.is_count for each in numbers):
             return {mistakes[0]: numbers[1].value, mistakes[1]: numbers[0].value}, numbers
     return {}, []
@@ -187,5 +189,5 @@ def _mistake(span: Span) -> Cells | None:
 
 def _clause_before(tokens: Span, number: Token) -> Span:
     """As in "if we miss one, it costs $500"."""
-    before = Span(each for each in tokens.sentence_of(number) if each.clause == number.clause - 1)
+    before = tokens.clause_before(number)
     return Span() if any(each.kind is Kind.MONEY for each in before) else before

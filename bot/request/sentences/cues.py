@@ -126,3 +126,6 @@ class Cue(StrEnum):
     WHICH_METRIC = auto()
     HOW_MANY = auto()
     REQUEST = auto()  # the clause asks for something, so it is quoted if nothing came of it
+
+
+CELL_NAMES = (Cue.TP, Cue.FP, Cue.FN, Cue.TN)

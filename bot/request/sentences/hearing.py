@@ -2,7 +2,19 @@
 
 from collections.abc import Callable
 
-from bot.request.sentences import columns, costs, cuts, mentions, retractions, shares, views
+from bot.request.sentences import (
+    bare_figures,
+    capacity,
+    columns,
+    costs,
+    cuts,
+    lists,
+    mentions,
+    retractions,
+    selections,
+    shares,
+    views,
+)
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Message
 
@@ -12,7 +24,7 @@ Reader = Callable[[Message], None]
 def set_aside(message: Message) -> None:
     """The numbers that are no part of a story about counts."""
     costs.read(message)
-    for reader in (cuts.read_threshold, cuts.read_capacity):
+    for reader in (cuts.read_threshold, capacity.read):
         _needing_a_file(reader, message)
 
 
@@ -20,17 +32,18 @@ def hear(message: Message) -> None:
     named = mentions.find(message.tokens, message.columns or ())
     _read_language(message)
     retractions.read(message, named)
-    columns.read_conditions(message, named)
+    selections.read_comparisons(message, named)
     set_aside(message)
     shares.read(message)
     views.read_showing(message)
     if not message.has_results:
         return
     columns.read(message, named)
-    for reader in (cuts.read_best, views.read_trend, views.read_weak_spots, views.read_list):
+    selections.read(message, named)
+    for reader in (cuts.read_best, views.read_trend, views.read_weak_spots, lists.read):
         _needing_a_file(reader, message)
     views.read_lead(message)
-    shares.read_bare(message)
+    bare_figures.read(message)
 
 
 def _read_language(message: Message) -> None:

@@ -36,32 +36,38 @@ def _names_a_use(token: Token, use_words: Collection[str]) -> bool:
 
 def _asks(message: Message, clause: Span, unknown: list[Token], use_words: Collection[str]) -> bool:
     left, has_file = clause.unspent, message.columns is not None
-    if any(_is_a_quantity(number, clause) for number in clause.numbers):
-        return True
-    if left.has(*_ALWAYS) or (has_file and left.has(*_WITH_A_FILE)):
-        return True
-    if any(each in message.likeliest and not _names_a_use(each, use_words) for each in left):
-        return True
-    unnamed = [
-        *unknown,
-        *(each for each in left if each.may_be_year or each.entry.month or each.means(Cue.TOTAL, Cue.LATELY)),
-    ]
-    unnamed = [each for each in unnamed if not each.means(Cue.FILLER)]
-    if any(_narrows(token, clause, unnamed, has_file=has_file) for token in left):
-        return True
-    words = [*(each for each in unknown if each.kind is Kind.WORD), *filter(None, [has_file and left.find(Cue.LATELY)])]
+    return (
+        any(_is_a_quantity(number, clause) for number in clause.numbers)
+        or left.has(*_ALWAYS, *(_WITH_A_FILE if has_file else ()))
+        or any(each in message.likeliest and not _names_a_use(each, use_words) for each in left)
+        or any(_narrows(token, clause, _unnamed(left, unknown), has_file=has_file) for token in left)
+        or _is_a_strange_request(message, clause, Span(unknown))
+    )
+
+
+def _unnamed(left: Span, unknown: list[Token]) -> list[Token]:
+    """Words that could pick rows, and that named nothing in the file."""
+    others = [each for each in left if each.may_be_year or each.entry.month or each.means(Cue.TOTAL, Cue.LATELY)]
+    return [each for each in (*unknown, *others) if not each.means(Cue.FILLER)]
+
+
+def _is_a_strange_request(message: Message, clause: Span, unknown: Span) -> bool:
+    """A question, a request or a curt follow-up, of which nothing was made."""
+    has_file = message.columns is not None
     is_used = any(each.is_spent and not each.means(Cue.BY, Cue.COMPARE) for each in clause)
-    if not words or is_used or clause.has(Cue.THANKS, Cue.GREETING):
+    is_strange = unknown.strange or (has_file and clause.unspent.has(Cue.LATELY))
+    if is_used or not is_strange or clause.has(Cue.THANKS, Cue.GREETING):
         return False
     is_question = message.text[clause[-1].end :].lstrip().startswith("?")
     is_curt = has_file and len(clause) <= FEW_WORDS and bool(message.earlier or message.options)
-    return is_curt or is_question or left.has(Cue.REQUEST, Cue.POSITIVE_CLASS, Cue.COLUMN)
+    return is_curt or is_question or clause.has(Cue.REQUEST, Cue.POSITIVE_CLASS, Cue.COLUMN)
 
 
 def _is_a_quantity(number: Token, clause: Span) -> bool:
     """A year, "one" and the 3 of "3 classes" are background."""
-    is_only_one = number.value == 1 and not number.text.isdecimal()
-    return not (is_only_one or number.may_be_year or (number.is_count and clause.after(number, 1).has(Cue.UNIT)))
+    return not (
+        number.is_the_word_one or number.may_be_year or (number.is_count and clause.after(number, 1).has(Cue.UNIT))
+    )
 
 
 def _narrows(token: Token, clause: Span, unnamed: list[Token], *, has_file: bool) -> bool:
@@ -85,7 +91,7 @@ def _likeliest(message: Message, clause: Span, unknown: list[Token]) -> dict[str
     numbers = [each for each in clause if each.is_number and _is_a_quantity(each, clause)]
     if len(numbers) == 1:
         return _for_a_number(message, numbers[0], clause)
-    features = [each for each in message.columns or () if each.values and not (each.is_model or each.is_truth)]
+    features = [each for each in message.columns or () if each.values and each.is_feature]
     if unknown and clause.has(Cue.BY) and (near := closest(unknown[0].text, [each.name for each in features])):
         return {"by": near}
     return {}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.lexicon import synonyms
 from bot.request.sentences.message import ColumnNames
-from bot.request.sentences.tokens import Kind, Span
+from bot.request.sentences.tokens import Kind, Span, Token
 
 MOST_WORDS = 5
 MOST_MENTIONS = 30
@@ -21,21 +21,24 @@ class Mention:
     value: str | None = None
 
     @property
+    def first(self) -> Token:
+        return self.words[0]
+
+    @property
     def is_everyday(self) -> bool:
         """A word that a sentence may hold without meaning the file, such as "day" or "test"."""
-        word = self.words[0]
+        word = self.first
         return len(self.words) == 1 and (word.is_everyday or len(word.text) == 1) and word.kind is not Kind.NAME
 
 
-def find(tokens: Span, columns: Sequence[ColumnNames]) -> list[list[Mention]]:
-    """For each place that names something, all that it could be. The longest name wins."""
-    index: dict[str, list[tuple[ColumnNames, str | None]]] = defaultdict(list)
-    for column in columns:
-        for name, value in _names(column):
-            for each in {name, *synonyms().get(name, ())} if len(name) > 1 or _is_gender(column) else {name}:
-                if (column, value) not in index[each]:
-                    index[each].append((column, value))
-    found, at = [], 0
+Places = Sequence[Sequence[Mention]]  # for each place in a text that names something, all that it could be
+
+
+def find(tokens: Span, columns: Sequence[ColumnNames]) -> Places:
+    """The longest name wins."""
+    index = _index(columns)
+    found: list[list[Mention]] = []
+    at = 0
     while index and at < len(tokens) and len(found) < MOST_MENTIONS:
         spans = (Span(tokens[at:end]) for end in range(min(at + MOST_WORDS, len(tokens)), at, -1))
         named = ((span, index[name]) for span in spans for name in _spellings(span) if name in index)
@@ -46,8 +49,35 @@ def find(tokens: Span, columns: Sequence[ColumnNames]) -> list[list[Mention]]:
     return found
 
 
+def is_ruled_out(tokens: Span, mention: Mention, others: Sequence[Mention]) -> bool:
+    """The words "without A and B" rule out both, and "A, not B" only the second."""
+    first, clause = mention.first, tokens.clause_of(mention.first)
+    leading = clause.before(first, 4)
+    if previous := next((each for each in reversed(others) if each.words[-1].start < first.start), None):
+        between = tokens.between(previous.words[-1], first)
+        if between == between.only(Cue.AND, Cue.OR) and previous.first.sentence == first.sentence:
+            return is_ruled_out(tokens, previous, others)
+        leading = Span(each for each in leading if each in between)
+    is_last = not any(each.first in clause.after(first) for each in others)
+    trailing = clause.after(mention.words[-1], 2) if is_last else Span()
+    # A plain "no" rules out only what comes just after it.
+    return Span(leading[-3:]).has(Cue.EXCEPT) or any(
+        not each.means(Cue.NOT) for each in Span(leading + trailing).only(Cue.EXCEPT)
+    )
+
+
 def squashed(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
+
+
+def _index(columns: Sequence[ColumnNames]) -> dict[str, list[tuple[ColumnNames, str | None]]]:
+    index: dict[str, list[tuple[ColumnNames, str | None]]] = defaultdict(list)
+    for column in columns:
+        for name, value in _names(column):
+            for each in {name, *synonyms().get(name, ())} if len(name) > 1 or _is_gender(column) else {name}:
+                if (column, value) not in index[each]:
+                    index[each].append((column, value))
+    return index
 
 
 def _names(column: ColumnNames) -> Iterator[tuple[str, str | None]]:

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bot.request.sentences.tokens import Span, Token
+from bot.request.sentences.tokens import Kind, Span, Token
+
+_COMPLEMENTS = {"fnr": "recall", "fpr": "specificity", "false_discovery": "precision", "error": "accuracy"}
 
 
 @dataclass(frozen=True)
@@ -19,12 +21,21 @@ class ColumnNames:
     is_numeric: bool = False
     is_time: bool = False
 
+    @property
+    def is_feature(self) -> bool:
+        return not (self.is_truth or self.is_model)
+
 
 @dataclass(frozen=True)
 class Share:
     key: str  # of a metric, or "prevalence"
     value: float
     used: Span
+
+    @property
+    def as_a_floor(self) -> "Share":
+        """A miss rate of 10% is a recall of 90%."""
+        return Share(_COMPLEMENTS[self.key], 1 - self.value, self.used) if self.key in _COMPLEMENTS else self
 
 
 @dataclass
@@ -65,6 +76,10 @@ class Message:
 
     def quote(self, span: Span) -> str:
         return self.text[min(token.start for token in span) : max(token.end for token in span)]
+
+
+def written(number: Token) -> str:
+    return percent(number.value) if number.kind is Kind.SHARE else figure(number.value)
 
 
 def percent(share: float) -> str:

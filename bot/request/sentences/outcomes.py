@@ -1,6 +1,6 @@
 """Which cells of the matrix some words speak of, as "real emails that were blocked" speaks of the false alarms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.request.sentences.cues import Cue
@@ -10,6 +10,20 @@ Cells = frozenset[str]
 TP, FP, FN, TN = (frozenset([cell]) for cell in ("tp", "fp", "fn", "tn"))
 POSITIVES, NEGATIVES, FLAGGED, CLEARED, RIGHT, WRONG = TP | FN, FP | TN, TP | FP, FN | TN, TP | TN, FP | FN
 EVERYTHING = POSITIVES | NEGATIVES
+SIDES = (POSITIVES, NEGATIVES, FLAGGED, CLEARED)
+# Each share that has a name, as its part and its whole.
+SHARES = {
+    "recall": (TP, POSITIVES),
+    "fnr": (FN, POSITIVES),
+    "specificity": (TN, NEGATIVES),
+    "fpr": (FP, NEGATIVES),
+    "precision": (TP, FLAGGED),
+    "false_discovery": (FP, FLAGGED),
+    "npv": (TN, CLEARED),
+    "accuracy": (RIGHT, EVERYTHING),
+    "error": (WRONG, EVERYTHING),
+    "prevalence": (POSITIVES, EVERYTHING),
+}
 
 _CLASSES = (Cue.REAL_CASE, Cue.OTHER_CASE, Cue.POSITIVE, Cue.NEGATIVE)
 # The first cue that a word has gives its cells.
@@ -40,27 +54,32 @@ class Description:
 
 def describe(span: Span) -> Description:
     said = _predicted_class(span)
-    parts: list[Cells] = []
-    loose: list[int] = []
+    named = list(_named(span, said))
+    parts, says_really = [cells for _, cells in named], span.has(Cue.REALLY)
+    if parts == [FLAGGED] and span[-1].means(Cue.REALLY):  # "flags that are real"
+        parts.append(POSITIVES)
+    bare = [at for at, (word, _) in enumerate(named) if word.means(Cue.POSITIVE, Cue.NEGATIVE) and word is not said]
+    is_a_result = bool(bare) and not says_really and not any(p in (FLAGGED, CLEARED) or len(p) == 1 for p in parts)
+    if is_a_result:
+        parts[bare[-1]] = FLAGGED if parts[bare[-1]] == POSITIVES else CLEARED
+    return Description(
+        parts or _implied(span),
+        is_caught=span.has(Cue.CATCH) and FLAGGED in parts,
+        is_loose=is_a_result and not {POSITIVES, NEGATIVES} & set(parts),
+        says_really=says_really,
+        is_implied=not parts,
+    )
+
+
+def _named(span: Span, said: Token | None) -> Iterator[tuple[Token, Cells]]:
+    """Each word that names some cells. A negation turns the next such word round."""
     negated_until = -1
     for at, token in enumerate(span):
         if token.means(Cue.NOT) and not token.means(Cue.WISH) and not span.after(token, 1).has(Cue.FP, Cue.TN):
             negated_until = at + NEGATION_REACH
         elif cells := _cells_of(token, span, said):
-            if token.means(Cue.POSITIVE, Cue.NEGATIVE) and token is not said:
-                loose.append(len(parts))
-            parts.append(_opposite(cells) if at <= negated_until else cells)
+            yield token, _opposite(cells) if at <= negated_until else cells
             negated_until = -1
-    says_really = span.has(Cue.REALLY)
-    if parts == [FLAGGED] and span[-1].means(Cue.REALLY):  # "flags that are real"
-        parts.append(POSITIVES)
-    is_result_known = any(part in (FLAGGED, CLEARED) or len(part) == 1 for part in parts)
-    if loose and not (says_really or is_result_known):
-        parts[loose[-1]] = FLAGGED if parts[loose[-1]] == POSITIVES else CLEARED
-    is_loose = len(loose) == 1 and not (says_really or is_result_known or {POSITIVES, NEGATIVES} & set(parts))
-    return Description(
-        parts or _implied(span), span.has(Cue.CATCH) and FLAGGED in parts, is_loose, says_really, not parts
-    )
 
 
 def _predicted_class(span: Span) -> Token | None:

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.request.sentences import outcomes
-from bot.request.sentences.cues import Cue
+from bot.request.sentences.cues import CELL_NAMES, Cue
 from bot.request.sentences.tokens import Kind, Span, Token
 
 _VERBS = (Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR, Cue.FN, Cue.WRONG, Cue.RIGHT)
-_CELL_NAMES = (Cue.TP, Cue.FP, Cue.FN, Cue.TN)
 _NOUNS = (Cue.REAL_CASE, Cue.OTHER_CASE, Cue.POSITIVE, Cue.NEGATIVE, Cue.REALLY, Cue.FILLER, Cue.TOTAL, Cue.NOT)
 
 
@@ -51,7 +50,10 @@ def phrases(clause: Span, numbers: list[Token] | None = None) -> list[Phrase]:
     words_lead = clause.before(groups[0][0]).has(*outcomes.CUES, Cue.TOTAL) and not (
         clause.after(groups[-1][-1]).has(*outcomes.CUES)
     )
-    cuts = [_boundary(clause, left[-1], right[0], words_lead) for left, right in pairwise(groups)]
+    cuts = [
+        clause.index(left[-1]) + 1 + _kept(clause, left[-1], right[0], words_lead=words_lead)
+        for left, right in pairwise(groups)
+    ]
     return [
         Phrase(group[0], Span(clause[start:end]), group[1] if group[1:] else None)
         for group, (start, end) in zip(groups, pairwise([0, *cuts, len(clause)]), strict=True)
@@ -84,27 +86,28 @@ def _is_out_of(clause: Span, part: Token, whole: Token) -> bool:
     return bool(link) and link[-1].means(Cue.OF, Cue.IN_EVERY) and not between.has(Cue.THEM) and len(between) <= 6
 
 
-def _boundary(clause: Span, left: Token, right: Token, words_lead: bool) -> int:
-    """Where the words of one number end and those of the next begin."""
-    gap = clause.before(right).after(left)
-    first = clause.index(left) + 1
-    if len(names := [at for at, token in enumerate(gap) if token.means(*_CELL_NAMES)]) > 1:
-        return first + names[-1]
-    openers = [at for at, token in enumerate(gap) if token.means(Cue.OPENER, Cue.OF, Cue.THEM) and (at or len(gap) < 3)]
+def _kept(clause: Span, left: Token, right: Token, *, words_lead: bool) -> int:
+    """How many of the words between two numbers belong to the first."""
+    gap = clause.between(left, right)
+    if len(names := gap.only(*CELL_NAMES)) > 1:
+        return gap.index(names[-1])
+    # Straight after a number, "of" goes on about that number.
+    openers = [each for each in gap.only(Cue.OPENER, Cue.OF, Cue.THEM) if each is not gap[0] or len(gap) < 3]
     if words_lead:
-        starts = [at for at, token in enumerate(gap) if token.means(*outcomes.CUES, Cue.TOTAL)]
-        verbs = [at for at in starts if gap[at].means(*_VERBS, Cue.TP, Cue.FP, Cue.TN)]
-        return first + min([*openers, *verbs] or starts or [len(gap)])
-    # "500 students who graduated" goes on about the first number, so an opener counts once that has been described.
-    later = [
-        at for at in openers if outcomes.describe(Span(gap[:at])) or not clause.after(right, 3).has(*outcomes.CUES)
-    ]
-    if later:
-        return first + later[0]
-    verbs = [at for at, token in enumerate(gap) if token.means(*_VERBS)]
-    if verbs and not gap[-1].means(Cue.BY) and not clause.after(right).has(*_VERBS, Cue.TP, Cue.FP, Cue.TN):
-        # The verb is the next number's if this one can do without it.
-        own = Span((*clause.before(left, 2), *gap[: verbs[-1]]))
-        if own.has(*outcomes.CUES, Cue.TOTAL, Cue.OF) and len(gap) - verbs[-1] <= 2 and not gap[-1].means(Cue.IN_EVERY):
-            return first + verbs[-1]
-    return first + len(gap)
+        starts = [*openers, *gap.only(*_VERBS, *CELL_NAMES)] or gap.only(*outcomes.CUES, Cue.TOTAL)
+        return min(map(gap.index, starts), default=len(gap))
+    # So does the "who" of "500 students who graduated", until that number has been described.
+    has_its_own = clause.after(right, 3).has(*outcomes.CUES)
+    opener = next((each for each in openers if outcomes.describe(gap.before(each)) or not has_its_own), None)
+    start = opener or _verb_of_the_next(clause, left, right)
+    return gap.index(start) if start else len(gap)
+
+
+def _verb_of_the_next(clause: Span, left: Token, right: Token) -> Token | None:
+    """The "missed" of "caught 45 spam missed 5 spam": the first number can do without it, and the next cannot."""
+    gap = clause.between(left, right)
+    verbs = Span(gap[-2:]).only(*_VERBS)
+    if not verbs or gap[-1].means(Cue.BY, Cue.IN_EVERY) or clause.after(right).has(*_VERBS, *CELL_NAMES):
+        return None
+    own = Span((*clause.before(left, 2), *gap.before(verbs[-1])))
+    return verbs[-1] if own.has(*outcomes.CUES, Cue.TOTAL, Cue.OF) else None

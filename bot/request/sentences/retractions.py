@@ -1,11 +1,11 @@
 """Taking an option back in words: "drop the filter", "tanpa ambang", "start over"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bot.request import conditions
 from bot.request.option_table import CUTS, OPTIONS
 from bot.request.sentences.cues import Cue
-from bot.request.sentences.mentions import Mention
+from bot.request.sentences.mentions import Places
 from bot.request.sentences.message import Message
 from bot.request.sentences.tokens import Span
 
@@ -22,7 +22,7 @@ _CALLED = {
 }
 
 
-def read(message: Message, found: Sequence[Sequence[Mention]]) -> None:
+def read(message: Message, found: Places) -> None:
     filters = [name for name in message.earlier if name == "where" or name not in OPTIONS]
     for clause in message.tokens.clauses if message.earlier else ():
         if clause.has(Cue.START_OVER):
@@ -44,7 +44,7 @@ def _gives_a_new_value(message: Message, clause: Span) -> bool:
     return any(number.text.replace(",", ".") not in in_use for number in clause.numbers)
 
 
-def _named(message: Message, clause: Span, found: Sequence[Sequence[Mention]]) -> Iterator[str]:
+def _named(message: Message, clause: Span, found: Places) -> Iterator[str]:
     earlier = message.earlier
     yield from (name for cue, names in _CALLED.items() if clause.has(cue) for name in names)
     for token in clause:
@@ -53,7 +53,7 @@ def _named(message: Message, clause: Span, found: Sequence[Sequence[Mention]]) -
         if token.entry.period and token.entry.period == earlier.get("by"):
             yield "by"
     filtered = {each.column for each in conditions.listed(earlier.get("where", ""))}
-    for mention in (each for place in found for each in place if each.words[0] in clause):
+    for mention in (each for place in found for each in place if each.first in clause):
         if mention.value is None and mention.column.name in earlier.get("by", "").split(","):
             yield "by"
         elif mention.column.name in filtered and (mention.value is None or mention.value in earlier["where"]):

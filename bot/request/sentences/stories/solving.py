@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from itertools import count as numbered
@@ -10,47 +10,30 @@ from itertools import count as numbered
 from bot.errors import InputError, Question
 from bot.limits import MAX_COUNT
 from bot.request.counts import ORDER
-from bot.request.sentences import equations
-from bot.request.sentences.equations import Row, System
 from bot.request.sentences.outcomes import (
-    CLEARED,
     EVERYTHING,
-    FLAGGED,
     FN,
     FP,
-    NEGATIVES,
     POSITIVES,
     RIGHT,
+    SIDES,
     TN,
     TP,
     WRONG,
-    Cells,
 )
-from bot.request.sentences.story import SKIPPED, Fact
+from bot.request.sentences.stories import equations
+from bot.request.sentences.stories.equations import Row, System
+from bot.request.sentences.stories.facts import Fact
+from bot.request.sentences.stories.readings import GUESS
+from bot.request.sentences.stories.scopes import Read, ways_to_read
 from bot.wording.user_text import LONGEST_QUOTE, shorten
 from metrics import Counts
 
 MOST_FACTS = 12
-GUESS = 2
 MOST_STEPS = 600
 # What can be asked for, in the order that people are likeliest to know it.
 ASKED = {"positives": POSITIVES, "tp": TP, "fn": FN, "fp": FP, "total": EVERYTHING, "tn": TN}
-_SUMS = (TP, FP, FN, TN, POSITIVES, NEGATIVES, FLAGGED, CLEARED, RIGHT, WRONG, EVERYTHING)
-
-
-@dataclass(frozen=True)
-class Read:
-    """One fact, read one way."""
-
-    fact: Fact
-    cells: Cells
-    within: Cells = EVERYTHING
-
-    @property
-    def is_guessed(self) -> bool:
-        """Whether no word of it says so, and only the other numbers do."""
-        fitting = [penalty for cells, penalty in self.fact.readings if self.cells == cells & self.within]
-        return bool(self.cells) and (self.fact.is_vague or min(fitting, default=0) >= GUESS)
+_SUMS = (TP, FP, FN, TN, *SIDES, RIGHT, WRONG, EVERYTHING)
 
 
 @dataclass(frozen=True)
@@ -58,7 +41,6 @@ class Solution:
     counts: Counts | None  # None if the facts are too few
     reads: Sequence[Read]
     system: System
-    doubt: Fact | None = None  # one that was read by a guess
 
     @property
     def missing(self) -> str:
@@ -67,41 +49,47 @@ class Solution:
         return next(name for name in order if self.system.value(ASKED[name]) is None)
 
     @property
+    def guessed(self) -> Fact | None:
+        return next((read.fact for read in self.reads if read.is_guessed), None)
+
+    @property
     def is_rounded(self) -> bool:
         return any(read.fact.share not in (None, 1) and read.cells for read in self.reads)
 
 
 def solve(facts: Sequence[Fact], rates: Sequence[Read] = ()) -> Solution:
-    """Raises if no reading adds up, or if two as likely as each other give different counts."""
+    """Raises if no reading adds up, or if the counts are not to be taken without a question."""
     if len(facts) > MOST_FACTS:
         raise InputError("counts_in_prose")
+    if not (found := _likeliest(facts, rates)):
+        raise _contradiction(facts, rates)
+    # A fact that only repeats the others is unlikely to do so by chance, so such a reading is the one meant.
+    most = max(map(_repeats, found))
+    found = [each for each in found if _repeats(each) == most]
+    if not (whole := [each for each in found if each.counts]):
+        return found[0]
+    _ask_if_unsure(whole[0], [each for each in whole if each.counts != whole[0].counts])
+    return whole[0]
+
+
+def _likeliest(facts: Sequence[Fact], rates: Sequence[Read]) -> list[Solution]:
     by_penalty: dict[int, list[Solution]] = {}
     for penalty, reads in _likeliest_first(facts):
         if by_penalty and penalty > min(by_penalty):
             break
         if solution := _solution([*reads, *rates]):
-            by_penalty.setdefault(penalty + 2 * _is_worse_than_guessing(solution), []).append(solution)
-    found = by_penalty[min(by_penalty)] if by_penalty else []
-    if not found:
-        raise _contradiction(facts, rates)
-    whole = [each for each in found if each.counts]
-    # A fact that only repeats the others is unlikely to do so by chance, so such a reading is the one meant.
-    repeats = [each for each in found if _rows_in(each) > each.system.rank]
-    if repeats or not whole:
-        return min(repeats or found, key=lambda each: each.system.rank - _rows_in(each))
-    if rival := next((each for each in whole if each.counts != whole[0].counts), None):
-        quote = next(a.fact.quote for a, b in zip(whole[0].reads, rival.reads, strict=True) if a.cells != b.cells)
-        raise Question(
-            "story_ambiguous",
-            option="counts",
-            choices=[_spelt(whole[0]), _spelt(rival)],
-            quote=shorten(quote, LONGEST_QUOTE),
-        )
-    if _is_worse_than_guessing(whole[0]) and any(
-        len(read.cells) != 1 or read.within != EVERYTHING for read in whole[0].reads
-    ):
-        raise Question("story_unlikely", option="counts", choices=[_spelt(whole[0])])
-    return replace(whole[0], doubt=next((read.fact for read in whole[0].reads if read.is_guessed), None))
+            by_penalty.setdefault(penalty + GUESS * _is_worse_than_guessing(solution), []).append(solution)
+    return by_penalty[min(by_penalty)] if by_penalty else []
+
+
+def _ask_if_unsure(best: Solution, rivals: Sequence[Solution]) -> None:
+    if rivals:
+        quote = next(a.fact.quote for a, b in zip(best.reads, rivals[0].reads, strict=True) if a != b)
+        choices = [_spelt(best), _spelt(rivals[0])]
+        raise Question("story_ambiguous", option="counts", choices=choices, quote=shorten(quote, LONGEST_QUOTE))
+    are_all_named = all(len(read.cells) == 1 and read.within == EVERYTHING for read in best.reads)
+    if _is_worse_than_guessing(best) and not are_all_named:
+        raise Question("story_unlikely", option="counts", choices=[_spelt(best)])
 
 
 def _is_worse_than_guessing(solution: Solution) -> bool:
@@ -110,8 +98,9 @@ def _is_worse_than_guessing(solution: Solution) -> bool:
     return counts is not None and counts.tp * counts.tn < counts.fp * counts.fn
 
 
-def _rows_in(solution: Solution) -> int:
-    return len({read.cells for read in solution.reads if read.cells and read.fact.count is not None})
+def _repeats(solution: Solution) -> int:
+    counted = {read.cells for read in solution.reads if read.cells and read.fact.count is not None}
+    return max(len(counted) - solution.system.rank, 0)
 
 
 def _spelt(solution: Solution) -> str:
@@ -128,57 +117,9 @@ def _likeliest_first(facts: Sequence[Fact], *, prune: bool = True) -> Iterator[t
         if len(reads) == len(facts):
             yield penalty, reads
             continue
-        for read, extra in _ways(facts[len(reads)], [each for each in reads if each.cells]).items():
+        for read, extra in ways_to_read(facts[len(reads)], [each for each in reads if each.cells]).items():
             if not prune or all(_can_both_hold(read, other) for other in reads):
                 heapq.heappush(queue, (penalty + extra, -next(order), [*reads, read]))
-
-
-def _ways(fact: Fact, before: list[Read]) -> dict[Read, int]:
-    """Each of its readings within each thing that it could be a part of."""
-    ways: dict[Read, int] = {}
-    last = before[-1] if before else None
-    if fact.is_denial and last:
-        return {Read(fact, last.within - last.cells, last.within): 0}
-    is_unnamed = fact.readings[0][0] == EVERYTHING and fact.sets_scope
-    if is_unnamed and (same := next((each for each in before if each.fact.count == fact.count), None)):
-        return {Read(fact, same.cells, same.within): 0}  # "of those 45"
-    if (
-        [cells for cells, _ in fact.readings] == [NEGATIVES]
-        and {each.cells for each in before} == {TP, FP, FN}
-        and not fact.sets_scope
-    ):
-        # After the three other cells, "950 clean" may be all the clean ones or the fourth cell.
-        return {Read(fact, NEGATIVES): 0, Read(fact, TN): 0}
-    for cells, penalty in fact.readings:
-        scopes = _scopes(fact, cells, before) if cells not in (SKIPPED, EVERYTHING) else [(EVERYTHING, 0)]
-        for within, extra in scopes:
-            read = Read(fact, cells & within, within)
-            if cells in (SKIPPED, EVERYTHING) or SKIPPED < read.cells < within:
-                ways[read] = min(penalty + extra, ways.get(read, penalty + extra))
-    return ways or {Read(fact, fact.readings[0][0]): 3}
-
-
-def _scopes(fact: Fact, cells: Cells, before: list[Read]) -> list[tuple[Cells, int]]:
-    if fact.share_of:
-        return [(fact.share_of, 0)]
-    if fact.whole:
-        return [(next((each.cells for each in before if each.fact is fact.whole), EVERYTHING), 0)]
-    if not before:
-        return [(EVERYTHING, 0)]
-    last = before[-1]
-    if fact.is_of_them:
-        return [(last.cells, 0), (last.within, 1), *((each.cells, 1) for each in before[-2:-1]), (EVERYTHING, 2)]
-    in_sentence = [each for each in before if each.fact.number.sentence == fact.number.sentence]
-    sides = [side for side in (last.cells, last.within, *_SUMS[4:8]) if last.cells <= side and len(side) == 2]
-    sides = [side for side in sides if SKIPPED < cells & side != last.cells and not side <= cells]
-    if not sides or len(cells) == 1 or fact.sets_scope:
-        own = next((side for side in (*sides, POSITIVES, NEGATIVES) if cells < side), EVERYTHING)
-        return [(own if fact.count is None and len(cells) == 1 else EVERYTHING, 0)]
-    is_scoped = any(each.fact.sets_scope and each.cells == sides[0] for each in in_sentence)
-    is_sibling = len(last.cells) == 1 and last.within == EVERYTHING and cells in (POSITIVES, NEGATIVES)
-    if is_sibling or (not is_scoped and (fact.is_new_subject or not in_sentence) and cells not in (RIGHT, WRONG)):
-        return [(EVERYTHING, 0), (sides[0], 1)]
-    return [(sides[0], 0), *((side, 1) for side in sides[1:]), (EVERYTHING, 1)]
 
 
 def _can_both_hold(a: Read, b: Read) -> bool:
@@ -236,10 +177,6 @@ def _contradiction(facts: Sequence[Fact], rates: Sequence[Read]) -> InputError:
     for size in range(2, min(len(reads), 5) + 1):
         for some in combinations(reads, size):
             if not (all(_can_both_hold(*pair) for pair in combinations(some, 2)) and _solution(some)):
-                return InputError(
-                    "story_contradicts",
-                    quotes=[
-                        f"“{shorten(each, LONGEST_QUOTE)}”" for each in dict.fromkeys(read.fact.quote for read in some)
-                    ],
-                )
+                quotes = dict.fromkeys(f"“{shorten(read.fact.quote, LONGEST_QUOTE)}”" for read in some)
+                return InputError("story_contradicts", quotes=list(quotes))
     return InputError("counts_in_prose")

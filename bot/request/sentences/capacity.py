@@ -1,0 +1,54 @@
+"""How many cases there is room for: "we can call 40", "the top 10%"."""
+
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.message import Message, written
+from bot.request.sentences.outcomes import POSITIVES, describe
+from bot.request.sentences.tokens import Kind, Span, Token
+
+_USED = (Cue.SCORE, Cue.ONLY, Cue.BY, Cue.BEST, Cue.CAPACITY, Cue.EXCEPT, Cue.COMPARE, Cue.LATELY)
+
+
+def read(message: Message) -> None:
+    for clause in message.tokens.clauses:
+        numbers = [each for each in clause.numbers if _may_be_cases(each, clause) and _is_room(each, clause, message)]
+        others = [each for each in message.tokens.sentence_of(clause[0]).numbers if each.is_count and each.value > 1]
+        # "3 counsellors who can each see 20" would need arithmetic on what may be two other things.
+        if len(numbers) != 1 or (len(others) > 1 and clause.has(Cue.BOTH)):
+            continue
+        if message.set("top", written(numbers[0]), numbers[0]):
+            clause.spend(*_USED)
+            clause.after(numbers[0]).periods.spend()  # "40 a week" asks for no trend
+            message.tokens.spend(Cue.TOP, Cue.CUT)
+
+
+def _may_be_cases(number: Token, clause: Span) -> bool:
+    if clause.after(number, 1).has(Cue.UNIT) or (clause.metrics and not clause.before(number, 1).has(Cue.TOP)):
+        return False
+    is_year = number.may_be_year and not clause.near(number, 1).has(Cue.TOP, Cue.ACT)
+    return number.kind is Kind.SHARE or (number.is_count and number.value > 0 and not is_year)
+
+
+def _is_room(number: Token, clause: Span, message: Message) -> bool:
+    is_of_mistakes = clause.has(Cue.WRONG, Cue.FP, Cue.FN)
+    if (number.means(Cue.TOP) or clause.near(number, 4).has(Cue.TOP)) and not is_of_mistakes:
+        return True
+    if _is_a_rate(number, clause) or number.is_the_word_one:
+        return False
+    is_picking = clause.after(number, 2).has(Cue.CASES) and (clause.has(Cue.ONLY) or message.tokens.has(Cue.WHO))
+    if is_picking and message.has_scores:
+        return not (is_of_mistakes or clause.has(Cue.OF))
+    return _says_capacity(clause, has_file=message.columns is not None)
+
+
+def _is_a_rate(number: Token, clause: Span) -> bool:
+    """As in "we can catch 90%"."""
+    is_of_a_class = describe(clause.after(number)).cells == POSITIVES and not clause.has(Cue.CAPACITY)
+    return number.kind is Kind.SHARE and (len(describe(clause).cells) == 1 or clause.has(Cue.CATCH) or is_of_a_class)
+
+
+def _says_capacity(clause: Span, *, has_file: bool) -> bool:
+    """Without a file, "it only flagged 40" is a story, so a plainer word is needed."""
+    if any(each.means(Cue.CAPACITY) and not each.means(Cue.REQUEST) for each in clause):
+        return True
+    is_to_act = clause.has(Cue.ACT, Cue.FLAG) and not clause.has(Cue.WRONG, Cue.FP, Cue.OTHER_CASE)
+    return is_to_act and (clause.has(Cue.CAPACITY) or (has_file and clause.has(Cue.WISH, Cue.ONLY, Cue.LIST)))

@@ -1,0 +1,92 @@
+"""A share with no metric's name, as in "catch 95% of the spam" or "1 in 50 uses drugs"."""
+
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.message import Share
+from bot.request.sentences.outcomes import (
+    FLAGGED,
+    NEGATIVES,
+    POSITIVES,
+    RIGHT,
+    SHARES,
+    SIDES,
+    TP,
+    WRONG,
+    Cells,
+    Description,
+    describe,
+)
+from bot.request.sentences.phrasing import Phrase
+from bot.request.sentences.tokens import Span, Token
+
+_OF_EVERYTHING = {POSITIVES: "prevalence", RIGHT: "accuracy", WRONG: "error"}
+_OF_FLAGS = {"accuracy": "precision", "error": "false_discovery"}
+
+
+def read(phrase: Phrase, sentence: Span) -> Share | None:
+    if phrase.share is None or not 0 <= phrase.share <= 1:
+        return None
+    words = phrase.words.unspent
+    if cut := words.before(phrase.number).find(Cue.CUT):  # "find a cut that" is no part of it
+        words = words.after(cut)
+    earlier = sentence.clause_before(phrase.number)
+    key = key_of(words, phrase.number) or _with_earlier_verb(phrase, earlier) or _as_a_ratio(phrase, words)
+    if describe(earlier.unspent).cells == FLAGGED and not earlier.numbers:  # "when it flags, ..."
+        is_of_flags = key == "prevalence" and words.has(Cue.REALLY, Cue.WISH)
+        key = "precision" if is_of_flags else _OF_FLAGS.get(key or "", key)
+    return Share(key, phrase.share, Span(phrase.numbers)) if key else None
+
+
+def key_of(words: Span, number: Token) -> str | None:
+    described = describe(words)
+    if not described:
+        is_rare = number.value < 0.5 or number.is_count
+        return "prevalence" if is_rare and words.has(Cue.IN_USE) and not words.has(Cue.WISH, Cue.CLAIM) else None
+    if len(described.cells) != 1:
+        return _of_one_side(described, words.before(number, 2))
+    named = described.cells, _whole(described, words, number)
+    return next((key for key, cells in SHARES.items() if cells == named), None)
+
+
+def _of_one_side(described: Description, just_before: Span) -> str | None:
+    if described.is_loose and described.parts == [FLAGGED]:  # "only 2% are positive"
+        return "prevalence"
+    is_reached = any(each.means(Cue.ACT) and not each.means(Cue.LIST) for each in just_before)
+    if (described.is_caught and described.cells == FLAGGED) or (is_reached and described.cells == POSITIVES):
+        return "recall"
+    return _OF_EVERYTHING.get(described.cells)
+
+
+def _whole(described: Description, words: Span, number: Token) -> Cells:
+    """What one cell is a share of: the side named straight after the number, or else its true class."""
+    after = describe(words.after(number)).parts
+    is_only_the_verb = described.is_caught and described.cells == TP and not described.says_really
+    if len(after) > 1 and after[0] in SIDES and not (after[0] == FLAGGED and is_only_the_verb):
+        return after[0]
+    first_side = next((part for part in described.parts if part in SIDES), None)
+    if first_side == FLAGGED and _is_about_flags(words, number, described):
+        return FLAGGED
+    return POSITIVES if described.cells <= POSITIVES else NEGATIVES
+
+
+def _as_a_ratio(phrase: Phrase, words: Span) -> str | None:
+    """Little else is told as a bare "1 in 50"."""
+    return (
+        "prevalence" if phrase.out_of and phrase.is_rate and (phrase.share or 0) < 0.5 and not describe(words) else None
+    )
+
+
+def _with_earlier_verb(phrase: Phrase, earlier: Span) -> str | None:
+    """The second share of "it flags 78% of those who leave and 11% of those who do not"."""
+    own = describe(phrase.words)
+    is_of_negatives = own.cells == NEGATIVES or (not own and phrase.words.has(Cue.NOT, Cue.REST))
+    if not (is_of_negatives and describe(earlier).cells == TP and any(each.is_number for each in earlier)):
+        return None
+    return "specificity" if earlier.has(Cue.RIGHT) or (earlier.has(Cue.CATCH) and (phrase.share or 0) > 0.5) else "fpr"
+
+
+def _is_about_flags(words: Span, number: Token, described: Description) -> bool:
+    """As in "of those it flags, 90% should really be spam", unlike "flag 90% of the spam"."""
+    flag = words.find(Cue.FLAG, Cue.SAYS, Cue.CATCH)
+    is_subject = flag is not None and words.before(flag, 3).has(Cue.OF, Cue.OPENER) and flag.start < number.start
+    says_how_many_hold = described.says_really or (RIGHT in described.parts and POSITIVES not in described.parts)
+    return (says_how_many_hold and not described.is_caught) or (is_subject and WRONG in described.parts[1:])

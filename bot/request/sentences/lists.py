@@ -1,0 +1,68 @@
+"""Requests for the rows themselves. They appear only when plainly asked for."""
+
+from bot.request.sentences import outcomes
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.message import Message
+from bot.request.sentences.outcomes import FLAGGED, FN, FP, POSITIVES, TP, WRONG, describe
+from bot.request.sentences.tokens import Kind, Span
+
+_LISTED = {FN: "misses", FP: "false_alarms", WRONG: "mistakes", FLAGGED: "flagged"}
+_USED = (Cue.LIST, Cue.BY, Cue.ONLY, Cue.POOR, Cue.WORSE, Cue.COMPARE, Cue.WHERE, Cue.TOP, Cue.ACT, Cue.SCORE)
+
+
+def read(message: Message) -> None:
+    for clause in filter(_may_be_about_rows, message.tokens.clauses):
+        words = _with_its_neighbour(message.tokens.unspent, clause.unspent)
+        kind = _LISTED.get(describe(words).cells)
+        if clause.unspent.has(Cue.LIST):
+            _list(message, kind or ("flagged" if _asks_who(message, clause) else None), words)
+        elif kind and clause.strange and clause == clause.unspent and message.columns:
+            message.likeliest[clause[0]] = {"list": kind}
+
+
+def _may_be_about_rows(clause: Span) -> bool:
+    is_about_a_metric = any(each.entry.metric for each in clause)
+    return not (is_about_a_metric or clause.has(Cue.HOW_MANY, Cue.WORKING, Cue.WHICH_METRIC, Cue.CHART))
+
+
+def _list(message: Message, kind: str | None, words: Span) -> None:
+    if {kind, message.options.get("list")} == {"misses", "false_alarms"}:
+        kind = message.options["list"] = "mistakes"
+    if kind and message.set("list", kind):
+        words.spend(*_USED, *outcomes.CUES)
+
+
+def _with_its_neighbour(tokens: Span, clause: Span) -> Span:
+    """In "which were predicted to stay but left?" it takes two clauses to name a mistake."""
+    if not clause or describe(clause).cells <= WRONG:
+        return clause
+    for first in (clause[0].clause, clause[0].clause - 1):
+        both = tokens.sentence_of(clause[0]).in_clauses(first, first + 1)
+        if describe(both).cells in (FN, FP, WRONG) and not both.numbers and not both.has(Cue.WORSE, Cue.HOW_MANY):
+            return both
+    return clause
+
+
+def _asks_who(message: Message, clause: Span) -> bool:
+    """Whether it asks for the flagged cases, without calling them that."""
+    if clause.has(Cue.TOP):
+        return True
+    is_of_a_target = any(each.kind is Kind.SHARE for each in clause) and "top" not in message.options
+    if is_of_a_target or clause.has(Cue.COMPARE) or not _is_a_plain_request(clause):
+        return False
+    if any(not each.means(Cue.LIST, Cue.FILLER, Cue.REQUEST) for each in clause.only(Cue.ACT)):
+        return True
+    if {"top", "threshold"} & message.options.keys():
+        names_cases = clause.has(Cue.CASES) and not clause.has(Cue.CUT)
+        return names_cases or clause.has(Cue.WHO, Cue.THEM) or any(each.is_count for each in clause)
+    return (
+        describe(clause).cells in (POSITIVES, TP) and clause.has(Cue.WHO, Cue.CASES) and not clause.has(Cue.WEAK_SPOT)
+    )
+
+
+def _is_a_plain_request(clause: Span) -> bool:
+    """A question word, or a verb such as "list" that opens the clause."""
+    asking = [each for each in clause.unspent.only(Cue.LIST) if not each.means(Cue.FILLER)]
+    return any(
+        each.means(Cue.WHO, Cue.WHICH) or (each in clause[:3] and not each.means(Cue.REQUEST)) for each in asking
+    )

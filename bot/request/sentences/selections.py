@@ -1,0 +1,153 @@
+"""Filters and groups, from the names of the file's other columns and the values in them."""
+
+from collections.abc import Sequence
+
+from bot.request import conditions
+from bot.request.sentences.cues import Cue
+from bot.request.sentences.mentions import Mention, Places, is_ruled_out
+from bot.request.sentences.message import ColumnNames, Message, figure
+from bot.request.sentences.tokens import Kind, Span, Token
+
+_COMPARED = {Cue.AT_LEAST: ">=", Cue.AT_MOST: "<=", Cue.ABOVE: ">", Cue.BELOW: "<"}
+_IN_TIME = {Cue.SINCE: ">=", Cue.AFTER: ">", Cue.BEFORE: "<", Cue.UNTIL: "<="}
+_PICKING = (Cue.ONLY, Cue.EXCEPT, Cue.VERSUS, Cue.COLUMN)
+_CONTRASTING = (Cue.COMPARE, Cue.WORSE, Cue.POOR, Cue.WHERE)
+
+
+def read_comparisons(message: Message, found: Places) -> None:
+    """Age over 40. This comes before other readers, which would take the number for theirs."""
+    for each in (each for place in found for each in place if each.value is None and each.column.is_feature):
+        if "=" in each.first.text:  # k=5, where k is a column after all
+            _keep(message, each.column, ":", [each.first.text.partition("=")[2].strip()], each.words)
+        elif each.column.is_numeric:
+            _compare(message, each)
+
+
+def read(message: Message, found: Places) -> None:
+    places = [own for place in found if (own := _features(place))]
+    named = [place[0] for place in places if place[0].value is None]
+    values = [each for place in places if (each := _value(message.tokens, place, named))]
+    for name in dict.fromkeys(each.column.name for each in values):
+        _filter_or_group(message, *([each for each in both if each.column.name == name] for both in (values, named)))
+    if time := next((each for each in message.columns or () if each.is_time), None):
+        _months(message, time)
+    _groups(message, [each for each in named if not (each.first.is_spent or each.column.is_time)])
+
+
+def _features(place: Sequence[Mention]) -> list[Mention]:
+    """A word that is also one of the classes is not taken for another column's value."""
+    own = [each for each in place if each.column.is_feature]
+    return own if own and (len(own) == len(place) or own[0].value is None) else []
+
+
+def _compare(message: Message, mention: Mention) -> None:
+    sentence = message.tokens.sentence_of(mention.first)
+    for number in sentence.near(mention.words[-1], 5).numbers:
+        around = Span((*sentence.clause_of(number).before(number, 4), *sentence.after(number, 3)))
+        nearest = sorted(around, key=lambda token: sentence.distance(token, number))
+        sign = next((sign for token in nearest for cue, sign in _COMPARED.items() if token.means(cue)), None)
+        is_anothers = around.has(Cue.SCORE, Cue.TOP) or around.metrics or number.kind not in (Kind.PLAIN, Kind.MONEY)
+        if sign and not is_anothers:
+            _keep(message, mention.column, sign, [figure(number.value)], Span((*mention.words, number)))
+            around.spend(*_COMPARED)
+            sentence.clause_of(mention.first).spend(*_PICKING, Cue.COMPARE)
+
+
+def _value(tokens: Span, place: Sequence[Mention], named: Sequence[Mention]) -> Mention | None:
+    """The value that is meant. An everyday word or a number needs more than its own presence."""
+    candidates = [each for each in place if each.value is not None and not each.first.is_spent]
+    near = tokens.near(place[0].first, 3)
+    named_near = [each.column for each in named if each.words[-1] in near]
+    if beside_its_name := next((each for each in candidates if each.column in named_near), None):
+        return beside_its_name
+    if len(candidates) != 1 or candidates[0].first.is_number:
+        return None
+    return candidates[0] if not candidates[0].is_everyday or _is_picked_out(tokens, candidates[0]) else None
+
+
+def _is_picked_out(tokens: Span, found: Mention) -> bool:
+    """As the word day is in "day students" and "day or evening", and is not in "per day"."""
+    clause, others = (
+        tokens.clause_of(found.first),
+        {each.lower() for each in found.column.values if each != found.value},
+    )
+    if any(token.text in others for token in tokens.near(found.first, 3)):
+        return True
+    is_picked = clause.has(Cue.ONLY, Cue.EXCEPT) or clause.near(found.first, 1).has(Cue.CASES)
+    return is_picked and len(found.first.text) > 1 and not clause.before(found.first, 1).has(Cue.BY, Cue.IN_EVERY)
+
+
+def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequence[Mention]) -> None:
+    tokens, column = message.tokens, values[0].column
+    first, last = values[0].first.clause, values[-1].words[-1].clause
+    own, around = tokens.in_clauses(first, last), tokens.sentence_of(values[0].first).in_clauses(first - 1, last + 1)
+    unwanted = [each.value or "" for each in values if is_ruled_out(tokens, each, values)]
+    wanted = list(dict.fromkeys(each.value or "" for each in values if each.value not in unwanted))
+    used = Span(token for each in (*values, *named) for token in each.words)
+    if not own.has(Cue.ONLY) and _are_compared(message, len(wanted), column, around):
+        _group_by(message, column, used)
+        around.spend(*_CONTRASTING)
+    else:
+        _keep(message, column, ":" if wanted else "!=", wanted or unwanted, used)
+    for token in used:
+        tokens.clause_of(token).spend(*_PICKING)
+
+
+def _are_compared(message: Message, values: int, column: ColumnNames, around: Span) -> bool:
+    is_contrasted = around.has(Cue.COMPARE, Cue.VERSUS, Cue.WORSE)
+    if values > 1:
+        return is_contrasted or values == len(column.values) or around.has(Cue.BY, Cue.POOR)
+    # In "compare the models on android" and "has android got worse?", it is not the platforms that are compared.
+    has_other_rivals = (
+        message.tokens.has(Cue.TREND, Cue.NAME) or {"predicted", "score", "cost"} & message.options.keys()
+    )
+    return values == 1 and is_contrasted and not has_other_rivals
+
+
+def _months(message: Message, time: ColumnNames) -> None:
+    """November only; since September 2026. Months that are compared or left out are quoted instead."""
+    months = [each for each in message.tokens.unspent if each.entry.month]
+    for month in () if message.tokens.has(Cue.COMPARE, Cue.TREND, Cue.EXCEPT) else months:
+        clause = message.tokens.clause_of(month)
+        sign = next((sign for cue, sign in _IN_TIME.items() if clause.before(month, 2).has(cue)), None)
+        if (sign or len(months) == 1) and (used := _whole_month(month, clause, is_compared=sign is not None)):
+            value = f"{used[1].text}-{month.entry.month:02}" if used[1:] else month.text
+            _keep(message, time, sign or ":", [value], used)
+            clause.spend(Cue.ONLY, *_IN_TIME)
+            clause.before(month, 1).periods.spend()
+
+
+def _whole_month(month: Token, clause: Span, *, is_compared: bool) -> Span:
+    """With its year, if it has one. Empty for a day of the month, and for "may" as a verb."""
+    year = [each for each in clause.after(month, 1) if each.may_be_year]
+    is_a_day = any(each.is_count and each not in year for each in clause.near(month, 1))
+    is_ordinary_word = month.means(Cue.FILLER) and not (is_compared or year)
+    return Span() if is_a_day or is_ordinary_word else Span((month, *year))
+
+
+def _groups(message: Message, named: Sequence[Mention]) -> None:
+    for each in named:
+        sentence = message.tokens.sentence_of(each.first)
+        if sentence.clause_of(each.first).before(each.first, 3).has(Cue.TAKE_BACK):
+            continue
+        if each.is_everyday:
+            is_asked = sentence.near(each.first, 2).has(Cue.BY, Cue.WHICH)
+        else:
+            is_asked = sentence.has(Cue.BY, Cue.WHICH, Cue.COMPARE, Cue.WHERE, Cue.WEAK_SPOT)
+        if is_asked and (each.column.values or each.column.is_numeric):
+            _group_by(message, each.column, each.words)
+        elif each.column.values and not each.is_everyday:
+            message.likeliest[each.first] = {"by": each.column.name}
+
+
+def _group_by(message: Message, column: ColumnNames, used: Span) -> None:
+    if column.name not in message.options.get("by", "").split(","):
+        message.add("by", column.name)
+    used.spend()
+    message.tokens.clause_of(used[0]).spend(Cue.COLUMN, *_CONTRASTING)
+    message.tokens.sentence_of(used[0]).spend(Cue.BY)
+    message.tokens.near(used[0], 2).spend(Cue.WHICH)
+
+
+def _keep(message: Message, column: ColumnNames, sign: str, values: Sequence[str], used: Span) -> None:
+    message.add("where", conditions.write(column.name, sign, values), *used)

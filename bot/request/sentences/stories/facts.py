@@ -1,0 +1,135 @@
+"""The facts of a story about counts, each with the ways it can be read."""
+
+from dataclasses import dataclass, replace
+
+from bot.request.sentences import described_shares
+from bot.request.sentences.cues import CELL_NAMES, Cue
+from bot.request.sentences.message import Message
+from bot.request.sentences.outcomes import (
+    EVERYTHING,
+    FLAGGED,
+    FP,
+    NEGATIVES,
+    POSITIVES,
+    SHARES,
+    TN,
+    TP,
+    WRONG,
+    Cells,
+    describe,
+)
+from bot.request.sentences.phrasing import Phrase, whole_and_part
+from bot.request.sentences.stories import readings, statements
+from bot.request.sentences.stories.readings import GUESS, SKIPPED, Readings
+from bot.request.sentences.tokens import Span, Token
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    quote: str
+    number: Token
+    words: Span
+    readings: Readings
+    count: int | None = None  # with neither a count nor a share, it is "the rest"
+    share: float | None = None
+    whole: "Fact | None" = None  # the 50 of "45 of 50"
+    share_of: Cells | None = None  # where the words themselves say, as "caught 90%" does
+    is_of_them: bool = False  # it is a part of what was said just before
+    is_denial: bool = False  # "and 5 were not"
+    sets_scope: bool = False  # "of the 50 users, ...", which holds to the end of the sentence
+    is_new_subject: bool = False  # in "300 were spam, it flagged 280" the 280 are not said to be among the 300
+    is_vague: bool = False  # its reading rests on a word that is not known
+    is_bare: bool = False  # nothing says what it counts
+
+    @property
+    def likeliest(self) -> Cells:
+        return self.readings[0][0]
+
+
+def told_in(message: Message) -> list[Fact]:
+    found: list[Fact] = []
+    for phrase, lead_in in statements.stated_in(message.tokens):
+        plain = Fact(message.quote(phrase.words), phrase.number, Span((*lead_in, *phrase.words)), [])
+        if phrase.is_rate or phrase.number.means(Cue.ALL):
+            found.append(_share(plain, phrase, message.tokens))
+        elif phrase.out_of:
+            found += _part_and_whole(plain, phrase, message.tokens)
+        else:
+            found += _named_together(plain, phrase, message.tokens) or _count(plain, phrase, lead_in, message.tokens)
+    return found
+
+
+def _share(plain: Fact, phrase: Phrase, story: Span) -> Fact:
+    words = phrase.words.without(phrase.number)
+    described = describe(words)
+    is_of_them = words.has(Cue.THEM) or not phrase.number.has_digits
+    fact = replace(plain, share=1.0 if phrase.number.means(Cue.ALL) else phrase.share, is_of_them=is_of_them)
+    is_of_a_class = not is_of_them or words.has(Cue.REAL_CASE, Cue.OTHER_CASE)
+    is_a_metric = is_of_a_class and (len(described.cells) == 1 or described.is_caught)
+    if is_a_metric and (key := described_shares.key_of(phrase.words, phrase.number)):
+        part, whole = SHARES[key]
+        return replace(fact, readings=[(part, 0)], share_of=whole)
+    return replace(fact, readings=readings.of_words(described, story) or [(SKIPPED, 0)])
+
+
+def _part_and_whole(plain: Fact, phrase: Phrase, story: Span) -> list[Fact]:
+    assert phrase.out_of
+    of_whole, of_part = whole_and_part(phrase)
+    could_be = readings.of_words(describe(of_whole), story) or readings.of_a_whole(describe(of_part))
+    whole = replace(plain, number=phrase.out_of, readings=could_be, count=int(phrase.out_of.value), is_new_subject=True)
+    return [whole, replace(_described(plain, phrase, of_part.without(phrase.number), story), whole=whole)]
+
+
+def _named_together(plain: Fact, phrase: Phrase, story: Span) -> list[Fact]:
+    """As in "FP and FN are both 6"."""
+    before = story.before(phrase.number, 6)
+    names = (before.after(before.numbers[-1]) if before.numbers else before).only(*CELL_NAMES)
+    if len(names) != 2 or not phrase.words.has(Cue.BOTH):
+        return []
+    fact = replace(plain, words=Span((*names, *phrase.words)), count=int(phrase.number.value))
+    return [replace(fact, readings=[(describe(Span([name])).cells, 0)]) for name in names]
+
+
+def _count(plain: Fact, phrase: Phrase, lead_in: Span, story: Span) -> list[Fact]:
+    words, scope = phrase.words.without(phrase.number), describe(lead_in)
+    is_of_them = not scope and (words.has(Cue.THEM) or lead_in.has(Cue.THEM))
+    if scope and scope.cells & describe(words).cells:
+        words = Span((*lead_in, *words))
+    fact = _described(plain, phrase, words, story)
+    fact = replace(fact, is_of_them=is_of_them, sets_scope=phrase.words.before(phrase.number, 3).has(Cue.OF))
+    if words.has(Cue.ALL) and (side := {TP: POSITIVES, TN: NEGATIVES}.get(describe(words).cells)):
+        whole = replace(plain, readings=[(side, 0)], count=fact.count)  # "caught all 50 users"
+        return [whole, replace(fact, whole=whole, sets_scope=False)]
+    return [fact]
+
+
+def _described(plain: Fact, phrase: Phrase, words: Span, story: Span) -> Fact:
+    number, described, before = phrase.number, describe(words), phrase.words.before(phrase.number)
+    is_denial = not described and words.has(Cue.NOT) and number.is_number
+    is_bare = not (described or is_denial or words.has(Cue.TOTAL) or before.has(Cue.OF))
+    if described and words.has(Cue.ALL_BUT):
+        could_be = readings.of_an_exception(described)
+    else:
+        could_be = readings.of_words(described, story) or [(EVERYTHING, 0), (SKIPPED, 3 if is_bare else 4)]
+    fact = replace(
+        plain,
+        readings=could_be,
+        count=None if number.means(Cue.REST) else int(number.value),
+        is_denial=is_denial,
+        is_new_subject=before.has(Cue.FLAG, Cue.SAYS) or phrase.words.has(Cue.TOTAL),
+        is_vague=described.is_implied and bool(phrase.words.after(number).strange),
+        is_bare=is_bare,
+    )
+    return _with_guesses(fact, phrase.words)
+
+
+def _with_guesses(fact: Fact, words: Span) -> Fact:
+    """What a word that is not known is likeliest to mean, by where it stands."""
+    before, wrong = words.before(fact.number), words.find(Cue.WRONG)
+    if wrong and fact.likeliest == WRONG and words.after(wrong, 1).strange:  # "wrongly muted 46"
+        return replace(fact, readings=[(FP, 0), (WRONG, 1)], is_vague=True)
+    if fact.likeliest in (POSITIVES, NEGATIVES, EVERYTHING) and (before.has(Cue.OPENER) or before.strange):
+        return replace(fact, readings=[*fact.readings, (fact.likeliest & FLAGGED, GUESS)])  # "the model muted 46"
+    if fact.is_bare and words.after(fact.number, 2).strange:  # "90 had lupus"
+        return replace(fact, readings=[*fact.readings, (POSITIVES, GUESS)])
+    return fact

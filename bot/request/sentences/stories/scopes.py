@@ -1,0 +1,89 @@
+"""What each fact may be a part of. In "55 were flagged, 45 were users" the 45 are probably among the 55."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.request.sentences.outcomes import EVERYTHING, FN, FP, NEGATIVES, POSITIVES, RIGHT, SIDES, TN, TP, WRONG, Cells
+from bot.request.sentences.stories.facts import Fact
+from bot.request.sentences.stories.readings import GUESS, SKIPPED, Readings
+
+UNFIT = 3  # the penalty of a fact that is a part of nothing it should be
+
+
+@dataclass(frozen=True)
+class Read:
+    """One fact, read one way."""
+
+    fact: Fact
+    cells: Cells
+    within: Cells = EVERYTHING
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether no word of it says so, and only the other numbers do."""
+        fitting = [penalty for cells, penalty in self.fact.readings if self.cells == cells & self.within]
+        return bool(self.cells) and (self.fact.is_vague or min(fitting, default=0) >= GUESS)
+
+
+def ways_to_read(fact: Fact, before: Sequence[Read]) -> dict[Read, int]:
+    """Each of its readings within each thing that it could be a part of, with its penalty."""
+    if by_place := _settled_by_place(fact, before):
+        return dict.fromkeys(by_place, 0)
+    ways: dict[Read, int] = {}
+    for cells, penalty in fact.readings:
+        is_whole = cells in (SKIPPED, EVERYTHING)
+        for within, extra in (
+            [(EVERYTHING, 0)] if is_whole else _stated_scopes(fact, before) or _implied_scopes(fact, cells, before)
+        ):
+            read = Read(fact, cells & within, within)
+            if is_whole or SKIPPED < read.cells < within:
+                ways[read] = min(penalty + extra, ways.get(read, penalty + extra))
+    return ways or {Read(fact, fact.likeliest): UNFIT}
+
+
+def _settled_by_place(fact: Fact, before: Sequence[Read]) -> list[Read]:
+    if fact.is_denial and before:
+        return [Read(fact, before[-1].within - before[-1].cells, before[-1].within)]
+    if fact.sets_scope:  # "of those 45" points back
+        same = [each for each in before if each.fact.count == fact.count and fact.likeliest == EVERYTHING]
+        return [Read(fact, each.cells, each.within) for each in same[:1]]
+    if [cells for cells, _ in fact.readings] == [NEGATIVES] and {each.cells for each in before} == {TP, FP, FN}:
+        # After the three other cells, "950 clean" may be all the clean ones or the fourth cell.
+        return [Read(fact, NEGATIVES), Read(fact, TN)]
+    return []
+
+
+def _stated_scopes(fact: Fact, before: Sequence[Read]) -> Readings:
+    if fact.share_of:
+        return [(fact.share_of, 0)]
+    if fact.whole:
+        return [(next((each.cells for each in before if each.fact is fact.whole), EVERYTHING), 0)]
+    if not before:
+        return [(EVERYTHING, 0)]
+    if fact.is_of_them:
+        last = before[-1]
+        return [(last.cells, 0), (last.within, 1), *((each.cells, 1) for each in before[-2:-1]), (EVERYTHING, 2)]
+    return []
+
+
+def _implied_scopes(fact: Fact, cells: Cells, before: Sequence[Read]) -> Readings:
+    """A row or column of the matrix that the last fact lay in, and that this one divides."""
+    last = before[-1]
+    sides = [side for side in (last.cells, last.within, *SIDES) if last.cells <= side and len(side) == 2]
+    sides = [side for side in sides if SKIPPED < cells & side != last.cells and not side <= cells]
+    if len(cells) == 1 and fact.count is None:  # a share of one cell is a share of a side
+        return [(next(side for side in (*sides, POSITIVES, NEGATIVES) if cells < side), 0)]
+    if not sides or len(cells) == 1 or fact.sets_scope:
+        return [(EVERYTHING, 0)]
+    if _starts_afresh(fact, cells, before, sides[0]):
+        return [(EVERYTHING, 0), (sides[0], 1)]
+    return [(sides[0], 0), *((side, 1) for side in sides[1:]), (EVERYTHING, 1)]
+
+
+def _starts_afresh(fact: Fact, cells: Cells, before: Sequence[Read], side: Cells) -> bool:
+    last = before[-1]
+    if len(last.cells) == 1 and last.within == EVERYTHING and cells in (POSITIVES, NEGATIVES):
+        return True
+    in_sentence = [each for each in before if each.fact.number.sentence == fact.number.sentence]
+    is_scoped = any(each.fact.sets_scope and each.cells == side for each in in_sentence)
+    return not is_scoped and (fact.is_new_subject or not in_sentence) and cells not in (RIGHT, WRONG)
