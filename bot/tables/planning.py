@@ -56,7 +56,7 @@ def plan_all(contents: Opened, asked: TableOptions) -> list[Planned]:
     return _plan_each(contents, asked)
 
 
-def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
+def _each_table(contents: Opened, asked: TableOptions) -> dict[str, Planned | _Failed]:
     tried: dict[str, Planned | _Failed] = {}
     for name, sheets in contents.items():
         with naming_file(name, contents):
@@ -64,6 +64,11 @@ def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
         for title, each in found.items():
             key = name if len(found) == 1 else title if len(contents) == 1 else f"{name}: {title}"
             tried[key] = replace(each, source=replace(each.source, name=key)) if each.source else each
+    return tried
+
+
+def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
+    tried = _each_table(contents, asked)
     failed = {name: each.error for name, each in tried.items() if isinstance(each, _Failed)}
     if not failed:
         return _without_training([each for each in tried.values() if isinstance(each, Planned)])

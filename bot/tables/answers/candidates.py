@@ -11,7 +11,7 @@ from bot.request.request import TableOptions
 from bot.tables import labels, names
 from bot.tables.layout.table import Table
 from bot.tables.names import Role, vocabulary
-from bot.tables.profiles import Column, find
+from bot.tables.profiles import Column, find, without
 
 TRUTHS_TRIED = 6
 LONGEST_LABEL = 60
@@ -35,26 +35,28 @@ class Candidates:
     def among(cls, table: Table, columns: Sequence[Column], asked: TableOptions) -> Self | None:
         """Only the best named count: beside a column called predicted, a response is what was judged."""
         typed = [column for name in asked.predicted if (column := find(columns, name))]
-        ranks = dict.fromkeys(typed, 2) if asked.predicted or asked.score else {each: _rank(each) for each in columns}
-        if not typed and any("expected" in each.hint.words for each in columns):  # as a test suite names them
-            ranks |= {each: 1 for each in ranks if "actual" in each.hint.words}
-        wordy = [each for each, rank in ranks.items() if rank and _may_need_reading(each, table)]
-        if not wordy or not (truths := _truths([each for each in columns if each not in typed], asked)):
+        ranks = dict.fromkeys(typed, 2) if asked.predicted or asked.score else _ranks(columns)
+        wordy = [each for each in ranks if _may_need_reading(each, table)]
+        if not wordy or not (truths := _truths(without(columns, typed), asked)):
             return None
-        named = [each for each, rank in ranks.items() if rank and each is not truths[0] and len(each.distinct) > 1]
-        plain = [each for each in named if any(_is_in_labels_of(each, truth) for truth in truths)]
-        wordy = [each for each in wordy if each not in plain and each is not truths[0]]
-        best = max((ranks[each] for each in plain), default=0)
-        if not (wordy := [each for each in wordy if ranks[each] >= best]):
-            return None
-        best = max(ranks[each] for each in wordy)
-        wordy, plain = ([each for each in group if ranks[each] == best] for group in (wordy, plain))
-        return cls(wordy, plain, [each for each in truths if each not in wordy])
+        plain = [each for each in without(ranks, truths[:1]) if _is_in_labels_of_any(each, truths)]
+        wordy = without(wordy, [*plain, truths[0]])
+        best = max(map(ranks.__getitem__, [*wordy, *plain]), default=0)
+        lesser = [each for each, rank in ranks.items() if rank < best]
+        wordy = without(wordy, lesser)
+        return cls(wordy, without(plain, lesser), without(truths, wordy)) if wordy else None
 
     @staticmethod
     def is_wordy(cell: str) -> bool:
         """More than a class's name: letters with some punctuation, or three words."""
         return _SENTENCE.search(cell[:200]) is not None
+
+
+def _ranks(columns: Sequence[Column]) -> dict[Column, int]:
+    """Of those that are named as an output. A test suite calls its own "actual", beside "expected"."""
+    is_suite = any("expected" in each.hint.words for each in columns)
+    found = {each: 1 if is_suite and "actual" in each.hint.words else _rank(each) for each in columns}
+    return {each: rank for each, rank in found.items() if rank}
 
 
 def _rank(column: Column) -> int:
@@ -103,9 +105,11 @@ def _has_plain_labels(column: Column) -> bool:
     )
 
 
-def _is_in_labels_of(column: Column, truth: Column) -> bool:
+def _is_in_labels_of_any(column: Column, truths: Sequence[Column]) -> bool:
     """A column that a script parsed may also hold a word such as "unknown"."""
-    if column is truth or len(column.distinct) > MAX_GROUPS:
-        return False
-    strays = (cell for cell in column.distinct if labels.key(cell) not in truth.counts)
-    return column.share_within(truth) >= 0.5 and not any(map(Candidates.is_wordy, strays))
+
+    def fits(truth: Column) -> bool:
+        strays = (cell for cell in column.distinct if labels.key(cell) not in truth.counts)
+        return column.share_within(truth) >= 0.5 and not any(map(Candidates.is_wordy, strays))
+
+    return 1 < len(column.distinct) <= MAX_GROUPS and any(map(fits, without(truths, [column])))
