@@ -27,7 +27,10 @@ def language_of(text: str, default: str) -> str:
 def spoken_in(prose: str, default: str) -> str:
     words = list(dict.fromkeys(re.findall(r"[^\W\d_]{2,}+", prose.lower())))[:MOST_WORDS]
     votes = {code: sum(_is_telling(word, code) for word in words) for code in LANGUAGES}
-    return max(LANGUAGES, key=lambda code: (votes[code], code == default))
+    marks = re.search(r"(?<![\d.,])(?:0,\d{1,2}(?![\d,])|\d{1,2},\d{1,2}%)", prose[:2_000])
+    # With no word to go by, a decimal comma tells.
+    fits = {code: bool(marks) and section(code, "language")["marks"]["decimal"] == "," for code in LANGUAGES}
+    return max(LANGUAGES, key=lambda code: (votes[code], fits[code], code == default))
 
 
 def asked_for(prose: str) -> str | None:

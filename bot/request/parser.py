@@ -28,6 +28,7 @@ def parse(text: str, language: str, changes: Mapping[str, str] | None = None) ->
     said = [Said(*options.take(each)) for each in pasting.plain(text).split(THEN, MOST_MESSAGES)]
     if (spaced := _WITHOUT_EQUALS.search(said[-1].words)) and not counts.is_named(said[-1].words):
         raise InputError("option_without_equals", name=options.proper_name(spaced[spaced.lastindex or 0]))
+    said[0] = _with_a_lone_rate_as_words(said[0])
     found = counts.find(said[0].words)
     said[0] = replace(said[0], words=found.words)
     said[1:] = [replace(each, words=counts.tidy(each.words)) for each in said[1:]]
@@ -82,6 +83,15 @@ def spell(request: Request) -> str:
         texts[0].insert(1, " vs ".join(typed))
     table = f" ```\n{request.pasted}\n```" if request.pasted else ""
     return THEN.join(" ".join(filter(None, parts)) for parts in texts) + table
+
+
+def _with_a_lone_rate_as_words(said: Said) -> Said:
+    """In `recall = 0.7, specificity = 0.9` only one of the two is an option's name, and they belong together."""
+    rates = [name for name in ("sensitivity", "specificity") if name in said.options]
+    if len(rates) != 1 or not re.search(r"\d ?%|0[.,]\d", said.words):
+        return said
+    others = dict(said.options)
+    return Said(f"{said.words}, {rates[0]} {others.pop(rates[0])}", others)
 
 
 def _action(words: str, language: str) -> talk.Action:

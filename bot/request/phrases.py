@@ -38,7 +38,7 @@ class Phrases:
     def affirmed_in(self, text: str) -> list[tuple[str, str]]:
         """The phrases that the text affirms, each with its key. At each place the longest phrase wins."""
         found = []
-        for clause in re.split(r"[,;.!?]|\b(?:(?<!thing )but|tapi|tetapi|melainkan)\b", text.lower()):
+        for clause in re.split(r"[,;.!?]|\b(?:or no|(?<!thing )but|tapi|tetapi|melainkan)\b", text.lower()):
             words = [self._spelt_right(word) for word in tokens(clause)]
             start = after_last = 0
             while start < len(words):

@@ -34,7 +34,7 @@ def understand(request: Request, use_cases: UseCases, columns: Sequence[ColumnNa
         typed += _told_in_counts(messages, request)
     options = _heard(said, messages, use_cases, has_counts=bool(typed))
     if request.typed:
-        typed = _corrected(typed, messages[1:])
+        typed = _corrected(typed, messages)
     if not (typed or columns is not None):
         typed = tuple(filter(None, [telling.with_rates(messages)]))
         options = options if typed else telling.as_a_test(messages) | options
@@ -66,9 +66,11 @@ def _heard(
     return options
 
 
-def _corrected(typed: Typed, later: Sequence[Message]) -> Typed:
-    for message in later:
-        if len(typed) == 1 and isinstance(typed[0], Counts):
+def _corrected(typed: Typed, messages: Sequence[Message]) -> Typed:
+    """By a later message, or by the first if it says that it erred."""
+    for message in messages:
+        is_a_correction = message is not messages[0] or message.tokens.has(Cue.CORRECTION)
+        if is_a_correction and len(typed) == 1 and isinstance(typed[0], Counts):
             typed = (telling.corrected(message, typed[0]),)
     return typed
 

@@ -32,7 +32,7 @@ def _is_room(number: Token, clause: Span, message: Message) -> bool:
     is_of_mistakes = clause.has(Cue.WRONG, Cue.FP, Cue.FN)
     if (number.means(Cue.TOP) or clause.near(number, 4).has(Cue.TOP)) and not is_of_mistakes:
         return True
-    if _is_a_rate(number, clause) or number.is_the_word_one:
+    if _is_a_rate(number, clause, message) or number.is_the_word_one or clause.before(number, 1).has(Cue.ALL):
         return False
     is_picking = clause.after(number, 2).has(Cue.CASES) and (clause.has(Cue.ONLY) or message.tokens.has(Cue.WHO))
     if is_picking and message.has_scores:
@@ -40,8 +40,10 @@ def _is_room(number: Token, clause: Span, message: Message) -> bool:
     return _says_capacity(clause, has_file=message.columns is not None)
 
 
-def _is_a_rate(number: Token, clause: Span) -> bool:
-    """As in "we can catch 90%"."""
+def _is_a_rate(number: Token, clause: Span, message: Message) -> bool:
+    """As in "we can catch 90%", or "of those who stay but are flagged, 5%"."""
+    before = message.tokens.clause_before(number)
+    clause = clause if any(each.is_number for each in before) else Span((*before, *clause))
     is_of_a_class = describe(clause.after(number)).cells == POSITIVES and not clause.has(Cue.CAPACITY)
     return number.kind is Kind.SHARE and (len(describe(clause).cells) == 1 or clause.has(Cue.CATCH) or is_of_a_class)
 

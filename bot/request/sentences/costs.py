@@ -17,6 +17,7 @@ _USED = (
     Cue.ONLY,
     Cue.POOR,
     Cue.FOCUS,
+    Cue.WEAK_SPOT,
     Cue.EXCEPT,
     *outcomes.CUES,
 )
@@ -61,7 +62,11 @@ def _as_ratio(tokens: Span) -> tuple[Prices, list[Token]]:
 
 def _as_prices(tokens: Span) -> tuple[Prices, list[Token]]:
     """Each false alarm costs $20, and a miss $500."""
-    priced = [sentence for sentence in tokens.sentences if sentence.has(Cue.COST)]
+    priced = [
+        sentence
+        for sentence in tokens.sentences
+        if sentence.has(Cue.COST) or any(each.kind is Kind.MONEY for each in sentence)
+    ]
     found: list[Phrase] = []
     for clause in tokens.clauses:
         is_priced = any(clause[0] in sentence for sentence in priced)
@@ -98,7 +103,8 @@ def _as_multiple(tokens: Span) -> tuple[Prices, list[Token]]:
     sentence = tokens.sentence_of(times)
     before = Span(token for token in sentence.before(times) if token.clause >= times.clause - 1)
     worse = _worse(sentence.clause_of(times).before(times), sentence.after(times)) or _worse(before, Span())
-    if worse is None:
+    is_weighed = sentence.has(Cue.WORSE, Cue.MILDER, Cue.COST, Cue.EQUAL) or _mistake(sentence.after(times))
+    if worse is None or not is_weighed:  # "the alarm rang 40 times" is a count
         return {}, []
     worse = WRONG - worse if sentence.has(Cue.MILDER) else worse
     ones = [each for each in sentence.numbers if each.value == 1 and each.is_count]

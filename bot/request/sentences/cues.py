@@ -111,6 +111,7 @@ class Cue(StrEnum):
 
     # Taking an option back
     TAKE_BACK = auto()
+    CORRECTION = auto()  # a count that follows replaces the one given
     START_OVER = auto()
     FILTER = auto()
     BAR = auto()

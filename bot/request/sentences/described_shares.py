@@ -26,9 +26,11 @@ def read(phrase: Phrase, sentence: Span) -> Share | None:
     if phrase.share is None or not 0 <= phrase.share <= 1:
         return None
     words = phrase.words.unspent
-    if cut := words.before(phrase.number).find(Cue.CUT):  # "find a cut that" is no part of it
-        words = words.after(cut)
+    if lead_in := words.before(phrase.number).only(Cue.CUT, Cue.WHERE):  # "find a cut where" is no part of it
+        words = words.after(lead_in[-1])
     earlier = sentence.clause_before(phrase.number)
+    if describe(words).cells == FLAGGED and describe(earlier).cells in (POSITIVES, NEGATIVES) and not earlier.numbers:
+        words = Span((*earlier.unspent, *words))  # "who stay but are flagged"
     key = key_of(words, phrase.number) or _with_earlier_verb(phrase, earlier) or _as_a_ratio(phrase, words)
     if describe(earlier.unspent).cells == FLAGGED and not earlier.numbers:  # "when it flags, ..."
         is_of_flags = key == "prevalence" and words.has(Cue.REALLY, Cue.WISH)

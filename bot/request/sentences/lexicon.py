@@ -121,7 +121,7 @@ def stems_of(word: str, language: str) -> list[str]:
     stems = [*once, *(stem for each in once[:1] for stem in _without(each, suffixes))]
     if word.startswith(prefixes):
         stems += [each.removeprefix(start) for each in (word, *stems) for start in prefixes if word.startswith(start)]
-    return [stem for stem in stems if len(stem) >= SHORTEST_STEM or (stem and len(word) > 4)]
+    return [stem for stem in stems if len(stem) >= SHORTEST_STEM or (len(stem) == 2 and len(word) > 4)]
 
 
 def _without(word: str, suffixes: tuple[str, ...]) -> list[str]:
@@ -131,7 +131,9 @@ def _without(word: str, suffixes: tuple[str, ...]) -> list[str]:
 @cache
 def vocabulary(language: str) -> frozenset[str]:
     tables = section(language, "sentences")
-    listed = [each for name in ("cues", "same", "metrics", "periods", "spelling") for each in tables[name].values()]
+    listed = [
+        each for name in ("cues", "same", "metrics", "periods", "spelling", "numbers") for each in tables[name].values()
+    ]
     return frozenset((*words_in(" ".join(listed)), *tables["spelling"], *section(language, "language")["markers"]))
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Share
-from bot.request.sentences.outcomes import SHARES, describe
+from bot.request.sentences.outcomes import POSITIVES, SHARES, describe
 from bot.request.sentences.phrasing import Phrase, phrases
 from bot.request.sentences.tokens import Kind, Span, Token
 from metrics.measures.definitions import is_percentage
@@ -50,6 +50,9 @@ def _with_bare_values(clauses: list[Span]) -> list[Span]:
 
 
 def _could_be_value(phrase: Phrase, clause: Span) -> bool:
+    just_after = clause.after(phrase.numbers[-1], 2)
+    if describe(just_after).cells == POSITIVES and not clause.near(phrase.number, 3).metrics:  # "where 1% is fraud"
+        return False
     if phrase.is_rate or phrase.number.is_fraction:
         return True
     beside = Span(token for token in clause.before(phrase.number) if not token.means(Cue.FILLER, Cue.WISH, Cue.OF))

@@ -59,7 +59,9 @@ def describe(span: Span) -> Description:
     if parts == [FLAGGED] and span[-1].means(Cue.REALLY):  # "flags that are real"
         parts.append(POSITIVES)
     bare = [at for at, (word, _) in enumerate(named) if word.means(Cue.POSITIVE, Cue.NEGATIVE) and word is not said]
-    is_a_result = bool(bare) and not says_really and not any(p in (FLAGGED, CLEARED) or len(p) == 1 for p in parts)
+    if says_really:  # in "the positives were really clean" it is the result, and in "really positive" the truth
+        bare = [at for at in bare if at + 1 < len(named) and span.after(named[at][0], 3).has(Cue.REALLY)]
+    is_a_result = bool(bare) and not any(p in (FLAGGED, CLEARED) or len(p) == 1 for p in parts)
     if is_a_result:
         parts[bare[-1]] = FLAGGED if parts[bare[-1]] == POSITIVES else CLEARED
     return Description(
@@ -94,7 +96,7 @@ def _predicted_class(span: Span) -> Token | None:
         between = span.before(token).after(verb) if verb else Span()
         # "Marked 15 real emails" says what they were, and "marked spam" what they were taken for.
         is_too_far = verb and verb.means(Cue.FLAG, Cue.CATCH) and any(not each.means(Cue.NOT) for each in between)
-        if verb and not is_too_far and not between.has(Cue.REALLY, Cue.OF):
+        if verb and not is_too_far and not between.has(Cue.REALLY) and not Span(between[-2:]).has(Cue.OF):
             return token
     return None
 
@@ -108,7 +110,8 @@ def _cells_of(token: Token, span: Span, said: Token | None) -> Cells | None:
     if token.means(Cue.RIGHT) and token.means(Cue.CATCH) and span.has(*_CLASSES):
         return RIGHT  # a case of either class can be recognised
     cells = next((cells for cue, cells in _CELLS.items() if token.means(cue)), None)
-    is_only_a_guess = cells is None and token.means(Cue.SAYS) and not span.has(*_CELLS, *_CLASSES)
+    names_no_class = not span.has(*_CLASSES) or (said is None and span.after(token, 2).has(Cue.OF))
+    is_only_a_guess = token.means(Cue.SAYS) and names_no_class and not span.has(*_CELLS)
     return FLAGGED if is_only_a_guess and not token.means(Cue.FILLER, Cue.CLAIM) else cells
 
 

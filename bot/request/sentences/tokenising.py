@@ -32,6 +32,7 @@ _SIGNS = {
 }
 _CONTRACTIONS = {"n't": "not", "can't": "cannot", "+": "plus", "-": "minus"}
 _NAMES_COUNTS = re.compile(r"\bTP\b|(?i:\b(?:fp|fn|tn)\b|\btp\W{0,3}\d+\W*$)")
+_COUNTED = (Cue.PERCENT, Cue.TIMES, Cue.WRONG, Cue.RIGHT, Cue.OF, Cue.IN_EVERY, Cue.REALLY, Cue.CASES, Cue.THEM)
 LARGEST_IN_A_NAME = 9
 
 
@@ -132,5 +133,5 @@ def _take_unit(number: Token, unit: Token, following: Token | None) -> None:
 def _is_in_a_name(number: Token, before: Token, after: Token | None) -> bool:
     """As in "model 2", but not in "model 5% ..." or "model 3 salah"."""
     is_small = number.text.isdecimal() and number.value <= LARGEST_IN_A_NAME
-    is_counted = after is not None and after.means(Cue.PERCENT, Cue.TIMES, Cue.WRONG, Cue.RIGHT, Cue.OF, Cue.IN_EVERY)
+    is_counted = after is not None and after.means(*_COUNTED)
     return before.means(Cue.NAME) and is_small and not is_counted

@@ -66,7 +66,7 @@ def read_showing(message: Message) -> None:
             clause = message.tokens.clause_of(token)
             if not clause.before(token, 3).has(Cue.NOT, Cue.TAKE_BACK) and not message.set("show", shown):
                 continue
-            clause.spend(cue, Cue.LIST, Cue.BY)
+            clause.spend(cue, Cue.LIST)
 
 
 def read_lead(message: Message) -> None:

@@ -84,7 +84,7 @@ def _named_together(plain: Fact, phrase: Phrase, story: Span) -> list[Fact]:
     """As in "FP and FN are both 6"."""
     before = story.before(phrase.number, 6)
     names = (before.after(before.numbers[-1]) if before.numbers else before).only(*CELL_NAMES)
-    if len(names) != 2 or not phrase.words.has(Cue.BOTH):
+    if len(names) != 2 or not story.near(phrase.number, 7).has(Cue.BOTH):
         return []
     fact = replace(plain, words=Span((*names, *phrase.words)), count=int(phrase.number.value))
     return [replace(fact, readings=[(describe(Span([name])).cells, 0)]) for name in names]

@@ -37,7 +37,7 @@ def of_words(described: Description, story: Span) -> Readings:
         return [(FP, 0), (TN, 1)]
     if cells == CLEARED:
         return [(CLEARED, 0), (TN, 1), (FN, 1)]
-    return [(cells, 0)] if cells else [(part, 1) for part in dict.fromkeys(described.parts)]
+    return [(cells, 0)] if cells else [(part, GUESS) for part in dict.fromkeys(described.parts)]
 
 
 def of_a_whole(part: Description) -> Readings:

@@ -82,7 +82,7 @@ def _implied_scopes(fact: Fact, cells: Cells, before: Sequence[Read]) -> Reading
 
 def _starts_afresh(fact: Fact, cells: Cells, before: Sequence[Read], side: Cells) -> bool:
     last = before[-1]
-    if len(last.cells) == 1 and last.within == EVERYTHING and cells in (POSITIVES, NEGATIVES):
+    if len(last.cells) == 1 and last.within in (EVERYTHING, EVERYTHING - cells) and cells in (POSITIVES, NEGATIVES):
         return True
     in_sentence = [each for each in before if each.fact.number.sentence == fact.number.sentence]
     is_scoped = any(each.fact.sets_scope and each.cells == side for each in in_sentence)
