@@ -98,11 +98,16 @@ def _of_two(wording: ReportWords, model: ModelReport) -> Iterator[str]:
         for key, formula in AT_BASE_RATE.items():
             name = say("working.at_rate", name=wording.name(key), prevalence=real.prevalence)
             yield _line(wording, name, key, formula, known)
-    elif model.costs and model.counts and wording.goal.cost:
+    else:
+        yield from _cost(wording, model, known)
+
+
+def _cost(wording: ReportWords, model: ModelReport, known: Mapping[str, float | None]) -> Iterator[str]:
+    if model.costs and model.counts and wording.goal.cost:
         miss, alarm = (_number(wording, price) for price in wording.goal.cost)
         formula = f"{miss} × FN + {alarm} × FP"
         total = _number(wording, model.costs.model)
-        yield f"{say('working.cost')} = {formula} = {_filled(wording, formula, known)} = {total}"
+        yield f"{wording.say('working.cost')} = {formula} = {_filled(wording, formula, known)} = {total}"
 
 
 def _of_classes(wording: ReportWords, model: ModelReport) -> Iterator[str]:

@@ -9,6 +9,7 @@ from bot.tables.answers import counting
 from bot.tables.cells import Cells, sizes
 from bot.tables.classes import Classes
 from bot.tables.plan import Plan
+from bot.tables.profiles import Column
 from bot.tables.roles.decision import NONE
 from bot.tables.sources import Source
 from bot.tables.tallies import Built
@@ -87,14 +88,18 @@ def _offers(plan: Plan) -> list[tuple[str, str]]:
 
 
 def _alternatives(source: Source, plan: Plan, scores: Sequence[str]) -> dict[str, list[str]]:
-    used = {column for _, column in plan.roles()}
-    in_arrays = {each for column in plan.score_columns if column.sources for each in column.in_file}
-    nearby = [column for column in source.columns if column in used or len(source.columns) <= ALTERNATIVES_WEIGHED]
-    most = 2 * len(plan.actual.counts) + 2
-    nearby = [column for column in nearby if column not in in_arrays]
+    nearby, most = _nearby(source, plan), 2 * len(plan.actual.counts) + 2
     label_like = [column.name for column in nearby if 0 < len(column.distinct) <= most or column is plan.actual]
     score_like = [c.name for c in nearby if c.name in scores or (c.name not in label_like and c.is_chance)]
     found = {"actual": label_like, "predicted": [name for name in label_like + score_like if name != plan.actual.name]}
     optional = {"weight": plan.weight, "subject": plan.subject, "fold": plan.fold}
     found |= {option: [column.name, NONE] for option, column in optional.items() if column}
     return found | ({"model": [",".join(column.name for column in plan.stack), NONE]} if plan.stack else {})
+
+
+def _nearby(source: Source, plan: Plan) -> list[Column]:
+    """The columns worth offering in place of a guess. One class's score is no model of its own."""
+    used = {column for _, column in plan.roles()}
+    in_arrays = {each for column in plan.score_columns if column.sources for each in column.in_file}
+    is_narrow = len(source.columns) <= ALTERNATIVES_WEIGHED
+    return [column for column in source.columns if (column in used or is_narrow) and column not in in_arrays]

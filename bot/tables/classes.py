@@ -46,6 +46,12 @@ def classes_of(parts: Sequence[Part], wanted: Wanted, column: str, order: Sequen
     usual = positives.by_convention(known) if len(known) <= 2 else None
     if chosen:
         return _against_rest(known, every, *chosen, asked=wanted.asked, usual=usual)
+    return _every_class(known, every, truth, spelling, usual)
+
+
+def _every_class(
+    known: Mapping[str, str], every: set[str], truth: set[str], spelling: Mapping[str, str], usual: str | None
+) -> Classes:
     keys = sorted(every, key=lambda key: (key not in truth, labels.natural_order(spelling[key])))
     code, names = {key: place for place, key in enumerate(keys)}, [spelling[key] for key in keys]
     if len(every) != 2:

@@ -27,12 +27,7 @@ def check(
         or _keeps_a_label(renames)
     ):
         return
-    rows = int(together[:, 2].sum())
-    if (
-        _are_figures(guesses)
-        and not any(map(labels.is_number, truth))
-        and max(map(float, guesses)) > rows == len(truth)
-    ):
+    if _is_a_matrix(truth, guesses, int(together[:, 2].sum())):
         raise InputError("unread_matrix")
     if shared and not _strays_mirror_classes(together, truth, guesses, strange):
         return
@@ -47,6 +42,12 @@ def check(
 def choices(together: pl.DataFrame, truth: list[str], guesses: list[str], spelling: Mapping[str, str]) -> list[str]:
     """The values of `rename=` that would turn these guesses into the truth's labels, the likeliest first."""
     return list(dict.fromkeys(_written(each, spelling) for each in _pairings(together, truth, guesses)))
+
+
+def _is_a_matrix(truth: list[str], guesses: list[str], rows: int) -> bool:
+    """A line for each class, beside numbers too large to be their codes."""
+    are_unlike = _are_figures(guesses) and not any(map(labels.is_number, truth))
+    return are_unlike and max(map(float, guesses)) > rows == len(truth)
 
 
 def _keeps_a_label(renames: Sequence[str]) -> bool:

@@ -61,28 +61,18 @@ def scan(
         **flags,
         **_counts(table, plan),
     )
-    size = pl.col(SIZE).sum() if plan.count and not figures else pl.len()
+    size = (pl.col(SIZE).sum() if plan.count and not figures else pl.len()).cast(pl.Int64).alias(SIZE)
     if plan.count and figures:
         rows = _one_line_a_case(rows, "too_many_counted_scores" if plan.score_columns else "too_many_counted_rows")
 
     parts, read = [], 0
     arrays: dict[str, list[Floats]] = {name: [] for name, dtype in rows.collect_schema().items() if dtype == pl.Array}
-    class_scores = sum(len(model.scores.labels) for model in plan.models if model.scores) or 1
     spellings: dict[Column, set[str]] = {column: set() for column in labels.values() if not column.separator}
-    for batch in rows.collect_batches(chunk_size=min(BATCH_ROWS, BATCH_SCORES // class_scores)):
-        for name, kept in arrays.items():
-            kept.append(batch[name].to_numpy())
-            batch.replace_column(
-                batch.get_column_index(name),
-                pl.int_range(read, read + batch.height, dtype=pl.UInt32, eager=True).alias(name),
-            )
-        # Grouping by a flag costs as much as by a label, so only those that occur take part.
-        raised = [name for name in flags if batch[name].any()]
-        counted = batch.group_by(*labels, *derived, *raised).agg(size.cast(pl.Int64).alias(SIZE), *figures)
-        counted = counted.with_columns(
-            pl.col(list(labels)).cast(pl.String).fill_null(""),
-            *(pl.lit(value=False).alias(name) for name in flags if name not in raised),
+    for batch in rows.collect_batches(chunk_size=_batch_rows(plan)):
+        counted = _counted(
+            _without_arrays(batch, arrays, read), [*labels, *derived], list(flags), [size, *map(pl.col, figures)]
         )
+        counted = counted.with_columns(pl.col(list(labels)).cast(pl.String).fill_null(""))
         parts.append(counted)
         sound = counted.select(*labels, OVERFLOW).filter(~pl.col(OVERFLOW))
         for name, column in (each for each in labels.items() if each[1] in spellings):
@@ -93,6 +83,27 @@ def scan(
         if progress:
             progress(read)
     return Scanned(pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0), spellings, arrays=arrays)
+
+
+def _batch_rows(plan: Plan) -> int:
+    class_scores = sum(len(model.scores.labels) for model in plan.models if model.scores)
+    return min(BATCH_ROWS, BATCH_SCORES // max(class_scores, 1))
+
+
+def _without_arrays(batch: pl.DataFrame, arrays: Mapping[str, list[Floats]], first: int) -> pl.DataFrame:
+    """Each array goes to its list of batches, and its line numbers take its place."""
+    if not arrays:
+        return batch
+    for name, kept in arrays.items():
+        kept.append(batch[name].to_numpy())
+    return batch.with_columns(**dict.fromkeys(arrays, pl.int_range(first, first + batch.height, dtype=pl.UInt32)))
+
+
+def _counted(batch: pl.DataFrame, keys: list[str], flags: list[str], kept: list[pl.Expr]) -> pl.DataFrame:
+    """Grouping by a flag costs as much as by a label, so only those that occur take part."""
+    raised = [name for name in flags if batch[name].any()]
+    counted = batch.group_by(*keys, *raised).agg(kept)
+    return counted.with_columns(pl.lit(value=False).alias(name) for name in flags if name not in raised)
 
 
 def _figures(table: Table, plan: Plan, *, with_ids: bool) -> dict[str, pl.Expr]:

@@ -51,16 +51,23 @@ def choose(models: list[ModelReport], goal: Goal, *, rivals: bool = True) -> Lea
     return lead.model_copy(update={"group_metrics": _group_metrics(models[0], lead)})
 
 
-def _choose(models: list[ModelReport], goal: Goal, *, rivals: bool) -> Lead:
+def _stated(models: list[ModelReport], goal: Goal) -> Lead | None:
+    """A use case's usual metric gives way to an order or a top k, and where many classes lack it."""
     many = models[0].per_class is not None
-    is_told_more = goal.lead_is_usual and (goal.top_k or models[0].is_graded)
-    if goal.lead and not is_told_more:
-        key = key_for(models[0], goal.lead)
-        if all(key in model.metrics for model in models):
-            return _lead(key, "stated", None if many else goal.partner or _USUAL_PARTNER.get(key))
-        if not (many and goal.lead_is_usual):
-            raise lacking(next(model for model in models if key not in model.metrics), key)
-    if many:
+    if not goal.lead or (goal.lead_is_usual and (goal.top_k or models[0].is_graded)):
+        return None
+    key = key_for(models[0], goal.lead)
+    if all(key in model.metrics for model in models):
+        return _lead(key, "stated", None if many else goal.partner or _USUAL_PARTNER.get(key))
+    if many and goal.lead_is_usual:
+        return None
+    raise lacking(next(model for model in models if key not in model.metrics), key)
+
+
+def _choose(models: list[ModelReport], goal: Goal, *, rivals: bool) -> Lead:
+    if stated := _stated(models, goal):
+        return stated
+    if models[0].per_class is not None:
         return _of_outputs(models, goal) or _of_many_classes(models)
     has_only_scores = all(model.threshold and model.curve for model in models)
     if rivals and len(models) > 1 and has_only_scores and not (goal.cut.is_set or goal.cost):

@@ -155,20 +155,24 @@ def _family(
     name = "*".join(template) if any(template) else ", ".join(list(members.values())[:2]) + ", …"
     array = number_lists.of_columns(list(members), name)
     family = Family(array, tuple(spelling.get(key, text) for key, text in zip(keys, members.values(), strict=True)))
-    if len(set(keys)) < len(keys) or _is_sorted(array.figures):
-        return None
+    is_possible = len(set(keys)) == len(keys) and not _is_sorted(array.figures)
+    return family if is_possible and _holds_scores(family, template, actual, keys) else None
+
+
+def _holds_scores(family: Family, template: Template, actual: Column, keys: list[str]) -> bool:
+    """The less that the names say, the more the values have to."""
     matched = [key for key in keys if key in actual.counts]
-    names_classes = 2 * len(matched) > len(actual.counts)
+    names_classes, is_output = 2 * len(matched) > len(actual.counts), _says_output(family.array.name)
     says = names.hint(" ".join(template))
-    if adds_up(array.figures):
-        return family if _says_output(name) or (names_classes and _are_telling(matched, family, actual, keys)) else None
+    if adds_up(family.array.figures):
+        return is_output or (names_classes and _are_telling(matched, family, actual, keys))
     if len(actual.counts) < FEWEST:
-        return None
+        return False
     if says.says(LOGITS) or (names_classes and says.says(names.CHANCE | names.CONFIDENCE)):
-        return family
+        return True
     are_words = not any(map(labels.is_number, matched))
-    could_be = says.says(names.SCORE) or (are_words and (not any(template) or _says_output(name)))
-    return family if names_classes and could_be and _beats_guessing(family, actual, keys) else None
+    could_be = says.says(names.SCORE) or (are_words and (not any(template) or is_output))
+    return names_classes and could_be and _beats_guessing(family, actual, keys)
 
 
 def _are_telling(matched: list[str], family: Family, actual: Column, keys: list[str]) -> bool:

@@ -133,19 +133,26 @@ def _written(array: pl.Series, spelt: Sequence[str], cut: float) -> pl.Series:
     return found.scatter(array.is_null().arg_true(), None) if array.has_nulls() else found
 
 
-def _in_columns(truths: Sequence[Column], outputs: Sequence[Column], *, is_named: bool) -> list[Side]:
-    predictions = [column for column in outputs if column.hint.role in _OUTPUTS or column.hint.says(names.MODEL)]
+def _predictions(truths: Sequence[Column], outputs: Sequence[Column]) -> list[Column]:
+    """Those named as a model's, and bare chances such as joy beside true_joy."""
+    named = [column for column in outputs if column.hint.role in _OUTPUTS or column.hint.says(names.MODEL)]
     marked = {_label_words(column) for column in truths if column.hint.role in (Role.ACTUAL, Role.LABEL)}
-    bare = (column for column in without(outputs, predictions) if _label_words(column) in marked)
-    predictions += [column for column in bare if column.has_fractions and column.is_chance]  # joy, beside true_joy
-    if len(predictions) < FEWEST_LABELS:
-        return []
-    by_words: dict[tuple[str, ...], Column] = {}
-    for column in sorted(
-        without(truths, () if is_named else predictions), key=lambda c: c.hint.role is not Role.ACTUAL
-    ):
+    bare = (column for column in without(outputs, named) if _label_words(column) in marked)
+    return named + [column for column in bare if column.has_fractions and column.is_chance]
+
+
+def _by_label(truths: Sequence[Column]) -> dict[tuple[str, ...], Column]:
+    found: dict[tuple[str, ...], Column] = {}
+    for column in sorted(truths, key=lambda column: column.hint.role is not Role.ACTUAL):
         if _names_a_label(column) and is_yes_or_no(column):
-            by_words.setdefault(_label_words(column), column)
+            found.setdefault(_label_words(column), column)
+    return found
+
+
+def _in_columns(truths: Sequence[Column], outputs: Sequence[Column], *, is_named: bool) -> list[Side]:
+    if len(predictions := _predictions(truths, outputs)) < FEWEST_LABELS:
+        return []
+    by_words = _by_label(truths if is_named else without(truths, predictions))
     models: dict[tuple[tuple[str, ...], bool], dict[Column, Column]] = defaultdict(dict)
     for column in predictions if len(by_words) >= FEWEST_LABELS else ():
         if (found := _truth_of(column, by_words)) and (is_yes_or_no(column) or column.has_fractions):

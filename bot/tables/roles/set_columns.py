@@ -154,12 +154,17 @@ def _recombine(cells: set[tuple[str, ...]], separator: str) -> bool:
     times = Counter(part for cell in cells for part in set(cell))
     if separator in "|;":
         return any(times[part] > 1 for cell in several for part in cell) and not _is_a_tree(several, alone)
-    if all(len(cell) == 2 and cell[0].isdecimal() and cell[1] in ("0", "5") for cell in several):
-        return False  # half grades with a decimal comma
+    if all(map(_is_a_half_grade, several)):
+        return False
     explained = [cell for cell in several if all(times[part] > 1 for part in cell) and len(set(cell)) == len(cell)]
     is_enough = len(explained) >= (max(MOSTLY * len(several), FEWEST_SPACED) if separator == " " else len(several) / 2)
     are_free = any(alone.issuperset(cell) for cell in explained)
     return is_enough and (are_free or (separator == "," and _change_places(explained)))
+
+
+def _is_a_half_grade(cell: tuple[str, ...]) -> bool:
+    """Written with a decimal comma."""
+    return len(cell) == 2 and cell[0].isdecimal() and cell[1] in ("0", "5")
 
 
 def _change_places(several: list[tuple[str, ...]]) -> bool:
