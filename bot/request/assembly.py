@@ -73,7 +73,8 @@ def changed(earlier: Mapping[str, str], later: Mapping[str, str], *, is_same_mes
             found = {name: value for name, value in found.items() if name not in rivals}
     for name, value in later.items():
         is_list = name in OPTIONS and OPTIONS[name].kind is Kind.CONDITIONS
-        found[name] = conditions.merged(found[name], value) if is_list and value and name in found else value
+        old = found.pop(name, None)  # so that the newest comes last
+        found[name] = conditions.merged(old, value) if is_list and value and old else value
     if "by" in is_set and "where" in found and not (is_same_message or "where" in later):
         # A column that is filtered to one value would have no groups.
         found["where"] = conditions.without(found["where"], later["by"].split(","))

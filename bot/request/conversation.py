@@ -30,6 +30,8 @@ def follow_up(earlier: Request, text: str, language: str, *, brings_files: bool 
     new = parse(text, language)
     tokens = _tokens(new.words, language)
     compares = tokens.has(Cue.COMPARE, Cue.NO_WORSE) and (tokens.has(Cue.EARLIER) or _is_only_compare(tokens))
+    if brings_files and tokens.has(Cue.CORRECTION) and not compares:  # "oops, wrong file"
+        return Turn(_after(replace(earlier, typed=(), names=(), pasted=None), new), keeps_files=False)
     if brings_files or new.pasted:
         return (
             Turn(_after(earlier, new), keeps_files=True) if compares and brings_files else Turn(new, keeps_files=False)

@@ -97,4 +97,9 @@ def _with_a_lone_rate_as_words(said: Said) -> Said:
 def _action(words: str, language: str) -> talk.Action:
     if re.fullmatch(r"[^\w?]*+\?\W*+", words):
         return "help"
-    return "score" if len(words) > LONGEST_TALK else talk.action(tokenise(words, spoken_in(words, language)))
+    has_a_figure = re.search(r"(?<![\w.-])\d{2}", words) is not None
+    return (
+        "score"
+        if has_a_figure or len(words) > LONGEST_TALK
+        else talk.action(tokenise(words, spoken_in(words, language)))
+    )

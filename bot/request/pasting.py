@@ -33,6 +33,7 @@ def plain(text: str) -> str:
         return plain(found["inner"]) if found["mark"] else "" if found[0] == "`" else found[0]
 
     undotted = re.sub(r"\b([TFtf])\.([PNpn])\b\.?", r"\1\2", text.translate(_PLAIN))  # T.P. is TP
+    undotted = re.sub(r"(?i)\b(pos|neg)\.(?= ?[:=]? ?\d)", r"\1", undotted)  # and "false pos. 7" ends no sentence
     return _STYLED.sub(unstyle, undotted)
 
 

@@ -42,7 +42,7 @@ def understand(request: Request, use_cases: UseCases, columns: Sequence[ColumnNa
             return replace(request, use=options.get("use"), understood=_as_talk(messages))
 
     is_compiled = len(said) > 1 or options.keys() - {"use"} != request.options.keys() - {"use"}
-    understood = _account(messages, use_cases, is_compiled=is_compiled)
+    understood = _account(said, messages, use_cases, is_compiled=is_compiled)
     options |= {UNUSED: _unused(request, understood, said, messages), "counts": ""}
     base = replace(
         request, typed=typed, words=_background(messages), messages=(), action="score", understood=understood
@@ -56,7 +56,7 @@ def _heard(
     """The options after each message in turn."""
     options: dict[str, str] = {}
     for own, message in zip(said, messages, strict=True):
-        message.earlier, message.has_counts = options, has_counts
+        message.earlier, message.has_counts, message.is_a_follow_up = options, has_counts, message is not messages[0]
         hearing.hear(message)
         message.options |= _use(message, use_cases, options.get("use") or own.options.get("use"))
         taken_back = {name: "" for name, value in message.options.items() if not value}
@@ -138,9 +138,15 @@ def _as_talk(messages: Sequence[Message]) -> Understood:
     )
 
 
-def _account(messages: Sequence[Message], use_cases: UseCases, *, is_compiled: bool) -> Understood:
+def _account(
+    said: Sequence[Said], messages: Sequence[Message], use_cases: UseCases, *, is_compiled: bool
+) -> Understood:
     about = [each.entry.metric or "" for message in messages for each in message.tokens.metrics]
-    left = [each for message in messages for each in leftovers.find(message, use_cases.vocabulary)]
+    left = [
+        each
+        for own, message in zip(said, messages, strict=True)
+        for each in leftovers.find(message, use_cases.vocabulary, has_options=bool(own.options.keys() - {"lang"}))
+    ]
     return Understood(
         is_compiled=is_compiled,
         is_rounded=messages[-1].is_rounded,

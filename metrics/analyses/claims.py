@@ -48,7 +48,7 @@ def examine(claims: Sequence[tuple[str, float]]) -> Claims:
     illustration = None
     if right is not None and len(values) == 1 and "precision" not in stated:
         prevalence = stated.get("prevalence") or SUPPOSED_PREVALENCE
-        cases = CASES * (100 if prevalence < 0.001 else 10 if prevalence < 0.01 else 1)
+        cases = CASES * (100 if prevalence < 0.001 else 10 if prevalence < 0.01 or right > 0.98 else 1)
         positives = round(cases * prevalence)
         caught = round(positives * stated.get("recall", right))
         false_alarms = round((cases - positives) * (1 - stated.get("specificity", right)))

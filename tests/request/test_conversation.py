@@ -46,6 +46,10 @@ def converse(tmp_path):
         (["by branch", "never mind the branches"], {}),
         (["York only", "everyone again"], {}),
         (["York only, by sex, prevalence=5%", "start over"], {}),
+        (["York only", "eh gak jadi, semua branch aja"], {}),
+        (["by branch", "cut at 0.4", "undo that"], {"by": "branch"}),
+        (["cut at 0.4", "balikin aja deh"], {}),
+        (["repaid"], {"positive": "repaid"}),
         (["list the misses", "by branch"], {"by": "branch"}),
         (["tree only", "and boost?"], {"score": "boost_prob"}),
     ],
@@ -61,6 +65,15 @@ def test_a_language_that_was_asked_for_stays(converse, loans):
         == "id"
     )
     assert converse("loan defaults", "pecah per branch dong", file=loans).reply.language == "id"
+
+
+def test_a_follow_up_that_changes_nothing_says_so(converse, loans):
+    assert converse("loan defaults top=20", "do the usual one", file=loans).unused == ["do the usual one"]
+
+
+def test_a_base_rate_follows_a_tests_rates(converse):
+    found = converse("sensitivitas 99% spesifisitas 98%", "yg pake cuma 1 dari 200 orang", "kalo 5 persen?")
+    assert (found.request.prevalence, found.request.typed[0].specificity) == (0.05, 0.98)
 
 
 def test_a_later_use_replaces_the_first(converse):

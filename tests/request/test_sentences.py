@@ -51,6 +51,7 @@ def written(options):
         ("is tree no worse than boost?", "baseline=boost_prob score=boost_prob,tree_prob"),
         ("treat repaid as the positive class", "positive=repaid"),
         ("which ones did it miss?", "list=misses"),
+        ("default list the false alarms", "list=false_alarms"),
         ("tampilin yg salah tebak", "list=mistakes"),
         ("where does it go wrong?", "by=auto"),
         ("kok recallnya jelek?", "by=auto metric=recall"),
@@ -113,6 +114,9 @@ def test_a_number_between_two_names_is_bound_to_neither(ask, loans):
     ("sentence", "quote"),
     [
         ("last quarter only", "last quarter only"),
+        ("only use the first 50 rows", "only use the first 50 rows"),
+        ("send it to my manager", "send it to my manager"),
+        ("for premium customers", "for premium customers"),
         ("by postcode", "by postcode"),
         ("per branch, and please translate it to French", "please translate it to French"),
         ("khusus angkatan 2021", "khusus angkatan 2021"),

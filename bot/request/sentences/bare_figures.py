@@ -8,7 +8,7 @@ from bot.request.sentences.tokens import Kind, Token
 
 def read(message: Message) -> None:
     """It replaces the only figure that was set before. With none, a fraction is a cut."""
-    if len(numbers := message.tokens.numbers) != 1:
+    if len(numbers := [each for each in message.tokens.numbers if not each.is_the_word_one]) != 1:
         return
     number, clause = numbers[0], message.tokens.clause_of(numbers[0])
     if clause.strange or clause.has(Cue.COST, Cue.FN, Cue.FP, Cue.UNIT) or number.may_be_year:

@@ -22,6 +22,8 @@ def read(message: Message) -> None:
 
 
 def _may_be_cases(number: Token, clause: Span) -> bool:
+    if clause.before(number, 1).has(Cue.EARLIER):  # the first 500 rows
+        return False
     if clause.after(number, 1).has(Cue.UNIT) or (clause.metrics and not clause.before(number, 1).has(Cue.TOP)):
         return False
     is_year = number.may_be_year and not clause.near(number, 1).has(Cue.TOP, Cue.ACT)
@@ -34,7 +36,7 @@ def _is_room(number: Token, clause: Span, message: Message) -> bool:
         return True
     if _is_a_rate(number, clause, message) or number.is_the_word_one or clause.before(number, 1).has(Cue.ALL):
         return False
-    is_picking = clause.after(number, 2).has(Cue.CASES) and (clause.has(Cue.ONLY) or message.tokens.has(Cue.WHO))
+    is_picking = clause.after(number, 2).has(Cue.CASES) and message.tokens.has(Cue.WHO)
     if is_picking and message.has_scores:
         return not (is_of_mistakes or clause.has(Cue.OF))
     return _says_capacity(clause, has_file=message.columns is not None)

@@ -12,7 +12,12 @@ _USED = (Cue.ONLY, Cue.EXCEPT, Cue.COLUMN, Cue.COMPARE, Cue.VERSUS, Cue.TAKE_BAC
 
 
 def read(message: Message, found: Places) -> None:
-    _positive(message, [each for place in found for each in place if each.column.is_truth and each.value])
+    classes = [each for place in found for each in place if each.column.is_truth and each.value]
+    _positive(message, classes)
+    if message.is_a_follow_up and len(classes) == 1:  # a class's name and nothing else
+        rest = message.tokens.without(*classes[0].words)
+        if rest == rest.only(Cue.FILLER, Cue.CORRECTION, Cue.OPENER, Cue.REQUEST):
+            message.set("positive", classes[0].value or "", *message.tokens)
     _roles(message, [place[0] for place in found if place[0].value is None])
     models = [each for each, *others in found if each.column.is_model and not (others or each.first.is_spent)]
     if named := [each for each in models if _is_a_models_name(each, message.tokens)]:

@@ -111,6 +111,7 @@ class Cue(StrEnum):
 
     # Taking an option back
     TAKE_BACK = auto()
+    UNDO = auto()  # takes back the last option, if none is named
     CORRECTION = auto()  # a count that follows replaces the one given
     START_OVER = auto()
     FILTER = auto()
@@ -126,6 +127,7 @@ class Cue(StrEnum):
     MEANING = auto()  # asks that even beside a result
     WHICH_METRIC = auto()
     HOW_MANY = auto()
+    ERRAND = auto()  # something that no sentence can ask of the bot, so it is always quoted
     REQUEST = auto()  # the clause asks for something, so it is quoted if nothing came of it
 
 

@@ -24,7 +24,7 @@ Reader = Callable[[Message], None]
 def set_aside(message: Message) -> None:
     """The numbers that are no part of a story about counts."""
     costs.read(message)
-    for reader in (cuts.read_threshold, capacity.read):
+    for reader in (cuts.read_threshold, capacity.read) if message.tokens.numbers else ():
         _needing_a_file(reader, message)
 
 

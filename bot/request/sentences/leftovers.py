@@ -11,7 +11,8 @@ from bot.wording.near_misses import closest
 
 FEW_WORDS = 3
 # A clause with one of these asks for something, whatever else it holds.
-_ALWAYS = (Cue.CUT, Cue.TREND, Cue.WEAK_SPOT, Cue.START_OVER, Cue.CHART)
+_ALWAYS = (Cue.CUT, Cue.TREND, Cue.WEAK_SPOT, Cue.START_OVER, Cue.CHART, Cue.ERRAND)
+_TALK = (Cue.WHICH_METRIC, Cue.HOW_MANY, Cue.COMPARE, Cue.CORRECTION)  # any reply may answer these
 _WITH_A_FILE = (Cue.TOP, Cue.NO_WORSE)
 
 
@@ -21,10 +22,18 @@ class Leftover:
     likeliest: dict[str, str]  # options, if any suggest themselves
 
 
-def find(message: Message, use_words: Collection[str]) -> Iterator[Leftover]:
+def find(message: Message, use_words: Collection[str], *, has_options: bool) -> Iterator[Leftover]:
+    """A follow-up that changes nothing would get the same reply again, so all of it is quoted."""
+    is_idle = message.is_a_follow_up and not (
+        has_options
+        or message.options
+        or message.tokens != message.tokens.unspent
+        or message.tokens.metrics
+        or message.tokens.has(*_TALK)
+    )
     for clause in message.tokens.clauses:
         unknown = [each for each in clause.unspent if not each.is_known and not _names_a_use(each, use_words)]
-        if message.needs_a_file.intersection(clause) or _asks(message, clause, unknown, use_words):
+        if is_idle or message.needs_a_file.intersection(clause) or _asks(message, clause, unknown, use_words):
             words = Span(clause[1:]) if clause[0].means(Cue.AND) and clause[1:] else clause
             clause.spend()
             yield Leftover(message.quote(words), _likeliest(message, clause, unknown))
@@ -41,6 +50,7 @@ def _asks(message: Message, clause: Span, unknown: list[Token], use_words: Colle
         or left.has(*_ALWAYS, *(_WITH_A_FILE if has_file else ()))
         or any(each in message.likeliest and not _names_a_use(each, use_words) for each in left)
         or any(_narrows(token, clause, _unnamed(left, unknown), has_file=has_file) for token in left)
+        or (has_file and left == clause and any(clause.after(each, 1).has(Cue.CASES) for each in Span(unknown).strange))
         or _is_a_strange_request(message, clause, Span(unknown))
     )
 

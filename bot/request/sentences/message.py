@@ -45,6 +45,7 @@ class Message:
     columns: Sequence[ColumnNames] | None  # None without a file
     has_counts: bool
     earlier: Mapping[str, str]  # the options that the conversation had come to
+    is_a_follow_up: bool = False
     options: dict[str, str] = field(default_factory=dict)  # an empty value takes one back
     rates: list[Share] = field(default_factory=list)  # stated with nothing to check them on
     worse: str | None = None  # the mistake that is said to matter more, or "equal"

@@ -23,19 +23,28 @@ _CALLED = {
 
 
 def read(message: Message, found: Places) -> None:
-    filters = [name for name in message.earlier if name == "where" or name not in OPTIONS]
     for clause in message.tokens.clauses if message.earlier else ():
-        if clause.has(Cue.START_OVER):
-            names = [*_ABOUT_THE_GOAL, *filters]
-        elif clause.has(Cue.EVERYONE) and not clause.has(Cue.FLAG, Cue.LIST, Cue.CATCH):
-            names = filters or ["by"]
-        elif clause.has(Cue.TAKE_BACK) and not _gives_a_new_value(message, clause):
-            names = [*_named(message, clause, found), *(filters if clause.has(Cue.FILTER) else ())]
-        else:
-            continue
-        if taken := [name for name in names if name in message.earlier]:
+        if taken := [name for name in _taken_back(message, clause, found) if name in message.earlier]:
             message.options |= dict.fromkeys(taken, "")
             clause.spend()
+    is_only_undo = not (message.tokens.strange or message.tokens.numbers or found or message.options)
+    goals = [name for name in message.earlier if name in _ABOUT_THE_GOAL]
+    if is_only_undo and goals and message.tokens.has(Cue.UNDO):
+        message.options[goals[-1]] = ""
+    if "" in message.options.values():
+        message.tokens.spend(Cue.UNDO)
+
+
+def _taken_back(message: Message, clause: Span, found: Places) -> list[str]:
+    filters = [name for name in message.earlier if name == "where" or name not in OPTIONS]
+    if clause.has(Cue.START_OVER):
+        return [*_ABOUT_THE_GOAL, *filters]
+    if clause.has(Cue.EVERYONE) and not clause.has(Cue.FLAG, Cue.LIST, Cue.CATCH):
+        return filters or ["by"]
+    if clause.has(Cue.TAKE_BACK) and not _gives_a_new_value(message, clause):
+        return [*_named(message, clause, found), *(filters if clause.has(Cue.FILTER) else ())]
+    is_all_of_a_column = any(clause.before(each.first, 2).has(Cue.ALL) for each, *_ in found if each.first in clause)
+    return [name for name in _named(message, clause, found) if name == "where"] if is_all_of_a_column else []
 
 
 def _gives_a_new_value(message: Message, clause: Span) -> bool:

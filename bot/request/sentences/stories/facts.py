@@ -110,7 +110,10 @@ def _described(plain: Fact, phrase: Phrase, words: Span, story: Span) -> Fact:
     if described and words.has(Cue.ALL_BUT):
         could_be = readings.of_an_exception(described)
     else:
-        could_be = readings.of_words(described, story) or [(EVERYTHING, 0), (SKIPPED, 3 if is_bare else 4)]
+        could_be = readings.of_words(described, story) or [
+            (EVERYTHING, 0),
+            *([] if words.has(Cue.TOTAL) else [(SKIPPED, 3)]),
+        ]
     fact = replace(
         plain,
         readings=could_be,
@@ -128,6 +131,8 @@ def _with_guesses(fact: Fact, words: Span) -> Fact:
     before, wrong = words.before(fact.number), words.find(Cue.WRONG)
     if wrong and fact.likeliest == WRONG and words.after(wrong, 1).strange:  # "wrongly muted 46"
         return replace(fact, readings=[(FP, 0), (WRONG, 1)], is_vague=True)
+    if words.has(Cue.TOTAL):
+        return fact
     if fact.likeliest in (POSITIVES, NEGATIVES, EVERYTHING) and (before.has(Cue.OPENER) or before.strange):
         return replace(fact, readings=[*fact.readings, (fact.likeliest & FLAGGED, GUESS)])  # "the model muted 46"
     if fact.is_bare and words.after(fact.number, 2).strange:  # "90 had lupus"

@@ -30,9 +30,14 @@ _QUESTIONS = {
 
 def is_a_story(message: Message) -> bool:
     """Whether it tells of cases of its own, as "we tested 500 and it flagged 60" does and "FP is 12, FN 3" does not."""
-    facts = [fact for fact in told_in(message) if fact.count is not None]
+    facts = [fact for fact in told_in(message) if fact.count is not None and not fact.is_denial]
     has_size = any(fact.likeliest in (EVERYTHING, POSITIVES, NEGATIVES) and not fact.is_bare for fact in facts)
-    return len(facts) >= FEWEST_FACTS or (has_size and sum(not fact.is_bare for fact in facts) > 1)
+    is_a_result = any(fact.whole and fact.likeliest != POSITIVES for fact in facts)  # unlike the base rate "1 of 200"
+    return (
+        len(facts) >= FEWEST_FACTS
+        or is_a_result
+        or (has_size and len({fact.quote for fact in facts if not fact.is_bare or fact.likeliest == EVERYTHING}) > 1)
+    )
 
 
 def from_counts(messages: Sequence[Message]) -> Counts | None:
