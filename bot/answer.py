@@ -130,7 +130,7 @@ def _scored(
     rows = Rows(used=used or report.rows.used, left_out=sum(each.left_out for each in found.readings.values()))
     wording = ReportWords(report.model_copy(update={"rows": rows}), request, recognition.use_case, everything)
     worded = partial(report_reply, readings=found.readings, recognition=recognition, use_cases=use_cases, rows=listed)
-    unused = [*request.unused, *([request.use or request.words] if recognition.unknown else [])]
+    unused = [*request.unused, *recognition.unknown]
     return Answer(worded(wording), request, recognition.use_case, wording, found.readings, unused, worded, listed)
 
 

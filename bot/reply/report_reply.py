@@ -46,25 +46,19 @@ def report_reply(
     say, report = wording.say, wording.report
     asked_for = second_look.headline(wording)
     top = asked_for or _headline(wording)
-    opening = [
-        _opening(wording, top),
-        *words.not_used(say, wording.request),
-        *words.guessed(say, wording.request),
-        *words.about_metrics(wording),
-        *sources.on_top(wording, readings),
-    ]
-    looked = second_look.section(wording, rows)
+    opening, looked = [_opening(wording, top)], second_look.section(wording, rows)
+    notices = [*words.not_used(say, wording.request, recognition.unknown), *words.guessed(say, wording.request)]
+    on_top = [*words.about_metrics(wording), *sources.on_top(wording, readings)]
     pieces = [
-        *([*looked, *opening] if asked_for else [*opening, *looked]),
+        *([*notices, *looked, *opening, *on_top] if asked_for else [*opening, *notices, *on_top, *looked]),
         *findings.urgent(wording),
         *warnings.section(wording, top.finding),
         *(_tasks(wording) if report.advice.tasks else _several(wording) if report.comparisons else _one(wording, top)),
         *controls.offers(say, readings),
         *controls.ask_use(wording, recognition, use_cases),
     ]
-    is_asking = (
-        recognition.unknown or recognition.rivals
-    )  # the bar is asked for in the use's nouns, so that comes first
+    # The bar is asked for in the use's nouns, so that comes first.
+    is_asking = recognition.unknown or recognition.rivals
     reply = Reply(
         "report",
         say.language,

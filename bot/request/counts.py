@@ -141,10 +141,11 @@ def _by_name(text: str, tokens: list[Token]) -> Iterator[_Result]:
     while at + 8 <= len(tokens):
         pairs = _paired(text, tokens[at : at + 8])
         if pairs and tokens[at]["number"] and _paired(text, tokens[at + 1 : at + 9]):
-            gaps = {text[a.end() : b.start()].strip() for a, b in pairwise(tokens[at : at + 9])}
-            if gaps == {""}:
+            # A number at each end: the names go with whichever side they stand closer to.
+            gaps = [text[a.end() : b.start()].strip() for a, b in pairwise(tokens[at : at + 9])]
+            if not any(gaps):
                 raise InputError("counts_ambiguous")
-            pairs = pairs if text[tokens[at + 1].end() : tokens[at + 2].start()].strip() not in ("", "=", ":") else []
+            pairs = [] if gaps[1] in ("", "=", ":") else pairs
         if pairs:
             counts = _named([(_key(name), number[0]) for name, number in pairs])
             yield _Result(counts, [token.span() for token in tokens[at : at + 8]])
@@ -168,25 +169,33 @@ def _paired(text: str, eight: list[Token]) -> list[tuple[Token, Token]]:
 
 
 def _in_a_row(text: str, numbers: list[Token], order: Sequence[str], *, has_others: bool) -> Iterator[_Result]:
+    are_all = not has_others and len(numbers) <= len(ORDER)
     for run in _runs(text, numbers):
         rows = _split(run, [bool(_ROW_BREAK.search(text, a.end(), b.start())) for a, b in pairwise(run)])
         if len(rows) > 2 and all(len(row) == len(rows) for row in rows):
             yield _Result(brackets.square([[each[0] for each in row] for row in rows]), [each.span() for each in run])
             continue
-        # In "80 10 20 390, 5% prevalence" the comma ends the counts.
-        parts = (
-            [run]
-            if len(run) <= len(ORDER)
-            else _split(run, [bool(text[a.end() : b.start()].strip(" ")) for a, b in pairwise(run)])
-        )
-        if len(run) > len(ORDER) and all(len(part) != len(ORDER) for part in parts):
-            parts = [list(part) for _, part in groupby(run, key=lambda each: bool(re.search(r"[%x×$€£]", each[0])))]
-        for part in parts:
-            written = re.split(r"(?<=\d)[,/-]", part[0][0]) if len(part) == 1 else [each[0] for each in part]
-            is_labelled = _NAME.search(text, max(part[0].start() - 4, 0), part[-1].end()) is not None
-            is_in_words = any(each[-1] == "%" for each in written) and (has_others or len(numbers) > len(ORDER))
-            if len(written) == len(ORDER) and not (is_labelled or is_in_words):
+        for part in _possible_fours(text, run):
+            if written := _four(text, part, are_all=are_all):
                 yield _Result(_named(list(zip(order, written, strict=True))), [each.span() for each in part])
+
+
+def _possible_fours(text: str, run: list[Token]) -> list[list[Token]]:
+    """In "80 10 20 390, 5% prevalence" the comma ends the counts, and without it the percent sign does."""
+    if len(run) <= len(ORDER):
+        return [run]
+    parts = _split(run, [bool(text[a.end() : b.start()].strip(" ")) for a, b in pairwise(run)])
+    if any(len(part) == len(ORDER) for part in parts):
+        return parts
+    return [list(part) for _, part in groupby(run, key=lambda each: bool(re.search(r"[%x×$€£]", each[0])))]
+
+
+def _four(text: str, part: list[Token], *, are_all: bool) -> list[str]:
+    """Four percentages are taken for counts, and so refused, only if the text has no other number."""
+    written = re.split(r"(?<=\d)[,/-]", part[0][0]) if len(part) == 1 else [each[0] for each in part]
+    is_labelled = _NAME.search(text, max(part[0].start() - 4, 0), part[-1].end()) is not None
+    are_rates = not are_all and any(each.endswith("%") for each in written)
+    return written if len(written) == len(ORDER) and not (is_labelled or are_rates) else []
 
 
 def _runs(text: str, numbers: list[Token]) -> list[list[Token]]:

@@ -17,7 +17,6 @@ from bot.request.phrases import Phrases, telling_words, tokens
 from bot.request.request import Request
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.tokenising import tokenise
-from bot.request.sentences.tokens import Kind
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words
 from metrics.values import Frozen
 
@@ -29,7 +28,7 @@ TwoClassMetric = Literal[
 ]
 
 LONGEST_USE = 500
-MOST_OTHER_WORDS = 4
+MOST_OTHER_WORDS = 2
 
 # The answers to "which mistake is worse?", which are use cases with no nouns of their own.
 BY_MISTAKE = ("misses_worse", "false_alarms_worse", "equal_mistakes")
@@ -106,7 +105,7 @@ def words_for(use_case: UseCase | None, language: str) -> Words:
 class Recognition:
     use_case: UseCase | None = None
     rivals: tuple[UseCase, ...] = ()  # several were named
-    unknown: bool = False  # something was said, and it names none
+    unknown: tuple[str, ...] = ()  # what may have been meant as a use, and names none
 
 
 @dataclass(frozen=True)
@@ -133,7 +132,7 @@ class UseCases:
         if len(found) == 1:
             return Recognition(found[0])
         return Recognition(
-            rivals=tuple(found), unknown=not found and bool(telling_words(text)) and _may_name_a_use(request)
+            rivals=tuple(found), unknown=() if found or not telling_words(text) else _may_name_a_use(request)
         )
 
     def named_in(self, text: str) -> list[UseCase]:
@@ -197,18 +196,23 @@ def _padded(text: str) -> str:
     return f" {' '.join(tokens(text))} "
 
 
-def _may_name_a_use(request: Request) -> bool:
-    """Whether a clause is of words that mean nothing else, as "for bird songs" is, or rules a use out."""
+def _may_name_a_use(request: Request) -> tuple[str, ...]:
+    """The clauses of words that mean nothing else, as "for bird songs" is, and those that rule a use out."""
     if request.use:
-        return True
+        return (request.use,)
+    # With a file and nothing understood, even a longer clause may have been a request.
+    most = MOST_OTHER_WORDS if request.typed or request.understood.is_compiled else 2 * MOST_OTHER_WORDS
+    found = []
     for clause in tokenise(request.words[:LONGEST_USE], request.language).clauses:
-        if clause.has(Cue.THANKS, Cue.GREETING):
-            continue
-        is_strange = any(not each.is_known and each.kind is Kind.WORD for each in clause)
-        is_ruled_out = clause.has(Cue.REAL_CASE) or (clause.has(Cue.NOT) and len(clause) <= MOST_OTHER_WORDS)
-        if is_ruled_out or (is_strange and sum(each.is_known for each in clause) <= MOST_OTHER_WORDS):
-            return True
-    return False
+        is_strange = clause.strange and len(clause) - len(clause.strange) <= most
+        is_ruled_out = (
+            clause.has(Cue.NOT, Cue.EXCEPT) and len(clause) <= 2 * MOST_OTHER_WORDS + 1 and not clause.has(Cue.CLAIM)
+        )
+        if (is_strange or (is_ruled_out and clause.has(Cue.REAL_CASE, Cue.OPENER))) and not clause.has(
+            Cue.THANKS, Cue.GREETING
+        ):
+            found.append(request.words[clause[0].start : clause[-1].end])
+    return tuple(found)
 
 
 def _has_capitals(text: str, use_case: UseCase) -> bool:

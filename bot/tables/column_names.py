@@ -30,29 +30,31 @@ def _described(columns: list[Column]) -> list[ColumnNames]:
     truths = truths or [each for each in columns if each.hint.role is Role.LABEL]
     classes = {word for each in truths for value in _few_values(each) for word in labels.words(value)}
     times = dates.time_columns(columns)
-    described = []
-    for column in columns:
-        role, is_truth = column.hint.role, column in truths
-        shares_classes = any(each.has_words and column.distinct <= each.distinct for each in truths)
-        is_model = not is_truth and (role in (Role.PREDICTED, Role.SCORE, Role.OUTPUT) or shares_classes)
-        # A column called "model" that holds the names of models is one to filter on.
-        is_model &= role is not Role.OUTPUT or column.is_numeric or any(map(column.fits, truths))
-        described.append(
-            ColumnNames(
-                column.name,
-                values=[] if is_id(column) else _few_values(column),
-                own_words=[word for word in column.hint.rest if not (is_model and word in classes)],
-                is_truth=is_truth,
-                is_model=is_model,
-                is_score=is_model
-                and column.is_numeric
-                and (role is Role.SCORE or column.has_fractions)
-                and not column.holds_labels,
-                is_numeric=column.is_numeric and not is_id(column),
-                is_time=column in times,
-            )
-        )
-    return described
+    return [_names_of(column, truths, classes, is_time=column in times) for column in columns]
+
+
+def _names_of(column: Column, truths: list[Column], classes: set[str], *, is_time: bool) -> ColumnNames:
+    is_model = column not in truths and _is_a_models(column, truths)
+    is_score = (
+        column.is_numeric and (column.hint.role is Role.SCORE or column.has_fractions) and not column.holds_labels
+    )
+    return ColumnNames(
+        column.name,
+        values=[] if is_id(column) else _few_values(column),
+        own_words=[word for word in column.hint.rest if not (is_model and word in classes)],
+        is_truth=column in truths,
+        is_model=is_model,
+        is_score=is_model and is_score,
+        is_numeric=column.is_numeric and not is_id(column),
+        is_time=is_time,
+    )
+
+
+def _is_a_models(column: Column, truths: list[Column]) -> bool:
+    if column.hint.role is Role.OUTPUT:  # a column called "model" that holds the names of models is one to filter on
+        return column.is_numeric or any(map(column.fits, truths))
+    shares_classes = any(each.has_words and column.distinct <= each.distinct for each in truths)
+    return shares_classes or column.hint.role in (Role.PREDICTED, Role.SCORE)
 
 
 def _few_values(column: Column) -> list[str]:

@@ -1,6 +1,6 @@
 """What became of the request's own words: what they were taken as, and what was not used."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.reply.parts import Ask, Bullets, Choice, Part
 from bot.reply.report_words import ReportWords
@@ -14,10 +14,10 @@ ALWAYS_SHOWN = ("accuracy", "precision", "recall", "specificity", "f1", "roc_auc
 _PLAIN_TO_SEE = ("lang", "use", "sensitivity", "specificity", UNUSED)
 
 
-def not_used(say: Words, request: Request) -> list[Part]:
-    if not request.unused:
+def not_used(say: Words, request: Request, unknown_uses: Sequence[str] = ()) -> list[Part]:
+    if not (unused := [*request.unused, *unknown_uses]):
         return []
-    notice = say("talk.not_used", quotes=[f"“{shorten(each, LONGEST_QUOTE)}”" for each in request.unused])
+    notice = say("talk.not_used", quotes=[f"“{shorten(each, LONGEST_QUOTE)}”" for each in unused])
     notice += f" {say('talk.needs_a_file')}" if request.understood.needs_a_file else ""
     # A click clears the notice only if it settles all that the notice is about.
     settled = {UNUSED: ""} if len(request.unused) == 1 else {}
