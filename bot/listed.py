@@ -17,7 +17,8 @@ _NUMBER_OR_DASH = r"^ *(?:[-+](?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?%?|-+) *$"
 ROWS_AT_ONCE = 500_000
 MOST_SHOWN = 15
 _NO_TRUTH = frozenset(
-    "no_truth no_truth_or_model unsure_truth which_actual column_empty no_usable_rows filters_exclude_all".split()
+    """no_truth no_truth_or_model unsure_truth which_actual which_positive column_empty no_usable_rows
+    filters_exclude_all""".split()
 )
 
 

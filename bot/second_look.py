@@ -1,7 +1,9 @@
 """A second look at the rows behind a report: to list some of them, or to search them for weak spots."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,13 +12,13 @@ import polars as pl
 from bot.errors import InputError, Question
 from bot.listed import MOST_SHOWN, Contacts, ListedRows
 from bot.request.request import Request
-from bot.tables import new_rows, unlabelled, written
+from bot.tables import awaited, new_rows, unlabelled, written
 from bot.tables.features import features_of
 from bot.tables.formats import files
 from bot.tables.judged import Judged, judged_by
 from bot.tables.names import Role
 from bot.tables.plan import Plan
-from bot.tables.planning import Opened
+from bot.tables.planning import Opened, plan_of
 from bot.tables.positives import Wanted
 from bot.tables.profiles import Column, find
 from bot.tables.reader import Result
@@ -36,6 +38,8 @@ if TYPE_CHECKING:
     from metrics.evaluation import Evidence
 
 TELLING_COLUMNS = 5
+_CLASS = frozenset({"class", "kelas"})
+_CLASSROOM = re.compile(r"\d|\b(?:[A-Za-z]|[IVX]+)\b")  # a number, a lone letter or a Roman numeral
 
 
 def at_rows(
@@ -64,15 +68,40 @@ def without_outcomes(request: Request, error: InputError, opened: Opened, wanted
     with files.named_failures():
         if len(loaders) != 1 or (source := loaders[0]()).counted:
             return None
-        doubted = error.choices if isinstance(error, Question) else []
-        if any(each.hint.role in (Role.ACTUAL, Role.LABEL) for each in source.columns if each.name in doubted):
+        doubted = _doubted(error, source, request)
+        if isinstance(error, Question) and _is_worth_asking(error, doubted, request):
             return None
         if (new := unlabelled.alone(source, request.table, wanted)) is None:
             return None
         rows = _contacts(new, source, None, Goal(cut=request.cut), None, None)
-    weak = find(source.columns, str(error.values["name"])) if error.code in ("unsure_truth", "which_actual") else None
-    could_be_truth = weak.name if weak and len(weak.counts) == 2 else None
+    two_valued = (each.name for each in doubted if len(each.counts) - len(awaited.among(each.counts)) == 2)
+    could_be_truth = next(two_valued, None)
     return Contacts(rows, source.name, new.columns.columns[-1].name, new.notes, could_be_truth)
+
+
+def _doubted(error: InputError, source: Source, request: Request) -> list[Column]:
+    """The columns that were weighed as the truth."""
+    if error.code == "which_positive":
+        return [plan_of(source, source.columns, request.table).actual]
+    if error.code == "unsure_truth":
+        return [each for each in source.columns if each.name == error.values["name"]]
+    choices = error.choices if isinstance(error, Question) else []
+    return [column for name in choices if (column := find(source.columns, name))]
+
+
+def _is_worth_asking(question: Question, doubted: list[Column], request: Request) -> bool:
+    """Not if only features could be the truth, since no answer would lead to the list."""
+    others = list(filterfalse(_holds_classrooms, doubted))
+    if question.code == "which_positive":
+        return bool(others or request.table.actual)
+    beside_classrooms = len(others) < len(doubted) and any(each.hint.says(awaited.OUTCOME_NAMES) for each in others)
+    return beside_classrooms or any(each.hint.role in (Role.ACTUAL, Role.LABEL) for each in others)
+
+
+def _holds_classrooms(column: Column) -> bool:
+    """In a school's file, `class` is 7B or XII IPA and no outcome."""
+    is_yes_or_no = column.counts.keys() <= {"-1", "0", "1"}
+    return column.hint.says(_CLASS) and all(map(_CLASSROOM.search, column.distinct)) and not is_yes_or_no
 
 
 def _with(report: Report, model: ModelReport, **added: object) -> Report:

@@ -34,7 +34,7 @@ _ABOUT_THE_RESULT = frozenset(
     "correct incorrect correctness wrong error mistake misclassified residual loss benar salah".split()
 )
 _ABOUT_THE_MODEL = names.PREDICTED | names.CHANCE - {"p"} | names.CONFIDENCE
-_CODES = structure.ID - {"number"} | {"version", "versi", "zip", "zipcode", "postcode"}
+_CODES = structure.ID - {"number"} | {"version", "ver", "versi", "zip", "zipcode", "postcode"}
 
 
 @dataclass(frozen=True)
@@ -47,16 +47,10 @@ class _Coding:
 
 def features_of(judged: Judged) -> tuple[list[Feature], dict[str, Skipped]]:
     """With a code for each row of the tally; and why each other column that plays no part is not among them."""
-    source, plan = judged.table.source, judged.table.plan
+    source = judged.table.source
     cells = written.columns_of(source.table)
-    taken = {column.name for role, column in plan.roles() if role not in _SEARCHED_ROLES}
-    free = [column for column in source.columns if column.name in cells and column.name not in taken]
-    skipped = {each.name: why for each in free if (why := _ruled_out(each, plan))}
-    skipped |= {each.name: "text" for each in free if each.name in source.table.unsampled}
-    free = [column for column in free if column.name not in skipped]
-    most = min(max(MOST_CELLS // len(judged.places), FEWEST_COLUMNS), MOST_COLUMNS)
-    skipped |= {column.name: "too_many" for column in free[most:]}
-    if not (free := free[:most]):
+    free, skipped = _searchable([each for each in source.columns if each.name in cells], judged)
+    if not free:
         return [], skipped
 
     rows = source.table.rows.select(cells[column.name].alias(column.id) for column in free)
@@ -69,6 +63,17 @@ def features_of(judged: Judged) -> tuple[list[Feature], dict[str, Skipped]]:
     skipped |= {column.name: why for column, why in found.items() if isinstance(why, str)}
     codings = {column.id: each for column, each in found.items() if isinstance(each, _Coding)}
     return _coded(rows.select(list(codings)), codings, judged.places) if codings else [], skipped
+
+
+def _searchable(columns: list[Column], judged: Judged) -> tuple[list[Column], dict[str, Skipped]]:
+    plan = judged.table.plan
+    taken = {column.name for role, column in plan.roles() if role not in _SEARCHED_ROLES}
+    free = [column for column in columns if column.name not in taken]
+    skipped = {each.name: why for each in free if (why := _ruled_out(each, plan))}
+    skipped |= {each.name: "text" for each in free if each.name in judged.table.source.table.unsampled}
+    free = [column for column in free if column.name not in skipped]
+    most = min(max(MOST_CELLS // len(judged.places), FEWEST_COLUMNS), MOST_COLUMNS)
+    return free[:most], skipped | {column.name: "too_many" for column in free[most:]}
 
 
 def _ruled_out(column: Column, plan: Plan) -> Skipped | None:
@@ -104,7 +109,7 @@ def _coding(column: Column, sample: pl.Series) -> _Coding | Skipped:
         return "date"
     distinct = text.n_unique()
     is_mostly_distinct = distinct > max(MOSTLY_DISTINCT * len(sample), FEW_VALUES)
-    is_code = bool(column.hint.own) and column.hint.own[-1] in _CODES
+    is_code = _holds_codes(column)
     is_ordered = sample.dtype.is_numeric() or (column.is_numeric and not numbers.grouped_value(column.values))
     if is_ordered and not is_code and len(edges := edges_for(_numbers(sample).to_numpy())) > 1:
         points = _points(text.drop_nulls().unique(), blanks, edges) if distinct <= MOST_VALUES else []
@@ -115,6 +120,14 @@ def _coding(column: Column, sample: pl.Series) -> _Coding | Skipped:
     if is_mostly_distinct or _is_prose(column):
         return "text" if any(" " in each for each in column.values) else "id"
     return _by_value(column.name, dict(text.fill_null("").rename("cell").value_counts().iter_rows()), blanks)
+
+
+def _holds_codes(column: Column) -> bool:
+    """By its name, or as a few values that would merge as numbers: 1.1 and 1.10, or 7 and 007."""
+    pairs = zip(column.values, column.figures, strict=True)
+    figure_of = {each.strip().removesuffix(".0"): figure for each, figure in pairs if np.isfinite(figure)}
+    would_merge = len(set(figure_of.values())) < len(figure_of) <= FEW_VALUES
+    return would_merge or (bool(column.hint.own) and column.hint.own[-1] in _CODES)
 
 
 def _is_prose(column: Column) -> bool:

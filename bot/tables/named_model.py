@@ -19,25 +19,40 @@ _AGAINST = frozenset({"0", "false", *positives.NEGATIVE_WORDS, *positives.NEGATI
 def model_among(columns: Sequence[Column], asked: TableOptions, wanted: Wanted) -> tuple[ModelColumns, Target]:
     """With the class that it flags. It has no columns if none is named like a model's, or holds chances."""
     typed = [*named(columns, "predicted", asked.predicted), *named(columns, "score", asked.score)]
-    outputs = typed or [each for each in columns if each.counts and each.hint.role in (Role.PREDICTED, Role.SCORE)]
-    outputs = outputs or [each for each in columns if each.is_chance and each.has_fractions]
+    outputs = typed or _outputs_among(columns)
     scored = [each for each in outputs if each.is_numeric and (each.has_fractions or not _is_prediction(each))]
-    guesses = [each for each in without(outputs, scored) if typed or _is_prediction(each)]
-    # Answers in sentences are read by the truth's classes, and there are none.
-    guesses = [each for each in guesses if not any(map(Candidates.is_wordy, each.distinct))]
-    ask("which_to_list", "predicted", [each.name for each in guesses])
-    predicted = next(iter(guesses), None)
+    predicted = _labels_among(without(outputs, scored), are_typed=bool(typed))
     target = _target(predicted, wanted) if predicted else Target(labels.key(wanted.asked or "1"), True, "1")
     if predicted and not typed:  # beside labels, a score that is no chance is more likely a feature
         scored = [each for each in scored if each.hint.is_plain or each.is_chance]
+    return ModelColumns(predicted, _score_among(scored, target, wanted, are_typed=bool(typed))), target
+
+
+def _outputs_among(columns: Sequence[Column]) -> list[Column]:
+    by_name = [each for each in columns if each.counts and each.hint.role in (Role.PREDICTED, Role.SCORE)]
+    return by_name or [each for each in columns if each.is_chance and each.has_fractions]
+
+
+def _labels_among(outputs: Sequence[Column], *, are_typed: bool) -> Column | None:
+    guesses = [each for each in outputs if are_typed or _is_prediction(each)]
+    # Answers in sentences are read by the truth's classes, and there are none.
+    return _only_one("predicted", [each for each in guesses if not any(map(Candidates.is_wordy, each.distinct))])
+
+
+def _score_among(scored: Sequence[Column], target: Target, wanted: Wanted, *, are_typed: bool) -> Scores | None:
+    """Chances before other scores, and those named after the class before the rest."""
     sought = {target.key, *map(labels.key, () if wanted.asked else wanted.likely or ())}
     scored = [each for each in scored if each.is_chance] or scored
     about_it = [each for each in scored if _mentions(each, sought) and not _is_about_other(each, sought, wanted)]
-    ask("which_to_list", "score", [each.name for each in about_it or scored])
-    if (column := next(iter(about_it or scored), None)) is None:
-        return ModelColumns(predicted), target
+    if (column := _only_one("score", about_it or scored)) is None:
+        return None
     about = "other" if _is_about_other(column, sought, wanted) else target.key if about_it else None
-    return ModelColumns(predicted, Scores((column,), (about,), (), named_by_user=bool(typed))), target
+    return Scores((column,), (about,), (), named_by_user=are_typed)
+
+
+def _only_one(option: str, columns: Sequence[Column]) -> Column | None:
+    ask("which_to_list", option, [each.name for each in columns])
+    return next(iter(columns), None)
 
 
 def _is_prediction(column: Column) -> bool:

@@ -221,3 +221,13 @@ def test_simulated_files_seldom_get_a_false_spot_and_mostly_the_planted_one(name
     false, first, _ = simulated.rates(simulated.WORLDS[name], 10, np.random.default_rng(0))
     assert false <= 0.1
     assert first >= 0.8
+
+
+@pytest.mark.parametrize("values", [["1.10", "1.1", "1.2", "2.0"], ["007", "7", "8", "100"]])
+def test_values_that_would_merge_as_numbers_are_searched_apart(values):
+    random = np.random.default_rng(0)
+    build, actual = random.choice(values, 2000), random.integers(2, size=2000)
+    caught = random.random(2000) > np.where(build == values[0], 0.7, 0.1)
+    assert f"build is “{values[0]}”" in words(
+        answered("by=auto", {"build": build, "actual": actual, "predicted": actual * caught})
+    )
