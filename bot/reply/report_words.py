@@ -25,6 +25,7 @@ class ReportWords:
     request: Request
     use_case: UseCase | None
     everything: bool = False
+    most_classes: int | None = None  # in one model's table, when everything is shown
 
     @cached_property
     def model(self) -> ModelReport:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
+from itertools import islice
 
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import scores
@@ -49,11 +50,11 @@ def lines(wording: ReportWords) -> list[str]:
     return [line if is_alone else f"{name}: {line}" for name, own in by_model(wording) for line in own]
 
 
-def by_model(wording: ReportWords) -> list[tuple[str, list[str]]]:
+def by_model(wording: ReportWords, most_lines: int | None = None) -> list[tuple[str, list[str]]]:
     found = []
     for model in wording.report.ranked:
         own = wording.about(model.name)
-        found.append((wording.label(model.name), list(_writer(model)(own, model))))
+        found.append((wording.label(model.name), list(islice(_writer(model)(own, model), most_lines))))
     return found
 
 

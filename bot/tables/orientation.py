@@ -48,7 +48,7 @@ def orient(
     named = {"name": column.name}
     values, is_chance, was_percent = _as_chances(columns[place], column.hint)
     notes: tuple[Note, ...] = (Note("score_is_percent", named),) if was_percent else ()
-    if about == target.key and len(columns) == 2 and target.is_binary and column.hint.says(_LOGITS):
+    if about == target.key and len(columns) == 2 and target.is_binary and _are_logits(columns, column.hint):
         note = Note("score_is_difference", named | {"other": scores.columns[1 - place].name})
         return Oriented(values - columns[1 - place], column.name, (note,), default_cut=0.0)
     if about is None and flagged is not None and is_chance and _is_confidence(values, flagged, column.hint):
@@ -65,6 +65,12 @@ def is_confidence(scores: Scores) -> bool:
     hint = scores.columns[0].hint
     is_named = hint.says(names.CONFIDENCE | names.CHANCE | names.PREDICTED) or hint.is_plain or "top" in hint.words
     return scores.classes == (None,) and (scores.named_by_user or (is_named and not hint.says(names.ACTUAL)))
+
+
+def _are_logits(pair: Sequence[Floats], hint: names.Hint) -> bool:
+    """By name, or by going below 0. One of two logits says little alone, unless the other is only its negative."""
+    first, second = pair
+    return hint.says(_LOGITS) or bool((first < 0).any() and (second < 0).any() and not np.allclose(first, -second))
 
 
 def _is_about_target(scores: Scores, about: str | None, target: Target, *, has_labels: bool) -> bool:

@@ -71,7 +71,7 @@ def per_class(wording: ReportWords, model: ModelReport) -> list[Piece]:
     if not model.per_class:
         return []
     if wording.everything:
-        return [*_table(wording, model, len(model.per_class))]
+        return [*_table(wording, model, wording.most_classes or len(model.per_class))]
     weakest_few = _table(wording, model, WEAKEST_CLASSES)
     has_matrix = bool(matrix(wording, model))
     most = CLASSES_ON_A_SCREEN if has_matrix or len(model.per_class) <= CLASSES_ON_A_SCREEN else WEAKEST_CLASSES
