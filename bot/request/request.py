@@ -49,6 +49,7 @@ class TableOptions:
     separator: str | None = None  # between the labels of one cell
     label_cut: float | None = None  # threshold=, for a table with a score for each of a row's labels
     keeps_rows: bool = False  # they are to be listed or searched, so each one's place and columns are needed
+    seeks_new_rows: bool = False  # who is flagged is asked, so rows with no outcome yet matter too
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ _ON_TOP = frozenset(
     unmatched_ids duplicate_ids conflicting_ids no_id unpaired_duplicates unpaired_ids unpaired_truths
     training_files unpaired_columns printed_training report_unfit score_is_other_class
     answers_read answers_read_beside_bare answers_unread
-    periods_without_years
+    periods_without_years not_known_yet unmatched_are_new
     files_by_dates files_by_names files_as_given classes_by_position class_without_column class_scores_set_aside
     order_not_used read_as_logits label_sets label_columns label_columns_cut""".split()
 )
