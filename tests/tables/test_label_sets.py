@@ -203,3 +203,8 @@ def test_a_slip_costs_its_row_and_a_lone_side_is_named(score):
         TRUTH[1:], GUESS[1:]
     )
     assert "Not scored: “fear”" in notes(score(csv(**{name: pairs[name] for name in pairs if name != "fear_pred"})))
+
+
+def test_sequences_of_tags_are_refused(score):
+    table = csv(**both(str, [["O", "B", "O"], ["B", "I", "O", "O"]] * 9, [["B", "O", "O"], ["I", "B", "O", "O"]] * 9))
+    assert score(table)["error"]["code"] == "label_sequences"

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from bot.errors import InputError
 from bot.tables import label_sets, labels, names
 from bot.tables.label_sets import IN_BRACKETS
 from bot.tables.names import Role
@@ -19,6 +20,7 @@ SEPARATORS = ("|", ";", ",", " ")
 LONGEST_LABEL = 80
 FEWEST_SPACED = 3
 LEAST_SEVERAL = 0.15
+MOST_REPEATING = 0.2
 _LIST = re.compile(r"(?s)\[.*\]|\(.*,.*\)|\(\)|\{[^:]*\}|set\(\)")
 _NAMED = (Role.ACTUAL, Role.LABEL, Role.PREDICTED, Role.OUTPUT)
 _OUTPUTS = (Role.PREDICTED, Role.OUTPUT)
@@ -59,6 +61,8 @@ def _often_holds(column: Column, separator: str) -> bool:
 
 def with_sets(plan: Plan) -> Plan:
     """Beside one true label a row, lists that are all equally long are ranked guesses. Otherwise every side is sets."""
+    if plan.actual.separator:
+        _refuse_sequences(plan.actual.sources[0], plan.actual.separator)
     models = plan.models if plan.actual.separator else tuple(map(_ranked, plan.models))
     if len(models) > 1:  # a label beside its own ranking is one model
         firsts = [model.columns[0] for model in models if model.guesses]
@@ -67,6 +71,13 @@ def with_sets(plan: Plan) -> Plan:
     return (
         replace(plan, models=tuple(ModelColumns(m.predicted) for m in models if m.predicted)) if plan.has_sets else plan
     )
+
+
+def _refuse_sequences(truth: Column, separator: str) -> None:
+    """A tag for each word, say. As sets they would lose their order, and look perfect."""
+    several = [each for each in _split(truth.values, separator) if len(each) > 1]
+    if sum(len(set(each)) < len(each) for each in several) > MOST_REPEATING * len(several):
+        raise InputError("label_sequences", name=truth.name)
 
 
 def _ranked(model: ModelColumns) -> ModelColumns:
