@@ -24,6 +24,7 @@ from bot.tables.profiles import Column, find, profile
 from bot.tables.roles import structure
 from bot.tables.sources import Source
 from bot.tables.written import WRITTEN
+from metrics.results.listing import SHARE_OF_A_COHORT
 
 SAMPLE_ROWS = 2_000
 MOST_SLIPS = 0.3  # of a file's lines, that contradict another with the same id
@@ -49,17 +50,24 @@ def join(sources: Sequence[Source], keys: Sequence[Sequence[Column]], asked: Tab
     sides = list(map(_without_duplicates, _with_shards_together(sides)))
     rows, unmatched = _matched(sides)
     notes = [Note("joined", {"id": ", ".join(column.name for column in keys[0])})]
-    for side, lost in zip(sides, unmatched, strict=True):
+    kept, left_out = [rows], sum(side.left_out for side in sides)
+    for side, alone in zip(sides, unmatched, strict=True):
         notes += [*side.source.notes, *side.notes]
-        notes += [Note("unmatched_ids", {"file": side.source.name, "rows": lost})] if lost else []
-    table, hints = _table(sides, rows)
+        values = {"file": side.source.name, "rows": alone.height}
+        if asked.seeks_new_rows and _are_new(alone, side):
+            kept.append(alone)
+            notes.append(Note("unmatched_are_new", values))
+        elif alone.height:
+            left_out += alone.height
+            notes.append(Note("unmatched_ids", values))
+    table, hints = _table(sides, pl.concat(kept), _sample(rows))
     key, *columns = profile(table, hints)
     return Source(
         " + ".join(each.name for each in sources),
         table,
         [replace(key, is_unique=not any(side.is_stacked for side in sides)), *columns],
         notes=tuple(notes),
-        left_out=sum(unmatched) + sum(side.left_out for side in sides),
+        left_out=left_out,
     )
 
 
@@ -139,8 +147,8 @@ def _without_duplicates(side: _Side) -> _Side:
     return replace(side, rows=agreed, notes=side.notes + notes, left_out=side.left_out + sum(counts.values()))
 
 
-def _matched(sides: Sequence[_Side]) -> tuple[pl.DataFrame, list[int]]:
-    """The rows whose id is in two files or more, and how many of each file's are not."""
+def _matched(sides: Sequence[_Side]) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
+    """The rows whose id is in two files or more, and those of each file that are not."""
     key = sides[0].key[0]
     if sum(side.is_stacked for side in sides) > 1:
         shared = ",".join(each[0].name for each in shared_columns([side.source for side in sides]))
@@ -149,8 +157,8 @@ def _matched(sides: Sequence[_Side]) -> tuple[pl.DataFrame, list[int]]:
     stacked_first = sorted(sides, key=lambda side: not side.is_stacked)
     rows = ids.side_by_side([side.rows.with_columns(pl.lit(value=True).alias(marks[side])) for side in stacked_first])
     is_alone = rows.select(pl.sum_horizontal(pl.col(marks.values()).is_not_null().cast(pl.UInt8)) == 1).to_series()
-    unmatched = [rows[mark].filter(is_alone).count() for mark in marks.values()]
-    rows = rows.filter(~is_alone) if any(unmatched) else rows
+    unmatched = [rows.filter(is_alone & rows[mark].is_not_null()) for mark in marks.values()]
+    rows = rows.filter(~is_alone) if is_alone.any() else rows
     if rows.height <= LEAST_MATCHED * min(side.rows.height for side in sides):
         first, second = (
             [" ".join(row) for row in zip(*(c.values[:3] for c in side.key), strict=True)] for side in sides[:2]
@@ -161,13 +169,24 @@ def _matched(sides: Sequence[_Side]) -> tuple[pl.DataFrame, list[int]]:
     return rows, unmatched
 
 
-def _table(sides: Sequence[_Side], rows: pl.DataFrame) -> tuple[Table, list[Hint]]:
-    """A name that several files use gains its file's. Columns that were not carried over stay, empty."""
-    sampled = (
-        rows[np.unique(np.random.default_rng(0).integers(rows.height, size=SAMPLE_ROWS))]
-        if rows.height > SAMPLE_ROWS
-        else rows
+def _are_new(unmatched: pl.DataFrame, side: _Side) -> bool:
+    """Many of a model's rows that match no outcome are a new cohort, where a few are slips in the ids."""
+    is_model = any(
+        each.hint.role in (Role.PREDICTED, Role.SCORE) or (each.is_chance and each.has_fractions)
+        for each in side.columns
     )
+    has_truth = any(each.hint.role is Role.ACTUAL for each in side.columns)
+    return is_model and not has_truth and unmatched.height >= SHARE_OF_A_COHORT * side.rows.height
+
+
+def _sample(rows: pl.DataFrame) -> pl.DataFrame:
+    if rows.height <= SAMPLE_ROWS:
+        return rows
+    return rows[np.unique(np.random.default_rng(0).integers(rows.height, size=SAMPLE_ROWS))]
+
+
+def _table(sides: Sequence[_Side], rows: pl.DataFrame, sampled: pl.DataFrame) -> tuple[Table, list[Hint]]:
+    """A name that several files use gains its file's. Columns that were not carried over stay, empty."""
     times = Counter(names.squash(c.name) for side in sides for c in side.source.columns if c not in side.key)
     key = sides[0].key[0]
     found = [
