@@ -1,12 +1,12 @@
 """From a request to everything that is posted for it: the reply, then its rows or report, then its charts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.errors import InputError, Question
 from bot.render.blocks import Ticket, without_rows
 from bot.reply.parts import Reply
-from bot.request.option_table import OPTIONS, Scope
+from bot.request.option_table import OPTIONS, UNUSED, Scope
 from bot.request.parser import spell
 from bot.request.request import Request
 from bot.slack.conversation import Attempt, Earlier
@@ -17,6 +17,8 @@ from bot.slack.job import Job
 from bot.slack.scored import Scored
 from bot.slack.scorer import Scorer
 from bot.wording.catalogue import Words
+
+OtherFiles = Callable[[Sequence[str]], Ticket | None]
 
 
 class Answering:
@@ -35,8 +37,9 @@ class Answering:
         where = "here" if job.origin.is_direct or not _is_private(job, scored) else "direct"
         return self._send(job, replace(scored, reply=with_note(scored.reply, f"slack.report_{where}")))
 
-    def follow_up(self, job: Job, earlier: Sequence[Earlier]) -> str:
-        """The job's ticket holds the new message alone."""
+    def follow_up(self, job: Job, earlier: Sequence[Earlier], other_files: OtherFiles | None = None) -> str:
+        """The job's ticket holds the new message alone. One typed in a box has no history, and so no `other_files`."""
+        message = job.ticket
         attempt, *without_refused = self._scorer.attempts(job, earlier)
         try:
             scored = self._try(job, attempt)
@@ -45,6 +48,8 @@ class Answering:
                 raise
             (attempt,) = without_refused
             scored = self._try(job, attempt)
+        if other_files and _has_nothing_new(attempt, scored) and self._scorer.asks_to_compare(job, message):
+            return self._compare(job, message, scored, other_files(attempt.ticket.files))
         if attempt.answered:
             changes = _changes(attempt.answered.options, scored.request.options)
             job.sends_charts = changes_the_charts(changes)
@@ -59,6 +64,15 @@ class Answering:
         noted = with_note(_for_its_readers(job, scored), "slack.shared" if shared else "slack.not_shared")
         job.responder.answer(noted, job.ticket, continues=True, shareable=not shared)
         return "shared" if shared else "not_shared"
+
+    def _compare(self, job: Job, message: Ticket, scored: Scored, other: Ticket | None) -> str:
+        """The message is played as if the file that was just scored had come with it."""
+        if other is None:
+            job.sends_charts, job.warning = False, "slack.nothing_to_compare"
+            return self._send(job, scored)
+        before = Earlier("reply", other.model_copy(update={"text": spell(scored.request)}))
+        job.ticket = message.model_copy(update={"files": job.ticket.files})
+        return self._send(job, self._try(job, self._scorer.attempts(job, [before])[0]))
 
     def _try(self, job: Job, attempt: Attempt) -> Scored:
         job.ticket, job.request, job.language = attempt.ticket, attempt.request, attempt.request.language
@@ -103,6 +117,14 @@ def changes_the_charts(changes: Mapping[str, str]) -> bool:
 
 def changes_the_rows(changes: Mapping[str, str]) -> bool:
     return bool(changes.keys() - {"lang", "show", "by", "require"})
+
+
+def _has_nothing_new(attempt: Attempt, scored: Scored) -> bool:
+    """Whether a follow-up found one model in the file, and set no option, as "compare with last month" may."""
+    if not (attempt.answered and attempt.ticket.files and scored.has_one_model):
+        return False
+    changes = _changes(attempt.answered.options, scored.request.options)
+    return not any(value for name, value in changes.items() if name not in ("lang", "use", UNUSED))
 
 
 def _is_private(job: Job, scored: Scored) -> bool:

@@ -44,6 +44,11 @@ def stands_alone(ticket: Ticket, language: str) -> bool:
     return (bool(ticket.files) or _holds_results(own)) and turn == Turn(own, keeps_files=False)
 
 
+def asks_to_compare(ticket: Ticket, language: str) -> bool:
+    """Whether the same words, sent with a file, would have it compared with the one before."""
+    return follow_up(Request(language), ticket.text, language, brings_files=True).keeps_files
+
+
 def attempts(earlier: Sequence[Earlier], ticket: Ticket, language: str) -> list[Attempt]:
     """The message's request. After a refusal that it may not have mended, also the same without what was refused."""
     replies = [number for number, step in enumerate(earlier) if step.kind == "reply"] or [0]

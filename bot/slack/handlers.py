@@ -4,6 +4,7 @@ A handler runs in its job's thread and returns an outcome for the log. An InputE
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from slack_sdk import WebClient
 
@@ -56,7 +57,7 @@ class Handlers:
             earlier = history.before(message)
         except SlackFailure as failure:
             return self._answer_without_history(job, failure)
-        return self._answering.follow_up(job, earlier)
+        return self._answering.follow_up(job, earlier, partial(history.other_files, message))
 
     def shortcut(self, job: Job, message: Payload) -> str:
         job.attached = attached_files(message)

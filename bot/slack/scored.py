@@ -43,6 +43,7 @@ class Scored:
     charts: Sequence[Chart]
     documents: Sequence[Attachment]
     lists_rows: bool
+    has_one_model: bool
     files_are_in_thread: bool = True
 
 
@@ -52,7 +53,15 @@ def scored(request: Request, use_cases: UseCases, uploads: Uploads | None, wante
     documents = [_csv(rows)] if rows and wanted.rows else []
     if wanted.page:
         documents.append(_page(answered, uploads))
-    return Scored(answered.reply, answered.request, answered.charts, documents, lists_rows=rows is not None)
+    is_alone = answered.wording is not None and len(answered.wording.report.models) == 1
+    return Scored(
+        answered.reply,
+        answered.request,
+        answered.charts,
+        documents,
+        lists_rows=rows is not None,
+        has_one_model=is_alone,
+    )
 
 
 def drawn(charts: Sequence[Chart]) -> list[Attachment]:

@@ -20,7 +20,7 @@ from bot.reply.chart import Chart
 from bot.request.language import language_of
 from bot.request.parser import parse
 from bot.request.request import Request
-from bot.slack.conversation import Attempt, Earlier, attempts, stands_alone
+from bot.slack.conversation import Attempt, Earlier, asks_to_compare, attempts, stands_alone
 from bot.slack.failures import PassingFailure, SlackFailure
 from bot.slack.inbound.access import are_in_thread, permitted_files
 from bot.slack.inbound.download import Downloader
@@ -64,6 +64,10 @@ class Scorer:
     def stands_alone(self, job: Job) -> bool:
         with self._parser_for(job, job.ticket) as run:
             return bool(run(stands_alone, job.ticket, job.language))
+
+    def asks_to_compare(self, job: Job, message: Ticket) -> bool:
+        with self._parser_for(job, message) as run:
+            return bool(run(asks_to_compare, message, job.language))
 
     def attempts(self, job: Job, earlier: Sequence[Earlier]) -> list[Attempt]:
         ticket = job.ticket.model_copy(update={"asked_by": job.origin.user})

@@ -262,3 +262,25 @@ def test_a_box_that_cannot_carry_its_request_or_that_slack_refuses_opens_as_a_fo
         person.click(answer, "Reply in words…")
         person.submit(follow_up="lang=id")
         assert "Selengkapnya" in answer.controls
+
+
+@ONE_MODE
+@pytest.mark.parametrize("words", ["compare it with the previous one", "bandingin sama yg sebelumnya"])
+def test_a_file_that_was_scored_alone_can_be_compared_with_the_one_before(thread, slack, words):
+    thread.say("spam", mail(slack, "old.csv"))
+    assert "old.csv" not in thread.say("spam", mail(slack, "new.csv")).words
+    assert "old.csv" not in thread.say("by colour").words
+    reply = thread.say(words).words
+    assert "old.csv" in reply
+    assert "new.csv" in reply
+    assert words not in reply
+
+
+@ONE_MODE
+def test_a_comparison_takes_no_file_from_another_thread(person, slack):
+    Thread(person).say("spam", mail(slack, "old.csv"))
+    thread = Thread(person)
+    thread.say("spam", mail(slack, "new.csv"))
+    reply = thread.say("compare it with the previous one").words
+    assert "old.csv" not in reply
+    assert "no earlier file" in reply

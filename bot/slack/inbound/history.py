@@ -1,10 +1,11 @@
 """What came before a message in its thread, or in its direct messages. Slack is the only place that keeps it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from slack_sdk import WebClient
@@ -43,12 +44,24 @@ class History:
     def before(self, message: Payload) -> list[Earlier]:
         """Oldest first, from the bot's last reply that was no refusal. Raises SlackFailure if Slack will not say."""
         steps: list[Earlier] = []
-        for earlier in self._newest_first(message):
-            if Decimal(earlier["ts"]) < Decimal(message["ts"]) and (step := self._as_step(earlier)):
-                steps.append(step)
-                if len(steps) == MOST_STEPS or (step.kind == "reply" and step.ticket.kind != "refusal"):
-                    break
+        for step in self._steps_back(message):
+            steps.append(step)
+            if step.kind == "reply" and step.ticket.kind != "refusal":
+                break
         return steps[::-1]
+
+    def other_files(self, message: Payload, files: Collection[str]) -> Ticket | None:
+        """The latest answer or upload that has none of these files. None, too, if Slack will not say."""
+        with suppress(SlackFailure):
+            for step in self._steps_back(message):
+                is_usable = step.kind != "request" and step.ticket.kind != "refusal"
+                if is_usable and step.ticket.files and set(files).isdisjoint(step.ticket.files):
+                    return step.ticket
+        return None
+
+    def _steps_back(self, message: Payload) -> Iterator[Earlier]:
+        earlier = (each for each in self._newest_first(message) if Decimal(each["ts"]) < Decimal(message["ts"]))
+        return islice(filter(None, map(self._as_step, earlier)), MOST_STEPS)
 
     def _newest_first(self, message: Payload) -> Iterator[Payload]:
         if _is_in_a_thread(message):
