@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from bot.render.choices import to_type
 from bot.render.markdown import markdown
 from bot.reply.parts import Ask, Bullets, Choice, Grid, Measure, Measures, Reply, Text
+from bot.wording.catalogue import Words
 from tests.samples import ACTUAL, PREDICTED, table
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -78,3 +80,8 @@ def test_it_holds_every_number_of_the_reply(shell, write, language):
 def test_a_refusal_is_markdown_too_so_that_a_summary_says_why(shell):
     status, printed = shell("missing.csv", "--markdown")
     assert (status, "code_block" in shape(printed)) == (2, True)
+
+
+def test_a_suggestion_is_only_what_has_to_be_typed():
+    choice = Choice("top=77", {"top": "77", "unused": ""})
+    assert to_type([choice], Words("en")).options == [("top=77", "")]
