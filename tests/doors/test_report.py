@@ -180,3 +180,12 @@ def test_ticks_are_round(values, labels):
     ticks = Axis.over(values, is_share=False).ticks(Numbers(".", ","))
     assert set(labels) <= {label for _, label in ticks}
     assert all(0 <= place <= 100 for place, _ in ticks)
+
+
+def test_thousands_of_classes_leave_each_model_its_weakest(tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.render.report.document.CLASSES_LISTED", 40)
+    actual = [f"kind{number % 50}" for number in range(500)]
+    predicted = [label.replace("kind49", "kind48") for label in actual]
+    bot.ask(actual=actual, predicted={"old": predicted, "new": predicted}).save_report(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert page.count("20 weakest of 50") == page.count(">kind49</th><td>10<") == 2

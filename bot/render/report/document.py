@@ -23,6 +23,7 @@ from bot.reply.slider import slider
 from bot.version import VERSION
 
 MAIN_SCORES = 6
+CLASSES_LISTED = 3000  # shared among the models, which then show their weakest; it keeps the page under a megabyte
 MODELS_WORKED = 5
 LINES_WORKED = 70  # enough for twenty classes
 
@@ -34,7 +35,9 @@ def page(answer: Answer, checksums: Checksums = (), arrays: Sequence[str] = ()) 
     """
     if answer.wording is None or answer.reworded is None:
         raise InputError("nothing_to_report")
-    wording = replace(answer.wording, everything=True, request=replace(answer.wording.request, show=None))
+    most_classes = max(CLASSES_LISTED // len(answer.wording.report.models), classes.CLASSES_ON_A_SCREEN)
+    request = replace(answer.wording.request, show=None)
+    wording = replace(answer.wording, everything=True, most_classes=most_classes, request=request)
     reply = answer.reworded(wording)
     *parts, small_print = reply.parts
     decision = _decision(parts, wording)
@@ -106,7 +109,7 @@ def _main_scores_first(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
 
 def _working(wording: ReportWords) -> tuple[list[tuple[str, list[str]]], str]:
     """The lines by model, and their notes. Thousands of classes would bury the rest of the page."""
-    every = working.by_model(wording)
+    every = working.by_model(wording, LINES_WORKED + 1)
     shown = [(name, lines[:LINES_WORKED]) for name, lines in every[:MODELS_WORKED]]
     cut_short = "" if shown == every else wording.say("report.working_cut_short")
     return shown, f"{working.notes(wording)} {cut_short}".strip()
