@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bot import local_files
 from bot.answer import answer
@@ -44,8 +44,7 @@ def ask(
     series, or the names of columns; for several models, a dict of them by name. `everything` shows every metric,
     class, group and finding. A question or a refusal raises `AskError`, which says what to add.
     """
-    text, data = (words, data) if isinstance(words, str) else ("", (words, *data))
-    text, data = (text, data) if data else _without_files(text)
+    text, data = _words_and_data(words, data)
     if "--all" in text.split():  # which is how a reply says to ask for more
         text, everything = text.replace("--all", ""), True
     given = {"actual": actual, "predicted": predicted, "score": score}
@@ -70,6 +69,27 @@ def ask(
             return Answered(found, _checksums_later(uploads.files if uploads else ()), arrays)
     except InputError as error:
         raise AskError.of(error, language) from None
+
+
+def _words_and_data(first: object, rest: tuple[object, ...]) -> tuple[str, tuple[object, ...]]:
+    """The words may come after a frame. A printed report and an array of counts are read as if they were pasted."""
+    if not isinstance(first, str):
+        is_swapped = bool(rest) and isinstance(last := rest[-1], str) and not _is_a_file(last)
+        first, rest = (str(rest[-1]), (first, *rest[:-1])) if is_swapped else ("", (first, *rest))
+    if len(rest) == 1 and (pasted := _as_pasted(rest[0])):
+        return f"{first}\n{pasted}", ()
+    return (first, rest) if rest else _without_files(first)
+
+
+def _is_a_file(text: str) -> bool:
+    return bool(local_files.FILE_NAME.fullmatch(text)) or os.path.exists(text)  # noqa: PTH110, as below
+
+
+def _as_pasted(given: Any) -> str:
+    if isinstance(given, str):
+        return f"```\n{given}\n```" if "\n" in given else ""
+    is_square = hasattr(given, "tolist") and getattr(given, "ndim", 0) == 2 and given.shape[0] == given.shape[1]
+    return str(given.tolist()) if is_square else ""
 
 
 def _without_files(words: str) -> tuple[str, tuple[object, ...]]:

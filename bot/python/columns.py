@@ -32,6 +32,7 @@ def as_series(values: Any) -> pl.Series | None:
         return _from_objects(values.tolist()) if values.ndim else None
     if hasattr(values, "__array__"):
         array = np.asarray(values)
+        array = array[0] if array.ndim == 2 and len(array) == 1 else array  # a row vector, since one case is no test
         return _from_numpy(array) if array.ndim in (1, 2) else None
     return _from_objects(list(values)) if isinstance(values, list | tuple | range) else None
 
@@ -73,6 +74,9 @@ def _from_numpy(array: NDArray[Any]) -> pl.Series:
 
 def _from_objects(values: list[Any]) -> pl.Series:
     first = next((value for value in values if value is not None), None)
+    if hasattr(first, "__array__") and not isinstance(first, np.generic):  # tensors, perhaps of one value each
+        values = [np.asarray(value)[()] if hasattr(value, "__array__") else value for value in values]
+        first = next(value for value in values if value is not None)
     if isinstance(first, _SETS):
         with suppress(ValueError):  # rows of different lengths
             if (array := np.asarray(values)).dtype.kind in "bf" and array.ndim == 2 and array.size:

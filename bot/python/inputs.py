@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from bot.errors import InputError
+from bot.python.batches import holds_batches
 from bot.python.columns import as_series, is_a
 from bot.python.frames import as_frame
 from bot.reading import Frame
@@ -49,9 +50,14 @@ def _tables(data: Sequence[object]) -> Iterator[tuple[str, Any]]:
 
 
 def _unpacked(given: object) -> Sequence[object]:
-    """A list of frames or paths. A list of labels is no such list."""
-    if isinstance(given, list | tuple) and given and all(_is_frame(each) or _names_a_file(each) for each in given):
+    """A list of frames or paths is several tables, and a list of records is one. A list of labels is neither."""
+    if not (isinstance(given, list | tuple) and given):
+        return [given]
+    if all(_is_frame(each) or _names_a_file(each) for each in given):
         return given
+    if all(isinstance(each, Mapping) for each in given):
+        titles = dict.fromkeys(title for record in given for title in record)
+        return [{title: [record.get(title) for record in given] for title in titles}]
     return [given]
 
 
@@ -97,6 +103,8 @@ def _arrays(option: str, given: Any, before: Mapping[str, pl.Series]) -> dict[st
         name = str(title).replace(",", " ")  # options list their columns with commas
         name = f"{name}_{option}" if name in before else name
         column = _column(name, values)
+        if option == "actual" and (column.dtype.is_nested() or column.dtype == pl.String) and holds_batches(values):
+            raise InputError("in_batches")
         found |= _spread(name, column, before.get("actual")) if option == "score" else {name: column}
     return found
 

@@ -14,7 +14,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from nbclient import NotebookClient
-from sklearn.metrics import f1_score, log_loss
+from sklearn.metrics import classification_report, f1_score, log_loss
 
 import bot
 from bot import AskError
@@ -290,3 +290,52 @@ def test_the_example_notebook_runs_in_a_kernel(tmp_path, monkeypatch):
     assert all("caught (TP)" in each["text/html"] and "caught (TP)" in each["text/plain"] for each in shown[1:])
     assert [output.name for output in outputs if output.output_type == "stream"] == ["stdout", "stdout"]
     assert (folder / "screening.html").exists()
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        lambda values: np.array_split(values, 7),
+        lambda values: np.array_split(values[:96], 3),
+        lambda values: [each.tolist() for each in np.array_split(values[:96], 3)],
+        lambda values: np.array_split(values[:96, None], 3),
+        lambda values: pd.Series([named(each, "O", "NAME") for each in np.array_split(values, 30)]),
+    ],
+    ids=["short last batch", "even batches", "lists", "columns", "tags"],
+)
+def test_batches_are_not_scored_as_sets_of_labels(pieces):
+    with pytest.raises(AskError, match=r"np\.concatenate"):
+        bot.ask(actual=pieces(np.tile(ACTUAL, 10)), predicted=pieces(np.tile(PREDICTED, 10)))
+
+
+@pytest.mark.parametrize("rows", [np.asarray, np.ndarray.tolist, lambda rows: [*map(np.flatnonzero, rows)]])
+def test_rows_of_many_labels_are_not_taken_for_batches(rows):
+    actual, predicted = (np.random.default_rng(0).random((2, 60, 12)) < 0.4).astype(int)
+    found = bot.ask(actual=rows(actual), predicted=rows(predicted)).report.models[0]
+    assert found.metrics["micro_f1"].value == pytest.approx(f1_score(actual, predicted, average="micro"))
+
+
+@pytest.mark.parametrize(
+    "shaped", [lambda v: [*map(np.array, v)], lambda v: [np.array([each]) for each in v], lambda v: np.array([v])]
+)
+def test_arrays_of_one_value_and_a_row_vector_are_a_column(shaped):
+    assert cells(bot.ask("spam", actual=shaped(ACTUAL), predicted=shaped(PREDICTED))) == COUNTS
+
+
+def test_records_an_array_of_counts_and_words_after_the_frame_are_read():
+    tp, fp, fn, tn = COUNTS
+    frame = pl.DataFrame(COLUMNS)
+    for given in [("spam", frame.to_dicts()), ("spam", np.array([[tn, fp], [fn, tp]])), (frame, "spam threshold=0.5")]:
+        answer = bot.ask(*given)
+        assert (cells(answer), answer.report.goal.use_case) == (COUNTS, "spam")
+
+
+def test_a_printed_report_is_read_as_if_pasted():
+    found = bot.ask("", classification_report(ACTUAL, PREDICTED, digits=4)).report.models[0]
+    assert tuple(found.counts.cells) == COUNTS
+
+
+def test_two_logits_are_scored_by_their_difference():
+    shared = np.random.default_rng(0).integers(-9, 9, len(CHANCE))
+    logits = np.c_[shared, shared + np.round(np.array(CHANCE) * 2**20) / 2**20 - 0.5]
+    assert auc(bot.ask("spam", actual=WORDS, score=logits)) == pytest.approx(AUC)
