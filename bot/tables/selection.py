@@ -8,8 +8,8 @@ import polars as pl
 from bot.errors import InputError
 from bot.reading import Note
 from bot.request.request import TableOptions
+from bot.tables import awaited, cleaning, filters, label_sets, labels, splits
 from bot.tables import cells as frame
-from bot.tables import cleaning, filters, label_sets, labels, splits
 from bot.tables.cells import (
     ACTUAL,
     BLANK_ROW,
@@ -63,7 +63,8 @@ def cleaned(cells: Cells, plan: Plan, asked: TableOptions) -> Cells:
         return label_sets.clean(cells, _sides(plan), asked)
     guesses = {frame.guess(i, j): c for i, model in enumerate(plan.models) for j, c in enumerate(model.guesses)}
     headers = {name: column.name for name, column in (_sides(plan) | guesses).items()}
-    return cleaning.clean(cells, headers, () if plan.renamed_columns else asked.rename)
+    cells = cleaning.clean(cells, headers, () if plan.renamed_columns else asked.rename)
+    return awaited.blanked(cells, headers.keys() - {ACTUAL}, asked.positive) if asked.seeks_new_rows else cells
 
 
 def _sides(plan: Plan) -> dict[str, Column]:
