@@ -104,14 +104,15 @@ def _without_a_table(request: Request, use_cases: UseCases, everything: bool) ->
 
 
 def _with_tables(request: Request, files: "Opened", uploads: Uploads, use_cases: UseCases, everything: bool) -> Answer:
-    recognition, tables = use_cases.recognise(request), evidence.for_listing(request, files)
+    recognition = use_cases.recognise(request)
+    asked, tables = evidence.for_listing(request, files)
     try:
-        found = evidence.tables(request, tables, uploads, recognition.use_case, use_cases)
+        found = evidence.tables(asked, tables, uploads, recognition.use_case, use_cases)
     except bars.NoSuchColumnError as missing:
         return _with_tables(bars.claimed(request, str(missing)), files, uploads, use_cases, everything)
     except InputError as error:
         return _contacts(error, request, tables, recognition.use_case, use_cases, everything)
-    return _scored(request, found, recognition, use_cases, everything)
+    return _scored(asked, found, recognition, use_cases, everything)
 
 
 def _scored(

@@ -78,9 +78,10 @@ def tables(
     cut = request.cut.threshold
     asked = replace(request.table, label_cut=cut if isinstance(cut, float) else None)
     found = read(files, uploads, asked, wanted(request, use_case, use_cases))
-    guessed = next((each.plan.actual.name for each in found.tables if each.plan.truth_is_guessed), None)
-    if guessed and request.listed == "flagged":  # this year's file has no truth, and a guess would score a feature
-        raise InputError("unsure_truth", name=guessed, example=options.write("actual", guessed))
+    if asked.seeks_new_rows:
+        from bot.tables.new_rows import refuse_guessed_truth
+
+        refuse_guessed_truth(found.tables)
     return Gathered(found.evidence, found.readings, found.are_rivals, found.tables, found.results)
 
 
@@ -98,13 +99,14 @@ def opened(request: Request, uploads: Uploads) -> "Opened":
     return open_all(contents, uploads, request.table)
 
 
-def for_listing(request: Request, files: "Opened") -> "Opened":
+def for_listing(request: Request, files: "Opened") -> "tuple[Request, Opened]":
     """Last year's file and this year's are one table to whoever asks who is flagged."""
     if request.listed != "flagged":
-        return files
-    from bot.tables.new_rows import as_one
+        return request, files
+    from bot.tables.new_rows import prepared
 
-    return as_one(files, request.table)
+    files, asked = prepared(files, request.table)
+    return replace(request, table=asked), files
 
 
 def column_names(files: "Opened") -> "list[ColumnNames]":

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import islice, tee
 from pathlib import Path
 
@@ -30,7 +31,9 @@ def load(path: Path, scratch: Path) -> Sheet:
         raise InputError("broken_quotes")
     rows = _Rows(index, separator)
     top = rows.first()
-    return Sheet(top, len(top) >= index.length, rows.below, index.length, rows.sample, empty_lines=rows.empty_lines)
+    picked = None if index.has_breaks or separator == " " else rows.picked
+    is_whole = len(top) >= index.length
+    return Sheet(top, is_whole, rows.below, index.length, rows.sample, empty_lines=rows.empty_lines, picked=picked)
 
 
 def _index(path: Path, separator: str, scratch: Path) -> RowIndex | None:
@@ -71,8 +74,21 @@ class _Rows:
             )
         with path.open("rb") as file:
             lines_above = file.read(self.index.offset_of(min(skip, self.index.length - 1))).count(b"\n")
+        return self._parsed(path, lines_above, names)
+
+    def picked(self, skip: int, width: int, is_wanted: pl.Series) -> pl.DataFrame:
+        """Where each row is a line, only the wanted ones need to be split into cells."""
+        lines = pl.scan_lines(self.index.path, glob=False).slice(skip, len(is_wanted)).with_row_index()
+        wanted = lines.filter(pl.col("index").map_batches(is_wanted.gather, pl.Boolean, is_elementwise=True))
+        names, written = [*map(column_id, range(width)), OVERFLOW], BytesIO()
+        # Ending each in a separator keeps a blank line a row.
+        ended = wanted.select(pl.col("line") + self.separator)
+        ended.sink_csv(written, include_header=False, quote_style="never")
+        return self._parsed(written.getvalue(), 0, names).collect()
+
+    def _parsed(self, source: Path | bytes, lines_above: int, names: list[str]) -> pl.LazyFrame:
         return pl.scan_csv(
-            path,
+            source,
             has_header=False,
             separator=self.separator,
             quote_char='"' if self.index.is_quoted else None,

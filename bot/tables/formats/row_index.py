@@ -28,6 +28,7 @@ class RowIndex:
     is_quoted: bool
     length: int
     marks: list[_Mark]
+    has_breaks: bool  # within some cell, so that not every line is a row
 
     def offset_of(self, row: int) -> int:
         if not row:
@@ -42,7 +43,7 @@ class RowIndex:
 
 def index_rows(path: Path, separator: str | None) -> RowIndex | None:
     """None if some quotation mark is not at the edge of a cell. Without a separator, every line is a row."""
-    marks, rows, quotes, is_ended = [], 0, 0, True
+    marks, rows, quotes, is_ended, has_breaks = [], 0, 0, True, False
     with path.open("rb") as file:
         while piece := file.read(PIECE):
             if len(rest := file.readline(MAX_LINE_MB * MEGABYTE)) == MAX_LINE_MB * MEGABYTE:
@@ -52,11 +53,12 @@ def index_rows(path: Path, separator: str | None) -> RowIndex | None:
             places = _quotes(piece if separator else b"")
             if separator and len(places) and not _are_at_edges(piece, places, quotes, separator):
                 return None
-            rows += _row_count(piece, places, quotes)
+            rows += (count := _row_count(piece, places, quotes))
+            has_breaks |= bool(len(places) or quotes % 2) and count < piece.count(b"\n")
             quotes += len(places)
             is_ended = piece.endswith(b"\n")
             check_size(rows=rows - 1)
-    return None if quotes % 2 else RowIndex(path, bool(separator), rows + (not is_ended), marks)
+    return None if quotes % 2 else RowIndex(path, bool(separator), rows + (not is_ended), marks, has_breaks)
 
 
 def _quotes(piece: bytes) -> NDArray[np.intp]:

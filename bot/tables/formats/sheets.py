@@ -29,6 +29,8 @@ class Sheet:
     notes: tuple[Note, ...] = ()
     unsampled: Collection[str] = ()  # columns too heavy to sample, which are blank there
     empty_lines: Callable[[], int] = int  # those under the header without even a separator
+    # (rows to skip, width, a mask) to those rows of `below`, where that is faster than reading them all
+    picked: Callable[[int, int, pl.Series], pl.DataFrame] | None = None
 
 
 def column_id(index: int) -> str:
