@@ -41,10 +41,14 @@ def is_shown_by(column: Column, cells: Cells) -> bool:
     return has_gaps and column.hint.says(OUTCOME_NAMES)
 
 
+def is_study_status(classes: Iterable[str]) -> bool:
+    return not among(classes).isdisjoint(_STUDYING)
+
+
 def study_status(columns: Sequence[Column]) -> str | None:
     """The one column that tells graduates from dropouts and from those still enrolled, unless a truth is named."""
     if any(each.hint.role is Role.ACTUAL for each in columns):
         return None
     own = [each for each in columns if each.hint.role in (Role.OTHER, Role.LABEL) and each.could_be_labels]
-    found = [each.name for each in own if among(each.counts) & _STUDYING]
+    found = [each.name for each in own if is_study_status(each.counts)]
     return found[0] if len(found) == 1 else None

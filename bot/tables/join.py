@@ -169,12 +169,13 @@ def _matched(sides: Sequence[_Side]) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
     return rows, unmatched
 
 
+def looks_like_output(column: Column) -> bool:
+    return column.hint.role in (Role.PREDICTED, Role.SCORE) or (column.is_chance and column.has_fractions)
+
+
 def _are_new(unmatched: pl.DataFrame, side: _Side) -> bool:
     """Many of a model's rows that match no outcome are a new cohort, where a few are slips in the ids."""
-    is_model = any(
-        each.hint.role in (Role.PREDICTED, Role.SCORE) or (each.is_chance and each.has_fractions)
-        for each in side.columns
-    )
+    is_model = any(map(looks_like_output, side.columns))
     has_truth = any(each.hint.role is Role.ACTUAL for each in side.columns)
     return is_model and not has_truth and unmatched.height >= SHARE_OF_A_COHORT * side.rows.height
 

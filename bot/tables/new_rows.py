@@ -1,7 +1,9 @@
 """Last year's file and this year's, which lacks only the outcome, as one table; and what is no outcome."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import permutations
 
 import polars as pl
 
@@ -10,10 +12,11 @@ from bot.request import options
 from bot.request.request import TableOptions
 from bot.tables import awaited, names
 from bot.tables.formats import files
-from bot.tables.formats.sheets import column_id
+from bot.tables.formats.sheets import Row, column_id
 from bot.tables.full_pass import Passed
 from bot.tables.grouping.files import stacked
-from bot.tables.planning import Opened, plan_of
+from bot.tables.join import looks_like_output
+from bot.tables.planning import Opened, plan_all, plan_of
 from bot.tables.profiles import profile
 from bot.tables.sources import Source
 
@@ -30,21 +33,25 @@ def prepared(opened: Opened, asked: TableOptions) -> tuple[Opened, TableOptions]
             if len(sources) == 1:
                 return opened, replace(asked, actual=asked.actual or awaited.study_status(sources[0].columns))
             if sources and not any(each.counted for each in sources):
-                new, old = sorted(sources, key=lambda each: len(_filled(each)))
-                if truth := _lacking_truth(old, new, asked):
-                    return _as_one(old, new, truth), replace(asked, actual=truth)
+                return _two_years(opened, sources, asked)
     except InputError:  # which the usual reading raises again, naming its file
         pass
     return opened, asked
 
 
-def _as_one(old: Source, new: Source, truth: str) -> Opened:
+def _two_years(opened: Opened, sources: Sequence[Source], asked: TableOptions) -> tuple[Opened, TableOptions]:
     """Their ids are not matched, since each year may number its own from 1."""
-    both = stacked([old, new if len(new.columns) == len(old.columns) else _with_blank(new, truth)], NOTE)
-    width = len(old.columns)  # without the column that names each row's file
-    table = replace(both.table, names=both.table.names[:width], sample=[row[:width] for row in both.table.sample])
-    one = replace(both, table=table, columns=both.columns[:width])
-    return {both.name: {"": lambda: one}}
+    for old, new in permutations(sources):
+        truth = _lacking_truth(old, new, asked)
+        if truth and (_names(new) | {names.squash(truth)} == _names(old) or _are_other_cases(old, new, opened, asked)):
+            old = _with_columns_of(old, new)
+            both = stacked([old, _with_columns_of(new, old)], NOTE)
+            width = len(old.columns)  # without the column that names each row's file
+            sample = [row[:width] for row in both.table.sample]
+            table = replace(both.table, names=both.table.names[:width], sample=sample)
+            loader = partial(replace, both, table=table, columns=both.columns[:width])
+            return {both.name: {"": loader}}, replace(asked, actual=truth)
+    return opened, asked
 
 
 def refuse_guessed_truth(tables: Iterable[Passed]) -> None:
@@ -55,29 +62,50 @@ def refuse_guessed_truth(tables: Iterable[Passed]) -> None:
             raise InputError("unsure_truth", name=truth.name, example=options.write("actual", truth.name))
 
 
-def _filled(source: Source) -> set[str]:
-    return {names.squash(each.name) for each in source.columns if each.distinct}
+def _names(source: Source) -> set[str]:
+    return set(map(names.squash, source.table.names))
 
 
 def _lacking_truth(old: Source, new: Source, asked: TableOptions) -> str | None:
-    """The old file's truth, if the new one has it blank or not at all, and has the same other columns."""
-    try:
-        possible = [plan_of(old, old.columns, asked).actual.name]
-    except Question as question:
-        possible = list(question.choices) if question.code == "which_actual" else []
-    lacking = [name for name in possible if names.squash(name) not in _filled(new)]
-    if len(lacking) != 1:
+    """The old file's truth, if the new one has no such column or no outcome in it."""
+    in_new = {names.squash(each.name): set(each.counts) for each in new.columns}
+    classes = {each.name: (set(each.counts), in_new.get(names.squash(each.name), set())) for each in old.columns}
+    lacking = {
+        name: before | now for name, (before, now) in classes.items() if before and now <= awaited.among(before | now)
+    }
+    if not lacking:
         return None
-    is_alike = set(map(names.squash, (*new.table.names, *lacking))) == set(map(names.squash, old.table.names))
-    return lacking[0] if is_alike else None
+    statuses = [] if asked.actual else [name for name, keys in lacking.items() if awaited.is_study_status(keys)]
+    found = statuses or [name for name in _possible_truths(old, asked) if name in lacking]
+    return found[0] if len(found) == 1 else None
 
 
-def _with_blank(source: Source, name: str) -> Source:
-    table = source.table
-    rows = table.rows.with_columns(pl.lit("").alias(column_id(len(table.names))))
-    table = replace(table, names=[*table.names, name], rows=rows, sample=[[*row, ""] for row in table.sample])
+def _possible_truths(source: Source, asked: TableOptions) -> list[str]:
+    try:
+        return [plan_of(source, source.columns, asked).actual.name]
+    except InputError as error:
+        return list(error.choices) if isinstance(error, Question) and error.code == "which_actual" else []
+
+
+def _are_other_cases(old: Source, new: Source, opened: Opened, asked: TableOptions) -> bool:
+    """Files whose other columns differ are two years only if they share a model's column and no ids."""
+    if not any(looks_like_output(each) and names.squash(each.name) in _names(new) for each in old.columns):
+        return False
+    try:
+        plan_all(opened, asked)
+    except InputError as error:
+        return error.code == "ids_do_not_match"
+    return False
+
+
+def _with_columns_of(source: Source, other: Source) -> Source:
+    """Those that it lacks are blank."""
+    table, own = source.table, _names(source)
+    if not (added := [name for name in other.table.names if names.squash(name) not in own]):
+        return source
+    rows = table.rows.with_columns(
+        pl.lit(None, pl.String).alias(column_id(len(table.names) + at)) for at in range(len(added))
+    )
+    sample: list[Row] = [[*row, *[""] * len(added)] for row in table.sample]
+    table = replace(table, names=[*table.names, *added], rows=rows, sample=sample)
     return replace(source, table=table, columns=profile(table))
-
-
-def as_one(opened: Opened, asked: TableOptions) -> Opened:
-    return prepared(opened, asked)[0]

@@ -68,7 +68,7 @@ def _each_table(contents: Opened, asked: TableOptions) -> dict[str, Planned | _F
 
 
 def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
-    tried = _each_table(contents, asked)
+    tried = _try_each(contents, asked)
     failed = {name: each.error for name, each in tried.items() if isinstance(each, _Failed)}
     if not failed:
         return _without_training([each for each in tried.values() if isinstance(each, Planned)])
@@ -84,6 +84,18 @@ def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
     name, error = next(iter(failed.items()))
     with naming_file(name, contents):
         raise error
+
+
+def _try_each(contents: Opened, asked: TableOptions) -> dict[str, Planned | _Failed]:
+    """Each table goes by its file's name, its sheet's or both, whichever tells it from the others."""
+    tried: dict[str, Planned | _Failed] = {}
+    for name, sheets in contents.items():
+        with naming_file(name, contents):
+            found = _best_sheets(sheets, asked)
+        for title, each in found.items():
+            key = name if len(found) == 1 else title if len(contents) == 1 else f"{name}: {title}"
+            tried[key] = replace(each, source=replace(each.source, name=key)) if each.source else each
+    return tried
 
 
 def plan_of(source: Source, columns: Sequence[Column], asked: TableOptions) -> Plan:

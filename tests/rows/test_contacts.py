@@ -143,3 +143,100 @@ def test_new_scores_on_another_scale_are_refused():
     table["probability"] = np.concatenate([table["score"][:600], 100 * table.pop("score")[600:]])
     with pytest.raises(InputError, match="scores_change_scale"):
         answered("list=flagged top=40", table)
+
+
+def riskiest_new(table, count=40):
+    return [str(at) for at in 600 + np.argsort(-table["score"][600:])[:count]]
+
+
+@pytest.mark.parametrize(
+    ("name", "classes", "gap"),
+    [
+        ("status", ("Graduate", "Dropout"), "Enrolled"),
+        ("keterangan", ("Lulus", "Dropout"), "Aktif"),
+        ("actual", ("stay", "dropout"), "?"),
+        ("actual", ("stay", "dropout"), "Pending"),
+        ("dropout", ("0", "1"), ""),
+    ],
+)
+def test_those_whose_outcome_is_known_are_not_contacted(name, classes, gap):
+    table, actual = two_years(0)
+    del table["actual"]
+    table |= {name: [*named(actual[:600], *classes), *[gap] * 200], "evening": np.arange(800) % 2}
+    found = answered("dropout list=flagged top=40", table)
+    assert (ids(found), found.wording.report.rows.used) == (riskiest_new(table), 600)
+    assert not gap or f"I took “{gap}” to mean" in words(found)
+
+
+@pytest.mark.parametrize("classes", [("enrolled", "dropout"), ("enrolled", "dropout", "graduate")])
+def test_enrolled_is_a_class_if_it_is_the_only_other_one_or_is_predicted(classes):
+    outcomes = list(classes) * 30
+    found = answered("dropout list=flagged", {"id": range(len(outcomes)), "actual": outcomes, "predicted": outcomes})
+    assert (found.rows.listing.no_outcome, found.wording.report.rows.used) == (None, len(outcomes))
+
+
+@pytest.mark.parametrize("blank", [{}, {"dropout": [""] * 200}])
+def test_the_outcome_is_the_column_that_this_years_file_lacks(blank):
+    table, actual = two_years(0)
+    both = {"id": table["id"], "kelas": list("ABCD") * 200, "score": table["score"]}
+    last, this = ({name: cells[part] for name, cells in both.items()} for part in (slice(600), slice(600, None)))
+    found = answered("list=flagged top=40", last | {"dropout": actual[:600]}, this | blank)
+    assert (ids(found), found.wording.report.rows.used) == (riskiest_new(table), 600)
+
+
+@pytest.mark.parametrize("rooms", [["7A", "7B"], ["XI IPA", "XI IPS", "XII IPA"], [10, 11, 12]])
+@pytest.mark.parametrize("name", ["class", "Kelas"])
+def test_classrooms_are_no_outcome(name, rooms):
+    found = answered("dropout top=3", NEW | {name: (rooms * 5)[:10]})
+    assert (ids(found), found.wording) == (RISKIEST[:3], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("top=3", {"class": ["cat", "dog"] * 5}),
+        ("top=3 actual=class", {"class": ["A", "B"] * 5}),
+    ],
+)
+def test_a_class_that_may_be_the_outcome_is_still_asked_about(text, columns):
+    with pytest.raises(Question, match="which_positive"):
+        answered(text, NEW | columns)
+
+
+def test_scores_that_match_no_outcome_in_a_join_are_the_ones_listed():
+    table, actual = two_years(0)
+    scores, truth = (
+        {"id": table["id"], "score": table["score"]},
+        {"id": range(-5, 600), "actual": [0] * 5 + [*actual[:600]]},
+    )
+    found = answered("list=flagged top=40", truth, scores)
+    rows = found.wording.report.rows
+    assert (ids(found), rows.used, rows.left_out) == (riskiest_new(table), 600, 205)
+    assert "which I took to have no outcome yet" in words(found)
+    assert answered("list=misses", truth, scores).wording.report.rows == rows
+
+
+def test_a_few_unmatched_scores_are_not_a_cohort():
+    table, actual = two_years(0, new=8)
+    found = answered(
+        "list=flagged top=5", {"id": range(600), "actual": actual[:600]}, {"id": table["id"], "score": table["score"]}
+    )
+    assert found.rows.listing.no_outcome is None
+    assert "Left out 8 rows" in words(found)
+
+
+@pytest.mark.parametrize("own", [{"status": ["Aktif"] * 200}, {"phone": ["0812"] * 200}])
+def test_this_years_file_may_say_enrolled_or_have_columns_of_its_own(own):
+    table, actual = two_years(0)
+    last = {"id": range(600), "status": named(actual[:600], "Lulus", "Dropout"), "score": table["score"][:600]}
+    found = answered("dropout list=flagged top=40", {"id": range(600, 800), "score": table["score"][600:]} | own, last)
+    assert (ids(found), found.wording.report.rows.used) == (riskiest_new(table), 600)
+    assert all(found.rows.frame[name].to_list() == cells[:40] for name, cells in own.items())
+
+
+def test_a_second_models_file_for_the_same_cases_is_no_new_year():
+    table, _ = two_years(0, new=0)
+    found = answered(
+        "list=flagged", table | {"campus": ["a", "b"] * 300}, {"id": range(600), "score": table["score"] ** 2}
+    )
+    assert (found.rows.listing.no_outcome, len(found.wording.report.models)) == (None, 2)
