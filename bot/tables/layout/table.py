@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
 import polars as pl
@@ -28,6 +29,7 @@ class Table:
     has_lines: bool = True  # unlike a file of records, in which no row is a blank line
     unsampled: Collection[str] = ()
     empty_lines: Callable[[], int] = int  # those without even a separator
+    picked: Callable[[pl.Series], pl.DataFrame] | None = None  # the file's own cells under a mask, by a faster way
 
 
 def find_table(sheet: Sheet) -> Table:
@@ -39,6 +41,7 @@ def find_table(sheet: Sheet) -> Table:
     rows = sheet.below(header.skip, width)
     sample = [row for run in _sampled(sheet, header.skip, width) for row in sheet.sample(run, width)]
 
+    above = 0
     if not sheet.has_header:
         margins = Margins(sample, is_whole=len(sample) == length)
         above, below = margins.rows_above() if names else 0, margins.rows_below()
@@ -56,7 +59,9 @@ def find_table(sheet: Sheet) -> Table:
     if not sample:
         raise InputError("no_rows")
     names = distinct_names(names, width)
-    return Table(names, rows, sample, length, tuple(notes), not sheet.has_header, sheet.unsampled, sheet.empty_lines)
+    picked = partial(sheet.picked, header.skip + above, width) if sheet.picked else None
+    has_lines = not sheet.has_header
+    return Table(names, rows, sample, length, tuple(notes), has_lines, sheet.unsampled, sheet.empty_lines, picked)
 
 
 def blank_rows(table: Table) -> int:
