@@ -7,7 +7,7 @@ import polars as pl
 
 from bot.tables.formats.sheets import column_id
 from bot.tables.layout.table import Table
-from metrics.tally import Floats, Ints
+from metrics.tally import Bools, Floats, Ints
 
 WRITTEN = "written "  # before a column's name, in a table whose other columns were packed for a join
 CELLS_AT_ONCE = 2_000_000
@@ -19,11 +19,15 @@ def columns_of(table: Table) -> dict[str, pl.Expr]:
     return {name: pl.col(each) for name, each in ids.items()}
 
 
-def batches(rows: pl.LazyFrame, places: Ints) -> Iterator[pl.DataFrame]:
-    """The rows at these places, each once and in the table's order. Reading stops after the last."""
+def _mask(places: Ints) -> Bools:
     is_wanted = np.zeros(int(places.max()) + 1, dtype=bool)
     is_wanted[places] = True
-    start = 0
+    return is_wanted
+
+
+def batches(rows: pl.LazyFrame, places: Ints) -> Iterator[pl.DataFrame]:
+    """The rows at these places, each once and in the table's order. Reading stops after the last."""
+    is_wanted, start = _mask(places), 0
     for batch in rows.collect_batches(chunk_size=max(CELLS_AT_ONCE // rows.collect_schema().len(), 1000)):
         wanted = is_wanted[start : start + batch.height]
         yield batch.head(len(wanted)).filter(wanted)
@@ -35,7 +39,12 @@ def lines(table: Table, places: Ints, confidence: Floats | None) -> pl.DataFrame
     """The most confident first, and otherwise in the table's order. `confidence` goes with `places`."""
     columns = columns_of(table)
     rows = table.rows.select(each.alias(column_id(i)) for i, each in enumerate(columns.values()))
-    found = pl.concat(batches(rows, places), rechunk=False) if len(places) else rows.clear().collect()
+    if not len(places):
+        found = rows.clear().collect()
+    elif table.picked:
+        found = table.picked(pl.Series(_mask(places))).select(rows.collect_schema().names())
+    else:
+        found = pl.concat(batches(rows, places), rechunk=False)
     if confidence is not None:
         by_place = np.full(int(places.max(initial=0)) + 1, np.nan)
         by_place[places] = confidence

@@ -2,6 +2,7 @@
 
 import codecs
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import InputError, Question
+from bot.reading import Uploads
 from bot.reply.parts import Grid
+from bot.request.request import TableOptions
+from bot.tables import written
+from bot.tables.sources import open_source
 from tests.rows.answers import answered, ids, lines, saved, step, words
 from tests.samples import ACTUAL, CHANCE, PREDICTED, named, opposite, scored_rows
 
@@ -186,3 +191,23 @@ def test_rows_come_only_when_asked_for_and_only_from_rows():
     assert step(plain, "Which rows") == {"list": "mistakes"}
     with pytest.raises(InputError, match="list_needs_rows"):
         answered("list=mistakes", "tp,fp,fn,tn\n4,2,1,3\n")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("top", ["", "\ufeff", "Results for June\n\n", "\n\n"])
+@pytest.mark.parametrize("under", ["", "text,text,text,text\n"])
+def test_rows_picked_by_line_are_those_of_the_whole_table(tmp_path, end, top, under):
+    body = [f"{at:03d},{at % 2},0, Zoë {at}" for at in range(60)]
+    body[5:10] = ["", "005,1", ",,,", '007,1,0,"a, ""b"" c",extra', '008,1,0,""']
+    path = tmp_path / "file.csv"
+    path.write_bytes((f"{top}id,actual,predicted,name\n{under}" + "\n".join(body)).replace("\n", end).encode())
+    (load,) = open_source("file.csv", path, Uploads([], tmp_path, 10**9), TableOptions()).values()
+    found = load().table
+    assert found.picked
+    for places in (np.arange(found.length), np.array([5]), np.array([6, 9, 59])):
+        assert written.lines(found, places, None).equals(written.lines(replace(found, picked=None), places, None))
+
+
+def test_a_cell_of_two_lines_does_not_shift_the_rows():
+    found = answered("list=misses", 'id,note,actual,predicted\n1,"a\nb",0,0\n2,c,1,1\n3,d,1,0\n4,e,0,0\n')
+    assert ids(found) == ["3"]
