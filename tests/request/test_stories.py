@@ -24,6 +24,7 @@ def counts_of(text):
         "it found 45 of 50 users and cleared 940 of 950",
         "Of 1,000 people, 55 tested positive. 45 of them were really using, and it missed five.",
         "50 frauds and 950 honest ones. 45 frauds were flagged, with 10 false alarms",
+        "50 students dropped out and it caught 45 of them. It also flagged 10 of the 950 who stayed",
         "1000 rows, 985 right, 5 misses, 50 actual positives",
         "1k emails, 5% spam. it caught 90% of the spam, with 10 false alarms",
         "50 sick, 950 healthy, sensitivity 90%, 10 false positives",

@@ -25,9 +25,9 @@ def not_used(say: Words, request: Request, unknown_uses: Sequence[str] = ()) -> 
     return [Bullets([notice]), *([Ask(say("talk.did_you_mean"), choices)] if choices else [])]
 
 
-def guessed(say: Words, request: Request) -> list[Part]:
+def guesses(say: Words, request: Request) -> list[str]:
     quote = request.understood.guessed
-    return [Bullets([say("talk.guessed", quote=shorten(quote, LONGEST_QUOTE))])] if quote else []
+    return [say("talk.guessed", quote=shorten(quote, LONGEST_QUOTE))] if quote else []
 
 
 def about_metrics(wording: ReportWords) -> list[Part]:

@@ -26,7 +26,9 @@ def read(message: Message, found: Places) -> None:
 
 def _positive(message: Message, classes: Sequence[Mention]) -> None:
     for cue in message.tokens.unspent.only(Cue.POSITIVE_CLASS):
-        clause = message.tokens.clause_of(cue)
+        own = message.tokens.clause_of(cue)
+        is_elsewhere = " " in cue.text and not any(each.first in own and cue not in each.words for each in classes)
+        clause = message.tokens.sentence_of(cue) if is_elsewhere else own  # "it is Lulus, make that the positive class"
         near = [each for each in classes if each.first in clause and cue not in each.words]
         near = [each for each in near if not clause.before(each.first, 1).has(Cue.NOT, Cue.INSTEAD)]
         near.sort(key=lambda each: (clause.distance(each.first, cue), each.first.start < cue.start))
@@ -93,4 +95,4 @@ def _chosen(message: Message, named: Sequence[Mention], baseline: Mention | None
     if len(wanted) == 1 and (baseline or is_compared):
         return []
     left = [each for each in message.columns or () if each.is_model and each not in unwanted]
-    return left if not wanted or all(each in wanted for each in left) else wanted
+    return left if not wanted or (not unwanted and all(each in wanted for each in left)) else wanted

@@ -48,11 +48,17 @@ def _asks(message: Message, clause: Span, unknown: list[Token], use_words: Colle
     return (
         any(_is_a_quantity(number, clause) for number in clause.numbers)
         or left.has(*_ALWAYS, *(_WITH_A_FILE if has_file else ()))
+        or (has_file and left == clause and _speaks_of_rows(clause, Span(unknown)))
         or any(each in message.likeliest and not _names_a_use(each, use_words) for each in left)
         or any(_narrows(token, clause, _unnamed(left, unknown), has_file=has_file) for token in left)
-        or (has_file and left == clause and any(clause.after(each, 1).has(Cue.CASES) for each in Span(unknown).strange))
         or _is_a_strange_request(message, clause, Span(unknown))
     )
+
+
+def _speaks_of_rows(clause: Span, unknown: Span) -> bool:
+    """As "premium customers" and "the positive class" do."""
+    is_of_a_kind = any(clause.after(each, 1).has(Cue.CASES) for each in unknown.strange)
+    return is_of_a_kind or clause.only(Cue.POSITIVE_CLASS).has(Cue.REAL_CASE)
 
 
 def _unnamed(left: Span, unknown: list[Token]) -> list[Token]:

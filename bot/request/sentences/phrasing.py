@@ -66,7 +66,10 @@ def whole_and_part(phrase: Phrase) -> tuple[Span, Span]:
     after = phrase.words.after(phrase.out_of)
     nouns = next((at for at, token in enumerate(after) if token.is_known and not token.means(*_NOUNS)), len(after))
     before = phrase.words.before(phrase.out_of)
-    if not outcomes.describe(before):
+    relative = Span(after[nouns : nouns + 2])
+    if relative.has(Cue.WHO) and len(after.only(*outcomes.CUES)) == 1:  # "55 of the 740 who stayed"
+        nouns = len(after)
+    elif not outcomes.describe(before):
         # In "9 of 12 flagged were users" the first description is the whole's, if there is a second.
         described = [
             at for at, token in enumerate(after) if token.means(*outcomes.CUES) and not token.means(Cue.REALLY)
