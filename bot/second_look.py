@@ -1,6 +1,5 @@
 """A second look at the rows behind a report: to list some of them, or to search them for weak spots."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import filterfalse
@@ -13,6 +12,7 @@ from bot.errors import InputError, Question
 from bot.listed import MOST_SHOWN, Contacts, ListedRows
 from bot.request.request import Request
 from bot.tables import awaited, new_rows, unlabelled, written
+from bot.tables.classrooms import holds_classrooms
 from bot.tables.features import features_of
 from bot.tables.formats import files
 from bot.tables.judged import Judged, judged_by
@@ -38,8 +38,6 @@ if TYPE_CHECKING:
     from metrics.evaluation import Evidence
 
 TELLING_COLUMNS = 5
-_CLASS = frozenset({"class", "kelas"})
-_CLASSROOM = re.compile(r"\d|\b(?:[A-Za-z]|[IVX]+)\b")  # a number, a lone letter or a Roman numeral
 
 
 def at_rows(
@@ -91,17 +89,11 @@ def _doubted(error: InputError, source: Source, request: Request) -> list[Column
 
 def _is_worth_asking(question: Question, doubted: list[Column], request: Request) -> bool:
     """Not if only features could be the truth, since no answer would lead to the list."""
-    others = list(filterfalse(_holds_classrooms, doubted))
+    others = list(filterfalse(holds_classrooms, doubted))
     if question.code == "which_positive":
         return bool(others or request.table.actual)
     beside_classrooms = len(others) < len(doubted) and any(each.hint.says(awaited.OUTCOME_NAMES) for each in others)
     return beside_classrooms or any(each.hint.role in (Role.ACTUAL, Role.LABEL) for each in others)
-
-
-def _holds_classrooms(column: Column) -> bool:
-    """In a school's file, `class` is 7B or XII IPA and no outcome."""
-    is_yes_or_no = column.counts.keys() <= {"-1", "0", "1"}
-    return column.hint.says(_CLASS) and all(map(_CLASSROOM.search, column.distinct)) and not is_yes_or_no
 
 
 def _with(report: Report, model: ModelReport, **added: object) -> Report:

@@ -15,6 +15,7 @@ from bot.reading import Note
 from bot.request import options
 from bot.request.request import TableOptions
 from bot.tables import dates, ids, names, numbers
+from bot.tables.classrooms import holds_classrooms
 from bot.tables.formats.sheets import OVERFLOW, as_rows, column_id
 from bot.tables.ids import KEY
 from bot.tables.join_keys import shared_columns
@@ -207,7 +208,9 @@ def _table(sides: Sequence[_Side], rows: pl.DataFrame, sampled: pl.DataFrame) ->
             name = f"{column.name} ({side.source.name})" if is_shared else column.name
             values = pl.col(f"{side.place} {column.id}") if column in side.columns else pl.lit(None, pl.String)
             written[name] = pl.col(_written(side.place, column))
-            found.append((name, _hint(column, side, role, side.place if is_shared else None), values))
+            is_feature = _is_classroom_beside_scores(column, side, sides)
+            hint = names.hint("room") if is_feature else _hint(column, side, role, side.place if is_shared else None)
+            found.append((name, hint, values))
     cells = [values.alias(column_id(i)) for i, (_, _, values) in enumerate(found)]
     kept = {WRITTEN + name: each for name, each in written.items() if _written(0, key) in rows.columns}
     table = Table(
@@ -224,6 +227,14 @@ def _file_roles(sides: Sequence[_Side]) -> list[Role | None]:
     if sum(truths) != 1:
         truths = [not is_model for is_model in predicts]
     return [(Role.ACTUAL if is_truth else Role.PREDICTED) if sum(truths) == 1 else None for is_truth in truths]
+
+
+def _is_classroom_beside_scores(column: Column, side: _Side, sides: Sequence[_Side]) -> bool:
+    """A model's classes may be coded alike, but then another file has as many."""
+    if not holds_classrooms(column) or not any(map(looks_like_output, side.columns)):
+        return False
+    others = (each for other in sides if other is not side for each in other.columns)
+    return not any(column.fits(each) or len(each.counts) == len(column.counts) for each in others)
 
 
 def _hint(column: Column, side: _Side, role: Role | None, place: int | None) -> Hint:

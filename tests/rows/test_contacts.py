@@ -240,3 +240,10 @@ def test_a_second_models_file_for_the_same_cases_is_no_new_year():
         "list=flagged", table | {"campus": ["a", "b"] * 300}, {"id": range(600), "score": table["score"] ** 2}
     )
     assert (found.rows.listing.no_outcome, len(found.wording.report.models)) == (None, 2)
+
+
+def test_classrooms_in_the_file_of_scores_are_no_prediction():
+    table, actual = two_years(0)
+    pred = {"id": table["id"], "kelas": list("ABCD") * 200, "score": table["score"]}
+    found = answered("list=flagged top=40", truth={"id": range(600), "dropout": actual[:600]}, pred=pred)
+    assert ids(found) == riskiest_new(table)
