@@ -1,7 +1,6 @@
 """Other libraries' frames as Polars ones. Text is slow to convert, so of a large frame only the columns in use are."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
 from typing import Any
 
 import polars as pl
@@ -13,6 +12,8 @@ from bot.tables.formats.sheets import check_size
 
 CELLS_CONVERTED_AT_ONCE = 200_000
 BATCH_ROWS = 300_000
+ROWS_LOOKED_AT = 1_000
+MOST_LABELS = 100
 
 Column = Callable[[int, int], pl.Series]  # (start, length) to those of its cells
 
@@ -45,20 +46,27 @@ def as_frame(name: str, table: Any, added: Mapping[str, pl.Series]) -> Frame:
 def _of_pandas(frame: Any) -> list[tuple[object, Column]]:
     """An index is a column too, unless it only numbers the rows."""
 
-    def cells(column: Any, start: int, length: int) -> pl.Series:
-        return from_pandas(column.iloc[start : start + length])
+    def cells(column: Any) -> Column:
+        if getattr(column.dtype, "storage", None) == "pyarrow":
+            return _arrow_cells(column.array.__arrow_array__())
+        return lambda start, length: from_pandas(column.iloc[start : start + length])
 
     levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
     named = [(each.name or "index", each) for each in levels if each.name or each.dtype.kind != "i"]
     index = [(title, level.to_series()) for title, level in named if title not in frame.columns]
-    return [(title, partial(cells, column)) for title, column in (*index, *frame.items())]
+    return [(title, cells(column)) for title, column in (*index, *frame.items())]
 
 
 def _of_arrow(table: Any) -> list[tuple[object, Column]]:
-    def cells(column: Any, start: int, length: int) -> pl.Series:
-        return pl.Series(column.slice(start, length))
+    return list(zip(table.column_names, map(_arrow_cells, table.columns), strict=True))
 
-    return [(title, partial(cells, column)) for title, column in zip(table.column_names, table.columns, strict=True)]
+
+def _arrow_cells(column: Any) -> Column:
+    """Labels come as categories, which are quicker to count than text by more than it costs to code them."""
+    is_long_text = len(column) > BATCH_ROWS and str(column.type) in ("string", "large_string")
+    if is_long_text and len(column.slice(0, ROWS_LOOKED_AT).unique()) <= MOST_LABELS:
+        return lambda start, length: pl.Series(column.slice(start, length).dictionary_encode())
+    return lambda start, length: pl.Series(column.slice(start, length))
 
 
 def _titled(columns: Iterable[tuple[object, Column]]) -> dict[str, Column]:

@@ -339,3 +339,39 @@ def test_two_logits_are_scored_by_their_difference():
     shared = np.random.default_rng(0).integers(-9, 9, len(CHANCE))
     logits = np.c_[shared, shared + np.round(np.array(CHANCE) * 2**20) / 2**20 - 0.5]
     assert auc(bot.ask("spam", actual=WORDS, score=logits)) == pytest.approx(AUC)
+
+
+@pytest.mark.parametrize("convert", [pl.DataFrame.to_pandas, pl.DataFrame.to_arrow])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "spam by=region list=mistakes",
+        "spam where=region:north|west,age>30 by=month",
+        "spam by=auto score=prob weight=age",
+        "spam by=age subject=person fold=part",
+        "actual=tags predicted=guessed_tags",
+    ],
+)
+def test_text_that_is_coded_for_speed_reads_as_text_does(convert, words, monkeypatch):
+    monkeypatch.setattr("bot.python.frames.CELLS_CONVERTED_AT_ONCE", 0)
+    monkeypatch.setattr("bot.python.frames.BATCH_ROWS", 500)
+    values = {
+        "actual": ["spam", "ham", " Ham", "", None],
+        "predicted": ["spam", "ham"],
+        "prob": ["0.1", "0.45", "0.8"],
+        "region": ["north", "south", "west", None],
+        "age": ["20", "35", "50"],
+        "date": ["2026-01-15", "2026-02-15", "2026-03-15"],
+        "person": [f"p{number}" for number in range(60)],
+        "part": ["a", "b", "c"],
+        "tags": ["joy", "fear", "joy|fear"],
+        "guessed_tags": ["joy", "fear", "joy|fear"],
+    }
+    frame = pl.DataFrame(
+        {
+            name: pl.Series(own).sample(1200, with_replacement=True, seed=len(name) + len(own))
+            for name, own in values.items()
+        }
+    )
+    words = words if "actual=" in words else f"{words} actual=actual predicted=predicted"
+    assert str(bot.ask(words, convert(frame), everything=True)) == str(bot.ask(words, frame, everything=True))
