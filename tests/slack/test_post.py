@@ -42,6 +42,7 @@ def test_a_post_has_no_rows_or_controls_and_its_charts_go_in_its_thread(slack, c
     assert matrix(text) == MATRIX
     assert not text.controls
     assert "Ayu" not in str(text)
+    assert "The rows themselves are left out" in text.words
     assert charts.thread_ts == text.ts
     assert charts.pictures[0].startswith(b"\x89PNG")
 

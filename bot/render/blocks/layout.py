@@ -10,7 +10,7 @@ from bot.render.blocks.elements import Block, actions, divider, header, line, no
 from bot.render.blocks.parts import MOST_ROWS, GridStyle, part_blocks
 from bot.render.blocks.plain import escaped, fenced, notification
 from bot.render.blocks.ticket import Ticket
-from bot.reply.parts import Ask, Bullets, Grid, Measures, Reply
+from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
 from bot.request.parser import spell
 from bot.request.request import Request
 from bot.wording.catalogue import Words
@@ -71,7 +71,9 @@ def message(
 def shared_message(reply: Reply, user: str | None = None) -> Message:
     """The reply for a whole channel. It has no rows, and no controls that lead back to a private file or request."""
     words = Words(reply.language)
-    reply = replace(reply, parts=[part for part in without_rows(reply).parts if not isinstance(part, Ask)])
+    no_rows = Text(words("slack.rows_left_out"), "note")
+    parts = [no_rows if _holds_rows(part) else part for part in reply.parts if not isinstance(part, Ask)]
+    reply = replace(reply, parts=parts)
     if user is None:
         return _message(reply, Ticket(), lambda _: [], words)
     shared_by = words("slack.shared_by") + " "
@@ -80,7 +82,11 @@ def shared_message(reply: Reply, user: str | None = None) -> Message:
 
 
 def without_rows(reply: Reply) -> Reply:
-    return replace(reply, parts=[part for part in reply.parts if not (isinstance(part, Grid) and part.holds_rows)])
+    return replace(reply, parts=[part for part in reply.parts if not _holds_rows(part)])
+
+
+def _holds_rows(part: Part) -> bool:
+    return isinstance(part, Grid) and part.holds_rows
 
 
 def status_message(text: str) -> Message:
