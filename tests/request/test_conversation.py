@@ -49,6 +49,7 @@ def converse(tmp_path):
         (["York only", "eh gak jadi, semua branch aja"], {}),
         (["by branch", "cut at 0.4", "undo that"], {"by": "branch"}),
         (["cut at 0.4", "balikin aja deh"], {}),
+        (["by branch", "York only", "semua branch aja"], {"by": "branch"}),
         (["repaid"], {"positive": "repaid"}),
         (["list the misses", "by branch"], {"by": "branch"}),
         (["tree only", "and boost?"], {"score": "boost_prob"}),
@@ -74,6 +75,11 @@ def test_a_follow_up_that_changes_nothing_says_so(converse, loans):
 def test_a_base_rate_follows_a_tests_rates(converse):
     found = converse("sensitivitas 99% spesifisitas 98%", "yg pake cuma 1 dari 200 orang", "kalo 5 persen?")
     assert (found.request.prevalence, found.request.typed[0].specificity) == (0.05, 0.98)
+
+
+def test_a_class_is_chosen_by_name_after_the_truth_was(converse, write):
+    raters = write("anna,predicted\n" + "red,red\nblue,blue\nblue,red\n" * 9)
+    assert converse("actual=anna", "blue", file=raters).request.table.positive == "blue"
 
 
 def test_a_later_use_replaces_the_first(converse):

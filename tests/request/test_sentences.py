@@ -34,6 +34,7 @@ def written(options):
         ("we have to find four in five defaulters", "min-recall=80%"),
         ("no more than 2% of good customers may be rejected", "min-specificity=98%"),
         ("if it flags someone, it should be right 9 times in 10", "min-precision=90%"),
+        ("we want to reach 4 out of every 5 customers who default", "min-recall=80%"),
         ("yg kelewat maksimal 15 persen ya", "min-recall=85%"),
         ("does it meet our requirement of 75% recall?", "require=recall:75%"),
         ("katanya akurasinya 90%, bener ga?", "require=accuracy:90%"),

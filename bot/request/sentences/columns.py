@@ -12,7 +12,7 @@ _USED = (Cue.ONLY, Cue.EXCEPT, Cue.COLUMN, Cue.COMPARE, Cue.VERSUS, Cue.TAKE_BAC
 
 
 def read(message: Message, found: Places) -> None:
-    classes = [each for place in found for each in place if each.column.is_truth and each.value]
+    classes = [each for place in found for each in place if each.value and _is_the_truth(each.column, message)]
     _positive(message, classes)
     if message.is_a_follow_up and len(classes) == 1:  # a class's name and nothing else
         rest = message.tokens.without(*classes[0].words)
@@ -22,6 +22,11 @@ def read(message: Message, found: Places) -> None:
     models = [each for each, *others in found if each.column.is_model and not (others or each.first.is_spent)]
     if named := [each for each in models if _is_a_models_name(each, message.tokens)]:
         _models(message, named)
+
+
+def _is_the_truth(column: ColumnNames, message: Message) -> bool:
+    named = message.earlier.get("actual")
+    return column.name == named if named else column.is_truth
 
 
 def _positive(message: Message, classes: Sequence[Mention]) -> None:

@@ -16,6 +16,7 @@ class Cue(StrEnum):
     TO = auto()
     INSTEAD = auto()  # the next number is the one to leave behind
     OPENER = auto()  # starts the words about the next number, where no comma does
+    RELATIVE = auto()  # goes on about the cases just named
     BOTH = auto()
     CASES = auto()  # students, emails
     FILLER = auto()  # politeness and background

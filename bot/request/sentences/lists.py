@@ -4,7 +4,7 @@ from bot.request.sentences import outcomes
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Message
 from bot.request.sentences.outcomes import FLAGGED, FN, FP, POSITIVES, TP, WRONG, describe
-from bot.request.sentences.tokens import Kind, Span
+from bot.request.sentences.tokens import Kind, Span, Token
 
 _LISTED = {FN: "misses", FP: "false_alarms", WRONG: "mistakes", FLAGGED: "flagged"}
 _USED = (Cue.LIST, Cue.BY, Cue.ONLY, Cue.POOR, Cue.WORSE, Cue.COMPARE, Cue.WHERE, Cue.TOP, Cue.ACT, Cue.SCORE)
@@ -65,9 +65,16 @@ def _asks_who(message: Message, clause: Span) -> bool:
     )
 
 
+def _is_relative(word: Token, clause: Span) -> bool:
+    """The "who" of "students who drop out" asks nothing."""
+    return word.means(Cue.RELATIVE) and clause.before(word, 1).has(Cue.CASES, Cue.THEM, Cue.REAL_CASE)
+
+
 def _is_a_plain_request(clause: Span) -> bool:
     """A question word, or a verb such as "list" that opens the clause."""
-    asking = [each for each in clause.unspent.only(Cue.LIST) if not each.means(Cue.FILLER)]
+    asking = [
+        each for each in clause.unspent.only(Cue.LIST) if not (each.means(Cue.FILLER) or _is_relative(each, clause))
+    ]
     return any(
         each.means(Cue.WHO, Cue.WHICH) or (each in clause[:3] and not each.means(Cue.REQUEST)) for each in asking
     )

@@ -65,5 +65,5 @@ def _named(message: Message, clause: Span, found: Places) -> Iterator[str]:
     for mention in (each for place in found for each in place if each.first in clause):
         if mention.value is None and mention.column.name in earlier.get("by", "").split(","):
             yield "by"
-        elif mention.column.name in filtered and (mention.value is None or mention.value in earlier["where"]):
+        if mention.column.name in filtered and (mention.value is None or mention.value in earlier["where"]):
             yield "where"

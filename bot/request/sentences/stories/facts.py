@@ -119,11 +119,17 @@ def _described(plain: Fact, phrase: Phrase, words: Span, story: Span) -> Fact:
         readings=could_be,
         count=None if number.means(Cue.REST) else int(number.value),
         is_denial=is_denial,
-        is_new_subject=before.has(Cue.FLAG, Cue.SAYS) or phrase.words.has(Cue.TOTAL),
+        is_new_subject=(before.has(Cue.FLAG, Cue.SAYS) and not _goes_on(phrase, story)) or phrase.words.has(Cue.TOTAL),
         is_vague=described.is_implied and bool(phrase.words.after(number).strange),
         is_bare=is_bare,
     )
     return _with_guesses(fact, phrase.words)
+
+
+def _goes_on(phrase: Phrase, story: Span) -> bool:
+    """As "yang ketahan 138" does straight after "spam 150"."""
+    first = phrase.words[0]
+    return first.means(Cue.RELATIVE) and bool(story.clause_of(first).before(first).numbers)
 
 
 def _with_guesses(fact: Fact, words: Span) -> Fact:
