@@ -33,6 +33,8 @@ def check(
         return
     # Words say more than digits, so the words stay.
     keeps_guesses = not shared and _are_figures(truth) and not _are_figures(guesses)
+    if keeps_guesses and all(spelling[key].split()[0] in truth for key in guesses):  # "4 stars" would lose its order
+        keeps_guesses = False
     pairings = [*_pairings(together, truth, guesses), [(strange[0], strange[0])]]
     offered = [_written([pair[::-1] if keeps_guesses else pair for pair in each], spelling) for each in pairings]
     sides = {"truth": [spelling[key] for key in truth], "guesses": [spelling[key] for key in guesses]}

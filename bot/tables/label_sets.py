@@ -20,6 +20,10 @@ from metrics.tally import Ints
 IN_BRACKETS = "[]"
 BETWEEN = "\x1f"  # before each label of a set's key. The empty set is this alone, since a blank is no answer.
 MOST_SPELLINGS = 5 * MAX_CLASSES
+# An LLM may put its list in a code fence, or under one key of an object.
+LIST_OPENS = r"""(?:```\w*\s*)?(?:\{\s*"\w+"\s*:\s*)?\["""
+LIST_CLOSES = r"\](?:\s*\})?(?:\s*```)?"
+_AROUND = rf"^\s*(?:{LIST_OPENS}|set\(|[({{])|(?:{LIST_CLOSES}|[)}}])\s*$|np\.\w+\("
 _ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,'"\s][^,]*"""
 _END = "\x1e"
 _CELL, _LABEL, _IS_ALONE = "cell", "label", "is alone"
@@ -29,9 +33,7 @@ def items(text: pl.Expr, separator: str | None) -> pl.Expr:
     """As written, so some may be padded, quoted or blank."""
     if separator != IN_BRACKETS:
         return text.str.split(separator or BETWEEN)
-    inside = text.str.replace_all(r"^\s*(?:set\(|[\[({])|[\])}]\s*$|np\.\w+\(", "").str.replace_all(
-        r"(['\"\d])\)(,|$)", "$1$2"
-    )
+    inside = text.str.replace_all(_AROUND, "").str.replace_all(r"(['\"\d])\)(,|$)", "$1$2")
     is_spaced = inside.str.contains(r"^[\d\s]+$")  # as NumPy prints whole numbers
     return pl.when(is_spaced).then(inside.str.replace_all(r"\s+", ",")).otherwise(inside).str.extract_all(_ITEM)
 

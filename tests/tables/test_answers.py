@@ -109,3 +109,35 @@ def test_lists_that_stop_holding_objects_far_down_are_still_read(ask, write):
 def test_a_judge_leads_with_kappa_beside_both_error_rates(said, write, words, title):
     opening = said(write(table(human_label=TRUTH * 20, judge_output=ANSWERS * 20)), words).partition("•")[0]
     assert all(each in opening for each in (title, "33%", "50%"))
+
+
+@pytest.mark.parametrize(
+    ("answer", "accuracy"),
+    [
+        ("I would rate this @ out of 5.", 1),
+        ("I'd give this essay a @.", 1),
+        ("It deserves @ stars, I think.", 1),
+        ("Saya beri nilai @ dari 5", 1),
+        ("I would give it less than @.", 0.75),
+        ("I would give @ reasons.", 0.75),
+        ("I would rate it out of @.", 0.75),
+    ],
+)
+def test_a_grade_in_a_sentence_against_a_person_s_score(score, answer, accuracy):
+    grades = [1, 2, 3, 4, 5] * 4
+    answers = [(answer if row < 5 else "Score: @").replace("@", str(grade)) for row, grade in enumerate(grades)]
+    assert accuracies(score(table(human_score=grades, llm_response=answers))) == {"llm_response": accuracy}
+
+
+def test_yes_or_no_after_a_clause_and_a_colon_but_not_after_a_field(score):
+    answers = ["No doubt about it: yes.", "I checked the text: no", "Contains errors: no", "Yes, it is."] * 5
+    assert accuracies(score(table(label=["yes", "no", "no", "yes"] * 5, response=answers))) == {"response": 0.75}
+
+
+@pytest.mark.parametrize("around", ["```json\n@\n```", '{"labels": @}', '```\n{"tags": @}\n```'])
+def test_a_list_of_labels_in_a_fence_or_an_object(score, around):
+    truth, given = [["a", "b"], ["b"], [], ["c", "a"]] * 5, [["b", "a"], ["b"], [], ["c"]] * 5
+    content = table(
+        labels=list(map(json.dumps, truth)), prediction=[around.replace("@", json.dumps(each)) for each in given]
+    )
+    assert score(content)["models"][0]["metrics"]["exact_match"]["value"] == 0.75

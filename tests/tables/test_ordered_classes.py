@@ -79,3 +79,8 @@ def test_near_misses_beat_far_ones_at_equal_accuracy(score):
     reply = score(table, ORDER, "require=mae:0.6,qwk:0.7", "by=side")
     assert reply["verdict"]["models"] == {"pred_near": "passes", "pred_far": "cannot_tell"}
     assert reply["models"][1]["groups"][0]["metrics"]["within_one"]["value"] == (abs(TRUTH - GUESS) <= 1)[::2].mean()
+
+
+def test_grades_with_a_unit_are_paired_so_that_the_numbers_stay(score):
+    content = "actual,predicted\n" + "1,1 star\n2,2 stars\n3,3 stars\n3,2 stars\n" * 5
+    assert score(content)["question"]["choices"][0] == "1 star:1,2 stars:2,3 stars:3"

@@ -55,7 +55,7 @@ _YES_OR_NO = _cue("0", "1", section=CUES["same"])
 _NEGATION = rf"(?:(?P<negation>{_cue('negations')}) (?:an? )?)??"
 _START = rf"^{_OPEN}(?:{_cue('lead_ins')}[,.!:] +)?"
 _LINK = rf"(?:(?: ?\([^)]{{1,20}}\))? *[:=]+| +[-–—] | {_cue('links')}:?|[ #]*\n){_OPEN}"
-_END = rf"[.,](?:\D|$)| *(?:[\n;:!()\]}}<\p{{So}}]|$)| +[-–—] |[–—]|/\d| {_cue('reasons')}{_EDGE}"
+_END = rf"[.,](?:\D|$)| *(?:[\n;:!()\]}}<\p{{So}}]|$)| +[-–—] |[–—]|/\d| {_cue('reasons', 'units')}{_EDGE}"
 _UNABLE = rf"{_EDGE}{_cue('unable', section=CUES['refusals'])} (?:[a-z]+ )?{_cue('to_do', section=CUES['refusals'])}"
 _REST_OF_CLAUSE = rf"{_EDGE}[^.,;:!?\n]*"
 
@@ -119,12 +119,18 @@ class Patterns:
         telling, short = self._telling, [word for word in self.label_of if word not in self._words]
         particles, letters = set(self._words) - set(telling), [each for each in short if each.isalpha()]
         verb = rf"{_EDGE}(?:{_cue('verbs')}|{_cue('naming')}(?: [a-z]+){{0,4}} as) "
+        grades = [word for word in self.label_of if labels.is_number(word)]
+        graded = "(?: it| this| that| (?:this|the) [a-z]+)?"
+        grading = rf"{_EDGE}{_cue('grading')}{graded}(?: as| at| an? {self._cue} of| {self._cue})? "
         return _with_labels(
             rf"{verb}{self._alone(telling)}",  # this is spam
             rf"{verb}(?P<negation>not )?an? {_label(telling)} [a-z]+(?:[.!]|$)",  # this is a spam message
             rf"{_START}{_label(telling)} {self._cue}[.\s]*$",  # positive sentiment
             rf"[,?] {_label(particles)}(?:[,.!]|$)",  # going by the text, yes.
+            rf"[a-z] [a-z]+ [a-z]+: {_label(particles)}[.!]?$",  # no doubt about it: yes, unlike a field of a form
+            rf"{grading}{self._alone(grades)}",  # i would rate this 4 out of 5
             rf"{_START}{_label(short)}(?:\.0+)?(?:[.\s)\]]*$| *\n|[)\]:,] | [-–—(]|/\d| {_cue('reasons')})",  # 4/5
+            rf"{_START}{_label(grades)} {_cue('units')}(?:[.!,]|$)",  # 4 stars
             rf"{_START}{_label(letters)}\. ",  # b. paris, though "1. " begins a list
             rf"{_EDGE}{_cue('links')}:?\s+\(?{_label(letters)}\)",  # the capital is b) paris
             rf"\n{_OPEN}{_label(short)}[\s.)\]]*$",  # a last line of its own

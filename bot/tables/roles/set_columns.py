@@ -21,7 +21,7 @@ LONGEST_LABEL = 80
 FEWEST_SPACED = 3
 LEAST_SEVERAL = 0.15
 MOST_REPEATING = 0.2
-_LIST = re.compile(r"(?s)\[.*\]|\(.*,.*\)|\(\)|\{[^:]*\}|set\(\)")
+_LIST = re.compile(rf"(?s){label_sets.LIST_OPENS}.*{label_sets.LIST_CLOSES}|\(.*,.*\)|\(\)|\{{[^:]*\}}|set\(\)")
 _NAMED = (Role.ACTUAL, Role.LABEL, Role.PREDICTED, Role.OUTPUT)
 _OUTPUTS = (Role.PREDICTED, Role.OUTPUT)
 _SPACE = ("space", "spasi")
@@ -95,7 +95,7 @@ def _ranked(model: ModelColumns) -> ModelColumns:
             [source],
             source.name,
             f"guess {rank}",
-            items.list.get(rank, null_on_oob=True).str.strip_chars(),
+            items.list.get(rank, null_on_oob=True).str.strip_chars().str.strip_chars("'\""),
             values=["".join(each[rank : rank + 1]) for each in lists],
         )
         for rank in range(min(max(map(len, lists)), MOST_GUESSES))
@@ -127,7 +127,7 @@ def _are_lists(written: frozenset[str]) -> bool:
         return False
     items = _split(lists, IN_BRACKETS)
     distinct = {item for each in items for item in each}
-    is_figures = any(labels.is_fraction(labels.key(item)) or item.startswith("{") for item in distinct)
+    is_figures = any(labels.is_fraction(labels.key(item)) or item.startswith(("{", ":")) for item in distinct)
     return not is_figures and _are_short(distinct) and any(len(each) != 1 for each in items) and not _are_ranges(items)
 
 

@@ -17,6 +17,7 @@ MOST_COLUMNS_PAIRED = 100
 MOST_OUTPUTS_FOLLOWED = 5
 
 _SAID_BY_MODEL = names.vocabulary("roles", "said_by_model")
+_LABELLER = names.vocabulary("roles", "labeller")
 _ONLY_THE_TRUTH = names.vocabulary("roles", "only_the_truth")
 
 
@@ -120,7 +121,7 @@ class TruthClues:
         is_plain = column.hint.role is Role.LABEL and (
             self._could_be_classes(column) or not column.has_words or self.predictions
         )
-        return bool(is_plain or is_plainly_truth(column) or self.is_target_of_output(column))
+        return bool(is_plain or _is_a_mark(column) or is_plainly_truth(column) or self.is_target_of_output(column))
 
     def _could_be_truth(self, column: Column) -> bool:
         if column.hint.role is Role.DERIVED or not column.could_be_labels:
@@ -179,10 +180,16 @@ def is_cut_from(column: Column, score: Column) -> bool:
 
 def _outputs_by_name(free: Sequence[Column]) -> list[Column]:
     """Those named as predictions or scores and, if none of them holds labels, those named after a model."""
-    named = [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE)]
+    named = [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE) and not _is_a_mark(column)]
     if not all(column.has_fractions for column in named):
         return named
     return named + [column for column in free if _is_named_after_model(column, free)]
+
+
+def _is_a_mark(column: Column) -> bool:
+    """A human_score in whole numbers is a person's grade. In fractions, it may be the chance of the class "human"."""
+    is_named = column.hint.role is Role.SCORE and column.hint.says(_LABELLER) and not column.hint.says(names.PREDICTED)
+    return is_named and column.could_be_labels and not column.has_fractions
 
 
 def _is_named_after_model(column: Column, free: Sequence[Column]) -> bool:
