@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from metrics import subsets
-from metrics.analyses import deferral
 from metrics.goal import Goal, UnfitGoalError
 from metrics.inference.intervals import Z
 from metrics.inference.sample import Sample
@@ -15,8 +14,7 @@ from metrics.measures.grades import Grades
 from metrics.measures.label_sets import Matches
 from metrics.measures.many_classes import Matrix
 from metrics.report import Metrics, ModelReport
-from metrics.results.outputs import Deferral
-from metrics.tally import SUBJECT, Ints, Model, Tally
+from metrics.tally import Ints, Model, Tally
 from metrics.values import Estimate
 
 SET_KEYS_OF_A_PART = ("exact_match", "micro_precision", "micro_recall", "micro_f1", "macro_f1")
@@ -78,7 +76,7 @@ def top_k_of(tallies: Collection[Tally], goal: Goal) -> int | None:
     """The k that was asked for, or else a usual one that every model with a ranking can give."""
     depths = [0 if tally.two_class else model.ranks for tally in tallies for model in tally.models]
     if goal.top_k is None:
-        return min((_usual_k(model) for tally in tallies for model in tally.models if model.ranks), default=None)
+        return min((_usual_k(each, tally) for tally in tallies for each in tally.models if each.ranks), default=None)
     if not min(depths, default=0):
         raise UnfitGoalError("top_k_needs_ranking")
     if goal.top_k > min(depths):
@@ -86,18 +84,12 @@ def top_k_of(tallies: Collection[Tally], goal: Goal) -> int | None:
     return goal.top_k
 
 
-def _usual_k(model: Model) -> int:
-    if model.guesses:
+def _usual_k(model: Model, tally: Tally) -> int:
+    """Guesses that run through every class always hold the truth, so their number is no k."""
+    if model.guesses and model.guesses.count < len(tally.classes):
         return model.guesses.count
-    return 2 if model.ranks < 9 else 3 if model.ranks < 49 else 5
-
-
-def when_to_trust(tally: Tally, model: Model, goal: Goal) -> Deferral | None:
-    """Repeats with no subjects do not say which rows are one case, so no half of them is held out."""
-    if model.confidence is None or model.predicted is None or (tally.repeats > 1 and SUBJECT not in tally.dimensions):
-        return None
-    is_right = tally.by_row(model.predicted == tally.actual)
-    return deferral.of(model.confidence, is_right, Sample.by_row(tally), goal.require.get("accuracy"))
+    classes = model.guesses.count if model.guesses else model.ranks + 1
+    return 2 if classes < 10 else 3 if classes < 50 else 5
 
 
 def _with(found: ModelReport, wanted: Figures) -> ModelReport:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from metrics import from_outputs, subsets
-from metrics.analyses import cuts, groups, training
+from metrics.analyses import cuts, deferral, groups, training
 from metrics.analyses.folds import Folds
 from metrics.analyses.recommending import Recommender
 from metrics.goal import Cut, Goal, UnfitGoalError
@@ -62,8 +62,7 @@ def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> Mode
     by_fold, averaged = _by_fold(tally, model) if ranking else ([], [])
 
     added: dict[str, object] = {"threshold": threshold}
-    if threshold is None:
-        added["deferral"] = from_outputs.when_to_trust(tally, model, goal)
+    added["deferral"] = deferral.of_model(tally, model, ranking, threshold.value if threshold else None, goal)
     if GROUP in tally.dimensions:
         added["groups"] = groups.reports(cells, predicted, tally if ranking else None, goal)
     if PERIOD in tally.dimensions:

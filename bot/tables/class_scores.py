@@ -79,7 +79,7 @@ def with_class_scores(
 def name_used(scores: Scores, classes: Classes) -> str:
     """That of the positive class's own column, if there is one."""
     array, key = scores.columns[0], classes.target.key if classes.target and classes.positive else None
-    return array.sources[scores.keys.index(key)].name if key in scores.keys and array.sources[1:] else array.name
+    return array.sources[scores.keys.index(key)].name if key in scores.keys and not array.headings else array.name
 
 
 def _values(batches: Sequence[Floats], lines: pl.Series, judged: Bools | None) -> Floats:

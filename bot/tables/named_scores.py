@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ import polars as pl
 from bot.limits import MAX_CLASSES
 from bot.tables import number_lists
 from bot.tables.layout.table import Table
+from bot.tables.names import Role
 from bot.tables.number_lists import FEWEST
 from bot.tables.profiles import MOSTLY, Column
 
@@ -34,6 +36,40 @@ def in_one_column(column: Column, table: Table) -> Column | None:
         return None
     found = number_lists.made_by(partial(_read, pattern=pattern, names=names), column, column.id, cells, names)
     return found if number_lists.complete(found.figures).sum() >= MOSTLY * sum(map(bool, cells)) else None
+
+
+def beside_their_names(array: Column, columns: Sequence[Column], table: Table) -> Column | None:
+    """A zero-shot pipeline lists each row's scores from the highest, and in another column their classes."""
+    width = array.figures.shape[1]
+    if array.hint.role is not Role.SCORE or (np.diff(array.figures.clip(-1e300, 1e300)) > 0).any():
+        return None
+    for column in (each for each in columns if next(filter(None, each.values), "").startswith(("['", '["'))):
+        listed = pl.Series(number_lists.uncut(column, table), dtype=pl.String)
+        names = tuple(sorted(_names_in(listed).explode().drop_nulls().unique()))
+        if len(names) != width:
+            continue
+        read, figures = partial(_rearranged, names=names), np.full_like(array.figures, np.nan)
+        sampled = pl.DataFrame({"listed": listed, "scores": array.figures[: len(listed)]})
+        figures[: len(listed)] = read(sampled.to_struct()).to_numpy()
+        if number_lists.complete(figures).sum() >= MOSTLY * len(listed.filter(listed != "")):
+            both = pl.struct(listed=pl.col(column.id).cast(pl.String), scores=array.made)
+            made = both.map_batches(read, pl.Array(pl.Float64, width), is_elementwise=True)
+            found = Column.made_from([*array.sources, column], array.name, "array", made, figures=figures)
+            return replace(found, headings=names)
+    return None
+
+
+def _names_in(cells: pl.Series) -> pl.Series:
+    return cells.str.extract_all(_NAME).list.eval(pl.element().str.strip_chars("'\""))
+
+
+def _rearranged(rows: pl.Series, names: Sequence[str]) -> pl.Series:
+    items, width = _names_in(rows.struct["listed"]), len(names)
+    figures = np.full((len(rows), width + 1), np.nan)  # the last column takes any other name
+    if len(whole := (items.list.len() == width).arg_true().to_numpy()):
+        places = items.gather(whole).explode().replace_strict(names, range(width), default=width)
+        figures[whole[:, None], places.to_numpy().reshape(-1, width)] = rows.struct["scores"].to_numpy()[whole]
+    return number_lists.as_array(np.ascontiguousarray(figures[:, :-1]))
 
 
 def _read(cells: pl.Series, pattern: str, names: Sequence[str]) -> pl.Series:

@@ -1,19 +1,42 @@
 """What handing the least sure cases to a person would buy. Half of the rows choose the cut, and the rest score it."""
 
 import math
+from typing import Any
 
 import numpy as np
 
+from metrics.goal import Goal
 from metrics.inference import means
 from metrics.inference.intervals import Z, wilson
-from metrics.inference.sample import Sample, sum_by
+from metrics.inference.sample import Sample, one_each, sum_by
+from metrics.measures.ranking import Ranking
 from metrics.results.outputs import Deferral, Handover
-from metrics.tally import Bools, Floats, Ints
+from metrics.tally import POSITIVE, SUBJECT, Bools, Floats, Ints, Model, Tally
 
 SHARES_TRIED = np.arange(95, 15, -5) / 100
 SHARES_LISTED = (0.9, 0.7, 0.5)
 FEWEST_CASES = 60
 FEWEST_MISTAKES = 10
+MOST_CHANCES = 50_000  # so that a plain two-class file pays next to nothing for this
+
+
+def of_model(tally: Tally, model: Model, ranking: Ranking | None, cut: float | None, goal: Goal) -> Deferral | None:
+    """`cut` is where the scores were cut, if the model's own labels do not stand."""
+    if tally.repeats > 1 and SUBJECT not in tally.dimensions:  # nothing says which rows are one case, to hold them out
+        return None
+    target = goal.require.get("accuracy")
+    if cut is None and model.confidence is not None and model.predicted is not None:
+        return of(model.confidence, tally.by_row(model.predicted == tally.actual), Sample.by_row(tally), target)
+    if ranking and tally.two_class and ranking.are_probabilities and _takes_the_likelier(tally, model, cut):
+        return _of_chances(ranking, target)
+    return None
+
+
+def _takes_the_likelier(tally: Tally, model: Model, cut: float | None) -> bool:
+    if cut is not None or model.predicted is None or model.scores is None:
+        return cut == 0.5
+    differs = tally.by_row(model.predicted == POSITIVE) != (model.scores >= 0.5)
+    return bool((model.scores[differs] == 0.5).all())
 
 
 def of(confidence: Floats, is_right: Bools, sample: Sample, target: float | None) -> Deferral | None:
@@ -21,7 +44,10 @@ def of(confidence: Floats, is_right: Bools, sample: Sample, target: float | None
     cuts = _cuts(confidence)
     if not len(cuts) or sample.worth(is_right | True) < FEWEST_CASES or sample.worth(~is_right) < FEWEST_MISTAKES:
         return None
-    kind: Ints = 2 * np.searchsorted(cuts, confidence, side="right") + is_right
+    reached = np.zeros(len(confidence), dtype=np.uint8)
+    for cut in cuts:  # with so few cuts, faster than a search for each row
+        reached += confidence >= cut
+    kind: Ints = (2 * reached + is_right).astype(np.intp)
     (choosing, chooser), (kind, sample) = _halves(kind, sample, 2 * len(cuts) + 2)
     decided, right = _above_each_cut(choosing, chooser, len(cuts))
     passed = kind // 2
@@ -44,6 +70,21 @@ def of(confidence: Floats, is_right: Bools, sample: Sample, target: float | None
         chosen=chosen,
         others=others,
     )
+
+
+def _of_chances(ranking: Ranking, target: float | None) -> Deferral | None:
+    """The confidence is the likelier class's chance. Of very many rows, every n-th in order of score is used."""
+    every = slice(None, None, sum(map(len, ranking.sides)) // MOST_CHANCES + 1)
+
+    def column(name: str) -> Any:
+        sides = [getattr(side, name) for side in ranking.sides]
+        return None if sides[0] is None else np.concatenate([each[every] for each in sides])
+
+    chances = column("scores")
+    is_positive = np.arange(len(chances)) < len(ranking.positives.scores[every])
+    sample = Sample(one_each(len(chances)), column("weights"), None, column("subjects"), ranking.repeats)
+    found = of(np.maximum(chances, 1 - chances).round(12), (chances >= 0.5) == is_positive, sample, target)
+    return found and found.model_copy(update={"is_from_chances": True})
 
 
 def _cuts(confidence: Floats) -> Floats:

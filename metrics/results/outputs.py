@@ -44,3 +44,4 @@ class Deferral(Frozen):
     target: float | None = None  # the bar on accuracy that the cut was chosen to meet
     chosen: Handover
     others: list[Handover]
+    is_from_chances: bool = Field(default=False, exclude=True)  # of two classes, and not a confidence of its own

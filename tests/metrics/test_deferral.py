@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from metrics import evaluate
 from metrics.analyses import deferral
 from metrics.inference.sample import Sample, one_each
+from metrics.tally import Model, Tally
 
 RANDOM = np.random.default_rng(0)
 CONFIDENCE = RANDOM.uniform(0.4, 1, 4000)
@@ -47,3 +49,20 @@ def test_a_confidence_that_tells_nothing_is_not_trusted():
 def test_stated_confidences_in_a_few_steps():
     stated = np.where(CONFIDENCE > 0.9, 0.95, np.where(CONFIDENCE > 0.55, 0.9, 0.6))
     assert deferral.of(stated, IS_RIGHT, PLAIN, None).chosen.confidence in (0.9, 0.95)
+
+
+@pytest.mark.parametrize("rows", [4000, 120_000])
+def test_a_chance_of_two_classes_is_sure_at_both_ends(rows):
+    random = np.random.default_rng(1)
+    chances = random.random(rows)
+    actual = (random.random(rows) >= chances) * 1  # the first class is the positive one
+
+    def found(predicted):
+        tally = Tally(["yes", "no"], True, actual, np.ones(rows, dtype=int), [Model("m", predicted, chances)])
+        return evaluate(tally).models[0].deferral
+
+    chosen = found(None).chosen
+    assert chosen.accuracy.value == pytest.approx((chosen.confidence + 1) / 2, abs=0.03)
+    assert chosen.decided.value == pytest.approx(2 * (1 - chosen.confidence), abs=0.04)
+    assert found((chances < 0.5) * 1).chosen == chosen
+    assert found((chances < 0.3) * 1) is None

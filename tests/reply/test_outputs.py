@@ -19,7 +19,11 @@ FILES = {
     ),
     "a confidence": ({"label": TRUTH, "pred": CHANCES.argmax(axis=1), "confidence": CHANCES.max(axis=1)}, "", "surest"),
     "top-k": ({"label": TRUTH, **columns("logit_{}", range(4), np.log(CHANCES))}, "top-k=2", "is in its top 2 for"),
-    "ten classes": ({"label": DIGITS, **columns("p{}", range(10), softmax(logits_for(DIGITS, 10, 1)))}, "", "Log loss"),
+    "ten classes": (
+        {"label": DIGITS, **columns("p{}", range(10), softmax(logits_for(DIGITS, 10, 1)))},
+        "",
+        "Its surest",
+    ),
     "numbers": ({"label": TRUTH + 1, "pred": STARS + 1}, "", "If these numbers are grades"),
     "grades": ({"label": TRUTH + 1, "pred": STARS + 1}, "order=1,2,3,4", "It runs high"),
     "grades with a bar": ({"label": TRUTH + 1, "pred": STARS + 1}, "order=1,2,3,4 require=qwk:0.5", "It runs high"),
@@ -42,3 +46,11 @@ def test_the_working_covers_the_lead(ask, said, write, name):
     table, options, _ = FILES[name]
     lead = {"top-k": "Top-2 accuracy = ", "grades": "Quadratic kappa = ", "sets": "Micro F1 = "}[name]
     assert lead in said(write(csv(**table)), *options.split(), "show=working", "--all")
+
+
+def test_a_two_class_probability_says_when_to_trust_it_under_more_or_for_a_bar(said, write):
+    path = write(csv(label=(TRUTH == 0) * 1, prob=CHANCES[:, 0]))
+    assert "surest" not in said(path)
+    assert "(scores up to 0." in said(path, "--all")
+    assert "(skor sampai 0," in said(path, "require=accuracy:92%", "lang=id")
+    assert "surest" not in said(path, "threshold=0.2", "--all")

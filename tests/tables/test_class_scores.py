@@ -217,3 +217,25 @@ def test_ranked_guesses(score, guesses):
 def test_numbered_models_are_no_ranking(score):
     other = np.array(ANIMALS)[logits_for(TRUTH, 4, seed=2).argmax(axis=1)]
     assert len(score(csv(label=NAMES, pred_1=LIKELIEST, pred_2=other))["models"]) == 2
+
+
+@pytest.mark.parametrize("raw", [LOGITS, 20 * CHANCES], ids=["logits", "votes"])
+def test_a_model_s_raw_scores_are_no_rival_to_its_chances(score, raw):
+    as_written = {"rawPrediction": list(map(json.dumps, raw.tolist())), "probability": AS_LISTS}
+    found = score(csv(label=TRUTH, **as_written, prediction=CHANCES.argmax(axis=1)))
+    assert len(found["models"]) == 1
+    assert agrees(values(found), expected())
+
+
+def test_calibrated_chances_are_a_rival_to_the_logits(score):
+    calibrated = columns("prob_{}", range(4), softmax(LOGITS / 2))
+    assert len(score(csv(label=TRUTH, **columns("logit_{}", range(4), LOGITS), **calibrated))["models"]) == 2
+
+
+def test_sorted_scores_follow_the_list_of_classes_beside_them(score):
+    ranked = [json.dumps(row) for row in np.array(ANIMALS)[np.argsort(-CHANCES)].tolist()]
+    scores = [json.dumps(sorted(row, reverse=True)) for row in CHANCES.tolist()]
+    assert agrees(values(score(csv(gold=NAMES, labels=ranked, scores=scores))), expected())
+    alone = score(csv(gold=NAMES, prediction=ranked))  # a ranking of every class always holds the truth somewhere
+    assert values(alone)["top_k_accuracy"] == pytest.approx(expected()["top_k_accuracy"])
+    assert "Counted" not in notes(alone)

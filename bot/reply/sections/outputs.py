@@ -34,8 +34,10 @@ def section(wording: ReportWords, model: ModelReport) -> list[Piece]:
         pieces.append(Spare(Need.FACT, [Text(wording.say("outputs.may_be_grades", kappa=kappa))]))
     if model.label_sets:
         pieces.append(Spare(Need.DETAIL, [Text(wording.say("outputs.sets", **dict(model.label_sets)))]))
-    if model.deferral and (model.deferral.helps or wording.everything):
-        pieces.append(Spare(Need.FACT, _when_to_trust(wording, model.deferral)))
+    if (found := model.deferral) and (wording.everything or _is_worth_the_room(found)):
+        brief = {"share": found.chosen.decided.value, "accuracy": found.chosen.accuracy.value}
+        in_brief = [Text(wording.say("outputs.trust.in_brief", **brief))] if classes.matrix(wording, model) else []
+        pieces.append(Spare(Need.FACT, _when_to_trust(wording, found), in_brief))
     return pieces
 
 
@@ -47,12 +49,19 @@ def steps(wording: ReportWords) -> list[Choice]:
     return [Choice(wording.say("outputs.as_grades"), {"order": ",".join(grading.order)})]
 
 
+def _is_worth_the_room(found: Deferral) -> bool:
+    """Every two-class probability has one, so that shows only as the way to meet a bar."""
+    return found.helps and (found.target is not None or not found.is_from_chances)
+
+
 def _when_to_trust(wording: ReportWords, found: Deferral) -> list[Part]:
     say, chosen = wording.say, found.chosen
     if not found.helps:
         return [Text(say("outputs.trust.no_help"))]
     figures = {"share": chosen.decided.value, "accuracy": wording.with_interval("accuracy", chosen.accuracy)}
-    sentence = Text(say("outputs.trust.chosen", cut=chosen.confidence, mistakes=chosen.mistakes_handed_over, **figures))
+    figures |= {"cut": chosen.confidence, "low": round(1 - chosen.confidence, 12)}
+    shape = "chosen_chances" if found.is_from_chances else "chosen"
+    sentence = Text(say(f"outputs.trust.{shape}", mistakes=chosen.mistakes_handed_over, **figures))
     if not wording.everything:
         return [sentence]
     header = [say(f"outputs.trust.column.{name}") for name in ("cut", "decided", "accuracy", "mistakes")]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.reply.parts import Grid, Measure, Measures, Part, Text
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
+from bot.reply.sections.classes import CLASSES_ON_A_SCREEN
 from metrics.advice.lead import key_for
 from metrics.measures.definitions import GRADED_METRICS, METRICS, NEED_BASE_RATE
 from metrics.report import ModelReport
@@ -62,7 +63,8 @@ def _usual(model: ModelReport) -> tuple[str, ...]:
     if model.is_graded:
         return SCORES_OF_GRADES
     if model.per_class and "log_loss" in model.metrics and len(model.classes) > 2:  # its scores need the room
-        return "accuracy", "macro_f1"
+        is_crowded = len(model.classes) == CLASSES_ON_A_SCREEN and model.deferral  # by the largest matrix shown
+        return ("accuracy",) if is_crowded else ("accuracy", "macro_f1")
     return SCORES_OF_CLASSES if model.per_class else FIVE_SCORES
 
 

@@ -17,6 +17,7 @@ from bot.tables.roles import scores
 from metrics.tally import Floats
 
 OFF_ONE = 0.035  # as chances rounded to two decimals can be
+ROUNDED = 0.015
 MOST_ODD_ROWS = 0.1
 MOST_NAMES_SEARCHED = 200
 LONGEST_NAME = 12  # words
@@ -53,7 +54,26 @@ def among(
 ) -> list[Family]:
     """`lists` has the array of each column that holds lists of numbers."""
     in_lists = _of_lists([lists[column] for column in columns if column in lists], named_by_user=named_by_user)
-    return in_lists + _of_columns(columns, actual, named_by_user=named_by_user)
+    found = in_lists + _of_columns(columns, actual, named_by_user=named_by_user)
+    return found if named_by_user else [each for each in found if not any(_led_to(each, other) for other in found)]
+
+
+def _led_to(raw: Family, chances: Family) -> bool:
+    """Whether these are one model's logits or votes, and its chances. Chances that were calibrated are a rival's."""
+    before, after = raw.array.figures, chances.array.figures
+    if raw is chances or before.shape != after.shape or adds_up(before) or not adds_up(after):
+        return False
+    if sorted(raw.labels) == sorted(chances.labels):
+        before = before[:, list(map(raw.labels.index, chances.labels))]
+    known = number_lists.complete(before) & number_lists.complete(after)
+    before, after = before[known], _as_shares(after[known])
+    ways = np.exp(before - before.max(axis=1, keepdims=True)), before
+    return bool(known.any()) and any(np.allclose(_as_shares(each), after, rtol=0, atol=ROUNDED) for each in ways)
+
+
+def _as_shares(figures: Floats) -> Floats:
+    totals = figures.sum(axis=1, keepdims=True)
+    return figures / np.where(totals > 0, totals, np.inf)
 
 
 def _of_lists(lists: Sequence[Column], *, named_by_user: bool) -> list[Family]:

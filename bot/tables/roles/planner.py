@@ -47,7 +47,9 @@ def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is
     outputs = [*as_labels, *without(named(columns, "score", asked.score), as_labels)]
     truths = named(columns, "actual", asked.actual.split(",")) if asked.actual else []
     open_columns = without(columns, given.columns)
-    lists = {} if is_counted else {column: array for column in open_columns if (array := _array_in(column, table))}
+    lists = (
+        {} if is_counted else {column: array for column in open_columns if (array := _array_in(column, columns, table))}
+    )
     named_columns = _Named(truths[0] if truths else None, as_labels, without(outputs, as_labels), given)
 
     if sides := [] if is_counted else indicators.sides(open_columns, lists, truths, outputs):
@@ -68,8 +70,10 @@ def plan_for(table: Table, columns: Sequence[Column], asked: TableOptions, *, is
     return arrange(plan, table, columns, given, is_counted=is_counted)
 
 
-def _array_in(column: Column, table: Table) -> Column | None:
-    return number_lists.in_one_column(column, table) or named_scores.in_one_column(column, table)
+def _array_in(column: Column, columns: Sequence[Column], table: Table) -> Column | None:
+    if array := number_lists.in_one_column(column, table):
+        return named_scores.beside_their_names(array, columns, table) or array
+    return named_scores.in_one_column(column, table)
 
 
 def _of_indicators(sides: list[Side], others: list[Column], asked: TableOptions, *, is_whole: bool) -> Plan:
