@@ -203,7 +203,7 @@ def outcome(text, contents, folder, rows=None):
     except InputError as error:
         assert error_json(error, Request("id"))
         assert rows is None or error.code != "damaged_file"  # which would hide a fault in a query
-        assert not isinstance(error, Question) or len(set(error.choices)) != 1 or error.code == "story_unlikely"
+        assert not isinstance(error, Question) or len(set(error.choices)) != 1 or error.option == "counts"
         return failure_reply(error, "en").kind
     assert answer_json(found) and preview(found.reply, request)
     if found.wording:

@@ -47,10 +47,7 @@ def report_reply(
     asked_for = second_look.headline(wording)
     top = asked_for or _headline(wording)
     opening, looked = [_opening(wording, top)], second_look.section(wording, rows)
-    notices = [
-        *words.not_used(say, wording.request, recognition.unknown),
-        *(Bullets([each]) for each in words.guesses(say, wording.request)),
-    ]
+    notices = words.not_used(say, wording.request, recognition.unknown)
     on_top = [*words.about_metrics(wording), *sources.on_top(wording, readings)]
     pieces = [
         *([*notices, *looked, *opening, *on_top] if asked_for else [*opening, *notices, *on_top, *looked]),

@@ -78,7 +78,9 @@ def _is_only_compare(tokens: Span) -> bool:
 
 
 def _chosen(tokens: Span, choices: list[str]) -> str | None:
-    """By its name or its place, in a message that says little else."""
+    """By its name, its place or a plain yes, in a message that says little else."""
+    if len(choices) == 1 and tokens.has(Cue.YES) and not (tokens.has(Cue.NOT) or tokens.numbers):
+        return choices[0]
     names = {squashed(choice): choice for choice in choices}
     for length in range(min(len(tokens), 6), 0, -1):
         runs = [Span(tokens[at : at + length]) for at in range(len(tokens) - length + 1)]

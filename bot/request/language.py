@@ -35,14 +35,16 @@ def spoken_in(prose: str, default: str) -> str:
 
 def asked_for(prose: str) -> str | None:
     """As in "pakai bahasa Indonesia" or "in English, please", but not in "Indonesian students"."""
-    if not any(map(_code_by_name, re.findall(r"[^\W\d_]+", prose.lower().replace("nya ", " ")))):
+    if not any(
+        re.search(rf"(?i)\b{name}", prose) for code in LANGUAGES for name in section(code, "language")["called"]
+    ):
         return None
     tokens = tokenise(prose, LANGUAGES[0])
     for token in (each for each in tokens if each.entry.language):
         before, after = tokens.before(token, 1), tokens.clause_of(token).after(token, 1)
         is_refused = tokens.clause_of(token).before(token, 3).has(Cue.NOT, Cue.EXCEPT)
         is_asked = before.has(Cue.LANGUAGE) or after.has(Cue.LANGUAGE) or len(tokens) == 1
-        if is_asked and not is_refused and not (token.text == "indonesia" and before[:1] and before[0].text == "in"):
+        if is_asked and not is_refused:
             return token.entry.language
     return None
 
@@ -72,8 +74,4 @@ def _markers(language: str) -> frozenset[str]:
 
 def _code(name: str) -> str | None:
     name = re.split("[-_]", name.lower())[0]
-    return name if name in LANGUAGES else _code_by_name(name)
-
-
-def _code_by_name(name: str) -> str | None:
-    return next((code for code in LANGUAGES if name in section(code, "language")["called"]), None)
+    return next((code for code in LANGUAGES if name in (code, *section(code, "language")["called"])), None)

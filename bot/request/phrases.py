@@ -46,9 +46,7 @@ class Phrases:
                 phrase, key = next(
                     ((p, k) for p, k in candidates if tuple(words[start : start + len(p)]) == p), ((), "")
                 )
-                if key and not _in_any_language("negations") & set(
-                    words[max(after_last, start - NEGATION_REACH) : start]
-                ):
+                if key and not _is_negated(words[max(after_last, start - NEGATION_REACH) : start]):
                     found.append((" ".join(phrase), key))
                     after_last = start + len(phrase)
                 start += len(phrase) or 1
@@ -60,6 +58,12 @@ class Phrases:
         if stem := next((each for each in stems(word) if each in self.vocabulary), None):
             return stem
         return self._spellings.meant_by(word) or word
+
+
+def _is_negated(before: list[str]) -> bool:
+    """As in "not meant for spam", but not in "will not approve the drug test"."""
+    telling = [word for word in before if len(word) > 1 and word not in _in_any_language("filler")]
+    return bool(telling) and telling[-1] in _in_any_language("negations")
 
 
 @cache

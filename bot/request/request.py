@@ -66,7 +66,6 @@ class Understood:
 
     is_compiled: bool = False  # some options came from sentences, or from earlier messages
     is_rounded: bool = False  # the counts were worked out from percentages
-    guessed: str | None = None  # a fact of the story whose meaning was guessed
     quotes: tuple[str, ...] = ()  # clauses that asked for something and were not used
     likeliest: tuple[Mapping[str, str], ...] = ()  # the options that those may have meant
     needs_a_file: bool = False  # one of them would have been used with a file

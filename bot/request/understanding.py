@@ -150,7 +150,6 @@ def _account(
     return Understood(
         is_compiled=is_compiled,
         is_rounded=messages[-1].is_rounded,
-        guessed=messages[-1].guessed,
         needs_a_file=any(message.needs_a_file for message in messages),
         quotes=tuple(shorten(each.quote.replace("|", "/"), LONGEST_QUOTE) for each in left),
         likeliest=tuple(each.likeliest for each in left if each.likeliest),

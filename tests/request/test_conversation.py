@@ -82,6 +82,14 @@ def test_a_class_is_chosen_by_name_after_the_truth_was(converse, write):
     assert converse("actual=anna", "blue", file=raters).request.table.positive == "blue"
 
 
+def test_a_guess_is_asked_about_and_a_yes_confirms_it(converse):
+    story = "300 patients, 36 had lupus. It caught 30, with 8 false alarms"
+    with pytest.raises(InputError, match="story_guessed"):
+        converse(story)
+    found = converse(story, "yes, that's right")
+    assert (dict(found.request.typed[0]), found.unused) == ({"tp": 30, "fp": 8, "fn": 6, "tn": 256}, [])
+
+
 def test_a_later_use_replaces_the_first(converse):
     assert converse("30 8 6 256 spam", "actually it is for fraud").use_case.key == "fraud"
 

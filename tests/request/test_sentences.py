@@ -200,7 +200,11 @@ def test_a_metric_that_would_not_show_is_given_when_asked_for(said):
 
 @pytest.mark.parametrize(
     ("text", "use"),
-    [("health screening of drivers for drugs", "drug_test"), ("quality control for our spam filter", "spam")],
+    [
+        ("health screening of drivers for drugs", "drug_test"),
+        ("quality control for our spam filter", "spam"),
+        ("we cannot approve the drug test", "drug_test"),
+    ],
 )
 def test_a_specific_use_outranks_a_general_one(ask, text, use):
     assert ask(f"{COUNTS} {text}")["advice"]["use_case"] == use

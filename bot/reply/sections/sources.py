@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from bot.reading import Note, Reading
 from bot.reply.parts import Bullets, Part
 from bot.reply.report_words import ReportWords
-from bot.reply.sections import words
 from bot.wording.catalogue import Words
 
 MERGES_LISTED = 3
@@ -48,7 +47,7 @@ def small_print(wording: ReportWords, readings: Mapping[str, Reading]) -> list[s
 
 
 def in_full(wording: ReportWords, readings: Mapping[str, Reading]) -> list[str]:
-    return [*words.guesses(wording.say, wording.request), *_sentences(wording, readings, in_full=True)]
+    return list(_sentences(wording, readings, in_full=True))
 
 
 def _sentences(wording: ReportWords, readings: Mapping[str, Reading], *, in_full: bool) -> Iterator[str]:

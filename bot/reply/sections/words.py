@@ -25,11 +25,6 @@ def not_used(say: Words, request: Request, unknown_uses: Sequence[str] = ()) -> 
     return [Bullets([notice]), *([Ask(say("talk.did_you_mean"), choices)] if choices else [])]
 
 
-def guesses(say: Words, request: Request) -> list[str]:
-    quote = request.understood.guessed
-    return [say("talk.guessed", quote=shorten(quote, LONGEST_QUOTE))] if quote else []
-
-
 def about_metrics(wording: ReportWords) -> list[Part]:
     """The value of a metric that was asked about and would not show, and its meaning if that was asked."""
     say, asked = wording.say, wording.request.understood

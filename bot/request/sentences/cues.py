@@ -122,6 +122,7 @@ class Cue(StrEnum):
 
     # Talk
     GREETING = auto()
+    YES = auto()
     THANKS = auto()
     HELP = auto()
     DEFINE = auto()  # with nothing to score, asks what a metric is

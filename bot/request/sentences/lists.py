@@ -58,7 +58,7 @@ def _asks_who(message: Message, clause: Span) -> bool:
     if any(not each.means(Cue.LIST, Cue.FILLER, Cue.REQUEST) for each in clause.only(Cue.ACT)):
         return True
     if {"top", "threshold"} & message.options.keys():
-        names_cases = clause.has(Cue.CASES) and not clause.has(Cue.CUT)
+        names_cases = clause.has(Cue.CASES) and "top" in message.options and not clause.has(Cue.ONLY)
         return names_cases or clause.has(Cue.WHO, Cue.THEM) or any(each.is_count for each in clause)
     return (
         describe(clause).cells in (POSITIVES, TP) and clause.has(Cue.WHO, Cue.CASES) and not clause.has(Cue.WEAK_SPOT)

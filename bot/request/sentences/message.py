@@ -50,7 +50,6 @@ class Message:
     rates: list[Share] = field(default_factory=list)  # stated with nothing to check them on
     worse: str | None = None  # the mistake that is said to matter more, or "equal"
     is_rounded: bool = False  # it told counts through percentages
-    guessed: str | None = None  # a fact of its story that only the other numbers explain
     needs_a_file: set[Token] = field(default_factory=set)
     likeliest: dict[Token, dict[str, str]] = field(default_factory=dict)  # for words too unclear to act on
 

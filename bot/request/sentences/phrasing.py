@@ -101,7 +101,15 @@ def _kept(clause: Span, left: Token, right: Token, *, words_lead: bool) -> int:
         return min(map(gap.index, starts), default=len(gap))
     # So does the "who" of "500 students who graduated", until that number has been described.
     has_its_own = clause.after(right, 3).has(*outcomes.CUES)
-    opener = next((each for each in openers if outcomes.describe(gap.before(each)) or not has_its_own), None)
+    is_only_one = len(gap.only(*outcomes.CUES)) < 2
+    opener = next(
+        (
+            each
+            for each in openers
+            if outcomes.describe(gap.before(each)) or (not has_its_own and (is_only_one or not each.means(Cue.WHO)))
+        ),
+        None,
+    )
     start = opener or _verb_of_the_next(clause, left, right)
     return gap.index(start) if start else len(gap)
 

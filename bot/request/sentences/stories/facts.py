@@ -120,7 +120,7 @@ def _described(plain: Fact, phrase: Phrase, words: Span, story: Span) -> Fact:
         count=None if number.means(Cue.REST) else int(number.value),
         is_denial=is_denial,
         is_new_subject=(before.has(Cue.FLAG, Cue.SAYS) and not _goes_on(phrase, story)) or phrase.words.has(Cue.TOTAL),
-        is_vague=described.is_implied and bool(phrase.words.after(number).strange),
+        is_vague=bool(described) and described.is_implied and bool(phrase.words.after(number).strange),
         is_bare=is_bare,
     )
     return _with_guesses(fact, phrase.words)

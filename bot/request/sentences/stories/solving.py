@@ -49,10 +49,6 @@ class Solution:
         return next(name for name in order if self.system.value(ASKED[name]) is None)
 
     @property
-    def guessed(self) -> Fact | None:
-        return next((read.fact for read in self.reads if read.is_guessed), None)
-
-    @property
     def is_rounded(self) -> bool:
         return any(read.fact.share not in (None, 1) and read.cells for read in self.reads)
 
@@ -87,6 +83,8 @@ def _ask_if_unsure(best: Solution, rivals: Sequence[Solution]) -> None:
         quote = next(a.fact.quote for a, b in zip(best.reads, rivals[0].reads, strict=True) if a != b)
         choices = [_spelt(best), _spelt(rivals[0])]
         raise Question("story_ambiguous", option="counts", choices=choices, quote=shorten(quote, LONGEST_QUOTE))
+    if guessed := next((read.fact.quote for read in best.reads if read.is_guessed), None):
+        raise Question("story_guessed", option="counts", choices=[_spelt(best)], quote=shorten(guessed, LONGEST_QUOTE))
     are_all_named = all(len(read.cells) == 1 and read.within == EVERYTHING for read in best.reads)
     if _is_worse_than_guessing(best) and not are_all_named:
         raise Question("story_unlikely", option="counts", choices=[_spelt(best)])

@@ -144,5 +144,4 @@ def _spent(messages: Sequence[Message], solution: Solution) -> Counts | None:
     for read in (each for each in solution.reads if each.cells):
         read.fact.words.spend()
     messages[-1].is_rounded = solution.is_rounded
-    messages[-1].guessed = solution.guessed.quote if solution.guessed else None
     return solution.counts
