@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from bot.limits import MAX_CLASSES
-from bot.tables import number_lists
+from bot.tables import label_sets, number_lists
 from bot.tables.layout.table import Table
 from bot.tables.names import Role
 from bot.tables.number_lists import FEWEST
@@ -17,6 +17,7 @@ from bot.tables.profiles import MOSTLY, Column
 
 _SCORE = r"\s*:\s*(?:np\.\w+\()?([-+]?[\d.]+(?:[eE][-+]?\d+)?)"
 _NAME = r"""('[^']+'|"[^"]+"|\d+)"""
+_LIST_OF_NAMES = re.compile(r"""\[(?:['"]|[^\W\d])""")
 _BY_OPENING = {
     "{": _NAME + _SCORE,
     "[{": rf"""['"](?:label|class|name)['"]\s*:\s*{_NAME}\s*,\s*['"](?:score|prob\w*|confidence)['"]{_SCORE}""",
@@ -40,13 +41,14 @@ def in_one_column(column: Column, table: Table) -> Column | None:
 
 def beside_their_names(array: Column, columns: Sequence[Column], table: Table) -> Column | None:
     """A zero-shot pipeline lists each row's scores from the highest, and in another column their classes."""
-    width = array.figures.shape[1]
-    if array.hint.role is not Role.SCORE or (np.diff(array.figures.clip(-1e300, 1e300)) > 0).any():
+    if array.hint.role is not Role.SCORE:
         return None
-    for column in (each for each in columns if next(filter(None, each.values), "").startswith(("['", '["'))):
+    width, is_sorted = array.figures.shape[1], not (array.figures[:, :-1] < array.figures[:, 1:]).any()
+    for column in (each for each in columns if _LIST_OF_NAMES.match(next(filter(None, each.values), ""))):
         listed = pl.Series(number_lists.uncut(column, table), dtype=pl.String)
         names = tuple(sorted(_names_in(listed).explode().drop_nulls().unique()))
-        if len(names) != width:
+        # Beside a ranking that varies, scores that are not sorted keep an order of their own.
+        if len(names) != width or not (is_sorted or len(column.distinct) == 1):
             continue
         read, figures = partial(_rearranged, names=names), np.full_like(array.figures, np.nan)
         sampled = pl.DataFrame({"listed": listed, "scores": array.figures[: len(listed)]})
@@ -60,7 +62,8 @@ def beside_their_names(array: Column, columns: Sequence[Column], table: Table) -
 
 
 def _names_in(cells: pl.Series) -> pl.Series:
-    return cells.str.extract_all(_NAME).list.eval(pl.element().str.strip_chars("'\""))
+    items = label_sets.items(pl.lit(cells), label_sets.IN_BRACKETS)
+    return pl.select(items.list.eval(pl.element().str.strip_chars(" '\""))).to_series()
 
 
 def _rearranged(rows: pl.Series, names: Sequence[str]) -> pl.Series:

@@ -239,3 +239,12 @@ def test_sorted_scores_follow_the_list_of_classes_beside_them(score):
     alone = score(csv(gold=NAMES, prediction=ranked))  # a ranking of every class always holds the truth somewhere
     assert values(alone)["top_k_accuracy"] == pytest.approx(expected()["top_k_accuracy"])
     assert "Counted" not in notes(alone)
+
+
+def test_a_parquet_list_of_classes_names_the_scores_but_a_ranking_does_not(ask, score, tmp_path):
+    path = tmp_path / "named.parquet"
+    named = {"gold": NAMES, "labels": [ANIMALS[::-1]] * len(NAMES), "scores": CHANCES[:, ::-1].tolist()}
+    pl.DataFrame(named).write_parquet(path)
+    assert agrees(values(ask(path)), expected())
+    ranked = [json.dumps(row) for row in np.array(ANIMALS)[np.argsort(-CHANCES)].tolist()]
+    assert agrees(values(score(csv(gold=NAMES, prediction=ranked, probs=AS_LISTS))), expected())

@@ -124,6 +124,7 @@ def _for_the_truth(columns: list[Column], lists: Mapping[Column, Column]) -> lis
 
 def _beside_class_scores(plan: Plan, free: list[Column], members: list[Column]) -> Plan:
     """One of the score columns stays among the clues, to show that the table has a model already."""
+    free = [each for each in free if not (each.separator and each.sources[0] in members)]  # it names the scores
     clues = LabelClues(without(free, members[1:]), plan.actual)
     predicted = without(sure(weigh(evidence.PREDICTED, clues.candidates(), clues)), members)
     return replace(plan, models=tuple(map(ModelColumns, sorted(predicted, key=_place))))
