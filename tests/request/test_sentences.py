@@ -58,6 +58,7 @@ def written(options):
         ("kok recallnya jelek?", "by=auto metric=recall"),
         ("is it drifting?", "by=period"),
         ("tren bulanan", "by=month"),
+        ("which is best for predicting default?", ""),
         ("recall matters most to us", "metric=recall"),
         ("thanks in advance, my boss wants this for tomorrow's meeting", ""),
     ],
@@ -104,6 +105,11 @@ def test_with_counts(ask, sentence, options):
 )
 def test_a_tests_rates(ask, text):
     assert compiled(ask(text)) == written("sensitivity=97% specificity=90% prevalence=3%")
+
+
+def test_top_counts_guesses_among_many_classes(score):
+    found = score("actual,p_a,p_b,p_c\n" + "a,.3,.5,.2\nb,.1,.8,.1\nc,.2,.1,.7\n" * 9, "what's the top-2 accuracy?")
+    assert (compiled(found), found["models"][0]["metrics"]["top_k_accuracy"]["value"]) == ({"top-k": "2"}, 1)
 
 
 def test_a_number_between_two_names_is_bound_to_neither(ask, loans):

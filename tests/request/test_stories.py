@@ -88,8 +88,9 @@ def test_a_contradiction_is_named():
     assert refused.value.values["quotes"] == ["“50 users”", "“it missed 60”"]
 
 
-def test_two_readings_get_a_question_whose_answer_settles_it(ask):
-    text = "45 caught, 5 missed, 10 false alarms, 950 clean people"
+@pytest.mark.parametrize("last", ["950 clean people", "email normal yg aman 950"])
+def test_two_readings_get_a_question_whose_answer_settles_it(ask, last):
+    text = f"45 caught, 5 missed, 10 false alarms, {last}"
     assert set(ask(text)["question"]["choices"]) == {"45,10,5,940", "45,10,5,950"}
     found = ask(text, "counts=45,10,5,940")
     assert (found["models"][0]["counts"], found["request"]["unused"]) == (dict(TOLD), [])

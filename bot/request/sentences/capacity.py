@@ -9,6 +9,7 @@ _USED = (Cue.SCORE, Cue.ONLY, Cue.BY, Cue.BEST, Cue.CAPACITY, Cue.EXCEPT, Cue.CO
 
 
 def read(message: Message) -> None:
+    _read_top_classes(message)
     for clause in message.tokens.clauses:
         numbers = [each for each in clause.numbers if _may_be_cases(each, clause) and _is_room(each, clause, message)]
         others = [each for each in message.tokens.sentence_of(clause[0]).numbers if each.is_count and each.value > 1]
@@ -19,6 +20,16 @@ def read(message: Message) -> None:
             clause.spend(*_USED)
             clause.after(numbers[0]).periods.spend()  # "40 a week" asks for no trend
             message.tokens.spend(Cue.TOP, Cue.CUT)
+
+
+def _read_top_classes(message: Message) -> None:
+    """Among many classes, "top-2 accuracy" counts guesses and not cases."""
+    classes = max((len(each.values) for each in message.columns or () if each.is_truth), default=0)
+    for number in message.tokens.numbers if classes > 2 else ():
+        clause = message.tokens.clause_of(number)
+        is_of_guesses = clause.before(number, 1).has(Cue.TOP) and not clause.has(Cue.WHO, Cue.LIST, Cue.ACT, Cue.WRONG)
+        if is_of_guesses and number.is_count and 0 < number.value < classes and message.set("top-k", written(number)):
+            Span((number, *clause.metrics, *clause.only(Cue.TOP))).spend()
 
 
 def _may_be_cases(number: Token, clause: Span) -> bool:

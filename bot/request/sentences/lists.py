@@ -17,6 +17,8 @@ def read(message: Message) -> None:
     for clause in filter(_may_be_about_rows, message.tokens.clauses):
         words = _with_its_neighbour(message.tokens.unspent, clause.unspent)
         kind = _LISTED.get(describe(words).cells)
+        if kind == "flagged" and not _is_of_cases(clause):
+            continue
         if clause.unspent.has(Cue.LIST):
             if describe(words) and not describe(words).cells:  # its words rule each other out
                 message.likeliest[clause.unspent[0]] = {}
@@ -28,6 +30,12 @@ def read(message: Message) -> None:
 def _may_be_about_rows(clause: Span) -> bool:
     is_about_a_metric = any(each.entry.metric for each in clause)
     return not (is_about_a_metric or clause.has(Cue.HOW_MANY, Cue.WORKING, Cue.WHICH_METRIC, Cue.CHART))
+
+
+def _is_of_cases(clause: Span) -> bool:
+    """Unlike "which is best for predicting dropout?", whose "which" is of models."""
+    has_only_which = clause.only(Cue.LIST) == clause.only(Cue.WHICH)
+    return not (has_only_which and clause.has(Cue.BEST, Cue.COMPARE, Cue.FOCUS, Cue.NAME)) or clause.has(Cue.CASES)
 
 
 def _list(message: Message, kind: str | None, words: Span) -> None:

@@ -47,7 +47,7 @@ def _settled_by_place(fact: Fact, before: Sequence[Read]) -> list[Read]:
     if fact.sets_scope:  # "of those 45" points back
         same = [each for each in before if each.fact.count == fact.count and fact.likeliest == EVERYTHING]
         return [Read(fact, each.cells, each.within) for each in same[:1]]
-    if [cells for cells, _ in fact.readings] == [NEGATIVES] and {each.cells for each in before} == {TP, FP, FN}:
+    if fact.likeliest == NEGATIVES and not fact.whole and {each.cells for each in before} == {TP, FP, FN}:
         # After the three other cells, "950 clean" may be all the clean ones or the fourth cell.
         return [Read(fact, NEGATIVES), Read(fact, TN)]
     return []
