@@ -101,8 +101,10 @@ def _against_baseline(wording: ReportWords, check: Check) -> str:
 
 def _in_brief(wording: ReportWords, check: Check) -> str:
     say, name = wording.say, wording.name(check.metric)
-    bar = wording.label(check.baseline) if check.baseline else _target(wording, check)
-    return say(f"headlines.bar.brief.{check.outcome}", name=name, bar=bar)
+    if check.baseline:
+        baseline, margin = wording.label(check.baseline), wording.gap(check.metric, abs(check.target))
+        return say(f"headlines.bar.brief.baseline.{check.outcome}", name=name, baseline=baseline, margin=margin)
+    return say(f"headlines.bar.brief.{check.outcome}", name=name, bar=_target(wording, check))
 
 
 def _target(wording: ReportWords, check: Check) -> str:
