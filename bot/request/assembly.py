@@ -9,7 +9,7 @@ from bot.request import bars, conditions, counts, options, quantities
 from bot.request.metric_names import lead_metric
 from bot.request.option_table import CUTS, OPTIONS, Kind
 from bot.request.request import Condition, Request, TableOptions
-from bot.request.use_cases import LONGEST_USE
+from bot.request.use_names import LONGEST_USE
 from metrics import Rates
 from metrics.results.listing import Listed
 

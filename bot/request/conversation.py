@@ -15,6 +15,7 @@ from bot.request.understanding import stands_alone
 from metrics import Rates
 
 FEWEST_IN_A_NEW_STORY = 3
+LONGEST_ANSWER = 6  # words
 # Rows, formulas and charts are shown when they are asked for, and a notice is given once.
 _FOR_ONE_REPLY = ("list", "show", UNUSED)
 
@@ -81,14 +82,24 @@ def _chosen(tokens: Span, choices: list[str]) -> str | None:
     """By its name, its place or a plain yes, in a message that says little else."""
     if len(choices) == 1 and tokens.has(Cue.YES) and not (tokens.has(Cue.NOT) or tokens.numbers):
         return choices[0]
-    names = {squashed(choice): choice for choice in choices}
-    for length in range(min(len(tokens), 6), 0, -1):
-        runs = [Span(tokens[at : at + length]) for at in range(len(tokens) - length + 1)]
-        named = {names[said]: run for run in runs if (said := squashed("".join(each.text for each in run))) in names}
-        if named:
-            choice, run = next(iter(named.items()))
-            rest = Span(each for each in tokens if each not in run)
-            is_clear = len(named) == 1 and not rest.has(Cue.NOT) and all(each.is_known for each in rest)
-            return choice if is_clear and not rest.numbers else None
+    if named := _named(tokens, choices):
+        choice, words = next(iter(named.items()))
+        rest = tokens.without(*words)
+        return choice if len(named) == 1 and not (rest.has(Cue.NOT) or rest.strange or rest.numbers) else None
     places = [token.entry.place for token in tokens if token.entry.place]
-    return choices[places[0] - 1] if len(places) == 1 and places[0] <= len(choices) and len(tokens) <= 4 else None
+    is_clear = (
+        len(places) == 1 and places[0] <= len(choices) and len(tokens) <= LONGEST_ANSWER and not tokens.has(Cue.NOT)
+    )
+    return choices[places[0] - 1] if is_clear else None
+
+
+def _named(tokens: Span, choices: list[str]) -> dict[str, Span]:
+    """The choices with the longest name that the message holds."""
+    names = {squashed(choice): choice for choice in choices}
+    for length in range(min(len(tokens), LONGEST_ANSWER), 0, -1):
+        runs = [Span(tokens[at : at + length]) for at in range(len(tokens) - length + 1)]
+        if named := {
+            names[said]: run for run in runs if (said := squashed("".join(each.text for each in run))) in names
+        }:
+            return named
+    return {}

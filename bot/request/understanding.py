@@ -145,7 +145,7 @@ def _account(
     left = [
         each
         for own, message in zip(said, messages, strict=True)
-        for each in leftovers.find(message, use_cases.vocabulary, has_options=bool(own.options.keys() - {"lang"}))
+        for each in leftovers.find(message, use_cases.names.vocabulary, has_options=bool(own.options.keys() - {"lang"}))
     ]
     return Understood(
         is_compiled=is_compiled,

@@ -1,6 +1,5 @@
 """The use cases: loading them, and recognising one in a request."""
 
-import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,11 +11,8 @@ from pydantic import Field, StringConstraints, ValidationError, field_validator,
 
 from bot.errors import InputError
 from bot.request import bars
-from bot.request.language import spoken_in
-from bot.request.phrases import Phrases, telling_words, tokens
 from bot.request.request import Request
-from bot.request.sentences.cues import Cue
-from bot.request.sentences.tokenising import tokenise
+from bot.request.use_names import UseNames, unknown_in
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words
 from metrics.values import Frozen
 
@@ -27,8 +23,6 @@ TwoClassMetric = Literal[
     "recall", "precision", "specificity", "npv", "accuracy", "balanced_accuracy", "f1", "mcc", "kappa"
 ]
 
-LONGEST_USE = 500
-MOST_OTHER_WORDS = 2
 
 # The answers to "which mistake is worse?", which are use cases with no nouns of their own.
 BY_MISTAKE = ("misses_worse", "false_alarms_worse", "equal_mistakes")
@@ -131,103 +125,18 @@ class UseCases:
             found = self.named_in(f"{text} {request.names[0]}")
         if len(found) == 1:
             return Recognition(found[0])
-        return Recognition(
-            rivals=tuple(found), unknown=() if found or not telling_words(text) else _may_name_a_use(request)
-        )
+        return Recognition(rivals=tuple(found), unknown=() if found else unknown_in(request))
 
     def named_in(self, text: str) -> list[UseCase]:
-        """A specific word for a use outranks a general one, and any alias a word that counts only alone."""
-        if not text:
-            return []
-        said = _padded(text)
-        aliases = self._phrases.affirmed_in(text)
-        specific = {key for phrase, key in aliases if phrase not in self.by_key[key].general}
-        for each in (
-            use
-            for use in self.by_key.values()
-            if _has_capitals(text, use) or any(word in said for word in self._beside[use.key])
-        ):
-            specific.update(key for _, key in self._alone[each.key].affirmed_in(_without_lookalikes(text, each)))
-        keys = specific or {key for _, key in aliases}
-        found = [
-            each
-            for key, each in self.by_key.items()
-            if key in keys and not any(_padded(p) in said for p in each.not_when)
-        ]
-        gist = " ".join(telling_words(text))
-        return found or [each for each in self.by_key.values() if text in each.alone or gist in self._gists[each.key]]
+        return [self.by_key[key] for key in self.names.keys_in(text)] if text else []
 
     def is_all_that_is_said(self, request: Request) -> bool:
         """Whether the request has no words, or only a use's key, and so no sentence to read."""
         return not request.messages and request.words.lower() in ("", *self.by_key)
 
     @cached_property
-    def _beside(self) -> dict[str, list[str]]:
-        return {key: list(map(_padded, each.beside)) for key, each in self.by_key.items()}
-
-    @cached_property
-    def _alone(self) -> dict[str, Phrases]:
-        return {key: Phrases((word, key) for word in each.alone) for key, each in self.by_key.items()}
-
-    @cached_property
-    def _gists(self) -> dict[str, set[str]]:
-        return {
-            key: {" ".join(telling_words(word)) for word in (key, *each.alone)} - {""}
-            for key, each in self.by_key.items()
-        }
-
-    @cached_property
-    def vocabulary(self) -> frozenset[str]:
-        """Every word that may help to name a use."""
-        listed = [each for use in self.by_key.values() for each in (use.key, *use.alone, *use.beside)]
-        return frozenset(word for each in listed for word in tokens(each)) | self._phrases.vocabulary
-
-    @cached_property
-    def _phrases(self) -> Phrases:
-        return Phrases(
-            (alias, each.key)
-            for each in self.by_key.values()
-            for words in each.words.values()
-            for alias in (words.name, *words.aliases)
-        )
-
-
-def _padded(text: str) -> str:
-    return f" {' '.join(tokens(text))} "
-
-
-def _may_name_a_use(request: Request) -> tuple[str, ...]:
-    """The clauses of words that mean nothing else, as "for bird songs" is, and those that rule a use out."""
-    if request.use:
-        return (request.use,)
-    # With a file and nothing understood, even a longer clause may have been a request.
-    most = MOST_OTHER_WORDS if request.typed or request.understood.is_compiled else 2 * MOST_OTHER_WORDS
-    found = []
-    for clause in tokenise(request.words[:LONGEST_USE], request.language).clauses:
-        is_strange = clause.strange and len(clause) - len(clause.strange) <= most
-        is_ruled_out = (
-            clause.has(Cue.NOT, Cue.EXCEPT) and len(clause) <= 2 * MOST_OTHER_WORDS + 1 and not clause.has(Cue.CLAIM)
-        )
-        if (is_strange or (is_ruled_out and clause.has(Cue.REAL_CASE, Cue.OPENER))) and not clause.has(
-            Cue.THANKS, Cue.GREETING
-        ):
-            found.append(request.words[clause[0].start : clause[-1].end])
-    return tuple(found)
-
-
-def _has_capitals(text: str, use_case: UseCase) -> bool:
-    """An abbreviation such as DO needs no word beside it, in a language whose aliases use it."""
-    said = [word.lower() for word in use_case.alone if word.isupper() and word in re.findall(r"\w+", text)]
-    aliases = {code: tokens(" ".join(words.aliases)) for code, words in use_case.words.items() if said}
-    return any(said[0] in words and spoken_in(text, code) == code for code, words in aliases.items())
-
-
-def _without_lookalikes(text: str, use_case: UseCase) -> str:
-    """An abbreviation such as DO counts only in capitals."""
-    capitals = [word.lower() for word in use_case.alone if word.isupper()]
-    return re.sub(
-        r"[^\W_]+", lambda word: "" if word[0].lower() in capitals and not word[0].isupper() else word[0], text
-    )
+    def names(self) -> UseNames:
+        return UseNames(self.by_key)
 
 
 def _read(path: Path) -> dict[str, UseCase]:
