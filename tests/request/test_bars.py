@@ -106,3 +106,8 @@ def test_counts_with_a_bar_load_no_numpy():
     text = "96 5 4 95 vs 90 9 10 91 require=mcc:0.5 baseline=B cost=5 prevalence=1%"
     program = f"import sys; from bot.shell import run; run(['{text}']); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, check=False).returncode == 0
+
+
+def test_a_baseline_beside_a_bar_is_named_with_its_margin(said):
+    reply = said("old: 800 50 200 950 vs new: 900 50 100 950 dropout require=recall:95% baseline=old")
+    assert "Recall is no worse than “old”, within 2" in reply
