@@ -16,6 +16,7 @@ Bools = NDArray[np.bool_]
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
+HEAVIEST = 1e50  # of a weight, whose square must neither overflow nor, as its inverse, vanish
 POSITIVE = 0  # the index of the positive class in a two-class tally
 
 
@@ -212,7 +213,7 @@ def _weights(weights: ArrayLike | None, truth: NDArray[Any]) -> Weights | None:
     if weights is None:
         return None
     by_row = np.asarray(weights, dtype=float)
-    if by_row.shape != truth.shape or not (by_row.min() > 1e-50 and by_row.max() < 1e50):
+    if by_row.shape != truth.shape or not (by_row.min() > 1 / HEAVIEST and by_row.max() < HEAVIEST):
         raise ValueError("give one weight for each row, each a finite number above zero")
     return Weights(by_row, np.square(by_row), by_row)
 

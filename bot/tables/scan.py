@@ -14,7 +14,7 @@ from bot.tables.formats.sheets import OVERFLOW, column_id
 from bot.tables.layout.table import Table
 from bot.tables.plan import Plan
 from bot.tables.profiles import Column
-from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT, Floats
+from metrics.tally import FOLD, GROUP, HEAVIEST, REPEAT, SUBJECT, Floats
 
 BATCH_ROWS = 300_000
 BATCH_SCORES = 2_000_000
@@ -157,7 +157,8 @@ def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
         )
     if plan.weight:
         weight = pl.col(WEIGHT).fill_null(1)
-        found |= {NO_WEIGHT: is_unreadable(WEIGHT), ZERO_WEIGHT: weight == 0, NEGATIVE_WEIGHT: weight < 0}
+        found[NO_WEIGHT] = is_unreadable(WEIGHT) | (weight >= HEAVIEST)
+        found |= {ZERO_WEIGHT: weight.is_between(0, 1 / HEAVIEST), NEGATIVE_WEIGHT: weight < 0}
     return found | {cells.filtered(i): ~each.holds(pl.col(each.column.id)) for i, each in enumerate(plan.filters)}
 
 

@@ -244,3 +244,8 @@ def test_a_folds_number_is_a_filter(score):
 def test_repeats_add_no_cases(score, repeats):
     reply = score(table({"obs": ACTUAL * 3, "pred": PREDICTED * 3, **repeats}))
     assert interval(reply, "recall") == approx(interval(score(table(LABELS)), "recall"))
+
+
+def test_a_weight_too_large_to_square_is_left_out_and_the_others_still_count(score):
+    found = score("actual,predicted,sample_weight\n" + "1,1,3\n1,0,1\n0,0,1\n" * 5 + "0,1,1e308\n")
+    assert (found["rows"]["left_out"], found["models"][0]["metrics"]["recall"]["value"]) == (1, pytest.approx(0.75))
