@@ -1,6 +1,6 @@
 """A request's numbers or files, as evidence that `metrics` can score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_uppercase
@@ -20,7 +20,6 @@ from metrics.values import Cells
 
 if TYPE_CHECKING:
     from bot.request.sentences.message import ColumnNames
-    from bot.tables.full_pass import Passed
     from bot.tables.planning import Opened
     from bot.tables.positives import Wanted
     from bot.tables.reader import Result
@@ -35,7 +34,6 @@ class Gathered:
     evidence: "Mapping[str, Evidence]"
     readings: Mapping[str, Reading]
     are_rivals: bool = True
-    tables: "Sequence[Passed]" = ()
     results: "Mapping[str, Result]" = field(default_factory=dict)
 
     def model_called(self, typed: str) -> str:
@@ -82,7 +80,7 @@ def tables(
         from bot.tables.new_rows import refuse_guessed_truth
 
         refuse_guessed_truth(found.tables)
-    return Gathered(found.evidence, found.readings, found.are_rivals, found.tables, found.results)
+    return Gathered(found.evidence, found.readings, found.are_rivals, found.results)
 
 
 def opened(request: Request, uploads: Uploads) -> "Opened":

@@ -56,17 +56,6 @@ def plan_all(contents: Opened, asked: TableOptions) -> list[Planned]:
     return _plan_each(contents, asked)
 
 
-def _each_table(contents: Opened, asked: TableOptions) -> dict[str, Planned | _Failed]:
-    tried: dict[str, Planned | _Failed] = {}
-    for name, sheets in contents.items():
-        with naming_file(name, contents):
-            found = _best_sheets(sheets, asked)
-        for title, each in found.items():
-            key = name if len(found) == 1 else title if len(contents) == 1 else f"{name}: {title}"
-            tried[key] = replace(each, source=replace(each.source, name=key)) if each.source else each
-    return tried
-
-
 def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
     tried = _try_each(contents, asked)
     failed = {name: each.error for name, each in tried.items() if isinstance(each, _Failed)}

@@ -62,30 +62,37 @@ def _as_ratio(tokens: Span) -> tuple[Prices, list[Token]]:
 
 def _as_prices(tokens: Span) -> tuple[Prices, list[Token]]:
     """Each false alarm costs $20, and a miss $500."""
-    priced = [
-        sentence
-        for sentence in tokens.sentences
-        if sentence.has(Cue.COST) or any(each.kind is Kind.MONEY for each in sentence)
-    ]
+    found = [phrase for sentence in tokens.sentences for phrase in _amounts(sentence)]
+    mistakes = _priced_mistakes(found, tokens)
+    prices, numbers = Prices(), []
+    for phrase, mistake in zip(found, mistakes, strict=True):
+        if mistake and prices.setdefault(mistake, phrase.number.value) == phrase.number.value:
+            numbers += [phrase.number, *(each for each in phrase.words.numbers if each.value == 1)]
+    return prices, numbers
+
+
+def _amounts(sentence: Span) -> list[Phrase]:
+    """Money, and in a sentence about costs any plain number that is no count of mistakes."""
+    is_priced = sentence.has(Cue.COST) or any(each.kind is Kind.MONEY for each in sentence)
     found: list[Phrase] = []
-    for clause in tokens.clauses:
-        is_priced = any(clause[0] in sentence for sentence in priced)
+    for clause in sentence.clauses:
         amounts = [
             each
             for each in clause.numbers
             if each.kind is Kind.MONEY or (is_priced and each.kind is Kind.PLAIN and not _counts_mistakes(each, clause))
         ]
         found += phrases(clause, amounts)
+    return found
+
+
+def _priced_mistakes(found: list[Phrase], tokens: Span) -> list[Cells | None]:
+    """Of two prices, the one that names no mistake is the other mistake's, if it speaks of a mistake at all."""
     mistakes = [_mistake(each.words) or _mistake(_clause_before(tokens, each.number)) for each in found]
-    if len(found) == 2 and mistakes.count(None) == 1:  # the other price is the other mistake's, if it is of a mistake
+    if len(found) == 2 and mistakes.count(None) == 1:
         at, known = mistakes.index(None), next(filter(None, mistakes))
         is_of_a_mistake = found[at].words.has(Cue.WRONG, Cue.FLAG, Cue.ACT, Cue.REAL_CASE, Cue.OTHER_CASE, Cue.NOT)
         mistakes[at] = WRONG - known if is_of_a_mistake else None
-    prices, numbers = Prices(), []
-    for phrase, mistake in zip(found, mistakes, strict=True):
-        if mistake and prices.setdefault(mistake, phrase.number.value) == phrase.number.value:
-            numbers += [phrase.number, *(each for each in phrase.words.numbers if each.value == 1)]
-    return prices, numbers
+    return mistakes
 
 
 def _counts_mistakes(number: Token, clause: Span) -> bool:
