@@ -125,6 +125,7 @@ def test_a_number_between_two_names_is_bound_to_neither(ask, loans):
         ("send it to my manager", "send it to my manager"),
         ("for premium customers", "for premium customers"),
         ("by postcode", "by postcode"),
+        ("weight recent cases more", "weight recent cases more"),
         ("per branch, and please translate it to French", "please translate it to French"),
         ("khusus angkatan 2021", "khusus angkatan 2021"),
         ("cut at 0.3 or 0.6", "cut at 0.3 or 0.6"),

@@ -13,7 +13,7 @@ FEW_WORDS = 3
 # A clause with one of these asks for something, whatever else it holds.
 _ALWAYS = (Cue.CUT, Cue.TREND, Cue.WEAK_SPOT, Cue.START_OVER, Cue.CHART, Cue.ERRAND)
 _TALK = (Cue.WHICH_METRIC, Cue.HOW_MANY, Cue.COMPARE, Cue.CORRECTION)  # any reply may answer these
-_WITH_A_FILE = (Cue.TOP, Cue.NO_WORSE)
+_WITH_A_FILE = (Cue.WEIGHT, Cue.TOP, Cue.NO_WORSE)
 
 
 @dataclass(frozen=True)
