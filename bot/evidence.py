@@ -21,8 +21,8 @@ from metrics.values import Cells
 if TYPE_CHECKING:
     from bot.request.sentences.message import ColumnNames
     from bot.tables.planning import Opened
-    from bot.tables.positives import Wanted
     from bot.tables.reader import Result
+    from bot.tables.tallying.positives import Wanted
     from metrics.evaluation import Evidence
 
 FAR_LARGER = 2
@@ -77,7 +77,7 @@ def tables(
     asked = replace(request.table, label_cut=cut if isinstance(cut, float) else None)
     found = read(files, uploads, asked, wanted(request, use_case, use_cases))
     if asked.seeks_new_rows:
-        from bot.tables.new_rows import refuse_guessed_truth
+        from bot.tables.rows.new_rows import refuse_guessed_truth
 
         refuse_guessed_truth(found.tables)
     return Gathered(found.evidence, found.readings, found.are_rivals, found.results)
@@ -101,7 +101,7 @@ def for_listing(request: Request, files: "Opened") -> "tuple[Request, Opened]":
     """Last year's file and this year's are one table to whoever asks who is flagged."""
     if request.listed != "flagged":
         return request, files
-    from bot.tables.new_rows import prepared
+    from bot.tables.rows.new_rows import prepared
 
     files, asked = prepared(files, request.table)
     return replace(request, table=asked), files
@@ -114,7 +114,7 @@ def column_names(files: "Opened") -> "list[ColumnNames]":
 
 
 def wanted(request: Request, use_case: UseCase | None, use_cases: UseCases) -> "Wanted":
-    from bot.tables.positives import Wanted
+    from bot.tables.tallying.positives import Wanted
 
     judged_on = {
         request.metric or (use_case and use_case.lead),
@@ -136,7 +136,7 @@ def _matrix(square: Square, request: Request, use_case: UseCase | None) -> "tupl
     classes = [str(i) for i in range(len(rows))]
     notes, alternatives = [Note(f"matrix_{axis}_rows")], {"rows": ["actual", "predicted"], "positive": classes}
     if asked is None and (len(rows) > 2 or request.table.order):
-        from bot.tables.ordering import of_matrix  # NumPy
+        from bot.tables.tallying.ordering import of_matrix  # NumPy
 
         return of_matrix(rows, request.table.order), Reading(tuple(notes), alternatives=alternatives)
     notes += [Note("order_not_used")] if request.table.order else []

@@ -11,20 +11,21 @@ import polars as pl
 from bot.errors import InputError, Question
 from bot.listed import MOST_SHOWN, Contacts, ListedRows
 from bot.request.request import Request
-from bot.tables import awaited, new_rows, unlabelled, written
-from bot.tables.classrooms import holds_classrooms
-from bot.tables.features import features_of
+from bot.tables.columns.classrooms import holds_classrooms
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import Column, find
+from bot.tables.counting import awaited
 from bot.tables.formats import files
-from bot.tables.judged import Judged, judged_by
-from bot.tables.names import Role
 from bot.tables.plan import Plan
 from bot.tables.planning import Opened, plan_of
-from bot.tables.positives import Wanted
-from bot.tables.profiles import Column, find
 from bot.tables.reader import Result
 from bot.tables.roles import structure
+from bot.tables.rows import new_rows, unlabelled, written
+from bot.tables.rows.features import features_of
+from bot.tables.rows.judged import Judged, judged_by
+from bot.tables.rows.unlabelled import Unlabelled
 from bot.tables.sources import Source
-from bot.tables.unlabelled import Unlabelled
+from bot.tables.tallying.positives import Wanted
 from metrics.analyses import causes, listing
 from metrics.analyses.slices.derived import Echoes
 from metrics.analyses.slices.search import weak_spots

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bot.reading import REST, Note, Reading
 from bot.request.request import TableOptions
-from bot.tables import labels
 from bot.tables.answers import counting
-from bot.tables.cells import Cells, sizes
-from bot.tables.classes import Classes
+from bot.tables.columns.profiles import Column
+from bot.tables.counting.cells import Cells, sizes
 from bot.tables.plan import Plan
-from bot.tables.profiles import Column
 from bot.tables.roles.decision import NONE
 from bot.tables.sources import Source
-from bot.tables.tallies import Built
+from bot.tables.tallying.classes import Classes
+from bot.tables.tallying.tallies import Built
+from bot.tables.values import labels
 from metrics.tally import GROUP
 
 ALTERNATIVES_WEIGHED = 50

@@ -6,12 +6,13 @@ from dataclasses import replace
 from bot.errors import InputError
 from bot.limits import MAX_GROUPS
 from bot.request.sentences.message import ColumnNames
-from bot.tables import dates, labels
+from bot.tables.columns import dates
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import Column
 from bot.tables.formats import files
-from bot.tables.names import Role
 from bot.tables.planning import Opened
-from bot.tables.profiles import Column
 from bot.tables.roles.structure import is_id
+from bot.tables.values import labels
 
 
 def in_uploads(opened: Opened) -> list[ColumnNames]:

@@ -9,18 +9,21 @@ from bot.errors import InputError
 from bot.limits import MAX_CLASSES, MAX_GROUPS
 from bot.reading import Note, Uploads
 from bot.request.request import TableOptions
-from bot.tables import account, cells, class_scores, filters, label_checks, labels, parts
-from bot.tables.cells import Cells
-from bot.tables.classes import Classes, classes_of, labels_of
+from bot.tables import account
+from bot.tables.columns.profiles import Column
+from bot.tables.counting import cells, filters, label_checks, parts
+from bot.tables.counting.cells import Cells
+from bot.tables.counting.parts import Part
+from bot.tables.counting.scan import Scanned, scan
+from bot.tables.counting.selection import select
 from bot.tables.layout.table import Table
-from bot.tables.parts import Part
 from bot.tables.plan import Plan
 from bot.tables.planning import plan_of
-from bot.tables.positives import Wanted
-from bot.tables.profiles import Column
-from bot.tables.scan import Scanned, scan
-from bot.tables.selection import select
 from bot.tables.sources import Source
+from bot.tables.tallying import class_scores
+from bot.tables.tallying.classes import Classes, classes_of, labels_of
+from bot.tables.tallying.positives import Wanted
+from bot.tables.values import labels
 
 
 @dataclass(frozen=True, eq=False)

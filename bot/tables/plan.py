@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from bot.reading import Note
-from bot.tables.filters import Filter
+from bot.tables.columns.profiles import Column
+from bot.tables.counting.filters import Filter
 from bot.tables.grouping.grouping import Grouping
-from bot.tables.profiles import Column
 from metrics.tally import Floats
 
 

@@ -9,12 +9,13 @@ from bot.errors import InputError, Question
 from bot.limits import MAX_MODELS
 from bot.reading import Content, Note, Uploads
 from bot.request.request import TableOptions
-from bot.tables import dates, join, label_files, names, splits
 from bot.tables.answers.candidates import Candidates
+from bot.tables.columns import dates, names, splits
+from bot.tables.columns.profiles import Column
 from bot.tables.formats import files
-from bot.tables.join_keys import find_key
+from bot.tables.joining import join, label_files
+from bot.tables.joining.join_keys import find_key
 from bot.tables.plan import Plan
-from bot.tables.profiles import Column
 from bot.tables.roles import set_columns
 from bot.tables.roles.decision import ask
 from bot.tables.roles.planner import plan_for

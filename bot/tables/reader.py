@@ -8,14 +8,17 @@ from bot.limits import MAX_MODELS
 from bot.reading import Note, Reading, Uploads
 from bot.request import options
 from bot.request.request import TableOptions
-from bot.tables import account, labels, parts, summaries, tallies
-from bot.tables.classes import Classes
+from bot.tables import account, summaries
+from bot.tables.counting import parts
+from bot.tables.counting.parts import Part
 from bot.tables.formats import files
 from bot.tables.full_pass import Passed, full_pass
-from bot.tables.parts import Part
 from bot.tables.planning import Opened, naming_file, plan_all
-from bot.tables.positives import Wanted
-from bot.tables.tallies import Built
+from bot.tables.tallying import tallies
+from bot.tables.tallying.classes import Classes
+from bot.tables.tallying.positives import Wanted
+from bot.tables.tallying.tallies import Built
+from bot.tables.values import labels
 from metrics.tally import Tally
 from metrics.values import Counts, Summary
 

@@ -11,14 +11,14 @@ from bot.errors import InputError
 from bot.limits import MAX_MODELS
 from bot.reading import Content, Frame, Note, Uploads
 from bot.request.request import TableOptions
-from bot.tables import names
+from bot.tables.columns import names
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import Column, find, profile
 from bot.tables.formats import files, records, text
 from bot.tables.formats.sheets import Sheet, as_rows, column_id, top_length
 from bot.tables.layout import counted
 from bot.tables.layout.counted import Counted
 from bot.tables.layout.table import Table, find_table
-from bot.tables.names import Role
-from bot.tables.profiles import Column, find, profile
 from bot.tables.roles.decision import ask
 
 SPARSE_SAMPLE = 200

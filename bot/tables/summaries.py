@@ -3,9 +3,9 @@
 from bot.errors import InputError
 from bot.reading import Note, Reading
 from bot.request.request import TableOptions
-from bot.tables import labels
 from bot.tables.roles.decision import ask
 from bot.tables.sources import Source
+from bot.tables.values import labels
 from metrics.values import Cells, Counts, Summary
 
 _NEED_ROWS = ("order", "by", "rename", "ignore", "weight", "subject", "fold", "time", "id", "where")

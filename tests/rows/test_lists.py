@@ -13,7 +13,7 @@ from bot.errors import InputError, Question
 from bot.reading import Uploads
 from bot.reply.parts import Grid
 from bot.request.request import TableOptions
-from bot.tables import written
+from bot.tables.rows import written
 from bot.tables.sources import open_source
 from tests.rows.answers import answered, ids, lines, saved, step, words
 from tests.samples import ACTUAL, CHANCE, PREDICTED, named, opposite, scored_rows

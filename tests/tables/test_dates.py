@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.tables.date_spellings import days_of
+from bot.tables.values.date_spellings import days_of
 
 DAY = date(2026, 3, 5)
 

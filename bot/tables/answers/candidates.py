@@ -8,10 +8,11 @@ from typing import Self
 
 from bot.limits import MAX_GROUPS
 from bot.request.request import TableOptions
-from bot.tables import labels, names
+from bot.tables.columns import names
+from bot.tables.columns.names import Role, vocabulary
+from bot.tables.columns.profiles import Column, find, without
 from bot.tables.layout.table import Table
-from bot.tables.names import Role, vocabulary
-from bot.tables.profiles import Column, find, without
+from bot.tables.values import labels
 
 TRUTHS_TRIED = 6
 LONGEST_LABEL = 60

@@ -11,15 +11,15 @@ import polars as pl
 from bot.limits import MAX_MODELS
 from bot.reading import REFUSED, UNREADABLE
 from bot.request.request import TableOptions
-from bot.tables import labels
 from bot.tables.answers.candidates import LABELLER, LONGEST_LABEL, Candidates
 from bot.tables.answers.counting import READ, STATED
 from bot.tables.answers.stated import Reader
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import Column, without
+from bot.tables.columns.survey import Survey
 from bot.tables.formats.sheets import LONGEST_SAMPLED
 from bot.tables.layout.table import Table
-from bot.tables.names import Role
-from bot.tables.profiles import Column, without
-from bot.tables.survey import Survey
+from bot.tables.values import labels
 
 ROWS_TRIED = 300
 LEAST_READ = 0.5  # of a column's answers, unless the user named it

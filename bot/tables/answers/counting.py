@@ -6,8 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from bot.reading import REFUSED, UNREADABLE, Note
-from bot.tables import cells as frame
-from bot.tables.cells import Cells
+from bot.tables.counting import cells as frame
+from bot.tables.counting.cells import Cells
 from bot.tables.plan import Plan
 
 READ = "\ue000"  # starts a label that was read out of a longer answer, until the cells are cleaned

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import polars as pl
 
-from bot.tables import labels
+from bot.tables.values import labels
 
 CUES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
 # Markup and quotes go, which leaves **Label:** spam as plain as Label: spam. A key of JSON ends in two colons.

@@ -11,8 +11,9 @@ from bot.errors import InputError
 from bot.limits import MAX_CROSSED
 from bot.request import options
 from bot.request.request import TableOptions
-from bot.tables import dates, numbers
-from bot.tables.date_spellings import WORDS
+from bot.tables.columns import dates
+from bot.tables.columns.names import vocabulary
+from bot.tables.columns.profiles import Column, find, named, without
 from bot.tables.grouping import time_column
 from bot.tables.grouping.crossing import Crossing, Facet
 from bot.tables.grouping.files import FILE, FilePeriods
@@ -20,11 +21,11 @@ from bot.tables.grouping.numbered import NumberedPeriods
 from bot.tables.grouping.periods import LENGTHS, Periods
 from bot.tables.grouping.ranges import Ranges
 from bot.tables.layout.table import Table
-from bot.tables.names import vocabulary
 from bot.tables.plan import Plan
-from bot.tables.profiles import Column, find, named, without
 from bot.tables.roles import structure
 from bot.tables.roles.decision import NONE
+from bot.tables.values import numbers
+from bot.tables.values.date_spellings import WORDS
 from metrics.results.trend import Length
 
 MOST_VALUES_APART = 12

@@ -9,11 +9,11 @@ from bot.errors import InputError
 from bot.limits import MAX_GROUPS
 from bot.reading import BLANK, Note
 from bot.request import options
-from bot.tables import labels
+from bot.tables.columns.profiles import Column
 from bot.tables.grouping.grouping import Divided, Grouping
 from bot.tables.grouping.periods import Periods, names_of, real_days
 from bot.tables.grouping.ranges import Ranges
-from bot.tables.profiles import Column
+from bot.tables.values import labels
 from metrics.analyses.groups import InOrder
 from metrics.tally import GROUP, Dimension
 

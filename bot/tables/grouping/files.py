@@ -9,14 +9,15 @@ import polars as pl
 
 from bot.reading import Note
 from bot.request.request import TableOptions
-from bot.tables import dates, labels, names
-from bot.tables.date_spellings import MONTHS
+from bot.tables.columns import dates, names
+from bot.tables.columns.profiles import Column, find, profile
 from bot.tables.formats.sheets import OVERFLOW, column_id
 from bot.tables.grouping.grouping import Divided, Grouping
 from bot.tables.grouping.numbered import IN_A_YEAR, in_turn
 from bot.tables.layout.table import Table
-from bot.tables.profiles import Column, find, profile
 from bot.tables.sources import Source
+from bot.tables.values import labels
+from bot.tables.values.date_spellings import MONTHS
 from metrics.analyses.trend import Timeline
 from metrics.results.trend import PERIOD
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from bot.reading import Note
-from bot.tables.profiles import Column
+from bot.tables.columns.profiles import Column
 from metrics.tally import Dimension
 
 

@@ -8,10 +8,10 @@ import polars as pl
 from bot.errors import InputError
 from bot.limits import MAX_PERIODS
 from bot.reading import Note
-from bot.tables import labels
-from bot.tables.date_spellings import MONTHS
+from bot.tables.columns.profiles import Column
 from bot.tables.grouping.grouping import Divided, Grouping
-from bot.tables.profiles import Column
+from bot.tables.values import labels
+from bot.tables.values.date_spellings import MONTHS
 from metrics.analyses.trend import Timeline
 from metrics.results.trend import PERIOD
 

@@ -12,10 +12,10 @@ from bot.errors import InputError
 from bot.limits import MAX_PERIODS
 from bot.reading import Note
 from bot.request import options
-from bot.tables.date_spellings import EVERY, FIRST_YEAR, LAST_YEAR
-from bot.tables.dates import Dates
+from bot.tables.columns.dates import Dates
+from bot.tables.columns.profiles import Column
 from bot.tables.grouping.grouping import Divided, Grouping
-from bot.tables.profiles import Column
+from bot.tables.values.date_spellings import EVERY, FIRST_YEAR, LAST_YEAR
 from metrics.analyses.trend import Timeline
 from metrics.results.trend import PERIOD, Length
 

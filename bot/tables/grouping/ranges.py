@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from bot.errors import InputError
-from bot.tables import numbers
-from bot.tables.profiles import Column
+from bot.tables.columns.profiles import Column
+from bot.tables.values import numbers
 from metrics.round_numbers import roundest
 from metrics.tally import Floats
 

@@ -7,12 +7,12 @@ import polars as pl
 from bot.errors import InputError, Question
 from bot.request import options
 from bot.request.request import TableOptions
-from bot.tables import dates
+from bot.tables.columns import dates
+from bot.tables.columns.names import vocabulary
+from bot.tables.columns.profiles import Column, named
 from bot.tables.grouping.files import FILE
 from bot.tables.grouping.numbered import number_of
 from bot.tables.grouping.periods import LENGTHS
-from bot.tables.names import vocabulary
-from bot.tables.profiles import Column, named
 from bot.tables.roles.decision import NONE
 from metrics.results.trend import Length
 

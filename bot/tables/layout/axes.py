@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.tables import names
+from bot.tables.columns import names
 
 _WORDS = "|".join(sorted(names.ACTUAL | names.PREDICTED))
 WORD = re.compile(rf"(?<![^\W_])(?:{_WORDS}|y_test)(?![^\W\d_])", re.IGNORECASE)

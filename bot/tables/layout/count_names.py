@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.request import whole_numbers
-from bot.tables import names
+from bot.tables.columns import names
 from bot.tables.layout.matrices import Matrix
 
 CELLS = {"tp": ("1", "1"), "fn": ("1", "0"), "fp": ("0", "1"), "tn": ("0", "0")}  # actual and predicted

@@ -8,11 +8,11 @@ import polars as pl
 from bot.errors import InputError
 from bot.reading import Note
 from bot.request import whole_numbers
-from bot.tables import labels
 from bot.tables.formats.sheets import Row
 from bot.tables.layout import axes, headings
 from bot.tables.layout.count_names import CELLS, key_of, keys_in, matrix_of, sets_in
 from bot.tables.layout.matrices import MOST_HEADER_ROWS, TOTAL
+from bot.tables.values import labels
 
 _METRIC = re.compile(
     r"(?<![a-z])(?:acc|accuracy|akurasi|prec|precision|presisi|recall|sens\w*|spec|spe[cs]ifi\w*|f\d|f.?(?:score|measure)"

@@ -7,10 +7,11 @@ from itertools import islice
 
 from bot.errors import InputError
 from bot.reading import Note
-from bot.tables import labels, names
+from bot.tables.columns import names
+from bot.tables.columns.names import Role
 from bot.tables.formats.sheets import LONGEST_SAMPLED, TOP_ROWS, Row
 from bot.tables.layout.margins import is_rule
-from bot.tables.names import Role
+from bot.tables.values import labels
 
 LONGEST_PREAMBLE = 40
 NOTES_ABOVE_A_CLEAR_HEADER = 5

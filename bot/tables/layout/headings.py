@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.tables import names
+from bot.tables.columns import names
 
 LONGEST_HEADING = 120
 MOST_WORDS_IN_A_HEADING = 10

@@ -7,9 +7,10 @@ import re
 from collections import Counter
 from functools import cache
 
-from bot.tables import labels, names
+from bot.tables.columns import names
+from bot.tables.columns.names import Role
 from bot.tables.formats.sheets import Row
-from bot.tables.names import Role
+from bot.tables.values import labels
 
 LONGEST_FOOTER = 30
 MOST_EXTRA_HEADER_ROWS = 3

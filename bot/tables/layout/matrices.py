@@ -8,9 +8,9 @@ from itertools import chain, pairwise
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
 from bot.request.whole_numbers import matrix_counts, whole, wholes
-from bot.tables import labels
 from bot.tables.formats.sheets import Row
 from bot.tables.layout import axes
+from bot.tables.values import labels
 
 MOST_HEADER_ROWS = 4
 MOST_LABEL_COLUMNS = 3

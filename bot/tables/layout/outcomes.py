@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from bot.tables import names
+from bot.tables.columns import names
+from bot.tables.columns.names import Role
 from bot.tables.formats.sheets import Row, Sheet, column_id
 from bot.tables.layout.count_names import CELLS, key_of
-from bot.tables.names import Role
 
 COLUMNS_SEARCHED = 100
 _OUTCOME = names.vocabulary("roles", "outcome")

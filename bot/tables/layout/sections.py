@@ -10,11 +10,11 @@ import polars as pl
 from bot.errors import InputError, Question
 from bot.reading import Note
 from bot.request.tools import Tool
-from bot.tables import labels
 from bot.tables.layout import headings, per_class, recovery
 from bot.tables.layout.headings import Place
 from bot.tables.layout.matrices import Matrix
 from bot.tables.layout.reports import ClassReport
+from bot.tables.values import labels
 from metrics.values import Summary
 
 MAX_SECTIONS = 200

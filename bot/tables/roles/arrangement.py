@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from bot.errors import InputError
 from bot.limits import MAX_GROUPS
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import Column, find
+from bot.tables.columns.survey import Survey
 from bot.tables.layout.table import Table
-from bot.tables.names import Role
 from bot.tables.plan import Doubt, Plan, Split
-from bot.tables.profiles import Column, find
 from bot.tables.roles import evidence, structure
 from bot.tables.roles.counts import CountClues
 from bot.tables.roles.decision import LIKELY, Candidate, ask, settle, sure, weigh
 from bot.tables.roles.given import Given
 from bot.tables.roles.structure import StructureClues
-from bot.tables.survey import Survey
 
 POOLED = "all"
 FEWEST_ROWS_A_TASK = 4

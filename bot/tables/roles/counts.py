@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from bot.request.whole_numbers import whole
-from bot.tables.names import Role
-from bot.tables.profiles import MOSTLY, Column, without
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import MOSTLY, Column, without
 from bot.tables.roles.structure import StructureClues, is_count
 
 MOST_COLUMNS_OF_A_GRID = 6

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from bot.errors import Question
 from bot.limits import MAX_MODELS
-from bot.tables.profiles import Column
+from bot.tables.columns.profiles import Column
 
 Clues = TypeVar("Clues")
 

@@ -4,8 +4,8 @@ A sign whose name starts with "named" comes from the column's name alone.
 """
 
 from bot.limits import MAX_MODELS
-from bot.tables import names, splits
-from bot.tables.names import Role, vocabulary
+from bot.tables.columns import names, splits
+from bot.tables.columns.names import Role, vocabulary
 from bot.tables.roles import structure as rows
 from bot.tables.roles.counts import CountClues
 from bot.tables.roles.decision import Sign

@@ -9,11 +9,12 @@ from itertools import combinations
 
 import numpy as np
 
-from bot.tables import labels, names, number_lists
-from bot.tables.names import vocabulary
-from bot.tables.number_lists import FEWEST
-from bot.tables.profiles import Column
+from bot.tables.columns import names, number_lists
+from bot.tables.columns.names import vocabulary
+from bot.tables.columns.number_lists import FEWEST
+from bot.tables.columns.profiles import Column
 from bot.tables.roles import scores
+from bot.tables.values import labels
 from metrics.tally import Floats
 
 OFF_ONE = 0.035  # as chances rounded to two decimals can be

@@ -7,9 +7,10 @@ from typing import Self
 from bot.errors import InputError
 from bot.request import bars, options
 from bot.request.request import Condition, TableOptions
-from bot.tables import filters, names
-from bot.tables.filters import Filter
-from bot.tables.profiles import Column, find, named
+from bot.tables.columns import names
+from bot.tables.columns.profiles import Column, find, named
+from bot.tables.counting import filters
+from bot.tables.counting.filters import Filter
 from bot.tables.roles.decision import NONE
 from bot.wording.near_misses import closest
 

@@ -11,12 +11,14 @@ import numpy as np
 import polars as pl
 
 from bot.reading import Note
-from bot.tables import label_sets, labels, names, number_lists
-from bot.tables.label_sets import BETWEEN
-from bot.tables.names import Hint, Role
+from bot.tables.columns import names, number_lists
+from bot.tables.columns.names import Hint, Role
+from bot.tables.columns.profiles import Column, without
+from bot.tables.counting import label_sets
+from bot.tables.counting.label_sets import BETWEEN
 from bot.tables.plan import ModelColumns, Plan
-from bot.tables.profiles import Column, without
 from bot.tables.roles.families import LOGITS, adds_up
+from bot.tables.values import labels
 from metrics.tally import Floats
 
 FEWEST_LABELS = 2

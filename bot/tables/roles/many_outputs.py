@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.reading import Note
-from bot.tables import labels, number_lists
+from bot.tables.columns import number_lists
+from bot.tables.columns.profiles import Column
 from bot.tables.plan import ModelColumns, Plan, Scores
-from bot.tables.profiles import Column
 from bot.tables.roles.families import Family
+from bot.tables.values import labels
 
 SAME_MODEL = 0.9  # how often its label is the likeliest class
 ONLY_MODEL = 0.5

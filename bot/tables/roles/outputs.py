@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from bot.limits import MAX_MODELS
-from bot.tables import names
-from bot.tables.names import Role
-from bot.tables.profiles import Column, without
+from bot.tables.columns import names
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import Column, without
 from bot.tables.roles import scores
 from bot.tables.roles.truth import CLOSE_AGREEMENT, SOME_AGREEMENT
 

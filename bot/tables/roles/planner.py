@@ -9,11 +9,11 @@ from bot.errors import InputError
 from bot.limits import MAX_MODELS
 from bot.request import options
 from bot.request.request import TableOptions
-from bot.tables import labels, named_scores, names, number_lists
+from bot.tables.columns import named_scores, names, number_lists
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import Column, named, without
 from bot.tables.layout.table import Table
-from bot.tables.names import Role
 from bot.tables.plan import Doubt, ModelColumns, Plan
-from bot.tables.profiles import Column, named, without
 from bot.tables.roles import evidence, families, indicators, scores, set_columns
 from bot.tables.roles.arrangement import arrange
 from bot.tables.roles.decision import LIKELY, SURE, Candidate, settle, sure, weigh
@@ -24,6 +24,7 @@ from bot.tables.roles.many_outputs import with_class_scores, with_guesses
 from bot.tables.roles.outputs import LabelClues, ScoreClues, holds_scores
 from bot.tables.roles.structure import is_bookkeeping, is_id
 from bot.tables.roles.truth import MOST_COLUMNS_PAIRED, TruthClues, is_same_truth
+from bot.tables.values import labels
 
 
 @dataclass(frozen=True)

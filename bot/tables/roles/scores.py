@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from bot.errors import InputError
-from bot.tables import labels, names, numbers, positives
-from bot.tables.names import Role
+from bot.tables.columns import names
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import Column
 from bot.tables.plan import ModelColumns, Scores
-from bot.tables.profiles import Column
+from bot.tables.tallying import positives
+from bot.tables.values import labels, numbers
 
 LEAST_AUC_WITH_OWN_LABELS = 0.9
 LONGEST_CLASS_NAME = 8  # words

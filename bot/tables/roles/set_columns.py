@@ -8,13 +8,15 @@ from dataclasses import replace
 import polars as pl
 
 from bot.errors import InputError
-from bot.tables import label_sets, labels, names
-from bot.tables.label_sets import IN_BRACKETS
-from bot.tables.names import Role
+from bot.tables.columns import names
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import MOSTLY, Column
+from bot.tables.counting import label_sets
+from bot.tables.counting.label_sets import IN_BRACKETS
 from bot.tables.plan import ModelColumns, Plan
-from bot.tables.profiles import MOSTLY, Column
 from bot.tables.roles.decision import NONE
 from bot.tables.roles.many_outputs import MOST_GUESSES, RANK
+from bot.tables.values import labels
 
 SEPARATORS = ("|", ";", ",", " ")
 LONGEST_LABEL = 80

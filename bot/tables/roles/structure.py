@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 
 from bot.limits import MAX_GROUPS
-from bot.tables import names, splits
-from bot.tables.names import Role, vocabulary
-from bot.tables.profiles import MOSTLY, Column
-from bot.tables.survey import Survey
+from bot.tables.columns import names, splits
+from bot.tables.columns.names import Role, vocabulary
+from bot.tables.columns.profiles import MOSTLY, Column
+from bot.tables.columns.survey import Survey
 
 SPLIT, MAYBE_SPLIT, FOLD, REPEAT, MAYBE_REPEAT, MODEL, MAYBE_MODEL, TASK = (
     vocabulary("structure", entry)

@@ -6,9 +6,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from bot.tables import labels, names
-from bot.tables.names import Role
-from bot.tables.profiles import Column, without
+from bot.tables.columns import names
+from bot.tables.columns.names import Role
+from bot.tables.columns.profiles import Column, without
+from bot.tables.values import labels
 
 SOME_AGREEMENT, CLOSE_AGREEMENT = 0.2, 0.35  # Cohen's kappa, or twice the AUC above chance
 ROWS_TO_RULE_OUT_LUCK = 30

@@ -1,0 +1,1 @@
+"""What a column's name and sampled values show, before it has a role."""

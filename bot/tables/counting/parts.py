@@ -1,0 +1,144 @@
+"""Results stacked in one table, taken apart; and results about the same cases, put side by side."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from bot.reading import BLANK, Note
+from bot.tables.counting import cells as frame
+from bot.tables.counting.cells import ACTUAL, ID, SIZE, sizes
+from bot.tables.counting.selection import Selection
+from bot.tables.plan import ModelColumns, Plan
+from bot.tables.roles.structure import REPEAT_IN_FOLD
+from bot.tables.values import ids, labels
+from bot.tables.values.ids import KEY
+from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT
+
+LEAST_SHARED = 0.5  # of the smaller side's ids
+_CELL = "cell"
+_ABOUT_CASE = frozenset({ACTUAL, GROUP, FOLD, REPEAT, SUBJECT, frame.WEIGHT})
+
+
+@dataclass(frozen=True)
+class Part:
+    """One result, or several that are compared row by row."""
+
+    name: str
+    frame: pl.DataFrame
+    models: tuple[ModelColumns, ...]
+    spelling: dict[str, str]
+    training: pl.DataFrame | None = None
+    model_names: tuple[str, ...] = ()  # where they are not those of their columns
+
+
+def take_apart(selection: Selection, plan: Plan, name: str) -> list[Part]:
+    """In the order in which the sample shows them."""
+    found, training = _with_repeats(selection.cells.frame), selection.training
+    whole = Part(name, found, selection.models, selection.cells.spelling, training)
+    if not plan.stack:
+        return [whole]
+    keys = [frame.stacked(i) for i in range(len(plan.stack))]
+    spelt = [labels.names_in(sizes(found, key)) for key in keys]
+    tidy = [pl.col(key).replace_strict(names, default=BLANK) for key, names in zip(keys, spelt, strict=True)]
+    by_name = found.with_columns(tidy).partition_by(keys, as_dict=True)
+    trained = {} if training is None else training.with_columns(tidy).partition_by(keys, as_dict=True)
+    sampled = [map(names.get, column.values) for names, column in zip(spelt, plan.stack, strict=True)]
+    seen = {names: at for at, names in enumerate(dict.fromkeys(zip(*sampled, strict=True)))}
+    order = sorted(by_name, key=lambda names: (seen.get(names, len(seen)), labels.natural_order(" ".join(names))))
+    return [replace(whole, name=" / ".join(each), frame=by_name[each], training=trained.get(each)) for each in order]
+
+
+def pair(parts: Sequence[Part]) -> tuple[Part | None, Note | None]:
+    """The parts as one, row by row, if their ids show the same cases. Otherwise why not, if there were ids."""
+    if len(parts) < 2 or not all(ID in part.frame.columns for part in parts):
+        return None, None
+    if len({frozenset(part.frame.columns) & _ABOUT_CASE for part in parts}) > 1:
+        return None, Note("unpaired_columns")
+    sides = [_rows(part, place) for place, part in enumerate(parts)]
+    if not all(ids.are_distinct(side[KEY]) for side in sides):
+        return None, Note("unpaired_duplicates")
+    rows = ids.side_by_side(sides)
+    if sum(side.height for side in sides) - rows.height < LEAST_SHARED * min(side.height for side in sides):
+        return None, Note("unpaired_ids")
+    found = _regrouped(rows, parts)
+    truths = [pl.col(_own(ACTUAL, place)) for place in range(len(parts))]
+    if differing := found.filter(pl.any_horizontal(truth != pl.coalesce(truths) for truth in truths))[SIZE].sum():
+        return None, Note("unpaired_truths", {"rows": differing})
+    shared = int(found.filter(truth.is_not_null() for truth in truths)[SIZE].sum())
+    note = Note("paired" if shared == rows.height else "paired_partly", {"cases": shared, "rows": rows.height - shared})
+    return _as_one(found, parts), note
+
+
+def _with_repeats(cells: pl.DataFrame) -> pl.DataFrame:
+    repeat = pl.col(FOLD).str.extract(REPEAT_IN_FOLD)
+    if FOLD not in cells.columns or REPEAT in cells.columns or cells.select(repeat).to_series().has_nulls():
+        return cells
+    return cells.with_columns(repeat.alias(REPEAT))
+
+
+def _own(name: str, place: int) -> str:
+    return f"{place}/{name}"
+
+
+def _rows(part: Part, place: int) -> pl.DataFrame:
+    """A line for each row: its key, the number of its cell, and its figures."""
+    lists = [name for name, dtype in part.frame.schema.items() if isinstance(dtype, pl.List)]
+    repeat = [pl.col(REPEAT).hash()] if REPEAT in part.frame.columns else []
+    rows = part.frame.select(*lists, *repeat).with_row_index(_CELL).explode(lists)
+    key = ids.key(pl.col(ID), pl.col(REPEAT)) if repeat else pl.col(ID)
+    return rows.select(
+        key.alias(KEY), *(pl.col(name).alias(_own(name, place)) for name in (_CELL, *lists) if name != ID)
+    )
+
+
+def _regrouped(rows: pl.DataFrame, parts: Sequence[Part]) -> pl.DataFrame:
+    """Cells again, each with every part's own labels, which are null where it lacks those rows."""
+    numbers = [_own(_CELL, place) for place in range(len(parts))]
+    found = rows.drop(KEY).group_by(numbers).agg(pl.len().cast(pl.Int64).alias(SIZE), pl.exclude(numbers))
+    return found.with_columns(
+        column.gather(found[numbers[place]]).alias(_own(column.name, place))
+        for place, part in enumerate(parts)
+        for column in part.frame
+        if not isinstance(column.dtype, pl.List)
+    )
+
+
+def _as_one(found: pl.DataFrame, parts: Sequence[Part]) -> Part:
+    """The models are numbered on from part to part. What is about the case comes from the first part that has it."""
+    columns: dict[str, pl.Expr] = {}
+    about_case: dict[str, list[str]] = defaultdict(list)
+    names: list[str] = []
+    for place, part in enumerate(parts):
+        for name in part.frame.columns:
+            if own := re.fullmatch(r"model (\d+)(:.*)", name):
+                filler = False if part.frame[name].dtype == pl.Boolean else "" if name.endswith("predicted") else None
+                values = pl.col(_own(name, place))
+                columns[f"model {len(names) + int(own[1])}{own[2]}"] = (
+                    values if filler is None else values.fill_null(filler)
+                )
+            elif name in _ABOUT_CASE:
+                about_case[name].append(_own(name, place))
+        names += [
+            part.name if len(part.models) == 1 else f"{part.name}: {each.columns[0].name}" for each in part.models
+        ]
+    for name, owners in about_case.items():
+        # A part that lacks a cell's rows has a list of nulls there.
+        present = (
+            pl.when(pl.col(_own(_CELL, int(each.partition("/")[0]))).is_not_null()).then(each) for each in owners
+        )
+        columns[name] = pl.coalesce(present)
+    spelling = {key: spelt for part in reversed(parts) for key, spelt in part.spelling.items()}
+    models = tuple(model for part in parts for model in part.models)
+    trained = [replace(part, frame=part.training, training=None) for part in parts if part.training is not None]
+    training = pair(trained)[0] if len(trained) == len(parts) else None
+    return Part(
+        parts[0].name,
+        found.select(SIZE, **columns),
+        models,
+        spelling,
+        training.frame if training else None,
+        tuple(names),
+    )

@@ -1,0 +1,187 @@
+"""The one pass over the rows. Labels stay as written: they are cleaned afterwards, once each."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from bot.errors import InputError
+from bot.limits import MAX_CLASSES, MAX_COUNT, MAX_COUNTED_SCORES
+from bot.request import whole_numbers
+from bot.tables.columns.profiles import Column
+from bot.tables.counting import cells
+from bot.tables.counting.cells import ACTUAL, ID, NEGATIVE_WEIGHT, NO_WEIGHT, SIZE, SPLIT, WEIGHT, ZERO_WEIGHT
+from bot.tables.formats.sheets import OVERFLOW, column_id
+from bot.tables.layout.table import Table
+from bot.tables.plan import Plan
+from bot.tables.values import ids, numbers
+from metrics.tally import FOLD, GROUP, HEAVIEST, REPEAT, SUBJECT, Floats
+
+BATCH_ROWS = 300_000
+BATCH_SCORES = 2_000_000
+MOST_SPELLINGS = 5 * MAX_CLASSES
+_NIL = ("-", "–")  # as spreadsheets show a zero
+MOST_ROWS = 2**62  # totals are added in 64 bits
+
+
+@dataclass(frozen=True)
+class Scanned:
+    frame: pl.DataFrame  # a combination of labels may have a cell in each batch
+    spellings: dict[Column, set[str]]
+    overrun: Column | None = None  # it had far too many values to be labels, so the pass stopped
+    arrays: Mapping[str, list[Floats]] = field(default_factory=dict)  # in batches; the frame has their line numbers
+
+
+def label_columns(plan: Plan) -> dict[str, Column]:
+    """The columns that cells are told apart by, under their names in the frame."""
+    found = {
+        ACTUAL: plan.actual,
+        **{cells.predicted(i): model.predicted for i, model in enumerate(plan.models)},
+        **{cells.guess(i, j): each for i, model in enumerate(plan.models) for j, each in enumerate(model.guesses)},
+        **{cells.twin(i): column for i, column in enumerate(plan.twins)},
+        **{cells.stacked(i): column for i, column in enumerate(plan.stack)},
+        SPLIT: plan.split.column if plan.split else None,
+        GROUP: plan.group,
+        FOLD: plan.fold,
+        REPEAT: plan.repeat,
+    }
+    return {name: column for name, column in found.items() if column}
+
+
+def scan(
+    table: Table, plan: Plan, progress: Callable[[int], None] | None, *, with_ids: bool, with_places: bool = False
+) -> Scanned:
+    labels, figures = label_columns(plan), _figures(table, plan, with_ids=with_ids)
+    flags, derived = _flags(table, plan), {GROUP: plan.grouping.key} if plan.grouping else {}
+    lines = table.rows.with_row_index(cells.place(0)) if with_places else table.rows
+    figures |= {cells.place(0): pl.col(cells.place(0))} if with_places else {}
+    rows = lines.with_columns(**figures, **derived).select(
+        *figures,
+        *derived,
+        **{name: pl.col(column.id) for name, column in labels.items()},
+        **flags,
+        **_counts(table, plan),
+    )
+    size = (pl.col(SIZE).sum() if plan.count and not figures else pl.len()).cast(pl.Int64).alias(SIZE)
+    if plan.count and figures:
+        rows = _one_line_a_case(rows, "too_many_counted_scores" if plan.score_columns else "too_many_counted_rows")
+
+    parts, read = [], 0
+    arrays: dict[str, list[Floats]] = {name: [] for name, dtype in rows.collect_schema().items() if dtype == pl.Array}
+    spellings: dict[Column, set[str]] = {column: set() for column in labels.values() if not column.separator}
+    for batch in rows.collect_batches(chunk_size=_batch_rows(plan)):
+        counted = _counted(
+            _without_arrays(batch, arrays, read), [*labels, *derived], list(flags), [size, *map(pl.col, figures)]
+        )
+        counted = counted.with_columns(pl.col(list(labels)).cast(pl.String).fill_null(""))
+        parts.append(counted)
+        sound = counted.select(*labels, OVERFLOW).filter(~pl.col(OVERFLOW))
+        for name, column in (each for each in labels.items() if each[1] in spellings):
+            spellings[column].update(sound[name].unique().head(MOST_SPELLINGS + 1).to_list())
+            if len(spellings[column]) > MOST_SPELLINGS:
+                return Scanned(counted, spellings, overrun=column)
+        read += batch.height
+        if progress:
+            progress(read)
+    return Scanned(pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0), spellings, arrays=arrays)
+
+
+def _batch_rows(plan: Plan) -> int:
+    class_scores = sum(len(model.scores.labels) for model in plan.models if model.scores)
+    return min(BATCH_ROWS, BATCH_SCORES // max(class_scores, 1))
+
+
+def _without_arrays(batch: pl.DataFrame, arrays: Mapping[str, list[Floats]], first: int) -> pl.DataFrame:
+    """Each array goes to its list of batches, and its line numbers take its place."""
+    if not arrays:
+        return batch
+    for name, kept in arrays.items():
+        kept.append(batch[name].to_numpy())
+    return batch.with_columns(**dict.fromkeys(arrays, pl.int_range(first, first + batch.height, dtype=pl.UInt32)))
+
+
+def _counted(batch: pl.DataFrame, keys: list[str], flags: list[str], kept: list[pl.Expr]) -> pl.DataFrame:
+    """Grouping by a flag costs as much as by a label, so only those that occur take part."""
+    raised = [name for name in flags if batch[name].any()]
+    counted = batch.group_by(*keys, *raised).agg(kept)
+    return counted.with_columns(pl.lit(value=False).alias(name) for name in flags if name not in raised)
+
+
+def _figures(table: Table, plan: Plan, *, with_ids: bool) -> dict[str, pl.Expr]:
+    """What is kept for each row."""
+    schema = table.rows.collect_schema()
+
+    def number(column: Column) -> pl.Expr:
+        if isinstance(schema[column.id], pl.Array):
+            return pl.col(column.id)
+        if schema[column.id].is_numeric():
+            return pl.col(column.id).cast(pl.Float64)
+        return numbers.parse(pl.col(column.id).cast(pl.String), logit_pairs=column.holds_logit_pairs)
+
+    found = {
+        cells.score(i, j): number(column)
+        for i, model in enumerate(plan.models)
+        for j, column in enumerate(model.score_columns)
+    }
+    if plan.weight:
+        found[WEIGHT] = number(plan.weight)
+    if plan.subject:
+        found[SUBJECT] = ids.key(pl.col(plan.subject.id))
+    if plan.id and with_ids and not plan.count:
+        found[ID] = ids.key(pl.col(plan.id.id))
+    return found
+
+
+def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
+    """Reasons why a row may not count."""
+
+    def is_unreadable(name: str) -> pl.Expr:
+        return pl.col(name).is_finite().not_().fill_null(value=True)
+
+    def is_code(chance: pl.Expr) -> pl.Expr:
+        return ~chance.is_between(0, 1) & (chance == chance.floor())
+
+    has_overflow = OVERFLOW in table.rows.collect_schema()
+    spills = pl.col(OVERFLOW).is_not_null() & (pl.col(OVERFLOW).str.strip_chars() != "")
+    found = {OVERFLOW: spills if has_overflow else pl.lit(value=False)}
+    for i, model in enumerate(plan.models):
+        if model.scores and model.scores.labels:
+            found[cells.unreadable(i)] = pl.col(cells.score(i, 0)).is_null()
+        elif model.scores:
+            names = {cells.score(i, j): column for j, column in enumerate(model.score_columns)}
+            codes = [is_code(pl.col(name)) for name, column in names.items() if column.is_plain_chance]
+            found[cells.unreadable(i)] = pl.any_horizontal(*map(is_unreadable, names), *codes)
+    if plan.has_sets and table.has_lines:  # there a row with no labels counts, and a blank line does not
+        first, *others = (pl.col(column_id(at)).cast(pl.String) for at in range(len(table.names)))
+        found[cells.BLANK_ROW] = pl.all_horizontal(
+            (own == "").fill_null(True) for own in (first.str.strip_chars(), *others)
+        )
+    if plan.weight:
+        weight = pl.col(WEIGHT).fill_null(1)
+        found[NO_WEIGHT] = is_unreadable(WEIGHT) | (weight >= HEAVIEST)
+        found |= {ZERO_WEIGHT: weight.is_between(0, 1 / HEAVIEST), NEGATIVE_WEIGHT: weight < 0}
+    return found | {cells.filtered(i): ~each.holds(pl.col(each.column.id)) for i, each in enumerate(plan.filters)}
+
+
+def _counts(table: Table, plan: Plan) -> dict[str, pl.Expr]:
+    """How many cases each line stands for. Every count in the file is checked first."""
+    if plan.count is None:
+        return {}
+    text = pl.col(plan.count.id).cast(pl.String).fill_null("").str.strip_chars()
+    is_data = (pl.col(plan.actual.id).cast(pl.String).str.strip_chars() != "") | (text != "")
+    lines = table.rows.filter(is_data, text != plan.count.name).group_by(text).len().collect()
+    if "" in (written := dict(lines.iter_rows())):
+        raise InputError("count_missing", name=plan.count.name, lines=written[""])
+    counts = dict.fromkeys(_NIL, 0) | whole_numbers.counts(each for each in written if each not in _NIL)
+    if not (total := sum(counts[each] * times for each, times in written.items())):
+        raise InputError("all_zero")
+    if total > MOST_ROWS:
+        raise InputError("count_too_large", most=MAX_COUNT)
+    return {SIZE: text.replace_strict(counts, default=0, return_dtype=pl.Int64)}
+
+
+def _one_line_a_case(rows: pl.LazyFrame, refusal: str) -> pl.LazyFrame:
+    """Scores are ranked case by case, so a line that stands for many is repeated."""
+    if rows.select(pl.col(SIZE).sum()).collect().item() > MAX_COUNTED_SCORES:
+        raise InputError(refusal, most=MAX_COUNTED_SCORES)
+    return rows.filter(pl.col(SIZE) > 0).with_columns(pl.int_ranges(SIZE).alias(SIZE)).explode(SIZE).drop(SIZE)

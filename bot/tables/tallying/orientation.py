@@ -1,0 +1,129 @@
+"""Turning a model's score columns into one score that rises with the positive class.
+
+Names and the model's own predictions decide this. Scores that merely run against the truth stay reversed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.errors import InputError
+from bot.reading import Note
+from bot.tables.columns import names
+from bot.tables.plan import Scores
+from metrics.tally import Bools, Floats
+
+LEAST_TOP_PERCENT = 2  # a chance that overshoots to 1.02 is no percentage
+_LOGITS = frozenset({"logit", "logits"})
+
+
+@dataclass(frozen=True)
+class Target:
+    """The class that scores must rise with."""
+
+    key: str
+    is_binary: bool
+    usual: str | None  # the class that convention makes positive
+
+
+@dataclass(frozen=True)
+class Oriented:
+    values: Floats
+    name: str
+    notes: tuple[Note, ...] = ()
+    default_cut: float | None = None  # 0 for logits
+
+
+def orient(
+    scores: Scores, columns: Sequence[Floats], target: Target, flagged: Bools | None, is_target: Bools
+) -> Oriented | None:
+    """None where the scores say nothing about this class. `flagged` is the model's own prediction for each row."""
+    place = scores.classes.index(target.key) if target.key in scores.classes else 0
+    column, about = scores.columns[place], scores.classes[place]
+    if not _is_about_target(scores, about, target, has_labels=flagged is not None):
+        if flagged is None:
+            raise InputError("no_score_for_class", name=column.name, label=about)
+        return None
+    named = {"name": column.name}
+    values, is_chance, was_percent = _as_chances(columns[place], column.hint)
+    notes: tuple[Note, ...] = (Note("score_is_percent", named),) if was_percent else ()
+    if about == target.key and len(columns) == 2 and target.is_binary and _are_logits(columns, column.hint):
+        note = Note("score_is_difference", named | {"other": scores.columns[1 - place].name})
+        return Oriented(values - columns[1 - place], column.name, (note,), default_cut=0.0)
+    if about is None and flagged is not None and is_chance and _is_confidence(values, flagged, column.hint):
+        turned = np.where(flagged, values, _complement(values))
+        return Oriented(turned, column.name, (*notes, Note("score_is_confidence", named)))
+    if _falls(values, target, flagged, is_target, column.hint) if about is None else about != target.key:
+        values, notes = _complement(values) if is_chance else -values, (*notes, Note("score_is_other_class", named))
+    are_logits = column.holds_logit_pairs or (column.hint.says(_LOGITS) and not is_chance)
+    return Oriented(values, column.name, notes, default_cut=0.0 if are_logits and target.is_binary else None)
+
+
+def is_confidence(scores: Scores) -> bool:
+    """Among many classes, whether a score beside the predictions says how sure each is. A risk score does not."""
+    hint = scores.columns[0].hint
+    is_named = hint.says(names.CONFIDENCE | names.CHANCE | names.PREDICTED) or hint.is_plain or "top" in hint.words
+    return scores.classes == (None,) and (scores.named_by_user or (is_named and not hint.says(names.ACTUAL)))
+
+
+def _are_logits(pair: Sequence[Floats], hint: names.Hint) -> bool:
+    """By name, or by going below 0. One of two logits says little alone, unless the other is only its negative."""
+    first, second = pair
+    return hint.says(_LOGITS) or bool((first < 0).any() and (second < 0).any() and not np.allclose(first, -second))
+
+
+def _is_about_target(scores: Scores, about: str | None, target: Target, *, has_labels: bool) -> bool:
+    """Among many classes, a score beside the predictions is only confidence in whichever one was predicted."""
+    return target.is_binary or about == target.key or (about is None and (scores.named_by_user or not has_labels))
+
+
+def _as_chances(values: Floats, hint: names.Hint) -> tuple[Floats, bool, bool]:
+    """The values, whether they run from 0 to 1, and whether they did so from 0 to 100."""
+    lowest, highest = values.min(), values.max()
+    if (
+        lowest >= 0
+        and 1 < highest <= 100
+        and hint.says(names.CHANCE | names.CONFIDENCE)
+        and highest >= LEAST_TOP_PERCENT
+    ):
+        return np.round(values / 100, 15), True, True
+    return values, bool(lowest >= 0 and highest <= 1), False
+
+
+def _falls(values: Floats, target: Target, flagged: Bools | None, is_target: Bools, hint: names.Hint) -> bool:
+    """Whether a score that names no class is about the other one."""
+    if target.key == target.usual:
+        return flagged is not None and not hint.is_plain and _all_below(values, flagged)
+    if flagged is not None and 0 < np.count_nonzero(flagged) < len(flagged):
+        return _mostly_below(values, flagged)
+    # A plain score is usually that of class 1. If the user looks for class 0, either may be meant, and the rows say.
+    return target.is_binary and target.usual is not None and hint.is_plain and _mostly_below(values, is_target)
+
+
+def _complement(chances: Floats) -> Floats:
+    # Unrounded, 1 - 0.9 falls just short of a cut at 0.1.
+    return np.round(1 - chances, 15)
+
+
+def _mostly_below(values: Floats, lower: Bools) -> bool:
+    return bool(lower.any() and not lower.all() and values.mean(where=lower) < values.mean(where=~lower))
+
+
+def _all_below(values: Floats, lower: Bools) -> bool:
+    """Whether both kinds of row occur, and no marked row scores above an unmarked one."""
+    if lower.all() or not lower.any():
+        return False
+    return bool(values.max(where=lower, initial=-np.inf) <= values.min(where=~lower, initial=np.inf))
+
+
+def _is_confidence(values: Floats, flagged: Bools, hint: names.Hint) -> bool:
+    """Confidence in the predicted class is high on both sides of the decision. A chance is high on one."""
+    if flagged.all():
+        return False
+    by_name = hint.says(names.CONFIDENCE) or (hint.says(names.PREDICTED) and not hint.says(names.CHANCE))
+    is_separated = _all_below(values, ~flagged) or _all_below(values, flagged)
+    if values.min() >= 0.5:
+        return by_name or not flagged.any() or not _all_below(values, ~flagged)
+    # A stated confidence, as from a language model, can be low for either answer.
+    return hint.says(names.CONFIDENCE) and not is_separated and bool(flagged.any())
