@@ -1,11 +1,11 @@
-"""A quick, seeded slice of benchmarks/coverage.py: the settings in which intervals and claims are hardest to keep."""
+"""A quick, seeded slice of the coverage simulation: the settings in which intervals and claims are hardest to keep."""
 
 from functools import partial
 
 import pytest
 
-from benchmarks.coverage import Setting, measure, misses
-from benchmarks.simulated import counted, ranked, scored
+from benchmarks.simulations.classifiers import counted, ranked, scored
+from benchmarks.simulations.coverage import Setting, measure, misses
 from metrics import Goal
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.many_classes_coverage import KEYS, MODELS, coverage, draw
+from benchmarks.simulations.many_classes import KEYS, MODELS, coverage, draw
 from metrics import Goal, evaluate
 from metrics.inference.sample import Sample
 from metrics.measures import figures
@@ -36,5 +36,5 @@ def test_a_two_class_log_loss_can_meet_a_bar():
 
 @pytest.mark.parametrize("name", ["scores, overconfident", "grades, strong", "sets, fair"])
 def test_intervals_hold_the_truth(name):
-    """A quick slice of benchmarks/many_classes_coverage.py."""
+    """A quick slice of benchmarks/simulations/many_classes.py."""
     assert min(coverage(name, "plain", 60, samples=150, very_many=60_000).values()) >= 0.9

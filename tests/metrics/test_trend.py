@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.trends import ONLY_THE_MIX, STEADY
+from benchmarks.simulations.trends import ONLY_THE_MIX, STEADY
 from metrics import evaluate
 from metrics.analyses.trend import Timeline
 from metrics.results.trend import PERIOD

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from benchmarks.verdicts import TUNINGS, Rows
+from benchmarks.simulations.verdicts import TUNINGS, Rows
 from metrics import Cut, Goal, Report, evaluate
 from metrics.tally import REPEAT, Dimension, Tally
 from tests.metrics.tallies import as_cells

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import average_precision_score
 
-from benchmarks import verdicts
-from benchmarks.verdicts import Rows
+from benchmarks.simulations import verdicts
+from benchmarks.simulations.verdicts import Rows
 from metrics import Counts, Cut, Goal, Rates, Report, evaluate
 from metrics.measures.definitions import METRICS
 from metrics.tally import Tally

@@ -5,7 +5,7 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from benchmarks import weak_spots as simulated
+from benchmarks.simulations import weak_spots as simulated
 from tests.rows.answers import answered, step, words
 from tests.samples import scored_rows
 

@@ -1,7 +1,7 @@
 """How often the intervals of class scores, grades, label sets and deferral hold the truth, and how often one of two
 equal models is called the winner. Every sample goes through `metrics.evaluate`.
 
-Run: python -m benchmarks.many_classes_coverage [--samples 1000] [--only WORDS]
+Run: python -m benchmarks.simulations.many_classes [--samples 1000] [--only WORDS]
 """
 
 import argparse

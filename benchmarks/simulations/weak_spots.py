@@ -1,6 +1,6 @@
 """How often by=auto names a weak spot where there is none, and how often it names a planted pair first.
 
-Run: python -m benchmarks.weak_spots [--runs 200] [--seed N] [--only WORD]
+Run: python -m benchmarks.simulations.weak_spots [--runs 200] [--seed N] [--only WORD]
 """
 
 import argparse

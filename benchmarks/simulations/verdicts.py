@@ -1,7 +1,6 @@
 """How often each verdict is false, and how often it is given where it is true.
 
-Run: python -m benchmarks.verdicts [STUDY ...]
-The study `speed` runs only when it is named.
+Run: python -m benchmarks.simulations.verdicts [STUDY ...]
 
 Every sample goes through `evaluate`, as a reply's does. Scores are normal with unit spread in each class, so the true
 result of any cut is known exactly. False claims are counted where they are likeliest: with the truth just the wrong
@@ -9,7 +8,6 @@ side of the claim.
 """
 
 import sys
-import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -342,25 +340,6 @@ def costs():
         yield Setting("a range that pays off", f"{cases:,} rows", *(partial(pays_off, cases, a) for a in (0, APART)))
 
 
-def speed():
-    """Two tuned models against the same two at the usual cut, in CPU time."""
-
-    def seconds(tally, goal):
-        start = time.process_time()
-        evaluate(tally, goal)
-        return time.process_time() - start
-
-    goals = {name: TUNINGS[name] for name in ("`min-recall=95%`", "`min-precision=90%`", "`cost=5`")}
-    print(f"| Rows | Untuned | {' | '.join(goals)} |\n|---|---|---|---|---|")
-    for cases in (1000, 10_000, 100_000, 10**6, 10**7):
-        tally = Rows(cases).draw(np.random.default_rng(0), APART, APART, as_chances=True)
-        # The goals take turns, so that other work on the machine slows them alike.
-        rounds = [[seconds(tally, goal) for goal in (Goal(), *goals.values())] for _ in range(min(10**7 // cases, 25))]
-        untuned, *tuned = np.median(rounds, axis=0)
-        ratios = " | ".join(f"{each / untuned:.1f}" for each in tuned)
-        print(f"| {cases:,} | {untuned * 1000:,.0f} ms | {ratios} |", flush=True)
-
-
 STUDIES = (
     bars_on_counts,
     bars_on_rows,
@@ -399,5 +378,3 @@ def main(names=()):
 
 if __name__ == "__main__":
     main(sys.argv[1:])
-    if "speed" in sys.argv[1:]:
-        speed()

@@ -1,27 +1,21 @@
-"""How often a trend raises a false alarm, how often it finds a real change, and what it costs.
+"""How often a trend raises a false alarm, and how often it finds a real change.
 
-Run: python -m benchmarks.trends [false_alarms] [changes] [speed]
+Run: python -m benchmarks.simulations.trends [false_alarms] [changes]
 """
 
-import os
 import sys
-import tempfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
-import polars as pl
 
-from benchmarks import process
 from metrics.analyses import trend
 from metrics.results.trend import PERIOD, Trend
 from metrics.tally import Tally
 
 RUNS, POWER_RUNS = 300, 200
 PERIODS_DRAWN = 3600  # at least, so that a world of few periods gets more runs
-SPEED_ROWS = 10_000_000
 
 Level = Callable[[np.ndarray], np.ndarray | float]  # of each row's period
 
@@ -118,36 +112,6 @@ def changes() -> None:
         print(f"| {world.name} | {len(found) / POWER_RUNS:.0%} | {exact:.0%} | {within:.0%} |")
 
 
-def speed() -> None:
-    """Processor time, since other work on the machine moves it less."""
-    random = np.random.default_rng(0)
-    actual = random.random(SPEED_ROWS) < 0.2
-    seconds = np.sort(random.integers(1_767_225_600, 1_798_761_600, SPEED_ROWS))
-    frame = pl.DataFrame({"y_true": actual, "y_pred": actual ^ (random.random(SPEED_ROWS) < 0.1), "time": seconds})
-    moment = pl.from_epoch("time")
-    spellings = {
-        "iso.csv": moment.dt.to_string("%Y-%m-%dT%H:%M:%S+07:00"),
-        "day_first.csv": moment.dt.to_string("%-d/%-m/%Y %H:%M"),
-        "month_names.csv": moment.dt.to_string("%-d %B %Y %H:%M"),
-        "epoch.csv": pl.col("time"),
-        "typed.parquet": moment,
-    }
-    print("| 10M rows | Plain, s | by=week, s | Ratio | Processor time, ratio | MB |\n|---|---|---|---|---|---|")
-    for name, time in spellings.items():
-        with tempfile.TemporaryDirectory() as folder:
-            path, rows = Path(folder) / name, frame.lazy().with_columns(pl.col("y_true", "y_pred").cast(pl.Int8), time)
-            (rows.sink_csv if name.endswith("csv") else rows.sink_parquet)(path)
-            (plain, plain_cpu), (weekly, weekly_cpu) = (_timed(path, *more) for more in ([], ["by=week"]))
-        ratios = f"{weekly.seconds / plain.seconds:.2f} | {weekly_cpu / plain_cpu:.2f}"
-        print(f"| {name} | {plain.seconds:.2f} | {weekly.seconds:.2f} | {ratios} | {weekly.megabytes:.0f} |")
-
-
-def _timed(*arguments: object) -> tuple[process.Run, float]:
-    before = sum(os.times()[2:4])
-    run = process.typical(sys.executable, "-m", "bot", *arguments)
-    return run, sum(os.times()[2:4]) - before
-
-
 if __name__ == "__main__":
-    for study in sys.argv[1:] or ("false_alarms", "changes", "speed"):
+    for study in sys.argv[1:] or ("false_alarms", "changes"):
         globals()[study]()

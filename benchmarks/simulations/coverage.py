@@ -2,8 +2,8 @@
 
 Every sample goes through `metrics.evaluate`, as a reply's does.
 
-Run: python -m benchmarks.coverage [STUDY ...]
-With no study named, all run, and then benchmarks/verdicts.py.
+Run: python -m benchmarks.simulations.coverage [STUDY ...]
+With no study named, all run, and then benchmarks/simulations/verdicts.py.
 """
 
 import subprocess
@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks import claims
-from benchmarks.simulated import DESIGNS, VERY_MANY, classified, counted, matrix, ranked, scored
+from benchmarks.simulations import claims
+from benchmarks.simulations.classifiers import DESIGNS, VERY_MANY, classified, counted, matrix, ranked, scored
 from metrics import Goal, evaluate
 
 SEED = 2027
@@ -180,7 +180,7 @@ def main(names):
     settings = (each for name in names or STUDIES for each in enumerate(STUDIES[name]()))
     print(*tables(rate for seed, setting in settings for rate in measure(setting, seed)), sep="\n", flush=True)
     if not names:
-        subprocess.run([sys.executable, "-m", "benchmarks.verdicts"], check=True)
+        subprocess.run([sys.executable, "-m", "benchmarks.simulations.verdicts"], check=True)
 
 
 if __name__ == "__main__":
