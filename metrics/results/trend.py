@@ -62,4 +62,7 @@ class Trend(Frozen):
     could_hide: dict[str, float] = Field(default_factory=dict)  # if steady, how much worse the last period may be
     skipped: int = 0  # periods with no rows, between the first and the last
     unfinished_on: date | None = None
-    stretches: list[Stretch] = Field(default=[], exclude=True)  # a few, which cover every period
+    # Every period in order. One with too few people to show alone is joined to its neighbours.
+    lines: list[Stretch] = Field(default_factory=list)
+    stretches: list[Stretch] = Field(default=[], exclude=True)  # a few, which cover every line
+    since_change: dict[str, Stretch] = Field(default={}, exclude=True)  # by what changed, the rows since it last did
