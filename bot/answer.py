@@ -1,7 +1,6 @@
 """The one orchestrator: a request in, an answer out. Slack and the terminal both call it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -21,6 +20,7 @@ from bot.request.use_cases import Recognition, UseCase, UseCases, words_for
 from bot.wording.catalogue import Words
 from metrics import Goal, evaluate
 from metrics.goal import USUAL_MARGIN, UnfitGoalError
+from metrics.records import Struct, field, replace
 from metrics.report import Outcome, Rows
 
 if TYPE_CHECKING:
@@ -28,8 +28,7 @@ if TYPE_CHECKING:
     from bot.tables.planning import Opened
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Struct, frozen=True):
     reply: Reply
     request: Request  # with its words matched to the file's columns
     use_case: UseCase | None = None

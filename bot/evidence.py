@@ -1,7 +1,6 @@
 """A request's numbers or files, as evidence that `metrics` can score."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ from bot.wording.catalogue import Words
 from metrics import Counts, Rates
 from metrics.evaluation import model_names
 from metrics.measures.definitions import METRICS
+from metrics.records import Struct, field, replace
 from metrics.values import Cells
 
 if TYPE_CHECKING:
@@ -29,8 +29,7 @@ FAR_LARGER = 2
 _ABOUT_ONE_CLASS = {*(key for key, metric in METRICS.items() if metric.one_sided), "average_precision"}
 
 
-@dataclass(frozen=True)
-class Gathered:
+class Gathered(Struct, frozen=True):
     evidence: "Mapping[str, Evidence]"
     readings: Mapping[str, Reading]
     are_rivals: bool = True

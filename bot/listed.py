@@ -1,11 +1,11 @@
 """The rows that `list=` asked for, as they leave the bot."""
 
-from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING
 
 from bot.errors import InputError
 from bot.reading import Note
 from bot.request.request import Request
+from metrics.records import Struct
 from metrics.results.listing import Listing
 
 if TYPE_CHECKING:
@@ -22,8 +22,7 @@ _NO_TRUTH = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class ListedRows:
+class ListedRows(Struct, frozen=True):
     listing: Listing
     frame: "pl.DataFrame"  # the user's own columns as written, the most confident row first
     telling: tuple[str, ...] = ()  # the columns that say most about a row, for the few that a reply shows
@@ -53,8 +52,7 @@ class ListedRows:
             _as_text(rows).write_csv(stream, include_header=False, line_terminator="\r\n")
 
 
-@dataclass(frozen=True)
-class Contacts:
+class Contacts(Struct, frozen=True):
     """A list from a table that has no outcomes, and so no report."""
 
     rows: ListedRows

@@ -1,12 +1,12 @@
 """Files going into the table reader, and the account of how they were read that comes out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.errors import InputError
 from bot.limits import MEGABYTE
+from metrics.records import Struct, field
 
 if TYPE_CHECKING:
     import polars as pl
@@ -17,14 +17,12 @@ BLANK = "(blank)"
 REFUSED, UNREADABLE = "(refused)", "(unreadable)"  # an LLM's answers that state no label
 
 
-@dataclass(frozen=True)
-class Upload:
+class Upload(Struct, frozen=True):
     name: str
     path: Path
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     """Rows that are already in memory, and stay there."""
 
     name: str
@@ -36,8 +34,7 @@ class Frame:
 Content = Path | str | Frame  # a string is the text of a pasted table
 
 
-@dataclass(frozen=True)
-class Uploads:
+class Uploads(Struct, frozen=True):
     files: Sequence[Upload | Frame]
     scratch: Path  # the only place for temporary files, so that whoever owns it can clear up after a killed job
     max_bytes: int
@@ -47,16 +44,14 @@ class Uploads:
         return InputError("file_too_large", most=self.max_bytes / MEGABYTE)
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     """One thing that was assumed, merged or left out. Its words live in each language's reading folder."""
 
     code: str
     values: Mapping[str, object] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     notes: tuple[Note, ...] = ()
     actual: str | None = None
     predicted: tuple[str, ...] = ()

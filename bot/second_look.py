@@ -1,7 +1,6 @@
 """A second look at the rows behind a report: to list some of them, or to search them for weak spots."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
@@ -31,6 +30,7 @@ from metrics.analyses.slices.derived import Echoes
 from metrics.analyses.slices.search import weak_spots
 from metrics.goal import Goal
 from metrics.outcomes import Outcomes
+from metrics.records import replace
 from metrics.report import ModelReport, Report
 from metrics.results.listing import Listed, Listing
 from metrics.results.slices import Search

@@ -1,7 +1,6 @@
 """The one entry point: evidence and a goal in, a report out."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ from metrics.inference.comparison import Contest, is_tuned
 from metrics.inference.meetings import Meet, Meeting, Retuned
 from metrics.measures import two_class
 from metrics.measures.definitions import direction
+from metrics.records import replace
 from metrics.report import Advice, Comparison, Finding, Lead, ModelReport, Report, Rows
 from metrics.values import Counts, Rates, Summary
 

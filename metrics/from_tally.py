@@ -1,7 +1,5 @@
 """A tally to a report for each of its models."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from metrics import from_outputs, subsets
@@ -15,6 +13,7 @@ from metrics.inference.sample import Sample
 from metrics.measures import areas, figures, probabilities, two_class
 from metrics.measures.definitions import estimates
 from metrics.measures.ranking import Ranking
+from metrics.records import replace
 from metrics.report import AtPrevalence, ModelReport, Sampling, Threshold
 from metrics.results.trend import PERIOD
 from metrics.tally import GROUP, POSITIVE, REPEAT, SUBJECT, Ints, Model, Tally

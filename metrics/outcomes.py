@@ -1,18 +1,17 @@
 """One model's answer to each row, exactly as its matrix counted it."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from metrics.inference.sample import one_each
+from metrics.records import Struct, replace
 from metrics.report import Threshold
 from metrics.tally import POSITIVE, REPEAT, SUBJECT, Bools, Dimension, Floats, Ints, Tally, Weights
 
 
-@dataclass(frozen=True)
-class Outcomes:
+class Outcomes(Struct, frozen=True, dict=True):
     tally: Tally  # of one model, on the rows that it judged
     cut: float | None  # None where its own labels stand
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+
+from metrics.records import Struct
 
 if TYPE_CHECKING:
     from metrics.tally import Floats, Ints
 
 
-@dataclass(frozen=True)
-class ClassScores:
+class ClassScores(Struct, frozen=True):
     """A score for each class that the model knows, which need not be those that occur."""
 
     values: Floats  # a line for each row, cell after cell; fastest if it is stored column by column
@@ -30,16 +30,14 @@ class ClassScores:
         return np.ascontiguousarray(self.values[:, column]) if column >= 0 else np.zeros(len(self.values))
 
 
-@dataclass(frozen=True)
-class Guesses:
+class Guesses(Struct, frozen=True):
     """Ranked guesses, of which the first is the prediction."""
 
     count: int
     place: Ints  # for each cell, where its truth stands among them, from 0; `count` if it is not there
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(Struct, frozen=True):
     """The order of the classes."""
 
     levels: Floats  # each class's step on it; NaN for an answer that is no grade
@@ -47,8 +45,7 @@ class Scale:
     is_stated: bool = True  # otherwise the classes are numbers, which may be only codes
 
 
-@dataclass(frozen=True)
-class LabelSets:
+class LabelSets(Struct, frozen=True):
     """The distinct sets of labels, one after another, each in rising order."""
 
     labels: Ints

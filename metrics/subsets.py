@@ -1,11 +1,10 @@
 """Tallies made from tallies: some of the cells, or the labels that a cut gives."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from metrics.inference.sample import distinct
 from metrics.measures.ranking import Ranking
+from metrics.records import replace
 from metrics.tally import SUBJECT, Bools, Ints, Model, Tally, Weights
 
 

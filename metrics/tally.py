@@ -1,7 +1,6 @@
 """A table of predictions, reduced to what the statistics need."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from metrics.outputs import ClassScores, Guesses, LabelSets, Scale
+from metrics.records import Struct, field, replace
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -23,16 +23,14 @@ POSITIVE = 0  # the index of the positive class in a two-class tally
 GROUP, FOLD, REPEAT, SUBJECT = "group", "fold", "repeat", "subject"
 
 
-@dataclass(frozen=True)
-class Dimension:
+class Dimension(Struct, frozen=True):
     """One way to break the cells down. Subjects have no names, and may number millions."""
 
     codes: Ints  # for each cell, from 0
     names: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(Struct, frozen=True):
     """Sampling weights, all above zero. Unlike a cell's size, they add no cases."""
 
     total: Floats  # the sum of each cell's weights
@@ -40,8 +38,7 @@ class Weights:
     by_row: Floats | None = None  # cell after cell; needed when any model has scores
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     name: str
     predicted: Ints | None = None  # a class index for each cell
     scores: Floats | None = None  # a score for each row, cell after cell; higher means the first class
@@ -76,8 +73,7 @@ class Model:
         )
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True, dict=True):
     """A cell is `size` rows that share their actual class, every model's predicted class and every dimension.
 
     With `two_class`, the first class is the positive one. Without it every class is scored, even if there are two.

@@ -1,20 +1,19 @@
 """Made-up classifiers whose true quality is known, and the ways in which their rows may have been sampled."""
 
-from dataclasses import dataclass, field, replace
 from functools import partial
 from statistics import NormalDist
 
 import numpy as np
 
 from metrics import Counts
+from metrics.records import Struct, field, replace
 from metrics.tally import REPEAT, Dimension, Tally
 from metrics.values import Cells
 
 VERY_MANY = 10**12
 
 
-@dataclass
-class Rows:
+class Rows(Struct):
     """Rows before any model has scored them."""
 
     actual: np.ndarray

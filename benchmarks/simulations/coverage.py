@@ -10,7 +10,6 @@ import subprocess
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -20,6 +19,7 @@ import numpy as np
 from benchmarks.simulations import claims
 from benchmarks.simulations.classifiers import DESIGNS, VERY_MANY, classified, counted, matrix, ranked, scored
 from metrics import Goal, evaluate
+from metrics.records import Struct
 
 SEED = 2027
 LEAST_COVERAGE, MOST_FALSE = 0.92, 0.05
@@ -27,8 +27,7 @@ RECALL, PRECISION = Goal(lead="recall"), Goal(lead="precision")
 ALIKE = {"fpr": "specificity", "fnr": "recall"}  # these have the same intervals, turned round
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(Struct, frozen=True):
     draw: Callable  # from a generator and a size to evidence
     size: int
     goal: Goal = RECALL

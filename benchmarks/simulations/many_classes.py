@@ -6,13 +6,13 @@ Run: python -m benchmarks.simulations.many_classes [--samples 1000] [--only WORD
 
 import argparse
 from collections import defaultdict
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from metrics import Goal, evaluate
 from metrics.outputs import ClassScores, LabelSets, Scale
+from metrics.records import replace
 from metrics.tally import SUBJECT, Dimension, Model, Tally, Weights
 
 SEED = 2027

@@ -6,11 +6,11 @@ Run: python -m benchmarks.simulations.trends [false_alarms] [changes]
 import sys
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
 import numpy as np
 
 from metrics.analyses import trend
+from metrics.records import Struct, replace
 from metrics.results.trend import PERIOD, Trend
 from metrics.tally import Tally
 
@@ -24,8 +24,7 @@ def step(at: int, before: float, after: float, until: int = 10**6) -> Level:
     return lambda period: np.where((period >= at) & (period < until), after, before)
 
 
-@dataclass(frozen=True)
-class World:
+class World(Struct, frozen=True):
     name: str
     periods: int = 12
     rows: int = 500  # in a period

@@ -10,7 +10,6 @@ side of the claim.
 import sys
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
 from statistics import NormalDist
 
@@ -20,6 +19,7 @@ from metrics import Counts, Cut, Goal, evaluate
 from metrics.advice import verdict
 from metrics.analyses.decisions import cost_per_case
 from metrics.measures.definitions import METRICS, direction
+from metrics.records import Struct, replace
 from metrics.tally import REPEAT, Dimension, Tally
 from metrics.values import Cells
 
@@ -30,8 +30,7 @@ HAIR = 1e-9
 below = NormalDist().cdf
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(Struct, frozen=True):
     """A way of sampling. Its models share half of their noise, and each has its classes `apart`."""
 
     cases: int
@@ -95,8 +94,7 @@ TUNINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(Struct, frozen=True):
     """Each trial takes a random generator. One says whether a false claim was made, and the other a true one."""
 
     claim: str

@@ -5,7 +5,6 @@ Run: python -m benchmarks.simulations.weak_spots [--runs 200] [--seed N] [--only
 
 import argparse
 import secrets
-from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,13 +12,13 @@ from metrics.analyses.slices.features import Feature, edges_for
 from metrics.analyses.slices.search import weak_spots
 from metrics.goal import Goal
 from metrics.outcomes import Outcomes
+from metrics.records import Struct, replace
 from metrics.tally import REPEAT, Dimension, Tally
 
 PLANTED = {"platform", "hour"}
 
 
-@dataclass(frozen=True)
-class World:
+class World(Struct, frozen=True):
     """Columns shift the mix of classes, and classes differ in difficulty. Neither is a weak spot."""
 
     rows: int = 8_000

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +17,7 @@ from bot.request.parser import parse
 from bot.request.quoting import QUOTATION
 from bot.request.request import Request
 from bot.settings import Preferences
+from metrics.records import replace
 
 if TYPE_CHECKING:
     from bot.render.report.provenance import Checksums

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 
+from msgspec import to_builtins
 from pydantic import Field
 
 from bot.answer import Answer
@@ -110,7 +110,7 @@ def _without_report(answer: Answer) -> dict[str, object]:
     if answer.rows:  # of a file with no outcomes. The rows themselves go only to --out
         return {"listing": answer.rows.listing.model_dump(mode="json"), "request": asked}
     guide: dict[str, object] = {
-        "guide": {"title": answer.reply.title, "parts": [asdict(part) for part in answer.reply.parts]},
+        "guide": {"title": answer.reply.title, "parts": to_builtins(answer.reply.parts)},
         "request": asked,
     }
     if use_case := answer.use_case:

@@ -1,7 +1,6 @@
 """Charts as PNG pictures: narrow enough for a phone, and never told apart by colour alone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from textwrap import fill
@@ -17,6 +16,7 @@ from bot.reply.chart import Chart, HeatMap, Lines, Points
 from bot.wording.catalogue import Words
 from bot.wording.numbers import Numbers
 from bot.wording.user_text import shorten
+from metrics.records import Struct
 
 WIDTH_INCHES = 5.4
 TITLE_CHARACTERS = 42
@@ -30,8 +30,7 @@ FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Noto Sans Thai", "Noto Sans Devanag
 Write = Callable[[Sequence[str]], list[str]]
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     filename: str
     title: str
     alt: str

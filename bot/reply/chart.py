@@ -1,11 +1,11 @@
 """A chart in words and numbers, before it is drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from metrics.records import Struct
 
 
-@dataclass(frozen=True, kw_only=True)
-class Chart:
+class Chart(Struct, frozen=True, kw_only=True):
     name: str
     language: str
     title: str
@@ -16,8 +16,7 @@ class Chart:
     y_label: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class HeatMap(Chart):
+class HeatMap(Chart, frozen=True, kw_only=True):
     classes: Sequence[str]
     counts: Sequence[Sequence[int]]
     row_totals: Sequence[int]
@@ -25,16 +24,14 @@ class HeatMap(Chart):
     cell_names: Sequence[Sequence[str]] = ()  # for two classes: caught, missed and so on
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     label: str
     x: Sequence[float]
     y: Sequence[float]
     band: Sequence[tuple[float, float]] = ()  # the low and high ends of each y
 
 
-@dataclass(frozen=True, kw_only=True)
-class Lines(Chart):
+class Lines(Chart, frozen=True, kw_only=True):
     lines: Sequence[Line]
     baseline: Line | None = None
     marks: Line | None = None
@@ -43,8 +40,7 @@ class Lines(Chart):
     y_top: float = 1.0
 
 
-@dataclass(frozen=True, kw_only=True)
-class Points(Chart):
+class Points(Chart, frozen=True, kw_only=True):
     labels: Sequence[str]
     values: Sequence[tuple[float, float, float]]  # each value, with its low and high ends
     are_shares: bool

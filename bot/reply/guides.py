@@ -1,13 +1,13 @@
 """Replies that need no numbers: help, one metric explained, and a use case's advice."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.reply.parts import Bullets, Grid, Part, Reply, Text
 from bot.reply.sections import controls
 from bot.request.option_table import OPTIONS
 from bot.request.use_cases import BY_MISTAKE, UseCase, UseCases, words_for
 from bot.wording.catalogue import Words
+from metrics.records import replace
 
 
 def help_reply(language: str, use_cases: UseCases, *, everything: bool = False) -> Reply:

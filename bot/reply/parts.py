@@ -1,25 +1,23 @@
 """A reply in words, before any surface lays it out. Every string is plain text, never markup."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
+from metrics.records import Struct
 
-@dataclass(frozen=True)
-class Text:
+
+class Text(Struct, frozen=True):
     """A paragraph. A note is small print, and code is something to type."""
 
     text: str
     style: Literal["plain", "heading", "note", "code"] = "plain"
 
 
-@dataclass(frozen=True)
-class Bullets:
+class Bullets(Struct, frozen=True):
     items: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """A table whose first column names the rows."""
 
     header: Sequence[str]
@@ -28,8 +26,7 @@ class Grid:
     holds_rows: bool = False  # the file's own rows, which go only where the file is already visible
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(Struct, frozen=True):
     name: str
     value: str
     interval: str
@@ -37,29 +34,25 @@ class Measure:
     leads: bool = False
 
 
-@dataclass(frozen=True)
-class Measures:
+class Measures(Struct, frozen=True):
     rows: Sequence[Measure]
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """One click: the options to set on the request, where an empty value removes an option."""
 
     label: str
     changes: Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class Ask:
+class Ask(Struct, frozen=True):
     """A question with a button for each answer."""
 
     text: str
     choices: Sequence[Choice]
 
 
-@dataclass(frozen=True)
-class Control:
+class Control(Struct, frozen=True):
     """A menu that changes one thing about the request."""
 
     name: str
@@ -68,8 +61,7 @@ class Control:
     selected: int | None = None
 
 
-@dataclass(frozen=True)
-class BarQuestion:
+class BarQuestion(Struct, frozen=True):
     """Its answer, out of 100, is the bar for this metric."""
 
     metric: str
@@ -79,8 +71,7 @@ class BarQuestion:
 Part = Text | Bullets | Grid | Measures | Ask
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     kind: Literal["report", "listing", "guide", "question", "refusal"]
     language: str
     title: str

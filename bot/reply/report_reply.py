@@ -1,7 +1,6 @@
 """A report as a reply: the decision first and one screen by default, and everything on request."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from bot.listed import ListedRows
 from bot.reading import Reading
@@ -31,6 +30,7 @@ from bot.reply.sections import (
 )
 from bot.reply.sections.headline import Headline
 from bot.request.use_cases import Recognition, UseCases
+from metrics.records import replace
 from metrics.report import ModelReport
 
 FEWEST_GROUPS = 4

@@ -1,7 +1,6 @@
 """What every section needs: the report, and words in the right language and nouns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.reading import BLANK, REFUSED, REST, UNREADABLE
@@ -13,14 +12,14 @@ from metrics import Estimate, Goal, Report
 from metrics.advice.findings import BROKEN
 from metrics.measures.definitions import is_percentage
 from metrics.measures.two_class import CLASSES
+from metrics.records import Struct, replace
 from metrics.report import ModelReport
 from metrics.results.parts import GroupReport
 
 LONGEST_LABEL = 28
 
 
-@dataclass(frozen=True)
-class ReportWords:
+class ReportWords(Struct, frozen=True, dict=True):
     report: Report
     request: Request
     use_case: UseCase | None

@@ -1,12 +1,12 @@
 """Fitting a reply on one phone screen. Whatever has no room there is behind More."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 
 from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
 from bot.request import options
 from bot.wording.catalogue import Words
+from metrics.records import Struct
 
 WORDS_FOR_COUNTS = 130
 WORDS_FOR_A_FILE = 190
@@ -23,8 +23,7 @@ class Need(IntEnum):
     GLOSS = 3
 
 
-@dataclass(frozen=True)
-class Spare:
+class Spare(Struct, frozen=True):
     """Parts that show if there is room, and what stands in their place if not."""
 
     need: Need

@@ -1,19 +1,18 @@
 """The matrix and the scores at each cut, all in words beforehand, so that a page has nothing to work out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from bot.reply.parts import Grid
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import scores
 from metrics.analyses.sweep import Stop, sweep
 from metrics.measures.definitions import METRICS
+from metrics.records import Struct
 
 CUTS_ON_PAPER = 9
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(Struct, frozen=True):
     cut: str
     matrix: Grid
     values: Sequence[str]
@@ -23,8 +22,7 @@ class Position:
         return [cell for _, *cells in self.matrix.rows for cell in cells]
 
 
-@dataclass(frozen=True)
-class Slider:
+class Slider(Struct, frozen=True):
     about: str
     names: Sequence[str]  # of each position's values
     positions: Sequence[Position]

@@ -1,7 +1,5 @@
 """The reply to a message with nothing to score: thanks, a question about metrics, or a claim without counts."""
 
-from dataclasses import replace
-
 from bot.errors import InputError, Question
 from bot.reply import guides
 from bot.reply.parts import Ask, Bullets, Choice, Grid, Part, Reply, Text
@@ -11,6 +9,7 @@ from bot.request.use_cases import BY_MISTAKE, Recognition, UseCase, UseCases, wo
 from bot.wording.catalogue import Words
 from metrics.analyses import claims
 from metrics.measures.definitions import MEASURES, is_percentage
+from metrics.records import asdict, replace
 
 MOST_EXPLAINED = 4
 USES_OFFERED = 5
@@ -90,7 +89,7 @@ def _about_claims(say: Words, request: Request, use_case: UseCase | None) -> Rep
     else:
         points = [_meaning(say, key, value) for key, value in stated[:MOST_EXPLAINED] if key in MEASURES]
     if worked := found.illustration:
-        figures = {**vars(worked), "precision": worked.precision, "nothing": worked.accuracy_of_nothing}
+        figures = {**asdict(worked), "precision": worked.precision, "nothing": worked.accuracy_of_nothing}
         opening = say("talk.claims.supposed" if worked.is_supposed else "talk.claims.stated", **figures)
         points.append(f"{opening} {say('talk.claims.worked', **figures)}")
     else:

@@ -1,7 +1,6 @@
 """Options, as typed or as compiled from sentences, to the fields of a request."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, Literal, get_args
 
 from bot.errors import InputError
@@ -11,6 +10,7 @@ from bot.request.option_table import CUTS, OPTIONS, Kind
 from bot.request.request import Condition, Request, TableOptions
 from bot.request.use_names import LONGEST_USE
 from metrics import Rates
+from metrics.records import replace
 from metrics.results.listing import Listed
 
 _AXES = {"actual": "actual", "aktual": "actual", "predicted": "predicted", "prediksi": "predicted"}
@@ -92,7 +92,7 @@ def _table_options(given: Mapping[str, str], where: tuple[Condition, ...]) -> Ta
         raise InputError("bad_rows", value=given["rows"])
     fields: dict[str, Any] = {}
     for name, value in given.items():
-        if name in OPTIONS and name in TableOptions.__dataclass_fields__:
+        if name in OPTIONS and name in TableOptions.__struct_fields__:
             is_list = OPTIONS[name].kind is Kind.LIST
             fields[name] = tuple(filter(None, map(str.strip, value.split(",")))) if is_list else value
     searches = given.get("by", "").lower() in _AUTO

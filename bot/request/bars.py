@@ -1,13 +1,13 @@
 """The bar to meet: `require=recall:90%,fpr:1%`, or `recall>=90%` on its own."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from bot.errors import InputError
 from bot.request import conditions, quantities
 from bot.request.metric_names import known_metric, metric_key
 from bot.request.request import Condition, Request
 from metrics.measures.definitions import MEASURES, RANKABLE, direction
+from metrics.records import replace
 
 _SIGNS = {1: (":", ">=", ">"), -1: (":", "<=", "<")}
 

@@ -1,7 +1,5 @@
 """A message that follows another request: what it keeps of that one, and what it changes."""
 
-from dataclasses import dataclass, replace
-
 from bot.request import counts
 from bot.request.language import spoken_in
 from bot.request.option_table import UNUSED
@@ -13,6 +11,7 @@ from bot.request.sentences.tokenising import tokenise
 from bot.request.sentences.tokens import Span
 from bot.request.understanding import stands_alone
 from metrics import Rates
+from metrics.records import Struct, replace
 
 FEWEST_IN_A_NEW_STORY = 3
 LONGEST_ANSWER = 6  # words
@@ -20,8 +19,7 @@ LONGEST_ANSWER = 6  # words
 _FOR_ONE_REPLY = ("list", "show", UNUSED)
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(Struct, frozen=True):
     request: Request
     keeps_files: bool  # the earlier files are scored, before any new ones
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, islice, pairwise
 
 from bot.errors import InputError
@@ -11,6 +10,7 @@ from bot.request import brackets, model_names, whole_numbers
 from bot.request.request import Square
 from bot.request.sentences.lexicon import any_of
 from metrics import Counts
+from metrics.records import Struct
 
 ORDER = ("tp", "fp", "fn", "tn")
 RAVEL_ORDER = ("tn", "fp", "fn", "tp")
@@ -46,16 +46,14 @@ _ROW_BREAK = re.compile(r"[;/|\n]")
 Token = re.Match[str]
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     results: tuple[Counts | Square, ...]
     words: str
     names: tuple[str, ...] = ()  # one for each result, or none
     is_from_sklearn: bool = False  # a two-class matrix whose layout is therefore known
 
 
-@dataclass(frozen=True)
-class _Result:
+class _Result(Struct, frozen=True):
     value: Counts | Square
     pieces: Sequence[tuple[int, int]]  # the places in the text that it came from
 

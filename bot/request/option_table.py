@@ -1,8 +1,9 @@
 """Every option, declared once. Parsing, help, the examples in errors and the shell's quoting all read this table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from metrics.records import Struct, field
 
 
 class Kind(Enum):
@@ -19,8 +20,7 @@ class Scope(Enum):
     TABLE = auto()
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Struct, frozen=True):
     name: str
     kind: Kind
     scope: Scope

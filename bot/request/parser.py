@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from bot.errors import InputError
 from bot.limits import MAX_TEXT_CHARACTERS
@@ -12,6 +11,7 @@ from bot.request.request import Request, Said
 from bot.request.sentences import talk
 from bot.request.sentences.tokenising import tokenise
 from metrics import Counts, Rates
+from metrics.records import replace
 
 _WITHOUT_EQUALS = re.compile(r"\b(actual|predicted|lang|sheet|ignore):[^\s\d]|\b(where) [\w-]{1,60}:\S", re.IGNORECASE)
 # Stands before each later message of a conversation that has not had its answer yet.

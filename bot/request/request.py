@@ -1,11 +1,11 @@
 """What the user asked for, after parsing and before any file is read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Literal
 
 from bot.request.option_table import UNUSED
 from metrics import Counts, Cut, Rates
+from metrics.records import Struct, field
 from metrics.results.listing import Listed
 
 Square = tuple[tuple[int, ...], ...]
@@ -13,8 +13,7 @@ Typed = tuple[Counts | Square | Rates, ...]
 Operator = Literal[":", "!=", ">", ">=", "<", "<="]
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(Struct, frozen=True):
     """Keeps the rows whose `column` is one of `values` (":"), is none of them ("!="), or compares so with the one."""
 
     column: str
@@ -23,8 +22,7 @@ class Condition:
     bare: bool = False  # typed without `where=`, so it may be a mistyped option
 
 
-@dataclass(frozen=True)
-class TableOptions:
+class TableOptions(Struct, frozen=True):
     """What the user said about reading a table. Whatever is unset is worked out from the table."""
 
     actual: str | None = None
@@ -52,16 +50,14 @@ class TableOptions:
     seeks_new_rows: bool = False  # who is flagged is asked, so rows with no outcome yet matter too
 
 
-@dataclass(frozen=True)
-class Said:
+class Said(Struct, frozen=True):
     """One message of a conversation."""
 
     words: str
     options: Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class Understood:
+class Understood(Struct, frozen=True):
     """What a request's sentences came to, besides options."""
 
     is_compiled: bool = False  # some options came from sentences, or from earlier messages
@@ -77,8 +73,7 @@ class Understood:
     asks_for_help: bool = False
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     language: str
     action: Literal["score", "help", "explain", "thanks"] = "score"
     words: str = ""  # what is left once counts and options are taken out; of the last message, if there are several

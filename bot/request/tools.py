@@ -1,13 +1,13 @@
 """How to know each tool's printout, and what that tells about its matrix. A new tool is one more entry."""
 
 import re
-from dataclasses import dataclass
+
+from metrics.records import Struct
 
 REPORT_HEADER = re.compile(r"precision[ \t|]++recall[ \t|]++f1[-_ ]?(?:score)?[ \t|]++support", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(Struct, frozen=True):
     name: str
     signature: str  # a pattern for the matrix's header, or a line just above it
     rows_are: str

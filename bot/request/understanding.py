@@ -1,7 +1,6 @@
 """A request's sentences, compiled to options. It waits for the file, whose columns and values they may name."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.request import assembly
 from bot.request.language import spoken_in
@@ -17,6 +16,7 @@ from bot.request.use_cases import BY_MISTAKE, UseCases
 from bot.wording.catalogue import LANGUAGES
 from bot.wording.user_text import LONGEST_QUOTE, shorten
 from metrics import Counts
+from metrics.records import replace
 
 LONGEST_READ = 1_500
 MOST_TOKENS = 250

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -14,6 +13,7 @@ from bot.request import bars
 from bot.request.request import Request
 from bot.request.use_names import UseNames, unknown_in
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words
+from metrics.records import Struct
 from metrics.values import Frozen
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
@@ -95,15 +95,13 @@ def words_for(use_case: UseCase | None, language: str) -> Words:
     return Words(language, nouns, {name: phrase for name, phrase in own.items() if isinstance(phrase, str)})
 
 
-@dataclass(frozen=True)
-class Recognition:
+class Recognition(Struct, frozen=True):
     use_case: UseCase | None = None
     rivals: tuple[UseCase, ...] = ()  # several were named
     unknown: tuple[str, ...] = ()  # what may have been meant as a use, and names none
 
 
-@dataclass(frozen=True)
-class UseCases:
+class UseCases(Struct, frozen=True, dict=True):
     by_key: Mapping[str, UseCase]
 
     @staticmethod

@@ -4,7 +4,6 @@ import argparse
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
@@ -12,6 +11,7 @@ from bot.errors import InputError
 from bot.local_files import FILE_NAME, readable
 from bot.request import options
 from bot.settings import Preferences
+from metrics.records import Struct
 
 USAGE = """confusion 4 2 1 3 dropout
        confusion FILE [FILE ...] [USE] [NAME=VALUE ...]   (- reads standard input)
@@ -20,8 +20,7 @@ USAGE = """confusion 4 2 1 3 dropout
 STATUSES = "Exit status: 0 answered, 1 a fault, 2 refused, 3 a question, 4 fails the bar, 5 cannot tell."
 
 
-@dataclass
-class Flags:
+class Flags(Struct):
     json: bool = False
     blocks: bool = False
     markdown: bool = False

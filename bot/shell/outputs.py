@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +11,13 @@ from bot.local_files import Writable, readable, write_whole
 from bot.shell.arguments import Flags
 from bot.shell.printing import remark
 from bot.wording.catalogue import Words
+from metrics.records import Struct
 
 if TYPE_CHECKING:
     from bot.render.report.provenance import Checksums
 
 
-@dataclass(frozen=True)
-class Outputs:
+class Outputs(Struct, frozen=True):
     answer: Answer
     checksums: Callable[[], "Checksums"]
     stack: ExitStack

@@ -7,7 +7,6 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING, NoReturn
 
 from bot import local_files
@@ -24,6 +23,7 @@ from bot.shell.arguments import Flags
 from bot.shell.outputs import Outputs
 from bot.shell.printing import deliver, remark
 from bot.wording.catalogue import Words
+from metrics.records import replace
 
 if TYPE_CHECKING:
     from bot.render.report.provenance import Checksums

@@ -1,7 +1,6 @@
 """From a request to everything that is posted for it: the reply, then its rows or report, then its charts."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 from bot.errors import InputError, Question
 from bot.render.blocks import Ticket, without_rows
@@ -17,6 +16,7 @@ from bot.slack.job import Job
 from bot.slack.scored import Scored
 from bot.slack.scorer import Scorer
 from bot.wording.catalogue import Words
+from metrics.records import replace
 
 OtherFiles = Callable[[Sequence[str]], Ticket | None]
 

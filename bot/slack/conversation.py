@@ -6,7 +6,6 @@ may still be on its way, or may have had no room to carry a pasted table.
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.errors import InputError
@@ -16,18 +15,17 @@ from bot.request.conversation import Turn, follow_up
 from bot.request.language import language_of
 from bot.request.parser import parse, spell
 from bot.request.request import Request
+from metrics.records import Struct, replace
 
 
-@dataclass(frozen=True)
-class Earlier:
+class Earlier(Struct, frozen=True):
     """A reply of the bot's, a request made to it, or an upload that was not meant for it."""
 
     kind: Literal["reply", "request", "upload"]
     ticket: Ticket
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(Struct, frozen=True):
     request: Request
     ticket: Ticket
     answered: Request | None = None  # the last request that got an answer from the same files

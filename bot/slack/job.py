@@ -1,7 +1,6 @@
 """One accepted request, from its acknowledgement to its answer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
 
 from bot.errors import InputError
 from bot.render.blocks import Ticket
@@ -14,6 +13,7 @@ from bot.slack.failures import PassingFailure, SlackFailure, reply_to_failure
 from bot.slack.inbound.files import SlackFile
 from bot.slack.inbound.origin import Origin
 from bot.wording.catalogue import Words
+from metrics.records import Struct, field, replace
 
 # Characters that parse in a few milliseconds. A thread that parses holds the interpreter's lock, which
 # acknowledgements, the health check and signals all need, so anything longer goes to a worker process.
@@ -24,8 +24,7 @@ def is_short(*tickets: Ticket) -> bool:
     return sum(len(ticket.text) + sum(map(len, ticket.changes.values())) for ticket in tickets) <= SHORT_TEXT
 
 
-@dataclass(eq=False)
-class Job:
+class Job(Struct, eq=False):
     kind: str  # for the log
     origin: Origin
     responder: Responder

@@ -5,7 +5,6 @@ Workers import this module, so it loads none of Slack's libraries.
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from bot.answer import Answer, answer
 from bot.limits import MEGABYTE
@@ -16,28 +15,26 @@ from bot.reply.parts import Reply
 from bot.request.request import Request
 from bot.request.use_cases import UseCases
 from bot.slack.failures import SlackFailure
+from metrics.records import Struct
 
 LONGEST_ALT_TEXT = 1_000
 MAX_LIST_MB = 100  # an upload is held in the memory of the process that answers everyone
 
 
-@dataclass(frozen=True)
-class Attachment:
+class Attachment(Struct, frozen=True):
     filename: str
     title: str
     content: bytes
     alt: str = ""  # only a picture has one
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(Struct, frozen=True):
     everything: bool = False
     rows: bool = False  # as a CSV file, if the answer lists any
     page: bool = False
 
 
-@dataclass(frozen=True)
-class Scored:
+class Scored(Struct, frozen=True):
     reply: Reply
     request: Request  # with its words matched to the file's columns
     charts: Sequence[Chart]

@@ -4,7 +4,6 @@ import operator
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,6 +31,7 @@ from bot.slack.runtime.workers import Worker, WorkerPool
 from bot.slack.scored import Attachment, Scored, Wanted, drawn, scored
 from bot.slack.settings import Settings
 from bot.wording.catalogue import Words
+from metrics.records import replace
 
 CHARTS_WAITING = 200
 

@@ -1,7 +1,6 @@
 """What a sentence can name in the uploads: their columns, and the values of those that have few."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from bot.errors import InputError
 from bot.limits import MAX_GROUPS
@@ -13,6 +12,7 @@ from bot.tables.formats import files
 from bot.tables.planning import Opened
 from bot.tables.roles.structure import is_id
 from bot.tables.values import labels
+from metrics.records import replace
 
 
 def in_uploads(opened: Opened) -> list[ColumnNames]:

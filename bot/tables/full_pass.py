@@ -1,7 +1,6 @@
 """Carrying out one table's plan: every row counted, and its results checked and taken apart."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -24,10 +23,10 @@ from bot.tables.tallying import class_scores
 from bot.tables.tallying.classes import Classes, classes_of, labels_of
 from bot.tables.tallying.positives import Wanted
 from bot.tables.values import labels
+from metrics.records import Struct, replace
 
 
-@dataclass(frozen=True, eq=False)
-class Passed:
+class Passed(Struct, frozen=True, eq=False):
     """One table after the full pass."""
 
     source: Source

@@ -1,7 +1,6 @@
 """How one table is read: each column's role, and which rows count."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -9,11 +8,11 @@ from bot.reading import Note
 from bot.tables.columns.profiles import Column
 from bot.tables.counting.filters import Filter
 from bot.tables.grouping.grouping import Grouping
+from metrics.records import Struct
 from metrics.tally import Floats
 
 
-@dataclass(frozen=True)
-class Scores:
+class Scores(Struct, frozen=True):
     """One model's scores: a single column, or a column for each class."""
 
     columns: tuple[Column, ...]
@@ -24,11 +23,10 @@ class Scores:
     labels: tuple[str, ...] = ()  # if the one column is an array, the class of each of its numbers
     keys: tuple[str, ...] = ()  # their keys, once the user's renaming is done
     # After the full pass, its rows in batches. Cells hold only their line numbers, which are far cheaper to group.
-    batches: tuple[Floats, ...] = field(default=(), compare=False, repr=False)
+    batches: tuple[Floats, ...] = ()
 
 
-@dataclass(frozen=True)
-class ModelColumns:
+class ModelColumns(Struct, frozen=True):
     predicted: Column | None = None
     scores: Scores | None = None
     guesses: tuple[Column, ...] = ()  # those ranked after the prediction
@@ -42,23 +40,20 @@ class ModelColumns:
         return [*filter(None, [self.predicted]), *self.score_columns]
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(Struct, frozen=True):
     column: Column
     wanted: tuple[str, ...] = ()  # the values to score; without any, the best held-out ones
     is_pooled: bool = False
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(Struct, frozen=True):
     """A column that was not used, though it could be what `option` names."""
 
     option: str
     column: Column
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     actual: Column
     models: tuple[ModelColumns, ...]
     filters: tuple[Filter, ...] = ()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from bot.errors import InputError, Question
@@ -20,20 +19,19 @@ from bot.tables.roles import set_columns
 from bot.tables.roles.decision import ask
 from bot.tables.roles.planner import plan_for
 from bot.tables.sources import Source, open_source
+from metrics.records import Struct, replace
 
 Opened = Mapping[str, Mapping[str, Callable[[], Source]]]  # by file, a loader for each sheet
 
 _ONE_SIDED = ("no_truth", "no_truth_or_model", "unsure_truth", "no_prediction", "unsure_prediction")
 
 
-@dataclass(frozen=True)
-class Planned:
+class Planned(Struct, frozen=True):
     source: Source
     plan: Plan | None  # None for summaries, which have no rows
 
 
-@dataclass(frozen=True)
-class _Failed:
+class _Failed(Struct, frozen=True):
     source: Source | None
     error: InputError
 

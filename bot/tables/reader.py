@@ -1,7 +1,6 @@
 """Uploads to evidence that `metrics` can score, with an account of how each was read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
@@ -19,12 +18,12 @@ from bot.tables.tallying.classes import Classes
 from bot.tables.tallying.positives import Wanted
 from bot.tables.tallying.tallies import Built
 from bot.tables.values import labels
+from metrics.records import Struct, field, replace
 from metrics.tally import Tally
 from metrics.values import Counts, Summary
 
 
-@dataclass(frozen=True)
-class Read:
+class Read(Struct, frozen=True):
     evidence: Mapping[str, Tally | Summary | Counts]
     readings: Mapping[str, Reading]
     are_rivals: bool = True
@@ -32,8 +31,7 @@ class Read:
     results: Mapping[str, "Result"] = field(default_factory=dict)  # what each tally was built from
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Struct, frozen=True):
     part: Part
     classes: Classes
     tables: Sequence[Passed]  # several, if their models were paired

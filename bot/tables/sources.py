@@ -1,7 +1,6 @@
 """An upload or a pasted text to the tables in it, whether they hold rows or results that were already counted."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -20,13 +19,13 @@ from bot.tables.layout import counted
 from bot.tables.layout.counted import Counted
 from bot.tables.layout.table import Table, find_table
 from bot.tables.roles.decision import ask
+from metrics.records import Struct, field, replace
 
 SPARSE_SAMPLE = 200
 COUNTED_SAMPLE = 5_000
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """A table, before any column has a role."""
 
     name: str

@@ -1,19 +1,18 @@
 """Every finding, declared once: its code, its rule, and what explains it away. The most serious comes first."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from metrics.advice import rules
 from metrics.advice.scored import Subject
 from metrics.advice.too_few import too_few_rows
+from metrics.records import Struct
 from metrics.report import Finding, ModelReport
 
 __all__ = ["BROKEN", "CODES", "KINDS", "Subject", "find", "finding"]
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     code: str
     rule: Callable[[Subject], rules.Found] | None = None  # None if it takes a rival to find it
     explained_by: tuple[str, ...] = ()  # it is dropped beside any of these

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 
 from metrics.advice.lead import key_for, lacking
@@ -11,6 +10,7 @@ from metrics.inference import bounds
 from metrics.inference.comparison import Contest
 from metrics.inference.intervals import Ends
 from metrics.measures.definitions import METRICS, SCORE_METRICS, direction
+from metrics.records import Struct
 from metrics.report import CasesOf, Check, ModelReport
 
 Bounds = Callable[[float, float], Ends]  # by the chance of being wrong, and how many times the cases there are
@@ -25,8 +25,7 @@ _RESTS_ON: dict[str, tuple[str, CasesOf]] = {
 }
 
 
-@dataclass(frozen=True)
-class Gauge:
+class Gauge(Struct, frozen=True):
     check: Check  # as yet undecided
     bounds: Bounds | None = None
     direction: int = 1

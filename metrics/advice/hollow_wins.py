@@ -1,13 +1,13 @@
 """Leads that should not count as wins. A model that has one is ranked last, with a finding that says why."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from statistics import fmean
 
 from metrics.advice.findings import finding
 from metrics.inference.comparison import Contest
 from metrics.inference.intervals import Spread, proportion
 from metrics.measures.definitions import METRICS
+from metrics.records import replace
 from metrics.report import Comparison, Finding, ModelReport
 from metrics.values import Cells
 

@@ -1,16 +1,15 @@
 """One model as the advice rules see it."""
 
 import math
-from dataclasses import dataclass
 
 from metrics.goal import Goal
 from metrics.measures.definitions import NEED_BASE_RATE
+from metrics.records import Struct
 from metrics.report import Lead, ModelReport
 from metrics.values import Cells, Estimate
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Struct, frozen=True):
     model: ModelReport
     goal: Goal
     lead: Lead

@@ -4,7 +4,6 @@ Every boundary is a candidate against all that came before it, and so is every r
 Quick scores pick the best, and Fisher's exact test on its effective sizes decides, corrected for every candidate.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -14,6 +13,7 @@ from metrics.analyses.groups import Share, fisher_p, matters
 from metrics.inference.binomial import z_of
 from metrics.inference.effective_sizes import FN, TP, Tables
 from metrics.inference.sample import Numbers, Sample, sum_by
+from metrics.records import Struct
 from metrics.tally import Bools, Floats, Ints
 
 FOR_BOUNDARIES = 0.75  # of the chance of a false alarm; the rest is for runs
@@ -25,8 +25,7 @@ AS_LIKELY = 7.35
 Run = tuple[int, int]  # from one period up to, and without, another
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True, dict=True):
     """One share over time. With `strata`, each comparison holds their mix fixed."""
 
     sample: Sample

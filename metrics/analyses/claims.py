@@ -1,9 +1,9 @@
 """What a percentage with no counts behind it leaves open, worked out on a round number of cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from metrics.inference.intervals import wilson
+from metrics.records import Struct
 
 CASES = 1_000
 SMALL_SAMPLE = 100
@@ -11,8 +11,7 @@ SUPPOSED_PREVALENCE = 0.05
 USUAL_RATE = 0.9
 
 
-@dataclass(frozen=True)
-class Illustration:
+class Illustration(Struct, frozen=True):
     """A model that is right this often in each class."""
 
     positives: int
@@ -31,8 +30,7 @@ class Illustration:
         return 1 - self.positives / self.cases
 
 
-@dataclass(frozen=True)
-class Claims:
+class Claims(Struct, frozen=True):
     key: str  # the metric that is claimed first
     values: Sequence[float]  # several, if models are being ranked
     illustration: Illustration | None

@@ -1,7 +1,6 @@
 """The rule by which a goal picks a cut, for one sample or for many draws at once."""
 
 import math
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -10,14 +9,14 @@ from metrics.analyses.decisions import cost_per_case
 from metrics.goal import Goal
 from metrics.measures.definitions import METRICS, Metric
 from metrics.measures.ranking import Ranking
+from metrics.records import Struct
 from metrics.tally import Floats, Ints
 from metrics.values import Cells
 
 PIECE = 1 << 15  # candidate cuts are weighed in pieces that fit the processor's cache
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     """Among the cuts that come closest to every target, take the best on `objective`."""
 
     objective: Metric

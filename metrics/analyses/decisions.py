@@ -96,10 +96,10 @@ def cost_per_case(cost: tuple[float, float]) -> Metric:
         )
 
     return Metric(
-        "cost",
-        lambda cells: (miss * cells.fn + false_alarm * cells.fp, cells.total),
-        (),
-        interval,
+        key="cost",
+        fraction=lambda cells: (miss * cells.fn + false_alarm * cells.fp, cells.total),
+        undefined_when=(),
+        interval=interval,
         higher_is_better=False,
         is_percentage=False,
         span=(0.0, math.inf),

@@ -1,6 +1,5 @@
 """Cross-validation: each fold's results, and their mean and spread."""
 
-from dataclasses import dataclass, replace
 from statistics import fmean, median, stdev
 from typing import Self
 
@@ -10,6 +9,7 @@ from metrics.analyses import breakdown
 from metrics.inference.sample import Sample
 from metrics.measures import areas
 from metrics.measures.ranking import Ranking
+from metrics.records import Struct, replace
 from metrics.report import CrossValidation, FoldReport, FoldSpread
 from metrics.tally import FOLD, REPEAT, Dimension, Ints, Tally, add_up
 
@@ -17,8 +17,7 @@ MOST_FOLDS_LISTED = 1000
 SMALLEST_FOLD_WITH_A_SPREAD = 5
 
 
-@dataclass(frozen=True)
-class Folds:
+class Folds(Struct, frozen=True):
     """Each fold of each repeat that holds rows. A repeat with no folds is one fold."""
 
     tally: Tally

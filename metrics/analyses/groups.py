@@ -35,7 +35,7 @@ Fraction = tuple[int, int]
 Share = tuple[float, int]  # a value, and the independent rows that it is worth
 
 
-class InOrder(Dimension):
+class InOrder(Dimension, frozen=True):
     """Groups whose results stay in the order of their names, as those of ranges do."""
 
 

@@ -1,7 +1,5 @@
 """Which rows a list holds, and in what order."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from metrics import from_tally, subsets
@@ -10,6 +8,7 @@ from metrics.goal import Goal, UnfitGoalError
 from metrics.inference.intervals import weighted_sum, wilson
 from metrics.measures.ranking import Ranking
 from metrics.outcomes import Outcomes
+from metrics.records import Struct
 from metrics.results.listing import SHARE_OF_A_COHORT, Listed, NoOutcome
 from metrics.tally import Bools, Floats, Ints, Model
 from metrics.values import Estimate
@@ -18,8 +17,7 @@ FEWEST_FLAGS_TO_GO_BY = 10
 ROWS_OF_A_COHORT = 20
 
 
-@dataclass(frozen=True)
-class Unjudged:
+class Unjudged(Struct, frozen=True):
     """A model's output on rows whose outcome is not known."""
 
     scores: Floats | None

@@ -1,12 +1,12 @@
 """What may be shown of each group, so that neither a line nor the totals less the lines give one person away."""
 
 import math
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from metrics.inference.intervals import wilson
+from metrics.records import Struct
 from metrics.tally import SUBJECT, Bools, Ints, Tally, add_up
 from metrics.values import Estimate
 
@@ -55,8 +55,7 @@ def _by_subject(tally: Tally, codes: Ints) -> tuple[Ints, Ints]:
     return held // count, add_up(place, tally.size, len(held))
 
 
-@dataclass(frozen=True)
-class Disclosure:
+class Disclosure(Struct, frozen=True):
     """For two classes. A line is shown whole only if it has a crowd of positives and a crowd of negatives.
 
     The totals less those lines give the rest. Where that has no crowd of a class either, its rows of that class are

@@ -1,7 +1,6 @@
 """One cut to recommend for a use case. It rests on the user's bar, or else on a metric that needs no prices."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from metrics.inference.bounds import Trial
 from metrics.inference.intervals import ALPHA, Z
 from metrics.measures.definitions import METRICS, estimates
 from metrics.measures.ranking import Ranking
+from metrics.records import Struct
 from metrics.report import ModelReport, Recommended
 from metrics.tally import POSITIVE, Model, Tally
 from metrics.values import Cells
@@ -26,8 +26,7 @@ WORTH_THE_BOTHER = 0.02  # of the way to a perfect score
 _AS_TARGET = {"fnr": "recall", "fpr": "specificity"}
 
 
-@dataclass(frozen=True)
-class Recommender:
+class Recommender(Struct, frozen=True):
     tally: Tally
     model: Model
     ranking: Ranking

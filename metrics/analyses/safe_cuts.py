@@ -1,21 +1,20 @@
 """Cuts that keep their promise: they meet their targets on new cases too, 19 times in 20."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
 
 import numpy as np
 
 from metrics.inference.binomial import at_least
 from metrics.inference.intervals import ALPHA
 from metrics.measures.ranking import Ranking
+from metrics.records import Struct
 from metrics.values import Sizes
 
 # Precision need not rise with the cut, so it is tried from several starts, each the cut with about this recall.
 STARTS = (0.9, 0.7, 0.5, 0.25, 0.1, 0.02)
 
 
-@dataclass(frozen=True)
-class Promises:
+class Promises(Struct, frozen=True):
     """Exact binomial tests at the steps of a ranking. For recall, that gives the usual tolerance bound."""
 
     ranking: Ranking

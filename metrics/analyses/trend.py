@@ -4,7 +4,6 @@ Precision and accuracy move with the mix of classes. So the model is watched wit
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 from typing import Literal
@@ -17,6 +16,7 @@ from metrics.analyses.groups import MANY_CLASS_KEYS
 from metrics.inference.intervals import proportion, weighted_sum
 from metrics.inference.sample import Sample
 from metrics.measures.definitions import direction
+from metrics.records import Struct, replace
 from metrics.results.trend import BASE_RATE, PERIOD, Change, Course, Length, Period, Shift, Stretch, Trend
 from metrics.tally import POSITIVE, Bools, Dimension, Ints, Tally
 from metrics.values import Estimate
@@ -27,8 +27,7 @@ CLASSES_WATCHED = 10  # one by one, the largest first; all of them count towards
 FEW_STRETCHES = 4
 
 
-@dataclass(frozen=True)
-class Timeline(Dimension):
+class Timeline(Dimension, frozen=True):
     """Periods in date order. A cell with no date has the code after the last."""
 
     length: Length | None = None
@@ -37,22 +36,19 @@ class Timeline(Dimension):
     unfinished_on: date | None = None
 
 
-@dataclass(frozen=True)
-class _Watched:
+class _Watched(Struct, frozen=True):
     metric: str
     series: Series
     alpha: float
     label: str | None = None
 
 
-@dataclass(frozen=True)
-class _Found:
+class _Found(Struct, frozen=True):
     course: Course
     strengths: list[float]  # of each change
 
 
-@dataclass(frozen=True)
-class _Rows:
+class _Rows(Struct, frozen=True):
     """The cells that have a date."""
 
     tally: Tally

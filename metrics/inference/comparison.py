@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 from statistics import fmean
@@ -13,14 +12,14 @@ from metrics.inference.corrected_t import corrected_t
 from metrics.inference.intervals import ALPHA, Ends, Z, two_sided_p, weighted_sum
 from metrics.inference.meetings import Meet, Retuned, Test
 from metrics.measures.definitions import METRICS, Metric, direction
+from metrics.records import Struct, replace
 from metrics.report import Comparison, FoldReport, ModelReport, Trade
 from metrics.values import Estimate
 
 ROUNDING = 1e-13  # sums of weights, and means over folds, can differ by this and still be level
 
 
-@dataclass(frozen=True)
-class Contest:
+class Contest(Struct, frozen=True):
     models: list[ModelReport]
     meet: Meet
     key: str

@@ -1,11 +1,11 @@
 """How many independent rows each share of a two-by-two table is worth, for many tables at once."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from metrics.inference.sample import Numbers, Sample, student_factor
+from metrics.records import Struct
 from metrics.report import Sampling
 from metrics.tally import Bools, Floats, Ints
 from metrics.values import Sizes
@@ -32,8 +32,7 @@ def kinds(is_positive: Bools, is_flagged: Bools) -> Ints:
     return 2 * (~is_flagged).view(np.int8) + (~is_positive).view(np.int8)
 
 
-@dataclass(frozen=True)
-class Tables:
+class Tables(Struct, frozen=True):
     """Sums with a line for each table and a column for each of TP, FP, FN and TN."""
 
     rows: Numbers

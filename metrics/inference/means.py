@@ -1,27 +1,25 @@
 """Metrics that can be followed down to each cell, and the intervals of those that are plain averages."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from metrics.inference.effective_sizes import FN, TP, Tables
 from metrics.inference.intervals import Z, proportion
 from metrics.inference.sample import Numbers, Sample
+from metrics.records import Struct
 from metrics.tally import Bools, Floats
 from metrics.values import Estimate
 
 
-@dataclass(frozen=True)
-class Slope:
+class Slope(Struct, frozen=True):
     """A metric's value, and how much one more row in each cell would move it."""
 
     value: float
     by_cell: Floats
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     """A metric's estimate, with what a paired test or a bar needs of it."""
 
     estimate: Estimate

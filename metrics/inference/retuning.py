@@ -5,7 +5,6 @@ once, and a draw costs the same however many there are.
 """
 
 import math
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -18,6 +17,7 @@ from metrics.inference.intervals import ALPHA, Ends
 from metrics.inference.meetings import Retuned, Test
 from metrics.inference.sample import Numbers, Sample, student_factor
 from metrics.measures.definitions import Metric
+from metrics.records import Struct
 from metrics.report import ModelReport, Threshold
 from metrics.tally import POSITIVE, Floats, Ints, Model, Tally
 from metrics.values import Cells
@@ -29,8 +29,7 @@ UNITS_A_MISTAKE = 6  # from simulations of cuts that allow no mistake at all
 SEED = 0
 
 
-@dataclass(frozen=True)
-class Ranged:
+class Ranged(Struct, frozen=True):
     """A model's rows by how many of its candidate cuts flag them. A model that was not tuned has one candidate."""
 
     places: Ints
@@ -47,8 +46,7 @@ class Ranged:
         return cls(places, len(threshold.candidates), Rule.of(goal))
 
 
-@dataclass(frozen=True)
-class Draws:
+class Draws(Struct, frozen=True):
     """One model's cells at the cut that each draw chose. The first draw is the sample itself."""
 
     drawn: Cells
@@ -63,8 +61,7 @@ class Draws:
             return drawn[1:] - drawn[0], float(np.median(flattery)) if len(flattery) else 0.0
 
 
-@dataclass(frozen=True)
-class Retuning:
+class Retuning(Struct, frozen=True, dict=True):
     """One model, or two on the same rows."""
 
     tally: Tally

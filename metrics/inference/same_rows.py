@@ -1,6 +1,5 @@
 """The models of one tally, compared on the rows that both of a pair judged."""
 
-from dataclasses import replace
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -18,6 +17,7 @@ from metrics.measures import areas, figures
 from metrics.measures.definitions import METRICS, Metric
 from metrics.measures.ranking import Ranking
 from metrics.measures.sorting import side_by_side
+from metrics.records import replace
 from metrics.report import ModelReport
 from metrics.tally import POSITIVE, Bools, Floats, Ints, Tally
 

@@ -1,6 +1,5 @@
 """How rows were sampled: their weights, the subjects that they share, and how often they were repeated."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metrics.inference.intervals import ALPHA, Z
+from metrics.records import Struct, asdict, replace
 from metrics.tally import SUBJECT, Bools, Floats, Ints, Tally, add_up
 
 Numbers = NDArray[Any]  # whole numbers of rows, or sums of weights
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(Struct, frozen=True, dict=True):
     """Each array has an entry for each cell. A cell may be a single row."""
 
     rows: Ints
@@ -55,7 +54,7 @@ class Sample:
         return np.square(self.weights) if self.squared_weights is None else self.squared_weights
 
     def only(self, cells: Ints | Bools) -> Self:
-        arrays = {name: array[cells] for name, array in vars(self).items() if name in _ARRAYS and array is not None}
+        arrays = {name: array[cells] for name, array in asdict(self).items() if name in _ARRAYS and array is not None}
         return replace(self, **arrays)
 
     def merged(self, index: Ints, length: int) -> Self:

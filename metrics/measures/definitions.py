@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -17,6 +16,7 @@ from metrics.inference.intervals import (
     through_rates,
     weighted_sum,
 )
+from metrics.records import Struct, replace
 from metrics.values import Cells, Estimate, Sizes
 
 # What has to be missing for a fraction to lose its denominator, by the code of the reason.
@@ -31,12 +31,10 @@ ABSENT: dict[str, Callable[[Cells], bool]] = {
 BOTH_CLASSES = ("no_positives", "no_negatives")
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(Struct, frozen=True, kw_only=True):
     """How to read a metric, whatever it is worked out from."""
 
     key: str
-    _: KW_ONLY
     needs: str = "needs_two_classes"  # the code of the refusal where a result lacks it
     higher_is_better: bool = True
     is_percentage: bool = True
@@ -44,8 +42,7 @@ class Measure:
     can_lead: bool = True  # it has an interval and a better end, so it can rank models and meet a bar
 
 
-@dataclass(frozen=True)
-class Metric(Measure):
+class Metric(Measure, frozen=True, kw_only=True):
     """A metric of the four counts."""
 
     fraction: Callable[[Cells], tuple[Any, Any]]
@@ -99,84 +96,102 @@ def _agreement(c: Cells) -> Any:
 
 
 _DEFINITIONS = (
-    Metric("accuracy", lambda c: (c.tp + c.tn, c.total), (), among="total"),
-    Metric("precision", lambda c: (c.tp, c.flagged), ("nothing_flagged",), among="flagged", one_sided=True),
+    Metric(key="accuracy", fraction=lambda c: (c.tp + c.tn, c.total), undefined_when=(), among="total"),
     Metric(
-        "recall",
-        lambda c: (c.tp, c.positives),
-        ("no_positives",),
+        key="precision",
+        fraction=lambda c: (c.tp, c.flagged),
+        undefined_when=("nothing_flagged",),
+        among="flagged",
+        one_sided=True,
+    ),
+    Metric(
+        key="recall",
+        fraction=lambda c: (c.tp, c.positives),
+        undefined_when=("no_positives",),
         among="positives",
         needs_base_rate=False,
         one_sided=True,
     ),
     Metric(
-        "specificity",
-        lambda c: (c.tn, c.negatives),
-        ("no_negatives",),
+        key="specificity",
+        fraction=lambda c: (c.tn, c.negatives),
+        undefined_when=("no_negatives",),
         among="negatives",
         needs_base_rate=False,
         one_sided=True,
     ),
-    Metric("f1", lambda c: (2 * c.tp, c.positives + c.flagged), ("no_positives",), _f1_interval, among="involved"),
-    Metric("npv", lambda c: (c.tn, c.cleared), ("everything_flagged",), among="cleared", one_sided=True),
     Metric(
-        "fpr",
-        lambda c: (c.fp, c.negatives),
-        ("no_negatives",),
+        key="f1",
+        fraction=lambda c: (2 * c.tp, c.positives + c.flagged),
+        undefined_when=("no_positives",),
+        interval=_f1_interval,
+        among="involved",
+    ),
+    Metric(
+        key="npv",
+        fraction=lambda c: (c.tn, c.cleared),
+        undefined_when=("everything_flagged",),
+        among="cleared",
+        one_sided=True,
+    ),
+    Metric(
+        key="fpr",
+        fraction=lambda c: (c.fp, c.negatives),
+        undefined_when=("no_negatives",),
         among="negatives",
         higher_is_better=False,
         needs_base_rate=False,
         one_sided=True,
     ),
     Metric(
-        "fnr",
-        lambda c: (c.fn, c.positives),
-        ("no_positives",),
+        key="fnr",
+        fraction=lambda c: (c.fn, c.positives),
+        undefined_when=("no_positives",),
         among="positives",
         higher_is_better=False,
         needs_base_rate=False,
         one_sided=True,
     ),
     Metric(
-        "balanced_accuracy",
-        lambda c: (c.tp * c.negatives + c.tn * c.positives, 2 * c.positives * c.negatives),
-        BOTH_CLASSES,
-        lambda c, n: weighted_sum(
+        key="balanced_accuracy",
+        fraction=lambda c: (c.tp * c.negatives + c.tn * c.positives, 2 * c.positives * c.negatives),
+        undefined_when=BOTH_CLASSES,
+        interval=lambda c, n: weighted_sum(
             [(0.5, rate(c.tp, c.positives, n.positives)), (0.5, rate(c.tn, c.negatives, n.negatives))]
         ),
         needs_base_rate=False,
     ),
     Metric(
-        "mcc",
-        lambda c: (_agreement(c), (c.positives * c.negatives * c.flagged * c.cleared) ** 0.5),
-        (*BOTH_CLASSES, "nothing_flagged", "everything_flagged"),
-        lambda c, n: through_rates(METRICS["mcc"].of, c, n),
+        key="mcc",
+        fraction=lambda c: (_agreement(c), (c.positives * c.negatives * c.flagged * c.cleared) ** 0.5),
+        undefined_when=(*BOTH_CLASSES, "nothing_flagged", "everything_flagged"),
+        interval=lambda c, n: through_rates(METRICS["mcc"].of, c, n),
         span=(-1.0, 1.0),
         is_percentage=False,
     ),
     Metric(
-        "kappa",
-        lambda c: (2 * _agreement(c), c.flagged * c.negatives + c.positives * c.cleared),
-        BOTH_CLASSES,
-        lambda c, n: through_rates(METRICS["kappa"].of, c, n),
+        key="kappa",
+        fraction=lambda c: (2 * _agreement(c), c.flagged * c.negatives + c.positives * c.cleared),
+        undefined_when=BOTH_CLASSES,
+        interval=lambda c, n: through_rates(METRICS["kappa"].of, c, n),
         span=(-1.0, 1.0),
         is_percentage=False,
     ),
     Metric(
-        "lr_plus",
-        lambda c: (c.tp * c.negatives, c.fp * c.positives),
-        (*BOTH_CLASSES, "no_false_alarms"),
-        lambda c, n: ratio(*on_size(c.tp, c.positives, n.positives), *on_size(c.fp, c.negatives, n.negatives)),
+        key="lr_plus",
+        fraction=lambda c: (c.tp * c.negatives, c.fp * c.positives),
+        undefined_when=(*BOTH_CLASSES, "no_false_alarms"),
+        interval=lambda c, n: ratio(*on_size(c.tp, c.positives, n.positives), *on_size(c.fp, c.negatives, n.negatives)),
         span=(0.0, math.inf),
         is_percentage=False,
         needs_base_rate=False,
         one_sided=True,
     ),
     Metric(
-        "lr_minus",
-        lambda c: (c.fn * c.negatives, c.tn * c.positives),
-        (*BOTH_CLASSES, "no_true_negatives"),
-        lambda c, n: ratio(*on_size(c.fn, c.positives, n.positives), *on_size(c.tn, c.negatives, n.negatives)),
+        key="lr_minus",
+        fraction=lambda c: (c.fn * c.negatives, c.tn * c.positives),
+        undefined_when=(*BOTH_CLASSES, "no_true_negatives"),
+        interval=lambda c, n: ratio(*on_size(c.fn, c.positives, n.positives), *on_size(c.tn, c.negatives, n.negatives)),
         span=(0.0, math.inf),
         higher_is_better=False,
         is_percentage=False,
@@ -193,19 +208,19 @@ _of_grades = partial(Measure, needs="metric_needs_order", is_percentage=False)
 _of_sets = partial(Measure, needs="metric_needs_label_sets")
 _AVERAGED = ("precision", "recall", "f1")
 _BEYOND_FOUR_COUNTS = (
-    _of_scores("roc_auc"),
-    _of_scores("average_precision"),
-    _of_scores("brier", higher_is_better=False, can_lead=False),
-    _of_scores("log_loss", higher_is_better=False, span=(0.0, math.inf)),
-    *(_of_classes(f"{average}_{score}") for average in ("macro", "weighted") for score in _AVERAGED),
-    Measure("top_k_accuracy", needs="top_k_needs_ranking"),
-    _of_grades("quadratic_kappa", span=(-1.0, 1.0)),
-    _of_grades("linear_kappa", span=(-1.0, 1.0)),
-    _of_grades("within_one", is_percentage=True),
-    _of_grades("mean_absolute_error", higher_is_better=False, span=(0.0, math.inf)),
-    _of_grades("mean_signed_error", span=(-math.inf, math.inf), can_lead=False),
-    _of_sets("exact_match"),
-    *(_of_sets(f"micro_{score}") for score in _AVERAGED),
+    _of_scores(key="roc_auc"),
+    _of_scores(key="average_precision"),
+    _of_scores(key="brier", higher_is_better=False, can_lead=False),
+    _of_scores(key="log_loss", higher_is_better=False, span=(0.0, math.inf)),
+    *(_of_classes(key=f"{average}_{score}") for average in ("macro", "weighted") for score in _AVERAGED),
+    Measure(key="top_k_accuracy", needs="top_k_needs_ranking"),
+    _of_grades(key="quadratic_kappa", span=(-1.0, 1.0)),
+    _of_grades(key="linear_kappa", span=(-1.0, 1.0)),
+    _of_grades(key="within_one", is_percentage=True),
+    _of_grades(key="mean_absolute_error", higher_is_better=False, span=(0.0, math.inf)),
+    _of_grades(key="mean_signed_error", span=(-math.inf, math.inf), can_lead=False),
+    _of_sets(key="exact_match"),
+    *(_of_sets(key=f"micro_{score}") for score in _AVERAGED),
 )
 MEASURES: dict[str, Measure] = {each.key: each for each in (*_DEFINITIONS, *_BEYOND_FOUR_COUNTS)}
 SCORE_METRICS = tuple(key for key, each in MEASURES.items() if each.needs == "metric_needs_scores")

@@ -1,6 +1,5 @@
 """Classes that have an order, where a near miss is better than a far one."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +8,7 @@ from metrics.inference import means
 from metrics.inference.means import Figure, Slope
 from metrics.measures.many_classes import Matrix, with_interval
 from metrics.outputs import Scale
+from metrics.records import Struct
 from metrics.results.outputs import Grading
 from metrics.tally import Floats
 from metrics.values import Estimate
@@ -18,8 +18,7 @@ LEAN_THAT_MATTERS = 0.05  # of a step
 NEARER_THAN_CHANCE = 0.1  # the lead of quadratic kappa over plain kappa
 
 
-@dataclass(frozen=True)
-class Grades:
+class Grades(Struct, frozen=True, dict=True):
     matrix: Matrix
     scale: Scale
 

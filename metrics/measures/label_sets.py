@@ -3,7 +3,6 @@
 A macro average runs over the labels that occur in the truth or the predictions, and an undefined score counts as 0.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +13,7 @@ from metrics.inference.means import Figure, Slope
 from metrics.inference.sample import Sample, sum_by
 from metrics.measures import many_classes
 from metrics.outputs import LabelSets
+from metrics.records import Struct
 from metrics.report import ModelReport
 from metrics.results.outputs import SetSummary
 from metrics.tally import Floats, Ints, Tally
@@ -27,8 +27,7 @@ HALF_A_CASE = 0.5
 _NOTHING_UNDER_THE_LINE = {"precision": "nothing_flagged", "recall": "no_labels", "f1": "no_labels"}
 
 
-@dataclass(frozen=True)
-class Matches:
+class Matches(Struct, frozen=True, dict=True):
     """Each cell's true set beside its predicted one."""
 
     actual: Ints

@@ -4,7 +4,6 @@ Averages run over the classes that actually occur, and an undefined precision co
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,6 +15,7 @@ from metrics.inference.intervals import proportion, wilson
 from metrics.inference.means import Figure, Slope
 from metrics.inference.sample import Numbers, Sample
 from metrics.measures.definitions import AVERAGED_METRICS, MEASURES, estimates
+from metrics.records import Struct
 from metrics.report import ClassReport, Confusion, ModelReport
 from metrics.tally import Bools, Floats, Ints, Tally
 from metrics.values import Cells, Estimate, Sizes
@@ -31,8 +31,7 @@ _WEIGHT_OF_ACTUAL = {"precision": 0.0, "recall": 1.0, "f1": 0.5}
 Gradient = tuple[float, Floats, Floats, Floats]  # the value, then its slope by hits, actual rows and predicted rows
 
 
-@dataclass(frozen=True)
-class Margins:
+class Margins(Struct, frozen=True):
     """By class: hits, actual rows and predicted rows. They fix every value, though not every variance."""
 
     hits: Numbers
@@ -67,8 +66,7 @@ class Margins:
         return variance + float(errors * (centre - mean) ** 2 + spread**2)
 
 
-@dataclass(frozen=True)
-class Matrix:
+class Matrix(Struct, frozen=True, dict=True):
     """The cells that hold rows. A cell may be listed more than once."""
 
     actual: Ints

@@ -1,7 +1,6 @@
 """How well scores rank positives above negatives. Each class is sorted once; everything else is a look-up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ from metrics.inference.intervals import Ends
 from metrics.inference.sample import Numbers, Sample, bessel, one_each
 from metrics.measures import areas
 from metrics.measures.sorting import side_by_side, sort_rows
+from metrics.records import Struct, replace
 from metrics.report import Curve
 from metrics.tally import Bools, Floats, Ints
 from metrics.values import Cells, Estimate
@@ -18,8 +18,7 @@ from metrics.values import Cells, Estimate
 CURVE_POINTS = 200
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(Struct, frozen=True, dict=True):
     """The rows of one class, in rising order of score."""
 
     scores: Floats
@@ -74,8 +73,7 @@ class Side:
         return np.cumsum(sums, out=sums)[::-1]
 
 
-@dataclass(frozen=True)
-class Steps:
+class Steps(Struct, frozen=True):
     """The counts at each distinct score of a positive, lowest first. No other cut can do better than these."""
 
     thresholds: Floats
@@ -85,8 +83,7 @@ class Steps:
     first_negative: Ints
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(Struct, frozen=True, dict=True):
     positives: Side
     negatives: Side
     repeats: int = 1

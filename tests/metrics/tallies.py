@@ -1,9 +1,8 @@
 """Tallies for tests, and the figures of a report in a form that can be compared."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from metrics.records import replace
 from metrics.tally import Dimension, Model, Weights
 
 

@@ -1,7 +1,5 @@
 """Models with gaps, training rows, two classes with no positive, tasks, and printed summaries."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -9,6 +7,7 @@ from sklearn import metrics as sklearn
 
 from metrics import ClassSummary, Counts, Goal, Report, Summary, evaluate
 from metrics.goal import UnfitGoalError
+from metrics.records import replace
 from metrics.tally import Tally
 from tests.metrics.tallies import as_cells, figures, noisy_labels, noisy_scores
 

@@ -1,7 +1,5 @@
 """Cross-validation."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -9,6 +7,7 @@ from sklearn.metrics import average_precision_score, recall_score, roc_auc_score
 
 from metrics import Cut, Goal, evaluate
 from metrics.inference.corrected_t import corrected_t
+from metrics.records import replace
 from metrics.tally import FOLD, REPEAT, Dimension, Model, Tally
 from tests.metrics.tallies import as_cells, figures, noisy_labels, noisy_scores
 

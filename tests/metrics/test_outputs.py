@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -7,6 +5,7 @@ from benchmarks.simulations.many_classes import KEYS, MODELS, coverage, draw
 from metrics import Goal, evaluate
 from metrics.inference.sample import Sample
 from metrics.measures import figures
+from metrics.records import replace
 from metrics.tally import Tally, Weights
 
 

@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from benchmarks.simulations.trends import ONLY_THE_MIX, STEADY
 from metrics import evaluate
 from metrics.analyses.trend import Timeline
+from metrics.records import replace
 from metrics.results.trend import PERIOD
 from metrics.tally import Model, Tally
 

@@ -1,7 +1,5 @@
 """What a cut that was chosen from the rows may promise, and how such cuts are compared."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,6 +8,7 @@ from pytest import approx
 
 from benchmarks.simulations.verdicts import TUNINGS, Rows
 from metrics import Cut, Goal, Report, evaluate
+from metrics.records import replace
 from metrics.tally import REPEAT, Dimension, Tally
 from tests.metrics.tallies import as_cells
 

@@ -1,7 +1,6 @@
 """Any reply, however long or hostile, makes a message that Slack accepts and that stays text."""
 
 import random
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 from bot.render.blocks import Ticket, message, shared_message, status_message
 from bot.render.blocks.ticket import unpack_changes
 from bot.reply.parts import Ask, Bullets, Choice, Control, Grid, Measure, Measures, Reply, Text
+from metrics.records import replace
 from tests.slack.stand_in.rules import message_problems, nodes, visible_text
 from tests.slack.stand_in.validator import blockkit_problems
 

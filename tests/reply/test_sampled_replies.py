@@ -2,10 +2,10 @@
 
 import json
 import re
-from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 from bot.reply.pictures import charts_for
 from bot.reply.report_reply import report_reply
@@ -15,6 +15,7 @@ from bot.request.use_cases import Recognition, UseCases
 from bot.wording.catalogue import LANGUAGES
 from metrics import ClassSummary, Counts, Cut, Goal, Summary, evaluate
 from metrics.goal import UnfitGoalError
+from metrics.records import replace
 from metrics.tally import REPEAT, Dimension, Tally
 from tests.metrics.tallies import as_cells, noisy_labels, noisy_scores
 
@@ -48,7 +49,7 @@ def words(report, language="en", everything=False):
 
 def parts(report, language="en", everything=False):
     reply = report_reply(words(report, language, everything), {}, Recognition(), USE_CASES)
-    return [reply.title, *(str(astuple(part)) for part in reply.parts)]
+    return [reply.title, *(str(structs.astuple(part)) for part in reply.parts)]
 
 
 def gappy():

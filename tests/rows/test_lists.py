@@ -2,7 +2,6 @@
 
 import codecs
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,6 +14,7 @@ from bot.reply.parts import Grid
 from bot.request.request import TableOptions
 from bot.tables.rows import written
 from bot.tables.sources import open_source
+from metrics.records import replace
 from tests.rows.answers import answered, ids, lines, saved, step, words
 from tests.samples import ACTUAL, CHANCE, PREDICTED, named, opposite, scored_rows
 

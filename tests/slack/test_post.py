@@ -1,7 +1,5 @@
 """Posting a reply with the bot's token and no running server."""
 
-from dataclasses import replace
-
 import pytest
 
 from bot.answer import answer
@@ -11,6 +9,7 @@ from bot.reply.parts import Grid
 from bot.request.parser import parse
 from bot.request.use_cases import UseCases
 from bot.slack.post import post
+from metrics.records import replace
 from tests.slack.samples import COUNTS, MATRIX, matrix
 from tests.slack.stand_in.workspace import BOT_TOKEN
 

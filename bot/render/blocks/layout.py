@@ -1,7 +1,6 @@
 """A whole reply as one Slack message that stays within Slack's limits."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -14,13 +13,13 @@ from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
 from bot.request.parser import spell
 from bot.request.request import Request
 from bot.wording.catalogue import Words
+from metrics.records import Struct, replace
 
 MOST_BLOCKS = 50
 MOST_WEIGHT = 10_000
 
 
-@dataclass(frozen=True)
-class _Squeeze:
+class _Squeeze(Struct, frozen=True):
     first_grid: GridStyle = "compact"
     other_grids: GridStyle = "compact"
     most_rows: int = MOST_ROWS
@@ -32,8 +31,7 @@ _WITH_TABLE = (_Squeeze("table", "readable"), _Squeeze("table"), *_FEWER_ROWS)
 _WITHOUT_TABLE = (_Squeeze("readable", "readable"), *_FEWER_ROWS)
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(Struct, frozen=True):
     text: str  # for notifications
     blocks: list[Block]
     without_table: Callable[[], list[Block]]  # and without a box; laid out only if it is needed

@@ -3,7 +3,6 @@
 import hashlib
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from itertools import takewhile
 
@@ -21,6 +20,7 @@ from bot.reply.report_words import ReportWords
 from bot.reply.sections import classes, scores
 from bot.reply.slider import slider
 from bot.version import VERSION
+from metrics.records import replace
 
 MAIN_SCORES = 6
 CLASSES_LISTED = 3000  # shared among the models, which then show their weakest; it keeps the page under a megabyte

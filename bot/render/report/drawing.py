@@ -5,17 +5,16 @@ Matplotlib would take longer to load and draw than the rest of the report, and i
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from bot.reply.chart import HeatMap, Line, Lines, Points
 from bot.wording.numbers import Numbers
+from metrics.records import Struct
 
 MOST_TICKS = 5
 MARGIN = 0.04  # of an axis, beyond its first and last value
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     low: float
     high: float
     is_share: bool
@@ -43,8 +42,7 @@ class Axis:
         return [(self.at(value), (numbers.rate if self.is_share else numbers.exact)(value)) for value in values]
 
 
-@dataclass(frozen=True)
-class Plane:
+class Plane(Struct, frozen=True):
     x: Axis
     y: Axis
 

@@ -3,12 +3,12 @@
 import hashlib
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.reading import Frame, Upload
 from bot.request.option_table import UNUSED
 from bot.request.parser import spell
 from bot.request.request import Request
+from metrics.records import replace
 
 Checksums = Sequence[tuple[str, str | None]]  # by name
 

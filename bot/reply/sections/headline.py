@@ -1,12 +1,12 @@
 """The decision that a reply about one model opens with. The first rule that applies gives it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import classes, decisions, findings, outputs, scores
 from metrics.advice.findings import BROKEN
 from metrics.measures.definitions import is_percentage
+from metrics.records import Struct
 from metrics.report import Finding
 
 TOO_WIDE_TO_HEADLINE = 0.3  # of an interval: a title with one figure would then sound surer than it is
@@ -14,8 +14,7 @@ SPOKEN_WHOLES = (2, 3, 4, 5, 10)  # as in "2 in 3"
 NEAR_ENOUGH = 0.02
 
 
-@dataclass(frozen=True)
-class Headline:
+class Headline(Struct, frozen=True):
     title: str
     fact: str = ""
     finding: Finding | None = None  # one that is said here, and so is not listed again

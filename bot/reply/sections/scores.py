@@ -1,13 +1,12 @@
 """One model's matrix and scores."""
 
-from dataclasses import replace
-
 from bot.reply.parts import Grid, Measure, Measures, Part, Text
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections.classes import CLASSES_ON_A_SCREEN
 from metrics.advice.lead import key_for
 from metrics.measures.definitions import GRADED_METRICS, METRICS, NEED_BASE_RATE
+from metrics.records import replace
 from metrics.report import ModelReport
 
 FIVE_SCORES = ("recall", "precision", "specificity", "accuracy", "f1")

@@ -1,13 +1,13 @@
 """The clauses that asked for something and came to nothing. Politeness and background are not among them."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 
 from bot.request.sentences import outcomes
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Message, figure, percent
 from bot.request.sentences.tokens import Kind, Span, Token
 from bot.wording.near_misses import closest
+from metrics.records import Struct
 
 FEW_WORDS = 3
 # A clause with one of these asks for something, whatever else it holds.
@@ -16,8 +16,7 @@ _TALK = (Cue.WHICH_METRIC, Cue.HOW_MANY, Cue.COMPARE, Cue.CORRECTION)  # any rep
 _WITH_A_FILE = (Cue.WEIGHT, Cue.TOP, Cue.NO_WORSE)
 
 
-@dataclass(frozen=True)
-class Leftover:
+class Leftover(Struct, frozen=True):
     quote: str
     likeliest: dict[str, str]  # options, if any suggest themselves
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
 from typing import Any
@@ -11,14 +10,14 @@ from typing import Any
 from bot.request.sentences.cues import Cue
 from bot.wording.catalogue import LANGUAGES, section
 from bot.wording.near_misses import Spellings
+from metrics.records import Struct, asdict, field, replace
 
 SHORTEST_STEM = 3
 SHORTEST_MISTYPED = 6
 Phrase = tuple[str, ...]
 
 
-@dataclass
-class Entry:
+class Entry(Struct):
     """All that one word or phrase can mean."""
 
     cues: set[Cue] = field(default_factory=set)
@@ -32,7 +31,7 @@ class Entry:
     multiple: float | None = None
 
     def beside(self, other: "Entry") -> "Entry":
-        own = {name: value for name, value in vars(self).items() if value and name != "cues"}
+        own = {name: value for name, value in asdict(self).items() if value and name != "cues"}
         return replace(other, cues=self.cues | other.cues, **own)
 
 

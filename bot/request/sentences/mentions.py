@@ -3,19 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.lexicon import synonyms
 from bot.request.sentences.message import ColumnNames
 from bot.request.sentences.tokens import Kind, Span, Token
+from metrics.records import Struct
 
 MOST_WORDS = 5
 MOST_MENTIONS = 30
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(Struct, frozen=True):
     words: Span
     column: ColumnNames
     value: str | None = None

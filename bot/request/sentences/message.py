@@ -1,15 +1,14 @@
 """One message while it is being read: its tokens, what it is about, and the options that it has come to."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 from bot.request.sentences.tokens import Kind, Span, Token
+from metrics.records import Struct, field
 
 _COMPLEMENTS = {"fnr": "recall", "fpr": "specificity", "false_discovery": "precision", "error": "accuracy"}
 
 
-@dataclass(frozen=True)
-class ColumnNames:
+class ColumnNames(Struct, frozen=True):
     """What a sentence may call a column of the file, and what is in it."""
 
     name: str
@@ -26,8 +25,7 @@ class ColumnNames:
         return not (self.is_truth or self.is_model)
 
 
-@dataclass(frozen=True)
-class Share:
+class Share(Struct, frozen=True):
     key: str  # of a metric, or "prevalence"
     value: float
     used: Span
@@ -38,8 +36,7 @@ class Share:
         return Share(_COMPLEMENTS[self.key], 1 - self.value, self.used) if self.key in _COMPLEMENTS else self
 
 
-@dataclass
-class Message:
+class Message(Struct):
     text: str
     tokens: Span
     columns: Sequence[ColumnNames] | None  # None without a file

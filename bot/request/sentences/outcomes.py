@@ -1,10 +1,10 @@
 """Which cells of the matrix some words speak of, as "real emails that were blocked" speaks of the false alarms."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.tokens import Span, Token
+from metrics.records import Struct
 
 Cells = frozenset[str]
 TP, FP, FN, TN = (frozenset([cell]) for cell in ("tp", "fp", "fn", "tn"))
@@ -35,8 +35,7 @@ CUES = (*_CLASSES, *_CELLS, Cue.SAYS, Cue.REALLY)
 NEGATION_REACH = 3
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(Struct, frozen=True):
     parts: Sequence[Cells] = ()  # in the order said
     is_caught: bool = False  # flagged, by a word that suggests it was rightly so
     is_loose: bool = False  # "positive" alone, taken for the result, though it may be the truth

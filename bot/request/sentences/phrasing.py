@@ -1,18 +1,17 @@
 """The words that belong to each number of a sentence."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.request.sentences import outcomes
 from bot.request.sentences.cues import CELL_NAMES, Cue
 from bot.request.sentences.tokens import Kind, Span, Token
+from metrics.records import Struct
 
 _VERBS = (Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR, Cue.FN, Cue.WRONG, Cue.RIGHT)
 _NOUNS = (Cue.REAL_CASE, Cue.OTHER_CASE, Cue.POSITIVE, Cue.NEGATIVE, Cue.REALLY, Cue.FILLER, Cue.TOTAL, Cue.NOT)
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(Struct, frozen=True):
     number: Token
     words: Span  # with the number in its place
     out_of: Token | None = None  # the 50 of "45 of 50"

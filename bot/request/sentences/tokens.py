@@ -2,13 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import groupby
 from operator import attrgetter
 
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.lexicon import Entry
+from metrics.records import Struct, field
 
 YEARS = range(1990, 2100)
 
@@ -22,8 +22,7 @@ class Kind(Enum):
     MULTIPLE = auto()
 
 
-@dataclass(eq=False)
-class Token:
+class Token(Struct, eq=False):
     text: str  # in lower case
     start: int
     end: int

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from slack_sdk import WebClient
 
@@ -16,6 +15,7 @@ from bot.slack.inbound.access import left_unanswered, moved_to_direct_message
 from bot.slack.inbound.origin import Origin
 from bot.slack.scored import Attachment
 from bot.wording.catalogue import Words
+from metrics.records import replace
 
 _NOT_A_MEMBER = ("not_in_channel", "channel_not_found")
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 from typing import Any
@@ -18,6 +17,7 @@ from bot.slack.api import CALL_ERRORS, error_code
 from bot.slack.conversation import Earlier
 from bot.slack.failures import SlackFailure
 from bot.slack.inbound.messages import Payload, files_of, is_from_a_person, ticket_of
+from metrics.records import Struct
 
 THREAD_PAGE = 200  # the most that Slack recommends
 DIRECT_PAGE = 40  # these come newest first, so one small page is usually enough
@@ -25,8 +25,7 @@ MOST_PAGES = 25
 MOST_STEPS = 30
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(Struct, frozen=True):
     bot_id: str
     user_id: str
 

@@ -3,18 +3,17 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from bot.slack.failures import PassingFailure
+from metrics.records import Struct
 
 T = TypeVar("T")
 
 SHARE_OF_QUEUE = 4  # one user may fill a quarter of it
 
 
-@dataclass(eq=False)
-class _Waiter:
+class _Waiter(Struct, eq=False):
     user: str
 
 

@@ -6,7 +6,6 @@ import os
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +15,7 @@ from bot.request.request import Request
 from bot.request.use_cases import UseCases
 from bot.slack.runtime.logs import trace
 from bot.slack.scored import Scored, Wanted, scored
+from metrics.records import replace
 
 T = TypeVar("T")
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
@@ -13,6 +12,7 @@ from bot.tables.columns.names import Role, vocabulary
 from bot.tables.columns.profiles import Column, find, without
 from bot.tables.layout.table import Table
 from bot.tables.values import labels
+from metrics.records import Struct
 
 TRUTHS_TRIED = 6
 LONGEST_LABEL = 60
@@ -26,8 +26,7 @@ LABELLER = vocabulary("roles", "labeller")
 _SENTENCE = re.compile(r"[^\W\d_]{2}.*[^\w\s'-]|[^\w\s'-].*[^\W\d_]{2}|\S+\s+\S+\s+[^\W\d_]", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Candidates:
+class Candidates(Struct, frozen=True):
     wordy: Sequence[Column]
     plain: Sequence[Column]  # named as well as those, and already in the truth's labels
     truths: Sequence[Column]  # the likeliest first

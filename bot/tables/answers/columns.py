@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -20,6 +19,7 @@ from bot.tables.columns.survey import Survey
 from bot.tables.formats.sheets import LONGEST_SAMPLED
 from bot.tables.layout.table import Table
 from bot.tables.values import labels
+from metrics.records import Struct, replace
 
 ROWS_TRIED = 300
 LEAST_READ = 0.5  # of a column's answers, unless the user named it
@@ -28,8 +28,7 @@ SAME_ANSWERS = 0.97  # this much agreement makes a column of labels the answers'
 MOSTLY_BLANK = 0.5  # a model with so many blanks was not asked about every row
 
 
-@dataclass(frozen=True)
-class _Trial:
+class _Trial(Struct, frozen=True):
     reader: Reader
     truth: Column
     found: pl.Series  # for the first rows

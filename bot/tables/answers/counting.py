@@ -1,7 +1,6 @@
 """How many answers were read, refused or unreadable."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import polars as pl
 
@@ -9,6 +8,7 @@ from bot.reading import REFUSED, UNREADABLE, Note
 from bot.tables.counting import cells as frame
 from bot.tables.counting.cells import Cells
 from bot.tables.plan import Plan
+from metrics.records import replace
 
 READ = "\ue000"  # starts a label that was read out of a longer answer, until the cells are cleaned
 STATED = "stated"  # the kind of column that holds such labels

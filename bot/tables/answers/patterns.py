@@ -6,13 +6,13 @@ A pattern has the group "label". It may have "negation", and "void" for a match 
 import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import polars as pl
 
 from bot.tables.values import labels
+from metrics.records import Struct
 
 CUES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
 # Markup and quotes go, which leaves **Label:** spam as plain as Label: spam. A key of JSON ends in two colons.
@@ -72,8 +72,7 @@ UNSAID = "|".join(
 )
 
 
-@dataclass(frozen=True)
-class Patterns:
+class Patterns(Struct, frozen=True, dict=True):
     classes: tuple[str, ...]
     own_cues: Collection[str]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 
@@ -14,6 +13,7 @@ from bot.tables.columns.profiles import MOSTLY, Column
 from bot.tables.layout.table import Table
 from bot.tables.values import labels
 from bot.tables.values.date_spellings import COUNTS, LONGEST_IN_DIGITS, ORDERS, WORDS, days_of, finest_of
+from metrics.records import Struct
 from metrics.results.trend import Length
 
 TIME = vocabulary("structure", "time") | frozenset(WORDS["columns"]["time"].split())
@@ -25,8 +25,7 @@ _IN_ANY_ORDER = r"^\D{0,12}\d\d?[-/.]\d\d?[-/.]\d\d"
 _MAY_BE_A_DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d|(?<!\d)(?:19|20)\d\d(?:\d{4})?(?!\d)|[a-z]{3}[-/. ']+\d\d", re.I)
 
 
-@dataclass(frozen=True)
-class Dates:
+class Dates(Struct, frozen=True, dict=True):
     column: Column
     order: str | None  # None where no date is written so that it matters
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,6 +14,7 @@ from bot.tables.columns.number_lists import FEWEST
 from bot.tables.columns.profiles import MOSTLY, Column
 from bot.tables.counting import label_sets
 from bot.tables.layout.table import Table
+from metrics.records import replace
 
 _SCORE = r"\s*:\s*(?:np\.\w+\()?([-+]?[\d.]+(?:[eE][-+]?\d+)?)"
 _NAME = r"""('[^']+'|"[^"]+"|\d+)"""

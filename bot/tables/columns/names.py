@@ -4,11 +4,11 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
 from bot.tables.values import labels
+from metrics.records import Struct
 
 
 class Role(Enum):
@@ -51,8 +51,7 @@ _STRUCTURE_FILLER = vocabulary("structure", "filler")
 _UNSPACED = "|".join(sorted((word for word in _ROLE_WORDS if word >= "\u3000"), key=len, reverse=True))
 
 
-@dataclass(frozen=True)
-class Hint:
+class Hint(Struct, frozen=True):
     role: Role
     words: tuple[str, ...]
     prefix: int = 0  # how many of the words only name a JSON object around the field

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,6 +15,7 @@ from bot.tables.formats.records import AS_NUMBERS, ITEMS_SAMPLED
 from bot.tables.formats.sheets import LONGEST_SAMPLED
 from bot.tables.layout.table import Table
 from bot.tables.values import numbers
+from metrics.records import replace
 from metrics.tally import Floats
 
 FEWEST = 3  # a pair is the score of one class against the other

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +14,7 @@ from bot.tables.formats.sheets import column_id
 from bot.tables.layout.table import Table
 from bot.tables.values import labels, numbers
 from bot.wording.near_misses import closest
+from metrics.records import Struct
 from metrics.tally import Floats
 
 FEW_VALUES = 20
@@ -22,18 +22,17 @@ MOST_CODES = 0.1
 MOSTLY = 0.8
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
+class Column(Struct, frozen=True, eq=False, dict=True):
     index: int
     name: str
-    values: Sequence[str] = field(repr=False)
+    values: Sequence[str]
     hint: Hint
-    figures: Floats = field(repr=False)  # each value as a number, NaN where it is none
+    figures: Floats  # each value as a number, NaN where it is none
     seen_later: frozenset[str] = frozenset()  # values that the full pass met and the sample did not
     is_unique: bool = False  # known to differ in every row of the file
     differs_later: bool = False  # it equals the truth in the sample, and not in the full pass
-    sources: tuple["Column", ...] = field(default=(), repr=False)  # for a column that the file does not have
-    made: pl.Expr | None = field(default=None, repr=False)  # how it is worked out from those
+    sources: tuple["Column", ...] = ()  # for a column that the file does not have
+    made: pl.Expr | None = None  # how it is worked out from those
     headings: tuple[str, ...] = ()  # of an array from one column, each number's name or else its position
     separator: str | None = None  # what parts the labels, where a cell holds a set of them
 

@@ -1,7 +1,6 @@
 """Words in a column of outcomes that say there is none yet, for whoever asks who to contact."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import polars as pl
 
@@ -10,6 +9,7 @@ from bot.tables.columns.names import Role, vocabulary
 from bot.tables.columns.profiles import Column
 from bot.tables.counting.cells import ACTUAL, Cells, sizes
 from bot.tables.values import labels
+from metrics.records import replace
 
 _NOT_KNOWN = frozenset(
     map(labels.key, "?,-,na,n/a,unknown,pending,tbd,unlabeled,unlabelled,not yet,belum,belum diketahui".split(","))

@@ -1,11 +1,11 @@
 """Counted rows. A cell is one combination of labels, with its size and, as lists, the figures of its rows."""
 
-from dataclasses import dataclass, field, replace
 from typing import Self
 
 import polars as pl
 
 from bot.reading import Note
+from metrics.records import Struct, field, replace
 
 # The frame's columns go by role, so that the cells of any two tables line up.
 ACTUAL, SIZE, SPLIT, WEIGHT, ID = "actual", "size", "split", "weight", "id"
@@ -50,8 +50,7 @@ def filtered(condition: int) -> str:
     return f"filtered {condition}"
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(Struct, frozen=True):
     """The cells that are still in, and an account of those that are not."""
 
     frame: pl.DataFrame

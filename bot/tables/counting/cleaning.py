@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import polars as pl
 
@@ -12,6 +11,7 @@ from bot.tables.answers import counting
 from bot.tables.columns.names import vocabulary
 from bot.tables.counting.cells import ACTUAL, Cells, sizes
 from bot.tables.values import labels
+from metrics.records import replace
 
 RARE_ENOUGH_TO_BE_A_SLIP = 0.005
 PLACEHOLDERS = vocabulary("cells", "placeholder")

@@ -3,7 +3,6 @@
 import operator
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
@@ -17,6 +16,7 @@ from bot.tables.columns.profiles import Column
 from bot.tables.counting import date_conditions
 from bot.tables.layout.table import Table
 from bot.tables.values import clock, labels, numbers
+from metrics.records import Struct
 
 _COMPARE = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 VALUES_LISTED = 20
@@ -24,8 +24,7 @@ _YES, _NO = {"1", "true"}, {"0", "false"}
 _BLANKS = (BLANK, "(kosong)")
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(Struct, frozen=True, dict=True):
     column: Column
     condition: Condition
     date_order: str | None = None

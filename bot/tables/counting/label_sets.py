@@ -1,7 +1,6 @@
 """Cells that hold several labels. Each distinct cell is taken apart once, and every set gets one spelling."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -16,6 +15,7 @@ from bot.tables.counting.cells import ACTUAL, SIZE, Cells
 from bot.tables.roles.decision import ask
 from bot.tables.values import labels
 from metrics.outputs import LabelSets
+from metrics.records import replace
 from metrics.tally import Ints
 
 IN_BRACKETS = "[]"

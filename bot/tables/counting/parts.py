@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -15,6 +14,7 @@ from bot.tables.plan import ModelColumns, Plan
 from bot.tables.roles.structure import REPEAT_IN_FOLD
 from bot.tables.values import ids, labels
 from bot.tables.values.ids import KEY
+from metrics.records import Struct, replace
 from metrics.tally import FOLD, GROUP, REPEAT, SUBJECT
 
 LEAST_SHARED = 0.5  # of the smaller side's ids
@@ -22,8 +22,7 @@ _CELL = "cell"
 _ABOUT_CASE = frozenset({ACTUAL, GROUP, FOLD, REPEAT, SUBJECT, frame.WEIGHT})
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """One result, or several that are compared row by row."""
 
     name: str

@@ -1,7 +1,6 @@
 """The one pass over the rows. Labels stay as written: they are cleaned afterwards, once each."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -15,6 +14,7 @@ from bot.tables.formats.sheets import OVERFLOW, column_id
 from bot.tables.layout.table import Table
 from bot.tables.plan import Plan
 from bot.tables.values import ids, numbers
+from metrics.records import Struct, field
 from metrics.tally import FOLD, GROUP, HEAVIEST, REPEAT, SUBJECT, Floats
 
 BATCH_ROWS = 300_000
@@ -24,8 +24,7 @@ _NIL = ("-", "–")  # as spreadsheets show a zero
 MOST_ROWS = 2**62  # totals are added in 64 bits
 
 
-@dataclass(frozen=True)
-class Scanned:
+class Scanned(Struct, frozen=True):
     frame: pl.DataFrame  # a combination of labels may have a cell in each batch
     spellings: dict[Column, set[str]]
     overrun: Column | None = None  # it had far too many values to be labels, so the pass stopped

@@ -1,7 +1,6 @@
 """Which rows are scored. Every other row is left out with a note that counts it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -31,12 +30,12 @@ from bot.tables.layout.table import Table, blank_rows
 from bot.tables.plan import ModelColumns, Plan, Split
 from bot.tables.roles.decision import ask
 from bot.tables.values import labels
+from metrics.records import Struct, replace
 
 MOST_RAGGED = 0.1
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(Struct, frozen=True):
     cells: Cells
     models: tuple[ModelColumns, ...]  # the plan's, less any scores that were set aside
     training: pl.DataFrame | None

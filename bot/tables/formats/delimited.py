@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from io import BytesIO
 from itertools import islice, tee
 from pathlib import Path
@@ -15,6 +14,7 @@ from bot.errors import InputError
 from bot.tables.formats import dialect, text
 from bot.tables.formats.row_index import RowIndex, index_rows
 from bot.tables.formats.sheets import LONGEST_SAMPLED, OVERFLOW, TOP_ROWS, Row, Sheet, column_id, top_length
+from metrics.records import Struct
 
 
 def load(path: Path, scratch: Path) -> Sheet:
@@ -48,8 +48,7 @@ def _index(path: Path, separator: str, scratch: Path) -> RowIndex | None:
     return index_rows(path, None)
 
 
-@dataclass(frozen=True)
-class _Rows:
+class _Rows(Struct, frozen=True):
     index: RowIndex
     separator: str
 

@@ -13,7 +13,6 @@ import os
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from bot.limits import MEGABYTE
 from bot.reading import Uploads
 from bot.tables.formats import delimited, json_files, parquet, text, workbook
 from bot.tables.formats.sheets import Sheet
+from metrics.records import Struct
 
 _GZIP = b"\x1f\x8b"
 _PARQUET = b"PAR1"
@@ -31,8 +31,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOENT)
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """An upload without its gzip and, if it is text, in UTF-8."""
 
     path: Path

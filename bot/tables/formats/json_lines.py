@@ -6,7 +6,6 @@ others are parsed.
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from bot.errors import InputError
 from bot.limits import MAX_JSON_DEPTH, MEGABYTE
 from bot.tables.formats import json_values, records, text
 from bot.tables.formats.sheets import Sheet, check_size
+from metrics.records import Struct, field
 
 LINES_PARSED_FIRST = 100
 LONGEST_PATTERN = 200_000
@@ -29,8 +29,7 @@ _STRING = r'"(?:[^"\\]|\\.)*"'
 _NUMBER = r"[-+.0-9eE]+|null"
 
 
-@dataclass
-class _Shape:
+class _Shape(Struct):
     """What the records hold under one key."""
 
     keys: dict[str, "_Shape"] = field(default_factory=dict)

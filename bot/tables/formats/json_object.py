@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -11,6 +10,7 @@ import polars as pl
 from bot.errors import InputError
 from bot.tables.formats import records
 from bot.tables.formats.sheets import Sheet, check_area, check_size, column_id
+from metrics.records import replace
 
 MOST_FIELDS = 50  # an object with more plain values maps ids to labels
 SHORTEST_CELL = 2  # in bytes, with its comma

@@ -1,7 +1,6 @@
 """Where the rows of a delimited file start, found without parsing it."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,20 +9,19 @@ from numpy.typing import NDArray
 from bot.errors import InputError
 from bot.limits import MAX_LINE_MB, MEGABYTE
 from bot.tables.formats.sheets import check_size
+from metrics.records import Struct
 
 PIECE = 1 << 18
 _QUOTE, _LINE_FEED = b'"\n'
 
 
-@dataclass(frozen=True)
-class _Mark:
+class _Mark(Struct, frozen=True):
     offset: int
     rows_before: int
     quotes_before: int
 
 
-@dataclass(frozen=True)
-class RowIndex:
+class RowIndex(Struct, frozen=True):
     path: Path
     is_quoted: bool
     length: int

@@ -1,13 +1,13 @@
 """What every format is reduced to."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 
 import polars as pl
 
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES, MAX_COLUMNS, MAX_EMPTY_CELLS, MAX_ROWS, MAX_SHEET_CELLS
 from bot.reading import Note
+from metrics.records import Struct
 
 Row = Sequence[str]
 
@@ -17,8 +17,7 @@ LONGEST_SAMPLED = 1000  # characters of a cell
 GAPS_FOR_EACH_CELL = 20
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True):
     top: list[Row]  # the first rows, as trimmed text
     is_whole: bool  # whether `top` is all there is
     below: Callable[[int, int], pl.LazyFrame]  # (rows to skip, width) to columns named by `column_id`

@@ -8,7 +8,6 @@ import re
 import shutil
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path, PurePosixPath
 from string import ascii_uppercase, digits
@@ -23,6 +22,7 @@ from numpy.typing import NDArray
 
 from bot.limits import MAX_SHEET_CELLS, MEGABYTE
 from bot.tables.formats.sheets import check_area, check_size
+from metrics.records import Struct
 
 FAR_ROWS = 1000
 FAR_COLUMNS = 20
@@ -33,14 +33,12 @@ _CELL_WITHOUT_PLAIN_PLACE = r'<c(?:[^ a-zA-Z]| [^r]| r[^=]| r=[^"]| r="[A-Z]*[^A
 _LONG_NUMBER = r"<v>[^<]*(?:\.[0-9]{10}|[0-9][eE])|<v "
 
 
-@dataclass(frozen=True)
-class Stray:
+class Stray(Struct, frozen=True):
     place: str
     content: range  # bytes of the sheet's XML
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(Struct, frozen=True):
     strays: Sequence[Stray] = ()
     has_long_numbers: bool = True  # with over nine decimals
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Self
 
 import polars as pl
@@ -26,6 +25,7 @@ from bot.tables.roles import structure
 from bot.tables.roles.decision import NONE
 from bot.tables.values import numbers
 from bot.tables.values.date_spellings import WORDS
+from metrics.records import Struct, replace
 from metrics.results.trend import Length
 
 MOST_VALUES_APART = 12
@@ -36,8 +36,7 @@ _CODES = vocabulary("structure", "id", "cluster", "fold", "repeat", "maybe_repea
 )
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True):
     """One of the things that `by=` names."""
 
     typed: str
@@ -47,8 +46,7 @@ class Term:
     ends: str = ""  # as in age:30|50, or age:each
 
 
-@dataclass(frozen=True)
-class By:
+class By(Struct, frozen=True):
     terms: Sequence[Term]
     table: Table
     columns: Sequence[Column]  # those that may take a role

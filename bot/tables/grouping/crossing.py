@@ -1,7 +1,6 @@
 """Groups made of one or more facets: a column's values, its ranges, or periods."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import polars as pl
 
@@ -10,11 +9,12 @@ from bot.limits import MAX_GROUPS
 from bot.reading import BLANK, Note
 from bot.request import options
 from bot.tables.columns.profiles import Column
-from bot.tables.grouping.grouping import Divided, Grouping
+from bot.tables.grouping.grouping import Divided
 from bot.tables.grouping.periods import Periods, names_of, real_days
 from bot.tables.grouping.ranges import Ranges
 from bot.tables.values import labels
 from metrics.analyses.groups import InOrder
+from metrics.records import Struct
 from metrics.tally import GROUP, Dimension
 
 Facet = Column | Ranges | Periods
@@ -22,8 +22,7 @@ Facet = Column | Ranges | Periods
 _BETWEEN = "\x1f"  # ASCII's unit separator
 
 
-@dataclass(frozen=True)
-class Crossing(Grouping):
+class Crossing(Struct, frozen=True):
     facets: Sequence[Facet]
     typed: Sequence[str]  # each facet as it was asked for
 

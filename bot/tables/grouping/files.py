@@ -1,7 +1,6 @@
 """Files with the same columns that come from different times, as one model's table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,21 +11,21 @@ from bot.request.request import TableOptions
 from bot.tables.columns import dates, names
 from bot.tables.columns.profiles import Column, find, profile
 from bot.tables.formats.sheets import OVERFLOW, column_id
-from bot.tables.grouping.grouping import Divided, Grouping
+from bot.tables.grouping.grouping import Divided
 from bot.tables.grouping.numbered import IN_A_YEAR, in_turn
 from bot.tables.layout.table import Table
 from bot.tables.sources import Source
 from bot.tables.values import labels
 from bot.tables.values.date_spellings import MONTHS
 from metrics.analyses.trend import Timeline
+from metrics.records import Struct, replace
 from metrics.results.trend import PERIOD
 
 FILE = "(source)"  # the column that says which file a row came from
 COLUMNS_FOR_A_BLANK = 20  # a line that is empty in so many is taken to be blank
 
 
-@dataclass(frozen=True)
-class FilePeriods(Grouping):
+class FilePeriods(Struct, frozen=True):
     """Each file is one period."""
 
     column: Column

@@ -1,7 +1,6 @@
 """Periods that have no year, such as week numbers and the names of months."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
 import polars as pl
 
@@ -9,17 +8,17 @@ from bot.errors import InputError
 from bot.limits import MAX_PERIODS
 from bot.reading import Note
 from bot.tables.columns.profiles import Column
-from bot.tables.grouping.grouping import Divided, Grouping
+from bot.tables.grouping.grouping import Divided
 from bot.tables.values import labels
 from bot.tables.values.date_spellings import MONTHS
 from metrics.analyses.trend import Timeline
+from metrics.records import Struct
 from metrics.results.trend import PERIOD
 
 IN_A_YEAR = {"week": 52, "month": 12, "quarter": 4}
 
 
-@dataclass(frozen=True)
-class NumberedPeriods(Grouping):
+class NumberedPeriods(Struct, frozen=True):
     column: Column
     length: str | None
 

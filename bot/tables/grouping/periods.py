@@ -1,7 +1,6 @@
 """Rows by period. They are counted by day, so that the length of a period can go by the rows that are scored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from typing import get_args
 
@@ -14,9 +13,10 @@ from bot.reading import Note
 from bot.request import options
 from bot.tables.columns.dates import Dates
 from bot.tables.columns.profiles import Column
-from bot.tables.grouping.grouping import Divided, Grouping
+from bot.tables.grouping.grouping import Divided
 from bot.tables.values.date_spellings import EVERY, FIRST_YEAR, LAST_YEAR
 from metrics.analyses.trend import Timeline
+from metrics.records import Struct
 from metrics.results.trend import PERIOD, Length
 
 LENGTHS: tuple[Length, ...] = get_args(Length)
@@ -29,8 +29,7 @@ _COUNTS_TO_OWN_UP_TO = {
 }
 
 
-@dataclass(frozen=True)
-class Periods(Grouping):
+class Periods(Struct, frozen=True):
     dates: Dates
     length: Length | None  # None to fit it to the dates
 

@@ -1,7 +1,6 @@
 """A column of numbers as a few ranges with round ends and about as many rows each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
@@ -11,6 +10,7 @@ import polars as pl
 from bot.errors import InputError
 from bot.tables.columns.profiles import Column
 from bot.tables.values import numbers
+from metrics.records import Struct
 from metrics.round_numbers import roundest
 from metrics.tally import Floats
 
@@ -19,8 +19,7 @@ LEEWAY = 0.05  # of the rows: how far an end may move to become a round number
 ROWS_FOR_QUANTILES = 100_000
 
 
-@dataclass(frozen=True)
-class Ranges:
+class Ranges(Struct, frozen=True):
     column: Column
     ends: Sequence[float]  # each is the lowest value of a range
     are_whole: bool

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -26,6 +25,7 @@ from bot.tables.rows.written import WRITTEN
 from bot.tables.sources import Source
 from bot.tables.values import ids, numbers
 from bot.tables.values.ids import KEY
+from metrics.records import Struct, replace
 from metrics.results.listing import SHARE_OF_A_COHORT
 
 SAMPLE_ROWS = 2_000
@@ -35,8 +35,7 @@ _PACKED = ~cs.contains(WRITTEN)
 _TRUTH_FILES, _PREDICTION_FILES = vocabulary("files", "truth"), vocabulary("files", "predictions")
 
 
-@dataclass(frozen=True, eq=False)
-class _Side:
+class _Side(Struct, frozen=True, eq=False):
     source: Source
     place: int
     key: Sequence[Column]

@@ -1,7 +1,6 @@
 """A solution and its submissions that each have a column for every label, under the same names."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.tables.columns import names
 from bot.tables.columns.names import Hint, Role, vocabulary
@@ -9,6 +8,7 @@ from bot.tables.columns.profiles import Column
 from bot.tables.roles.indicators import FEWEST_LABELS, is_yes_or_no
 from bot.tables.roles.structure import is_id
 from bot.tables.sources import Source
+from metrics.records import replace
 
 _TRUTH_FILES, _PREDICTION_FILES = vocabulary("files", "truth"), vocabulary("files", "predictions")
 

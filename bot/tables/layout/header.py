@@ -1,7 +1,6 @@
 """Which of a sheet's first rows is the header, if any is."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
@@ -12,6 +11,7 @@ from bot.tables.columns.names import Role
 from bot.tables.formats.sheets import LONGEST_SAMPLED, TOP_ROWS, Row
 from bot.tables.layout.margins import is_rule
 from bot.tables.values import labels
+from metrics.records import Struct
 
 LONGEST_PREAMBLE = 40
 NOTES_ABOVE_A_CLEAR_HEADER = 5
@@ -20,8 +20,7 @@ _ID_NAMES = ("id", "no", "inst", "index", "row")
 _TRUTHS, _GUESSES = {Role.ACTUAL, Role.LABEL}, {Role.PREDICTED, Role.SCORE}
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(Struct, frozen=True):
     names: list[str]  # none, if the table has no header
     skip: int  # the rows before the data
     width: int

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 from bot.tables.columns import names
+from metrics.records import Struct, replace
 
 LONGEST_HEADING = 120
 MOST_WORDS_IN_A_HEADING = 10
@@ -38,8 +38,7 @@ _TRAINING_A_MODEL = re.compile(
 _DECORATION = " \t=-–—*#_~:|.,;>[]{}\"'`"
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     """What tells one result from the others. A part that is not needed for that is empty."""
 
     model: str = ""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
 from bot.errors import InputError
@@ -11,6 +10,7 @@ from bot.request.whole_numbers import matrix_counts, whole, wholes
 from bot.tables.formats.sheets import Row
 from bot.tables.layout import axes
 from bot.tables.values import labels
+from metrics.records import Struct, replace
 
 MOST_HEADER_ROWS = 4
 MOST_LABEL_COLUMNS = 3
@@ -20,8 +20,7 @@ GLOSS = re.compile(r"\((?:[TF][PN]| ?[\d.]{1,9} ?%)\)")  # after a count: its na
 _ZERO = frozenset(("", "-", "–", "."))
 
 
-@dataclass(frozen=True)
-class Matrix:
+class Matrix(Struct, frozen=True):
     down: Sequence[str]  # the class of each row
     across: Sequence[str]  # the class of each column
     counts: Sequence[Sequence[int]]
@@ -43,8 +42,7 @@ class Matrix:
         return replace(self, down=classes, across=classes, is_named=True)
 
 
-@dataclass(frozen=True)
-class _Outline:
+class _Outline(Struct, frozen=True):
     """Where a labelled matrix may lie in a grid."""
 
     header: Row

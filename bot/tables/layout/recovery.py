@@ -6,12 +6,12 @@ candidate. A solution is one candidate for each class that together fit the tota
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.tables.layout.reports import ClassReport, Figure, Line
+from metrics.records import Struct
 from metrics.values import ClassSummary, Summary
 
 MOST_CANDIDATES = 200_000
@@ -21,8 +21,7 @@ HITS, FLAGGED = 0, 1
 Numbers = NDArray[np.float64]  # floats hold every count up to the limit exactly
 
 
-@dataclass(frozen=True)
-class Recovered:
+class Recovered(Struct, frozen=True):
     summary: Summary
     matrix: list[list[int]] | None = None  # actual classes by row
     fits: bool = True  # False if no counts at all give these figures

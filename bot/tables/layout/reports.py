@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, groupby
 
@@ -12,6 +11,7 @@ from bot.limits import MAX_CLASSES
 from bot.request import whole_numbers
 from bot.tables.formats.sheets import Row
 from bot.tables.layout.matrices import MOST_HEADER_ROWS
+from metrics.records import Struct
 
 FIELDS = ("precision", "recall", "f1", "support")
 FLOAT_ERROR = 1e-12
@@ -20,8 +20,7 @@ _AVERAGE = re.compile(r"(accuracy)|(macro|micro|weighted|samples)[ _-]?(?:avg|av
 _CLASS_COLUMN = re.compile(r"class|label|categor|kelas", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     """A printed share, and how far rounding may have moved it."""
 
     value: float
@@ -36,8 +35,7 @@ class Figure:
         return self.value + self.slack
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     name: str
     precision: Figure
     recall: Figure
@@ -45,8 +43,7 @@ class Line:
     rows: int
 
 
-@dataclass(frozen=True)
-class ClassReport:
+class ClassReport(Struct, frozen=True):
     classes: tuple[Line, ...]
     accuracy: Figure | None = None
     macro: Line | None = None

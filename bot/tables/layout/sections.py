@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -15,6 +14,7 @@ from bot.tables.layout.headings import Place
 from bot.tables.layout.matrices import Matrix
 from bot.tables.layout.reports import ClassReport
 from bot.tables.values import labels
+from metrics.records import Struct, field, replace
 from metrics.values import Summary
 
 MAX_SECTIONS = 200
@@ -22,8 +22,7 @@ _ASIDE = re.compile(r"(?P<costs>(?:cost|loss)[ _]matrix)|(?<![a-z-])normali[sz]e
 _HELD_OUT_FIRST = ("test", "validation", "train", "")
 
 
-@dataclass(frozen=True)
-class Counted:
+class Counted(Struct, frozen=True):
     # actual, predicted and count, then any text columns that tell results apart. None where there are only summaries.
     cells: pl.DataFrame | None
     summaries: Mapping[str, Summary] = field(default_factory=dict)
@@ -32,8 +31,7 @@ class Counted:
     has_axes: bool = False  # whether `rows=` applies
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     content: Matrix | ClassReport
     headings: tuple[str, ...] = ()  # the lines above it, or the keys that lead to it
     positive: str | None = None

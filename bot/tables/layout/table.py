@@ -1,7 +1,6 @@
 """Where the table sits in a sheet: under a title, above a footer, with or without a header."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 
@@ -12,6 +11,7 @@ from bot.reading import Note
 from bot.tables.formats.sheets import Row, Sheet
 from bot.tables.layout.header import Header, distinct_names, find_header
 from bot.tables.layout.margins import LONGEST_FOOTER, Margins
+from metrics.records import Struct
 
 SAMPLE_ROWS = 1000  # from each end, since a file may be sorted by class
 SAMPLE_CELLS = 100_000
@@ -19,8 +19,7 @@ MIDDLE_RUNS = 10
 COLUMNS_AT_ONCE = 50
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     names: list[str]
     rows: pl.LazyFrame
     sample: list[Row]  # in the file's order

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from bot.errors import InputError
 from bot.limits import MAX_GROUPS
@@ -16,6 +15,7 @@ from bot.tables.roles.counts import CountClues
 from bot.tables.roles.decision import LIKELY, Candidate, ask, settle, sure, weigh
 from bot.tables.roles.given import Given
 from bot.tables.roles.structure import StructureClues
+from metrics.records import replace
 
 POOLED = "all"
 FEWEST_ROWS_A_TASK = 4

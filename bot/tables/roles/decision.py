@@ -1,12 +1,12 @@
 """The one place that chooses between readings of a table, or asks."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from bot.errors import Question
 from bot.limits import MAX_MODELS
 from bot.tables.columns.profiles import Column
+from metrics.records import Struct
 
 Clues = TypeVar("Clues")
 
@@ -17,15 +17,13 @@ MOST_CHOICES = 99
 NONE = "none"  # what the user types to turn a guess off
 
 
-@dataclass(frozen=True)
-class Sign(Generic[Clues]):
+class Sign(Struct, Generic[Clues], frozen=True):
     name: str
     points: int
     holds: Callable[[Column, Clues], object]
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     column: Column
     points: int
     is_named: bool  # a sign in its name speaks for it

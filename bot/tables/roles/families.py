@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
@@ -15,6 +14,7 @@ from bot.tables.columns.number_lists import FEWEST
 from bot.tables.columns.profiles import Column
 from bot.tables.roles import scores
 from bot.tables.values import labels
+from metrics.records import Struct
 from metrics.tally import Floats
 
 OFF_ONE = 0.035  # as chances rounded to two decimals can be
@@ -32,8 +32,7 @@ _WORD = re.compile(r"(?<![^\W_])-\d+|[<>=]*(?:\d+(?:\.\d+)?|[A-Z]+(?![a-z])|[A-Z
 Template = tuple[str, str]  # what stands before and after the class in each name
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(Struct, frozen=True, dict=True):
     array: Column
     labels: tuple[str, ...]  # what each column's name says of its class; for a list, its position
 

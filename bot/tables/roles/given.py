@@ -1,7 +1,6 @@
 """The user's options about a table's structure, matched to its columns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Self
 
 from bot.errors import InputError
@@ -13,12 +12,12 @@ from bot.tables.counting import filters
 from bot.tables.counting.filters import Filter
 from bot.tables.roles.decision import NONE
 from bot.wording.near_misses import closest
+from metrics.records import Struct
 
 ROLES = ("count", "weight", "subject", "fold", "model", "time", "id")
 
 
-@dataclass(frozen=True)
-class Given:
+class Given(Struct, frozen=True):
     roles: Mapping[str, list[Column]]  # by option; an empty list turns the guess off
     group: Column | None
     filters: tuple[Filter, ...]

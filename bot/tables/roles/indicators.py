@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
@@ -19,6 +18,7 @@ from bot.tables.counting.label_sets import BETWEEN
 from bot.tables.plan import ModelColumns, Plan
 from bot.tables.roles.families import LOGITS, adds_up
 from bot.tables.values import labels
+from metrics.records import Struct, replace
 from metrics.tally import Floats
 
 FEWEST_LABELS = 2
@@ -43,8 +43,7 @@ _OUTPUTS = (Role.PREDICTED, Role.SCORE)
 _AROUND_A_LABEL = names.ACTUAL | names.PREDICTED | names.SCORE | names.LABEL | {"is", "has", "ground"}
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(Struct, frozen=True):
     """The truth or one model, as an array with a number for each label."""
 
     array: Column

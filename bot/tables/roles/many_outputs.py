@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.reading import Note
 from bot.tables.columns import number_lists
@@ -10,6 +9,7 @@ from bot.tables.columns.profiles import Column
 from bot.tables.plan import ModelColumns, Plan, Scores
 from bot.tables.roles.families import Family
 from bot.tables.values import labels
+from metrics.records import replace
 
 SAME_MODEL = 0.9  # how often its label is the likeliest class
 ONLY_MODEL = 0.5

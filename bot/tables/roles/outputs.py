@@ -1,7 +1,6 @@
 """What is known about a table when its models' columns are chosen: the truth, and how each column goes with it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, cached_property
 
 from bot.limits import MAX_MODELS
@@ -10,6 +9,7 @@ from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, without
 from bot.tables.roles import scores
 from bot.tables.roles.truth import CLOSE_AGREEMENT, SOME_AGREEMENT
+from metrics.records import replace
 
 RANKS_WELL = 0.7
 MOST_SOURCES = 20

@@ -1,7 +1,6 @@
 """The truth and the models of a table. What the user named is never second-guessed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,10 +24,10 @@ from bot.tables.roles.outputs import LabelClues, ScoreClues, holds_scores
 from bot.tables.roles.structure import is_bookkeeping, is_id
 from bot.tables.roles.truth import MOST_COLUMNS_PAIRED, TruthClues, is_same_truth
 from bot.tables.values import labels
+from metrics.records import Struct, replace
 
 
-@dataclass(frozen=True)
-class _Named:
+class _Named(Struct, frozen=True):
     """The columns that the user named."""
 
     actual: Column | None

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from bot.tables.columns.profiles import Column
 from bot.tables.plan import ModelColumns, Scores
 from bot.tables.tallying import positives
 from bot.tables.values import labels, numbers
+from metrics.records import replace
 
 LEAST_AUC_WITH_OWN_LABELS = 0.9
 LONGEST_CLASS_NAME = 8  # words

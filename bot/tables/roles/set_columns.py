@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import polars as pl
 
@@ -17,6 +16,7 @@ from bot.tables.plan import ModelColumns, Plan
 from bot.tables.roles.decision import NONE
 from bot.tables.roles.many_outputs import MOST_GUESSES, RANK
 from bot.tables.values import labels
+from metrics.records import replace
 
 SEPARATORS = ("|", ";", ",", " ")
 LONGEST_LABEL = 80

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -21,6 +20,7 @@ from bot.tables.rows import written
 from bot.tables.rows.judged import Judged
 from bot.tables.values import clock, labels, numbers
 from metrics.analyses.slices.features import MOST_VALUES, Codes, Feature, edges_for
+from metrics.records import Struct, replace
 from metrics.results.slices import Skipped
 from metrics.tally import Ints
 
@@ -40,8 +40,7 @@ _ABOUT_THE_MODEL = names.PREDICTED | names.CHANCE - {"p"} | names.CONFIDENCE
 _CODES = structure.ID - {"number"} | {"version", "ver", "versi", "zip", "zipcode", "postcode"}
 
 
-@dataclass(frozen=True)
-class _Coding:
+class _Coding(Struct, frozen=True):
     """A feature that has no codes yet, and the way to them."""
 
     feature: Feature

@@ -1,7 +1,6 @@
 """The rows behind one model's matrix, each traced back to its place in its table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -14,14 +13,14 @@ from bot.tables.reader import Result
 from bot.tables.tallying.classes import Classes
 from metrics import subsets
 from metrics.evaluation import model_names
+from metrics.records import Struct
 from metrics.tally import Ints, Tally
 
 if TYPE_CHECKING:
     from metrics.evaluation import Evidence
 
 
-@dataclass(frozen=True)
-class Judged:
+class Judged(Struct, frozen=True):
     table: Passed
     position: int  # among the models of its own table
     columns: ModelColumns

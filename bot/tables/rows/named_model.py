@@ -1,7 +1,6 @@
 """A model's columns in a table with no truth to try them against, where only their names can tell."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.request.request import TableOptions
 from bot.tables.answers.candidates import Candidates
@@ -13,6 +12,7 @@ from bot.tables.tallying import positives
 from bot.tables.tallying.orientation import Target
 from bot.tables.tallying.positives import Wanted
 from bot.tables.values import labels
+from metrics.records import replace
 
 _AGAINST = frozenset({"0", "false", *positives.NEGATIVE_WORDS, *positives.NEGATIONS})
 

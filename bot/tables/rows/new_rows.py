@@ -1,7 +1,6 @@
 """Last year's file and this year's, which lacks only the outcome, as one table; and what is no outcome."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import permutations
 
@@ -20,6 +19,7 @@ from bot.tables.grouping.files import stacked
 from bot.tables.joining.join import looks_like_output
 from bot.tables.planning import Opened, plan_all, plan_of
 from bot.tables.sources import Source
+from metrics.records import replace
 
 NOTE = "file_without_outcomes"
 

@@ -1,7 +1,5 @@
 """Rows that have a model's output and no outcome yet: the rest of a scored table, or a table with no truth at all."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 import polars as pl
 
@@ -27,11 +25,11 @@ from bot.tables.tallying.classes import Classes
 from bot.tables.tallying.positives import Wanted
 from bot.tables.values import labels
 from metrics.analyses.listing import Unjudged
+from metrics.records import Struct, replace
 from metrics.tally import POSITIVE, Floats, Ints
 
 
-@dataclass(frozen=True)
-class Unlabelled:
+class Unlabelled(Struct, frozen=True):
     places: Ints
     output: Unjudged
     columns: ModelColumns

@@ -1,7 +1,6 @@
 """A score for each class, once every row is read: its columns matched to the classes, and turned into chances."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -18,6 +17,7 @@ from bot.tables.roles.families import LOGITS, adds_up
 from bot.tables.tallying.classes import Classes
 from bot.tables.values import labels
 from metrics.outputs import ClassScores
+from metrics.records import replace
 from metrics.tally import POSITIVE, Bools, Floats, Ints, Model
 
 MOST_PAIRS_OFFERED = 30

@@ -1,7 +1,6 @@
 """A result's classes, numbered: the positive one first, or all of them in their natural order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
@@ -18,10 +17,10 @@ from bot.tables.tallying.orientation import Target
 from bot.tables.tallying.positives import Wanted
 from bot.tables.values import labels
 from metrics.outputs import Scale
+from metrics.records import Struct
 
 
-@dataclass(frozen=True)
-class Classes:
+class Classes(Struct, frozen=True):
     known: Mapping[str, str]  # each real class's spelling, by key
     code: Mapping[str, int]  # for every label, also those that only predictions use
     names: Sequence[str]

@@ -4,7 +4,6 @@ Names and the model's own predictions decide this. Scores that merely run agains
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,14 +11,14 @@ from bot.errors import InputError
 from bot.reading import Note
 from bot.tables.columns import names
 from bot.tables.plan import Scores
+from metrics.records import Struct
 from metrics.tally import Bools, Floats
 
 LEAST_TOP_PERCENT = 2  # a chance that overshoots to 1.02 is no percentage
 _LOGITS = frozenset({"logit", "logits"})
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     """The class that scores must rise with."""
 
     key: str
@@ -27,8 +26,7 @@ class Target:
     usual: str | None  # the class that convention makes positive
 
 
-@dataclass(frozen=True)
-class Oriented:
+class Oriented(Struct, frozen=True):
     values: Floats
     name: str
     notes: tuple[Note, ...] = ()

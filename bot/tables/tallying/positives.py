@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 from bot.tables.roles.decision import ask
 from bot.tables.values import labels
+from metrics.records import Struct
 
 POSITIVE_WORDS = ("positive", "pos", "positif", "yes", "ya", "iya")
 NEGATIVE_WORDS = ("negative", "neg", "negatif", "no", "tidak")
@@ -29,8 +29,7 @@ ALL_IS_WELL = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(Struct, frozen=True):
     """What the request says about the positive class."""
 
     asked: str | None = None

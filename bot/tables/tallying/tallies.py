@@ -1,7 +1,6 @@
 """A part's cells to a Tally: labels numbered, and scores, weights and subjects lined up with their rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -20,11 +19,11 @@ from bot.tables.tallying.classes import Classes
 from bot.tables.tallying.orientation import Oriented, Target, is_confidence, orient
 from bot.tables.values import ids, labels
 from metrics.outputs import Guesses
+from metrics.records import Struct, replace
 from metrics.tally import FOLD, GROUP, POSITIVE, REPEAT, SUBJECT, Bools, Dimension, Floats, Ints, Model, Tally, Weights
 
 
-@dataclass(frozen=True)
-class Built:
+class Built(Struct, frozen=True):
     tally: Tally
     scores: tuple[str, ...]  # the columns that were used
     notes: tuple[Note, ...]

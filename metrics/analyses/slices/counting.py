@@ -1,7 +1,6 @@
 """The rows in which one kind of mistake can happen, and every candidate's two-by-two table from one count of cells."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -10,6 +9,7 @@ import numpy as np
 from metrics.analyses.groups import RATIO_THAT_MATTERS
 from metrics.analyses.slices.features import Feature, Span
 from metrics.inference.sample import Numbers, Sample
+from metrics.records import Struct, replace
 from metrics.tally import Bools, Floats, Ints
 
 FEWEST_CASES = 30
@@ -67,8 +67,7 @@ def _divergence(rate: Numbers, base: Numbers) -> Floats:
     return found
 
 
-@dataclass(frozen=True)
-class Cases:
+class Cases(Struct, frozen=True, dict=True):
     features: Sequence[Feature]
     is_wrong: Bools
     sample: Sample  # a cell for each row

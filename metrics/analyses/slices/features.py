@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from metrics.records import Struct
 from metrics.results.slices import Condition, HoursCondition, RangeCondition, ValueCondition
 from metrics.round_numbers import roundest
 from metrics.tally import Bools, Floats, Ints
@@ -22,8 +22,7 @@ BINS_A_BAND = 3
 _QUANTILES = np.array([0.0, 0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99, 1.0])
 
 
-@dataclass(frozen=True, eq=False)
-class Feature:
+class Feature(Struct, frozen=True, eq=False):
     """Codes are the bins between `edges`, if there are any, then `values`, and last one for everything else."""
 
     name: str

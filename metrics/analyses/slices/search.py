@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +14,7 @@ from metrics.goal import Goal
 from metrics.inference.intervals import ALPHA
 from metrics.inference.sample import Sample
 from metrics.outcomes import Outcomes
+from metrics.records import Struct
 from metrics.results.slices import MOST_PAIRED, Blind, Mistake, Slice
 from metrics.tally import SUBJECT, Bools, Dimension, Tally
 
@@ -27,8 +27,7 @@ HURT_BY: dict[str, Mistake] = {
 }
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     slices: list[Slice]
     metrics: list[Mistake]  # those with enough cases to search
     paired: list[str]

@@ -1,7 +1,6 @@
 """Whether a candidate does worse than the rest by more than chance, among all the candidates that there are."""
 
 import math
-from dataclasses import replace
 from functools import cached_property
 from statistics import NormalDist
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from metrics.analyses.groups import fisher_p
 from metrics.analyses.slices.counting import Cases, Contrast
+from metrics.records import replace
 from metrics.results.slices import Blind, Mistake
 from metrics.tally import Bools
 

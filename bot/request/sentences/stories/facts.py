@@ -1,7 +1,5 @@
 """The facts of a story about counts, each with the ways it can be read."""
 
-from dataclasses import dataclass, replace
-
 from bot.request.sentences import described_shares
 from bot.request.sentences.cues import CELL_NAMES, Cue
 from bot.request.sentences.message import Message
@@ -22,10 +20,10 @@ from bot.request.sentences.phrasing import Phrase, whole_and_part
 from bot.request.sentences.stories import readings, statements
 from bot.request.sentences.stories.readings import GUESS, SKIPPED, Readings
 from bot.request.sentences.tokens import Span, Token
+from metrics.records import Struct, replace
 
 
-@dataclass(frozen=True, eq=False)
-class Fact:
+class Fact(Struct, frozen=True, eq=False):
     quote: str
     number: Token
     words: Span

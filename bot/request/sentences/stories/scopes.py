@@ -1,17 +1,16 @@
 """What each fact may be a part of. In "55 were flagged, 45 were users" the 45 are probably among the 55."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from bot.request.sentences.outcomes import EVERYTHING, FN, FP, NEGATIVES, POSITIVES, RIGHT, SIDES, TN, TP, WRONG, Cells
 from bot.request.sentences.stories.facts import Fact
 from bot.request.sentences.stories.readings import GUESS, SKIPPED, Readings
+from metrics.records import Struct
 
 UNFIT = 3  # the penalty of a fact that is a part of nothing it should be
 
 
-@dataclass(frozen=True)
-class Read:
+class Read(Struct, frozen=True):
     """One fact, read one way."""
 
     fact: Fact

@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from itertools import count as numbered
@@ -28,6 +27,7 @@ from bot.request.sentences.stories.readings import GUESS
 from bot.request.sentences.stories.scopes import Read, ways_to_read
 from bot.wording.user_text import LONGEST_QUOTE, shorten
 from metrics import Counts
+from metrics.records import Struct
 
 MOST_FACTS = 12
 MOST_STEPS = 600
@@ -36,8 +36,7 @@ ASKED = {"positives": POSITIVES, "tp": TP, "fn": FN, "fp": FP, "total": EVERYTHI
 _SUMS = (TP, FP, FN, TN, *SIDES, RIGHT, WRONG, EVERYTHING)
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(Struct, frozen=True):
     counts: Counts | None  # None if the facts are too few
     reads: Sequence[Read]
     system: System

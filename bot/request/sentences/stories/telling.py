@@ -1,7 +1,6 @@
 """What the messages of a conversation tell with no file and no four counts: a story, a test's rates, or claims."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.errors import InputError, Question
 from bot.request.counts import ORDER, not_four
@@ -15,6 +14,7 @@ from bot.request.sentences.stories.facts import Fact, told_in
 from bot.request.sentences.stories.scopes import Read
 from bot.request.sentences.stories.solving import Solution
 from metrics import Counts
+from metrics.records import replace
 
 FEWEST_FACTS = 4
 _OF_A_TEST = {"recall": "sensitivity", "specificity": "specificity", "prevalence": "prevalence"}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
@@ -14,6 +13,7 @@ from bot.tables.layout.matrices import GLOSS, SAYS_MATRIX, Matrix
 from bot.tables.layout.printouts.found import Found
 from bot.tables.layout.printouts.lines import is_rule
 from bot.tables.layout.sections import by_habit, check_number
+from metrics.records import Struct, replace
 
 LINES_ABOVE = 5
 MOST_RUNS_TRIED = 300
@@ -25,8 +25,7 @@ _WEKA_ROW = re.compile(r"([\d\s.]++)\|\s++[a-z]{1,3} = (.+)")
 _MARGINS_OF_TWO_WORDS = ("Row Total", "class precision")
 
 
-@dataclass(frozen=True)
-class _Run:
+class _Run(Struct, frozen=True):
     """Lines that follow each other and end in figures. A header of numbered classes may be the first of them."""
 
     start: int
@@ -35,8 +34,7 @@ class _Run:
     above: list[int]  # the nearest lines of text over them, the nearest last
 
 
-@dataclass(frozen=True)
-class _Grid:
+class _Grid(Struct, frozen=True):
     start: int
     end: int
     head: list[Row]  # the header, and any line for the rows' title under it

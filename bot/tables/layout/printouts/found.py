@@ -1,12 +1,10 @@
 """A result and where it stands among the lines of a printout."""
 
-from dataclasses import dataclass
-
 from bot.tables.layout.sections import Section
+from metrics.records import Struct
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     start: int
     end: int  # the first line after it
     section: Section

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
@@ -14,6 +13,7 @@ from bot.tables.layout import axes, count_names, matrices, reports
 from bot.tables.layout.matrices import Matrix
 from bot.tables.layout.printouts import text as printed
 from bot.tables.layout.sections import Section, check_number
+from metrics.records import replace
 
 DEEPEST = 8
 _MATRIX_KEY = re.compile(r"confusion|conf_?mat|(?<![a-z])cm(?![a-z])|^matri(?:x|ks)$", re.IGNORECASE)

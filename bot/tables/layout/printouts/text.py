@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from bot.errors import InputError
@@ -11,6 +10,7 @@ from bot.tables.layout import reports
 from bot.tables.layout.printouts import aligned, bracketed, h2o, lines, named
 from bot.tables.layout.printouts.found import Found
 from bot.tables.layout.sections import MAX_SECTIONS, Section, check_number
+from metrics.records import replace
 
 MOST_HEADING_LINES = 60
 _FIGURE = re.compile(r"\d[\d.,]*+%?")
