@@ -1,11 +1,11 @@
 """The use cases: loading them, and recognising one in a request."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
+import tomli
 from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
 
 from bot.errors import InputError
@@ -139,8 +139,8 @@ class UseCases(Struct, frozen=True, dict=True):
 
 def _read(path: Path) -> dict[str, UseCase]:
     try:
-        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as problem:
+        entries = tomli.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeError, tomli.TOMLDecodeError) as problem:
         cause = problem.strerror if isinstance(problem, OSError) else str(problem)
         raise InputError("bad_use_cases", file=path.name, problem=cause) from None
     found = {}

@@ -4,12 +4,13 @@ The key `errors.empty_file` is the entry `empty_file` in `<language>/errors.toml
 A placeholder's format says what it is: `{n}`, `{rate:pct}`, `{name:quoted}`, or a noun to count, `{n:row}`.
 """
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import Any
+
+import tomli
 
 from bot.wording.numbers import Numbers
 from bot.wording.user_text import shorten
@@ -26,7 +27,7 @@ Nouns = Mapping[str, Sequence[str]]
 def section(language: str, name: str) -> dict[str, Any]:
     place = FOLDER / language / name
     files = sorted(place.glob("*.toml")) if place.is_dir() else [place.with_suffix(".toml")]
-    return tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
+    return tomli.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
 
 
 @cache

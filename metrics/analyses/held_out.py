@@ -45,7 +45,7 @@ def _folds(ranking: Ranking) -> list[Ints]:
     return [by_subject[codes] for codes in subjects]
 
 
-def _deal(rows: int, random: np.random.Generator) -> np.typing.NDArray[np.int8]:
+def _deal(rows: int, random: "np.random.Generator") -> np.typing.NDArray[np.int8]:
     folds = np.tile(np.arange(FOLDS, dtype=np.int8), rows // FOLDS + 1)[:rows]
     random.shuffle(folds)
     return folds

@@ -4,17 +4,17 @@ A pattern has the group "label". It may have "negation", and "void" for a match 
 """
 
 import re
-import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
 import polars as pl
+import tomli
 
 from bot.tables.values import labels
 from metrics.records import Struct
 
-CUES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+CUES = tomli.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
 # Markup and quotes go, which leaves **Label:** spam as plain as Label: spam. A key of JSON ends in two colons.
 # A line break is doubled, so that one match can end with it and the next begin with it.
 _TIDY = dict.fromkeys(('":', "':"), "::") | dict.fromkeys(("\\n", "\n"), "\n\n") | dict.fromkeys("_\t\u00a0", " ")

@@ -1,11 +1,12 @@
 """What a column's name suggests. A name is only a hint: `roles` weighs it against the values."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from pathlib import Path
+
+import tomli
 
 from bot.tables.values import labels
 from metrics.records import Struct
@@ -21,7 +22,7 @@ class Role(Enum):
     OTHER = auto()
 
 
-_VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
+_VOCABULARY = tomli.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
 
 
 def vocabulary(section: str, *entries: str) -> frozenset[str]:

@@ -1,17 +1,17 @@
 """Dates as people and tools save them, to calendar days. A time of day and its zone never move the written day."""
 
-import tomllib
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
+import tomli
 
 from bot.tables.values import numbers
 from metrics.results.trend import Length
 
-WORDS = tomllib.loads(Path(__file__).with_name("dates.toml").read_text(encoding="utf-8"))
+WORDS = tomli.loads(Path(__file__).with_name("dates.toml").read_text(encoding="utf-8"))
 MONTHS = {name: number for number, names in enumerate(WORDS["months"], 1) for name in names.split()}
 FIRST_YEAR, LAST_YEAR = 1901, 2099
 LAST_SHORT_YEAR = 68  # 68 is 2068 and 69 is 1969, as in strptime
