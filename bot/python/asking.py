@@ -1,9 +1,11 @@
 """The one call."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +35,7 @@ def ask(
     actual: object = None,
     predicted: object = None,
     score: object = None,
+    multilabel: bool = False,
     everything: bool = False,
 ) -> Answered:
     """Answer the same words as in Slack, about frames, files or arrays.
@@ -41,8 +44,9 @@ def ask(
         ask("spam require=precision:95%", actual=y, predicted=labels, score=chances)
 
     `data` is pandas or Polars frames, Arrow tables or paths. `actual`, `predicted` and `score` are lists, arrays or
-    series, or the names of columns; for several models, a dict of them by name. `everything` shows every metric,
-    class, group and finding. A question or a refusal raises `AskError`, which says what to add.
+    series, or the names of columns; for several models, a dict of them by name. `multilabel` says that each row of
+    `actual` is one case and not a batch, where that is unclear. `everything` shows every metric, class, group and
+    finding. A question or a refusal raises `AskError`, which says what to add.
     """
     text, data = _words_and_data(words, data)
     if "--all" in text.split():  # which is how a reply says to ask for more
@@ -60,7 +64,7 @@ def ask(
 
             if twice := roles.keys() & request.options.keys():
                 raise InputError("option_twice", name=min(twice))
-            sources, columns = inputs.gather(data, roles)
+            sources, columns = inputs.gather(data, roles, multilabel=multilabel)
             request = parse(text, language, columns)
         with ExitStack() as stack:
             uploads = _uploads(sources, request, preferences, stack)
@@ -72,7 +76,7 @@ def ask(
 
 
 def _words_and_data(first: object, rest: tuple[object, ...]) -> tuple[str, tuple[object, ...]]:
-    """The words may come after a frame. A printed report and an array of counts are read as if they were pasted."""
+    """The words may come after a frame. A report and an array of counts are read as if they were pasted."""
     if not isinstance(first, str):
         is_swapped = bool(rest) and isinstance(last := rest[-1], str) and not _is_a_file(last)
         first, rest = (str(rest[-1]), (first, *rest[:-1])) if is_swapped else ("", (first, *rest))
@@ -88,8 +92,17 @@ def _is_a_file(text: str) -> bool:
 def _as_pasted(given: Any) -> str:
     if isinstance(given, str):
         return f"```\n{given}\n```" if "\n" in given else ""
+    if _holds_only_figures(given):
+        return f"```\n{json.dumps(given, default=float)}\n```"
     is_square = hasattr(given, "tolist") and getattr(given, "ndim", 0) == 2 and given.shape[0] == given.shape[1]
     return str(given.tolist()) if is_square else ""
+
+
+def _holds_only_figures(given: object) -> bool:
+    """Whether it is a dict of named numbers, or of such dicts, as `classification_report(output_dict=True)` gives."""
+    if not (isinstance(given, dict) and given and all(isinstance(name, str) for name in given)):
+        return False
+    return all(isinstance(value, Real) or _holds_only_figures(value) for value in given.values())
 
 
 def _without_files(words: str) -> tuple[str, tuple[object, ...]]:

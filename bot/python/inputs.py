@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from bot.errors import InputError
-from bot.python.batches import holds_batches
+from bot.python.batches import check_one_case_an_item
 from bot.python.columns import as_series, is_a
 from bot.python.frames import as_frame
 from bot.reading import Frame
@@ -16,13 +16,15 @@ from bot.reading import Frame
 UNNAMED = "data"
 
 
-def gather(data: Sequence[object], roles: Mapping[str, object]) -> tuple[list[str | Frame], dict[str, str]]:
+def gather(
+    data: Sequence[object], roles: Mapping[str, object], *, multilabel: bool
+) -> tuple[list[str | Frame], dict[str, str]]:
     """The tables, and the options that give columns their roles. Arrays are added to the one frame, or make one."""
     tables = list(_tables(data))
     columns = {option: value for option, value in roles.items() if isinstance(value, str)}
     added: dict[str, pl.Series] = {}
     for option in (option for option in roles if option not in columns):
-        own = _arrays(option, roles[option], added)
+        own = _arrays(option, roles[option], added, multilabel=multilabel)
         added |= own
         columns[option] = ",".join(own)
     if added:
@@ -90,7 +92,7 @@ def _source(name: str, table: Any, added: Mapping[str, pl.Series]) -> str | Fram
     return as_frame(name, table, added)
 
 
-def _arrays(option: str, given: Any, before: Mapping[str, pl.Series]) -> dict[str, pl.Series]:
+def _arrays(option: str, given: Any, before: Mapping[str, pl.Series], *, multilabel: bool) -> dict[str, pl.Series]:
     """The columns that one keyword gives, by their names."""
     if _is_frame(given):
         frame = _collected(given)
@@ -103,8 +105,8 @@ def _arrays(option: str, given: Any, before: Mapping[str, pl.Series]) -> dict[st
         name = str(title).replace(",", " ")  # options list their columns with commas
         name = f"{name}_{option}" if name in before else name
         column = _column(name, values)
-        if option == "actual" and (column.dtype.is_nested() or column.dtype == pl.String) and holds_batches(values):
-            raise InputError("in_batches")
+        if option == "actual" and (column.dtype.is_nested() or column.dtype == pl.String):
+            check_one_case_an_item(values, multilabel=multilabel)
         found |= _spread(name, column, before.get("actual")) if option == "score" else {name: column}
     return found
 

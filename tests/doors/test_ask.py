@@ -310,9 +310,42 @@ def test_batches_are_not_scored_as_sets_of_labels(pieces):
 
 @pytest.mark.parametrize("rows", [np.asarray, np.ndarray.tolist, lambda rows: [*map(np.flatnonzero, rows)]])
 def test_rows_of_many_labels_are_not_taken_for_batches(rows):
-    actual, predicted = (np.random.default_rng(0).random((2, 60, 12)) < 0.4).astype(int)
+    actual, predicted = (np.random.default_rng(0).random((2, 60, 12)) < np.linspace(0.1, 0.7, 12)).astype(int)
     found = bot.ask(actual=rows(actual), predicted=rows(predicted)).report.models[0]
     assert found.metrics["micro_f1"].value == pytest.approx(f1_score(actual, predicted, average="micro"))
+
+
+@pytest.mark.parametrize("shape", [(10, 32), (300, 8), (100, 16), (40, 50)])
+@pytest.mark.parametrize("order", [np.asarray, np.sort], ids=["shuffled", "sorted"])
+@pytest.mark.parametrize("form", [np.asarray, np.ndarray.tolist, list, pl.Series])
+def test_rows_of_0_and_1_that_may_be_batches_are_asked_about_and_either_answer_settles_it(shape, order, form):
+    actual, predicted = (np.random.default_rng(4).random((2, np.prod(shape))) < 0.3).astype(int)
+    actual, predicted = order(actual).reshape(shape), predicted.reshape(shape)
+    with pytest.raises(AskError, match=rf"batch of {shape[1]} cases.*np\.concatenate.*multilabel=True"):
+        bot.ask(actual=form(actual), predicted=form(predicted))
+    as_labels = bot.ask(actual=form(actual), predicted=form(predicted), multilabel=True).report
+    assert as_labels.models[0].metrics["micro_f1"].value == pytest.approx(f1_score(actual, predicted, average="micro"))
+    assert bot.ask(actual=np.concatenate(actual), predicted=np.concatenate(predicted)).report.rows.used == actual.size
+
+
+@pytest.mark.parametrize("size", [4, 8])
+def test_batches_of_many_classes_are_asked_about_though_they_repeat_none(size):
+    actual, predicted = np.random.default_rng(5).integers(0, 1000, (2, 203))
+    actual, predicted = (np.split(each, range(size, 203, size)) for each in (actual, predicted))
+    with pytest.raises(AskError) as raised:
+        bot.ask(actual=actual, predicted=predicted)
+    assert raised.value.code == "batches_or_labels"
+
+
+def test_a_dict_of_results_is_read_as_the_same_json_file_is(tmp_path):
+    report = classification_report(ACTUAL, PREDICTED, output_dict=True)
+    counts = dict(zip(("tp", "fp", "fn", "tn"), COUNTS, strict=True))
+    for given in (report, counts, {"old": report, "new": classification_report(ACTUAL, ACTUAL, output_dict=True)}):
+        (path := tmp_path / "results.json").write_text(json.dumps(given))
+        found, expected = (bot.ask("", each).report.models for each in (given, path))
+        assert [model.counts for model in found] == [model.counts for model in expected]
+        assert tuple(found[0].counts.cells) == COUNTS
+    assert cells(bot.ask({name: np.int64(count) for name, count in counts.items()})) == COUNTS
 
 
 @pytest.mark.parametrize(
