@@ -14,10 +14,12 @@ from metrics.records import replace
 from metrics.report import Advice, Comparison, Finding, Lead, ModelReport, Report, Rows
 from metrics.values import Counts, Rates, Summary
 
+Totals = Counts | Rates | Summary  # evidence with no rows behind it, which needs no NumPy to recognise
+
 if TYPE_CHECKING:
     from metrics.tally import Tally
 
-    Evidence = Counts | Rates | Summary | Tally
+    Evidence = Totals | Tally
 
 
 def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = None, *, rivals: bool = True) -> Report:
@@ -36,8 +38,7 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
     rows = Rows(used=sum(map(_rows, sources.values())))
     if len(models) > 1 and not rivals:
         return _tasks(models, asked, rows)
-    if len(set(map(_kind, models))) != 1 or (len(models) > 1 and any(m.rates for m in models)):
-        raise UnfitGoalError("unlike_results")
+    _check_alike(models)
 
     chosen = lead.choose(models, asked)
     found = [each for model in models for each in findings.find(findings.Subject(model, goal, chosen, len(models)))]
@@ -56,7 +57,7 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
 
 def _with_top_k(sources: "Mapping[str, Evidence]", goal: Goal) -> Goal:
     """Models are comparable only at one k, so it is settled for all of them first."""
-    tallies = [each for each in sources.values() if not isinstance(each, Counts | Rates | Summary)]
+    tallies = [each for each in sources.values() if not isinstance(each, Totals)]
     if not (tallies or goal.top_k):
         return goal
     from metrics.from_outputs import top_k_of  # NumPy, which four counts do without
@@ -64,8 +65,10 @@ def _with_top_k(sources: "Mapping[str, Evidence]", goal: Goal) -> Goal:
     return goal.model_copy(update={"top_k": top_k_of(tallies, goal)})
 
 
-def _kind(model: ModelReport) -> tuple[bool, bool]:
-    return model.per_class is None, model.label_sets is None
+def _kind(model: ModelReport) -> str:
+    if model.label_sets is not None:
+        return "label sets"
+    return "two classes" if model.per_class is None else "many classes"
 
 
 def model_names(sources: "Mapping[str, Evidence]") -> list[str]:
@@ -74,14 +77,14 @@ def model_names(sources: "Mapping[str, Evidence]") -> list[str]:
 
 
 def _names(name: str, source: "Evidence", *, alone: bool) -> list[str]:
-    if isinstance(source, Counts | Rates | Summary) or (len(source.models) == 1 and not alone):
+    if isinstance(source, Totals) or (len(source.models) == 1 and not alone):
         return [name]
     return [model.name if alone else f"{name}: {model.name}" for model in source.models]
 
 
 def _check_arguments(sources: Mapping[str, object], goal: object) -> None:
     """The obvious first try is scikit-learn's: the labels, and then the predictions."""
-    uncounted = [each for each in sources.values() if not isinstance(each, Counts | Rates | Summary)]
+    uncounted = [each for each in sources.values() if not isinstance(each, Totals)]
     if isinstance(goal, Goal) and sources and not uncounted:
         return
     from metrics.tally import Tally  # NumPy, which four counts do without
@@ -100,6 +103,12 @@ def _check_baseline(names: list[str], goal: Goal, *, rivals: bool) -> None:
         raise UnfitGoalError("baseline_needs_rival")
     if goal.baseline not in names:
         raise UnfitGoalError("unknown_baseline", value=goal.baseline, names=names)
+
+
+def _check_alike(models: list[ModelReport]) -> None:
+    """Rivals must be of one kind, and rates with no counts behind them cannot be tested."""
+    if len(set(map(_kind, models))) != 1 or (len(models) > 1 and any(model.rates for model in models)):
+        raise UnfitGoalError("unlike_results")
 
 
 def _advice(models: list[ModelReport], goal: Goal, chosen: Lead, found: list[Finding]) -> Advice:
@@ -194,7 +203,7 @@ def _meetings(sources: "list[Evidence]", by_source: list[list[ModelReport]], goa
     places = [(source, i) for source, reports in enumerate(by_source) for i in range(len(reports))]
     tallies = {}
     for index, (source, reports) in enumerate(zip(sources, by_source, strict=True)):
-        if len(reports) > 1 and not isinstance(source, Counts | Rates | Summary):
+        if len(reports) > 1 and not isinstance(source, Totals):
             from metrics.inference.same_rows import SameRows  # SciPy, which one model does without
 
             tallies[index] = SameRows(source, reports, goal)
@@ -202,7 +211,7 @@ def _meetings(sources: "list[Evidence]", by_source: list[list[ModelReport]], goa
     @cache
     def retuned(index: int, place: int) -> Retuned | None:
         source, report = sources[index], by_source[index][place]
-        if isinstance(source, Counts | Rates | Summary) or not is_tuned(report):
+        if isinstance(source, Totals) or not is_tuned(report):
             return None
         from metrics.inference.retuning import alone  # NumPy, which four counts do without
 
