@@ -49,8 +49,7 @@ def from_pandas(column: Any) -> pl.Series:
     if dtype.kind in "biuf" and hasattr(dtype, "numpy_dtype"):
         filled = _from_numpy(column.to_numpy(dtype=dtype.numpy_dtype, na_value=0))
         return filled.scatter(np.flatnonzero(column.isna()), None)
-    holds_objects = dtype == np.object_ or getattr(dtype, "storage", None) == "python"
-    if holds_objects and len(column) and isinstance(column.iloc[0], str):
+    if holds_objects(column) and len(column) and isinstance(column.iloc[0], str):
         with suppress(TypeError, UnicodeError):  # twice as quick, where every cell is text
             return pl.Series(np.asarray(column.array), dtype=pl.String)
     try:
@@ -58,6 +57,11 @@ def from_pandas(column: Any) -> pl.Series:
     except TypeError:  # cells that hold lists
         return _as_text(column)
     return _as_text(distinct.tolist()).append(pl.Series([None], dtype=pl.String)).rechunk().gather(codes)  # -1 is a gap
+
+
+def holds_objects(column: Any) -> bool:
+    """Whether each cell of a pandas column is a Python object."""
+    return bool(column.dtype == np.object_ or getattr(column.dtype, "storage", None) == "python")
 
 
 def _from_numpy(array: NDArray[Any]) -> pl.Series:

@@ -1,12 +1,14 @@
 """Other libraries' frames as Polars ones. Text is slow to convert, so of a large frame only the columns in use are."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from bot.python.columns import from_pandas, is_a
+from bot.python.columns import from_pandas, holds_objects, is_a
 from bot.reading import Frame
 from bot.tables.formats.sheets import check_size
 
@@ -45,16 +47,31 @@ def as_frame(name: str, table: Any, added: Mapping[str, pl.Series]) -> Frame:
 
 def _of_pandas(frame: Any) -> list[tuple[object, Column]]:
     """An index is a column too, unless it only numbers the rows."""
-
-    def cells(column: Any) -> Column:
-        if getattr(column.dtype, "storage", None) == "pyarrow":
-            return _arrow_cells(column.array.__arrow_array__())
-        return lambda start, length: from_pandas(column.iloc[start : start + length])
-
     levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
     named = [(each.name or "index", each) for each in levels if each.name or each.dtype.kind != "i"]
     index = [(title, level.to_series()) for title, level in named if title not in frame.columns]
-    return [(title, cells(column)) for title, column in (*index, *frame.items())]
+    return [(title, _pandas_cells(column)) for title, column in (*index, *frame.items())]
+
+
+def _pandas_cells(column: Any) -> Column:
+    if getattr(column.dtype, "storage", None) == "pyarrow":
+        return _arrow_cells(column.array.__arrow_array__())
+    is_long = len(column) > BATCH_ROWS and holds_objects(column)
+    has_few_objects = is_long and len(set(map(id, column.iloc[:ROWS_LOOKED_AT].tolist()))) <= MOST_LABELS
+    convert = _each_object_once if has_few_objects else from_pandas
+    return lambda start, length: convert(column.iloc[start : start + length])
+
+
+def _each_object_once(column: Any) -> pl.Series:
+    """Labels from a file, a mapping or a model are a few objects many times over.
+
+    An array of objects holds their addresses, and coding those is six times as quick as reading every cell.
+    """
+    addresses = np.frombuffer(np.asarray(column.array).tobytes(), np.intp)
+    codes, distinct = sys.modules["pandas"].factorize(addresses)
+    one_place_each = np.empty(len(distinct), np.intp)
+    one_place_each[codes] = np.arange(len(codes))
+    return from_pandas(column.iloc[one_place_each]).cast(pl.Categorical).gather(codes)
 
 
 def _of_arrow(table: Any) -> list[tuple[object, Column]]:

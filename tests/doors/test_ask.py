@@ -374,7 +374,22 @@ def test_two_logits_are_scored_by_their_difference():
     assert auc(bot.ask("spam", actual=WORDS, score=logits)) == pytest.approx(AUC)
 
 
-@pytest.mark.parametrize("convert", [pl.DataFrame.to_pandas, pl.DataFrame.to_arrow])
+def as_shared_objects(frame):
+    """Each spelling is one object, as `read_csv` and `map` make it."""
+    columns = {column.name: [cell and sys.intern(cell) for cell in column] for column in frame}
+    return pd.DataFrame(columns, dtype=object)
+
+
+def test_objects_that_first_appear_late_in_a_long_column_are_all_read(monkeypatch):
+    monkeypatch.setattr("bot.python.frames.CELLS_CONVERTED_AT_ONCE", 0)
+    monkeypatch.setattr("bot.python.frames.BATCH_ROWS", 500)
+    late = [" spam ".strip() for _ in range(300)] + [None, np.nan, pd.NA]
+    frame = pd.DataFrame({"actual": ["ham", "spam"] * 1000 + late, "predicted": "spam"}, dtype=object)
+    for rows, expected in ((frame, (1300, 1000, 0, 0)), (frame[::2], (150, 1000, 0, 0))):
+        assert cells(bot.ask("spam", rows)) == expected
+
+
+@pytest.mark.parametrize("convert", [pl.DataFrame.to_pandas, pl.DataFrame.to_arrow, as_shared_objects])
 @pytest.mark.parametrize(
     "words",
     [
