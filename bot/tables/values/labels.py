@@ -16,7 +16,7 @@ _WRAPPED = re.compile(
 )
 _NUMBER = re.compile(r"[-+]?(?:\d{1,30}[.,]?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?", re.ASCII)
 _PLAIN_NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{0,17}[1-9])?")
-_INVISIBLE = str.maketrans("", "", "\0\u200b\ufeff")
+_INVISIBLE = re.compile("[\0\u200b\ufeff]")
 _BOOLEANS = {"true": "1", "false": "0"}
 ALWAYS_MISSING = {"", "nan", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#null!", "#name?", "#num!"}
 MISSING_AMONG_NUMBERS = {"none", "na", "n/a", "n.a.", "null", "nil", "?", "-", "--", "–", "—", ".", "missing", "\\n"}
@@ -24,7 +24,7 @@ LONGEST_WRAPPED = 200
 
 
 def _tidy(raw: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", raw).translate(_INVISIBLE).split())
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", raw)).split())
 
 
 def bare(raw: str) -> str:
@@ -43,7 +43,7 @@ def key(raw: str) -> str:
     if _NUMBER.fullmatch(text):
         number = Decimal(text.replace(",", "."))
         return f"{number.normalize():f}" if number else "0"
-    joined = re.sub(r"[ _]", "", text)
+    joined = text.replace(" ", "").replace("_", "")
     return _BOOLEANS.get(text) or (text if _NUMBER.fullmatch(joined) else joined)  # 1_2 is not twelve
 
 
