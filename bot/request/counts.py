@@ -17,10 +17,10 @@ RAVEL_ORDER = ("tn", "fp", "fn", "tp")
 MAX_NUMBERS = 1_000
 
 
-_NAMES = {key: f"{key}(?:s|-?nya)?|{any_of('count_names', key)}" for key in ORDER}
+_NAMES = {key: f"{key}(?:-?(?:{any_of('count_names', 'endings')}))?|{any_of('count_names', key)}" for key in ORDER}
 _INITIALS = "".join(sorted({name[0] for names in _NAMES.values() for name in re.findall(r"(?:^|\|)(\w)", names)}))
 # Looking at the first letter spares most places in a text the trial of every name.
-COUNT_NAME = rf"(?=[{_INITIALS}][a-z])(?<![^\W\d])(?:{'|'.join(_NAMES.values())})(?![^\W\d])"
+COUNT_NAME = rf"(?=[{_INITIALS}][^\W\d])(?<![^\W\d])(?:{'|'.join(_NAMES.values())})(?![^\W\d])"
 PARAMETER = rf"(?<![\w.-])(?=\w++[ ]?=)(?:{any_of('cues', 'parameter')})[ ]?=[ ]?\d[\d.]*+(?![\w|%])"
 
 # Anything that starts like a number is taken whole, so that 10k and 1e3 are refused, not read as 10 and 1.
@@ -34,7 +34,7 @@ _TOKEN = re.compile(
 )
 _CALL = re.compile(r"\b(?:np\.)?(?:array|tensor)\((?=\[)")
 _MATLAB_MATRIX = re.compile(r"\[\s*+\d++(?>(?:[ ,]++\d++)+)\s*+;[\d\s,;]++\]")
-_VERSUS = re.compile(rf"\b(?:{any_of('cues', 'versus')})\b\.?", re.IGNORECASE)
+VERSUS = re.compile(rf"\b(?:{any_of('cues', 'versus')})\b\.?", re.IGNORECASE)
 _SKLEARN = re.compile(rf"\b(?:{any_of('cues', 'sklearn')})\b", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(r"\s*+[=:]?\s*+([1-9]\d{0,2}(?: \d{3})+)(?![\d.,]\d|\d)")
 _LINK = any_of("count_names", "links")
@@ -59,7 +59,7 @@ class _Result(Struct, frozen=True):
 
 
 def find(text: str) -> Found:
-    if max(len(_VERSUS.findall(text)) + 1, len(brackets.MATRIX.findall(text))) > MAX_MODELS:
+    if max(len(VERSUS.findall(text)) + 1, len(brackets.MATRIX.findall(text))) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
     is_sklearn = _SKLEARN.search(text) is not None
     text = _with_thousands_joined(_without_calls(text, is_sklearn=is_sklearn))
@@ -209,7 +209,7 @@ def _split(tokens: list[Token], breaks: list[bool]) -> list[list[Token]]:
 def _refuse_short_sides(text: str, results: Sequence[_Result], numbers: list[Token]) -> None:
     """In `4 2 1 3 vs 5 3 0` the second side was meant as counts."""
     taken = {start for result in results for start, _ in result.pieces}
-    places = [0, *(found.end() for found in _VERSUS.finditer(text)), len(text)]
+    places = [0, *(found.end() for found in VERSUS.finditer(text)), len(text)]
     for start, end in pairwise(places) if results and places[2:] else ():
         loose = tuple(each[0] for each in numbers if start <= each.start() < end and each.start() not in taken)
         if len(loose) > 1 and not any(start <= each < end for each in taken):
@@ -220,7 +220,7 @@ def _words(text: str, results: Sequence[_Result]) -> tuple[tuple[str, ...], str]
     """The results' names, and what is left of the text, with a comma wherever counts stood."""
     ends = [0, *(result.pieces[-1][1] for result in results)]
     openings = [text[end : result.pieces[0][0]] for end, result in zip(ends, results, strict=False)]
-    names, openings = model_names.take([_VERSUS.sub(",", each) for each in openings])
+    names, openings = model_names.take([VERSUS.sub(",", each) for each in openings])
     inside = [[text[a[1] : b[0]] for a, b in pairwise(result.pieces)] for result in results]
     left = [
         part

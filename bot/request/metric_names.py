@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from bot.errors import InputError
+from bot.request.sentences.lexicon import any_of
 from bot.wording.catalogue import LANGUAGES, section
 from bot.wording.near_misses import closest
 from metrics.measures.definitions import ALL_KEYS, RANKABLE
@@ -15,7 +16,7 @@ def known_metric(name: str) -> str | None:
 
 def metric_key(name: str) -> str:
     known = _keys_by_name()
-    if key := known_metric(name) or known_metric(re.sub(r"(?i)\b(?:the|an?|score|skor|nilai)\b", "", name)):
+    if key := known_metric(name) or known_metric(re.sub(rf"(?i)\b(?:{any_of('around_a_metric')})\b", "", name)):
         return key
     near = closest(_squash(name), known)
     raise InputError("unknown_metric", value=name, closest=known[near] if near else "recall")

@@ -9,9 +9,10 @@ from collections.abc import Mapping
 
 from bot.errors import InputError
 from bot.request import conditions
-from bot.request.counts import COUNT_NAME, ORDER, PARAMETER
+from bot.request.counts import COUNT_NAME, ORDER, PARAMETER, is_named
 from bot.request.metric_names import known_metric
-from bot.request.option_table import BY_ANY_NAME, OPTIONS, Kind, Scope
+from bot.request.option_names import PROPER_NAMES, any_name_of
+from bot.request.option_table import OPTIONS, Kind, Scope
 from bot.request.quoting import QUOTATION, QUOTED, quoted, unquoted, without_quotes
 from bot.request.request import Condition
 from bot.wording.near_misses import closest
@@ -22,16 +23,20 @@ MAX_OPTIONS = 100
 _NAME = r"[^\W\d][\w-]{0,60}+(?>(?:\.\w[\w-]{0,60}+){0,3})"
 # A lone < or > counts only before a number, so that arrows and tags stay prose.
 _SIGN = r"(?:[!<>=]?=|[<>](?=[ ]?[-\"']?\.?\d))"
-_FILTERS = "|".join(name for name, option in BY_ANY_NAME.items() if option.kind is Kind.CONDITIONS)
+_FILTERS = any_name_of(*(name for name, option in OPTIONS.items() if option.kind is Kind.CONDITIONS))
+# A list of conditions ends at a space, unless that is beside a sign or after a comma that another condition follows.
+_CONDITIONS = rf"(?>(?:{QUOTATION}|[ ]?(?:[!<>]=|[<>|])[ ]?|[ ]=[ ]|:[ ]|,[ ](?=(?:{_NAME}|{QUOTED}):)|[^\s;])*)"
+# Any other value ends at a space, or where the next option starts.
+_VALUE = rf"(?>(?:{QUOTATION}|\([^()\s]*+\)|[ ]\|[ ]|(?![,;]{_NAME}[ ]?{_SIGN})\S)*)(?:(?<=\d)[ ]%)?"
 # Compiled only for a text that has a sign, since that takes longer than scoring four counts.
-_OPTION = rf"""(?ix)(?:"(?={COUNT_NAME}"))?{COUNT_NAME}(?![\w-]*_)[\s"')]*+=?
-    | {PARAMETER}
+_OPTION = rf"""(?ix)
+      (?:"(?={COUNT_NAME}"))?{COUNT_NAME}(?![\w-]*_)[\s"')]*+=?  # a count's name, which is passed over
+    | {PARAMETER}                                                # and so is a model's setting
     | (?<![\w-])(?:--)?(?:
-        (?P<listing>{_FILTERS})[ \t]*+=[ \t]*+
-        (?P<filters>(?>(?:{QUOTATION}|[ ]?(?:[!<>]=|[<>|])[ ]?|[ ]=[ ]|:[ ]|,[ ](?=(?:{_NAME}|{QUOTED}):)|[^\s;])*))
-      | (?P<name>{_NAME}|{QUOTED})[ \t]*+(?P<sign>{_SIGN})(?:(?![ \t]++{_NAME}[ \t]*+=)[ \t]*+
-        (?P<value>(?>(?:{QUOTATION}|\([^()\s]*+\)|[ ]\|[ ]|(?![,;]{_NAME}[ ]?{_SIGN})\S)*)(?:(?<=\d)[ ]%)?))?
+        (?P<listing>{_FILTERS})[ \t]*+=[ \t]*+(?P<filters>{_CONDITIONS})
+      | (?P<name>{_NAME}|{QUOTED})[ \t]*+(?P<sign>{_SIGN})(?:(?![ \t]++{_NAME}[ \t]*+=)[ \t]*+(?P<value>{_VALUE}))?
     )"""
+_LATER_NAME = re.compile(r"\s([\w-]++)=")
 _SIGN_ON_NAME = re.compile(r"(.*?)([!<>]=|[<>])?", re.DOTALL)
 
 
@@ -73,8 +78,7 @@ def filters(given: Mapping[str, str]) -> tuple[Condition, ...]:
 
 
 def proper_name(typed: str) -> str | None:
-    option = BY_ANY_NAME.get(typed.lower().replace("_", "-"))
-    return option.name if option else None
+    return PROPER_NAMES.get(typed.lower().replace("_", "-"))
 
 
 def unknown(name: str) -> InputError:
@@ -97,9 +101,7 @@ def write(name: str, value: str) -> str:
         start = f"{name}="
     else:
         column, sign = _column_and_sign(name)
-        is_plain = re.fullmatch(_NAME, column) and not re.search(
-            f"{COUNT_NAME}|{PARAMETER}", f"{column}=1", re.IGNORECASE
-        )
+        is_plain = re.fullmatch(_NAME, column) and not _is_a_count_or_setting(column, "1")
         start = (column if is_plain and not proper_name(column) else quoted(column)) + sign
     is_plain_value = re.fullmatch(r"[^\W_](?:[\w.,:%/|-]*(?:[^\W_]|%))?", value)
     return start + (value if is_plain_value else quoted(value))
@@ -108,20 +110,31 @@ def write(name: str, value: str) -> str:
 def requoted(argument: str) -> str:
     """A shell takes the quotes off `actual="true label"`, so they go back on an argument that is one option."""
     name, _, value = argument.partition("=")
-    option = OPTIONS.get(proper_name(name) or "")
-    if option:
-        holds_text = option.kind not in (Kind.NUMBER, Kind.CODE)
-    else:
-        holds_text = bool(re.fullmatch(_NAME, name)) and not re.search(COUNT_NAME, name, re.IGNORECASE)
-    is_prose = not option and (re.match(PARAMETER, argument, re.IGNORECASE) or known_metric(name))
-    if is_prose or not holds_text or not value or value[0] in "\"'=":
+    if not value or value[0] in "\"'=":
         return argument
-    if option and option.name == "require" and not re.match(r"[\w-]+ \w", value):  # only a metric's name has spaces
-        return argument
-    later_names = re.findall(r"\s([\w-]++)=", value)
-    if any(not option or proper_name(each) or each.lower() in ORDER for each in later_names):
-        return argument
-    return write(option.name if option else name, value)
+    if proper := proper_name(name):
+        return write(proper, value) if _is_one_option(proper, value) else argument
+    return write(name, value) if _is_one_filter(name, value) else argument
+
+
+def _is_one_option(name: str, value: str) -> bool:
+    """Whether all of `value` is this option's text, and holds no sentence, count or other option."""
+    if OPTIONS[name].kind in (Kind.NUMBER, Kind.CODE):
+        return False
+    if name == "require" and not re.match(r"[\w-]+ \w", value):  # only a metric's name has spaces
+        return False
+    return not any(proper_name(each) or each.lower() in ORDER for each in _LATER_NAME.findall(value))
+
+
+def _is_one_filter(name: str, value: str) -> bool:
+    """Whether `name` can be a column's, and is the only one."""
+    if not re.fullmatch(_NAME, name) or _is_a_count_or_setting(name, value):
+        return False
+    return not (known_metric(name) or _LATER_NAME.search(value))
+
+
+def _is_a_count_or_setting(name: str, value: str) -> bool:
+    return is_named(name) or re.match(PARAMETER, f"{name}={value}", re.IGNORECASE) is not None
 
 
 def _is_prose(match: re.Match[str]) -> bool:

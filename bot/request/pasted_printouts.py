@@ -4,6 +4,7 @@ import re
 from itertools import pairwise, takewhile
 
 from bot.request import brackets, counts
+from bot.request.sentences.lexicon import any_of
 from bot.request.tools import REPORT_HEADER, tool_in
 
 LONGEST_REQUEST_LINE = 500
@@ -19,13 +20,13 @@ _TITLE = re.compile(r"confusion ?matrix|classification report", re.IGNORECASE)
 def is_printout(text: str) -> bool:
     if "\n" not in text.strip():
         return bool(
-            re.search(r"""\{\s*+["']""", text) and _KEYED_RESULTS.search(text) and not re.search(r"\bvs\b", text)
+            re.search(r"""\{\s*+["']""", text) and _KEYED_RESULTS.search(text) and not counts.VERSUS.search(text)
         )
     if REPORT_HEADER.search(text) or tool_in(text) or _KEYED_RESULTS.search(text):
         return True
     if _CAPTION.search(text) and ("[[" in text or _TITLE.search(text)):
         return True
-    return not re.search(r"(?i)\b(?:vs|versus|lawan)\b", text) and (_has_headed_matrices(text) or _has_grid(text))
+    return not counts.VERSUS.search(text) and (_has_headed_matrices(text) or _has_grid(text))
 
 
 def take(text: str) -> tuple[str, str]:
@@ -55,9 +56,8 @@ def _could_be_request(line: str) -> bool:
 def _has_headed_matrices(text: str) -> bool:
     """Several matrices in brackets, with words before each that may tell them apart."""
     gaps = brackets.MATRIX.split(text)[:-1:2]
-    return len(gaps) > 1 and all(
-        re.search(r"[^\W\d]", re.sub(r"\b(?:array|tensor|dtype=\w+|np|and|dan)\b", "", gap)) for gap in gaps
-    )
+    no_heading = rf"\b(?:array|tensor|dtype=\w+|np|{any_of('count_names', 'joints')})\b"
+    return len(gaps) > 1 and all(re.search(r"[^\W\d]", re.sub(no_heading, "", gap)) for gap in gaps)
 
 
 def _has_grid(text: str) -> bool:

@@ -6,6 +6,7 @@ from itertools import groupby
 from bot.request import pasted_printouts
 from bot.request.counts import COUNT_NAME
 from bot.request.quoting import QUOTED
+from bot.request.sentences.lexicon import any_of
 
 _PLAIN = str.maketrans(
     {
@@ -30,11 +31,19 @@ _FEWEST_UNFENCED_LINES = 3
 
 def plain(text: str) -> str:
     def unstyle(found: re.Match[str]) -> str:
-        return plain(found["inner"]) if found["mark"] else "" if found[0] == "`" else found[0]
+        if found["mark"]:
+            return plain(found["inner"])
+        return "" if found[0] == "`" else found[0]  # a quoted name or value stays as it is
 
-    undotted = re.sub(r"\b([TFtf])\.([PNpn])\b\.?", r"\1\2", text.translate(_PLAIN))  # T.P. is TP
-    undotted = re.sub(r"(?i)\b(pos|neg)\.(?= ?[:=]? ?\d)", r"\1", undotted)  # and "false pos. 7" ends no sentence
-    return _STYLED.sub(unstyle, undotted)
+    return _STYLED.sub(unstyle, _without_dots(text.translate(_PLAIN)))
+
+
+def _without_dots(text: str) -> str:
+    """Those of an abbreviation, which would pass for the end of a sentence: T.P., and "false pos. 7"."""
+    if "." not in text:
+        return text
+    text = re.sub(r"\b([TFtf])\.([PNpn])\b\.?", r"\1\2", text)
+    return re.sub(rf"(?i)\b({any_of('numbers', 'abbreviations')})\.(?= ?[:=]? ?\d)", r"\1", text)
 
 
 def take_table(text: str) -> tuple[str, str | None]:
@@ -48,6 +57,11 @@ def take_table(text: str) -> tuple[str, str | None]:
             return f"{text[: fence.start()]} {text[fence.end() :]}", table
     if not fences and pasted_printouts.is_printout(text):
         return pasted_printouts.take(text)
+    return _take_unfenced_table(text)
+
+
+def _take_unfenced_table(text: str) -> tuple[str, str | None]:
+    """The first run of lines that all hold one separator. Prose has commas too, but seldom a tab."""
     lines = text.splitlines()
     for separator in filter(text.__contains__, "\t;|,"):
         for has_it, run in groupby(range(len(lines)), key=lambda i: separator in lines[i].strip(" ,;")):

@@ -8,7 +8,9 @@ from pydantic import ValidationError
 from bot.errors import InputError
 from bot.limits import MAX_COUNT
 from bot.request import whole_numbers
+from bot.request.option_names import proper_value
 from bot.request.option_table import OPTIONS
+from bot.request.sentences.lexicon import any_of
 from metrics import Cut, Rates
 
 _DECIMAL = r"(?:\d{1,20}[.,]?\d{0,30}|[.,]\d{1,30})(?:e[-+]?\d{1,2})?"
@@ -58,7 +60,7 @@ def cost(text: str) -> tuple[float, float]:
 def cut(options: Mapping[str, str]) -> Cut:
     wanted: dict[str, object] = {n.replace("-", "_"): share(n, options[n]) for n in _TARGETS if n in options}
     if text := options.get("threshold"):
-        wanted["threshold"] = "best" if text.lower() in ("best", "terbaik") else decimal(text)
+        wanted["threshold"] = "best" if proper_value(text) == "best" else decimal(text)
         if wanted["threshold"] is None or re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
             raise InputError("bad_threshold", value=text)
         wanted["is_percent"] = text.endswith("%")
@@ -92,7 +94,7 @@ def decimal(text: str) -> float | None:
 
 def _price(text: str) -> float:
     """0 where the text is no price, which the caller refuses."""
-    text = re.sub(r"^(?:[$€£]|rp\.?)|[x×]$", "", text.strip(), flags=re.IGNORECASE)
+    text = re.sub(rf"^(?:[$€£]|(?:{any_of('cues', 'money')})\.?)|[x×]$", "", text.strip(), flags=re.IGNORECASE)
     if re.fullmatch(r"[1-9]\d{0,2}\.(?!000)\d{3}", text):
         raise InputError("cost_ambiguous", value=text, whole=text.replace(".", ""))
     if re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3}){0,4}", text):

@@ -10,6 +10,8 @@ from metrics.results.listing import Listed
 
 Square = tuple[tuple[int, ...], ...]
 Typed = tuple[Counts | Square | Rates, ...]
+Action = Literal["score", "help", "explain", "thanks"]
+Shown = Literal["working", "charts"]
 Operator = Literal[":", "!=", ">", ">=", "<", "<="]
 
 
@@ -56,6 +58,12 @@ class Said(Struct, frozen=True):
     words: str
     options: Mapping[str, str]
 
+    def adding(self, options: Mapping[str, str]) -> "Said":
+        return Said(self.words, {**self.options, **options})
+
+    def without(self, *names: str) -> "Said":
+        return Said(self.words, {name: value for name, value in self.options.items() if name not in names})
+
 
 class Understood(Struct, frozen=True):
     """What a request's sentences came to, besides options."""
@@ -75,7 +83,7 @@ class Understood(Struct, frozen=True):
 
 class Request(Struct, frozen=True):
     language: str
-    action: Literal["score", "help", "explain", "thanks"] = "score"
+    action: Action = "score"
     words: str = ""  # what is left once counts and options are taken out; of the last message, if there are several
     use: str | None = None
     typed: Typed = ()
@@ -91,11 +99,16 @@ class Request(Struct, frozen=True):
     require: Mapping[str, float] = field(default_factory=dict)
     baseline: str | None = None
     margin: float | None = None
-    show: Literal["working", "charts"] | None = None
+    show: Shown | None = None
     searches: bool = False  # by=auto
     listed: Listed | None = None
     top_k: int | None = None
     options: Mapping[str, str] = field(default_factory=dict)  # as typed, by their names in the grammar
+
+    @property
+    def said(self) -> tuple[Said, ...]:
+        """Its messages, of which there is at least one."""
+        return self.messages or (Said(self.words, self.options),)
 
     @property
     def has_numbers(self) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bot.request import assembly
-from bot.request.language import spoken_in
 from bot.request.option_table import UNUSED
 from bot.request.request import Request, Said, Typed, Understood
 from bot.request.sentences import hearing, leftovers, shares, talk
@@ -13,7 +12,6 @@ from bot.request.sentences.stories import telling
 from bot.request.sentences.tokenising import tokenise
 from bot.request.sentences.tokens import Kind, Span
 from bot.request.use_cases import BY_MISTAKE, UseCases
-from bot.wording.catalogue import LANGUAGES
 from bot.wording.user_text import LONGEST_QUOTE, shorten
 from metrics import Counts
 from metrics.records import replace
@@ -27,7 +25,7 @@ _BY_WORSE_MISTAKE = {"fn": ("misses_worse", "recall", "npv"), "fp": ("false_alar
 
 def understand(request: Request, use_cases: UseCases, columns: Sequence[ColumnNames] | None) -> Request:
     """`columns` is None without a file. Options that were typed outrank the sentences beside them."""
-    said = request.messages or (Said(request.words, request.options),)
+    said = request.said
     messages = [_message(each.words, request, columns) for each in said]
     typed = request.typed
     if "counts" in request.options or not messages[0].has_results:
@@ -60,9 +58,7 @@ def _heard(
         hearing.hear(message)
         message.options |= _use(message, use_cases, options.get("use") or own.options.get("use"))
         taken_back = {name: "" for name, value in message.options.items() if not value}
-        options = assembly.changed(
-            options, taken_back | assembly.changed(message.options, own.options, is_same_message=True)
-        )
+        options = assembly.followed_by(options, taken_back | assembly.merged(message.options, own.options))
     return options
 
 
@@ -90,11 +86,11 @@ def stands_alone(request: Request) -> bool:
 
 def _message(words: str, request: Request, columns: Sequence[ColumnNames] | None) -> Message:
     """Only so much of it is read, which bounds the time that any text can take."""
-    tokens = tokenise(words[:LONGEST_READ], spoken_in(words[:LONGEST_READ], request.language))
+    tokens = tokenise(words[:LONGEST_READ], request.language)
     surplus = [*tokens.numbers[MOST_NUMBERS:][:1], *tokens[MOST_TOKENS:][:1]]
     end = min((each.start for each in surplus), default=LONGEST_READ)
     read = Span(each for each in tokens if each.start < end)
-    return Message(words[:end], read, columns, bool(request.typed), {})
+    return Message(words[:end], read, request.language, columns, has_counts=bool(request.typed))
 
 
 def _told_in_counts(messages: Sequence[Message], request: Request) -> Typed:
@@ -111,7 +107,7 @@ def _use(message: Message, use_cases: UseCases, known: str | None) -> dict[str, 
     """Which mistake is worse stands in for a use, and beside one it chooses the lead."""
     named = use_cases.named_in(message.text) or use_cases.named_in(_background([message]) if message.options else "")
     # With the other class as the positive one, a use's nouns would name each class wrongly.
-    is_turned = tokenise(message.options.get("positive", ""), LANGUAGES[0]).has(Cue.OTHER_CASE)
+    is_turned = tokenise(message.options.get("positive", ""), message.language).has(Cue.OTHER_CASE)
     found = {"use": named[0].key} if len(named) == 1 and not is_turned else {}
     if message.worse is None:
         return found

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bot.request.language import spoken_in
-from bot.request.phrases import Phrases, telling_words, tokens
+from bot.request.aliases import Aliases, telling, words_of
 from bot.request.request import Request
 from bot.request.sentences.cues import Cue
+from bot.request.sentences.spoken import spoken_in
 from bot.request.sentences.tokenising import tokenise
 from bot.request.sentences.tokens import Span
 
@@ -23,21 +23,21 @@ LONGEST_DENIAL = 5
 class UseNames:
     def __init__(self, by_key: "Mapping[str, UseCase]") -> None:
         self._by_key = by_key
-        self._aliases = Phrases(
+        self._aliases = Aliases(
             (alias, key)
             for key, each in by_key.items()
             for words in each.words.values()
             for alias in (words.name, *words.aliases)
         )
         self._beside = {key: list(map(_padded, each.beside)) for key, each in by_key.items()}
-        self._alone = {key: Phrases((word, key) for word in each.alone) for key, each in by_key.items()}
+        self._alone = {key: Aliases((word, key) for word in each.alone) for key, each in by_key.items()}
         self._gists = {key: set(map(_gist, (key, *each.alone))) - {""} for key, each in by_key.items()}
 
     def keys_in(self, text: str) -> list[str]:
         """A specific word for a use outranks a general one, and any alias a word that counts only alone."""
         said, aliases = _padded(text), self._aliases.affirmed_in(text)
-        specific = {key for phrase, key in aliases if phrase not in self._by_key[key].general}
-        keys = specific | self._in_company(text, said) or {key for _, key in aliases}
+        specific = {key for phrase, key in aliases.items() if phrase not in self._by_key[key].general}
+        keys = (specific | self._in_company(text, said)) or set(aliases.values())
         found = [key for key in self._by_key if key in keys and not self._is_in_another_sense(key, said)]
         gist = _gist(text)
         return found or [key for key, each in self._by_key.items() if text in each.alone or gist in self._gists[key]]
@@ -46,7 +46,7 @@ class UseNames:
     def vocabulary(self) -> frozenset[str]:
         """Every word that may help to name a use."""
         listed = [each for key, use in self._by_key.items() for each in (key, *use.alone, *use.beside)]
-        return frozenset(tokens(" ".join(listed))) | self._aliases.vocabulary
+        return frozenset(words_of(" ".join(listed))) | self._aliases.vocabulary
 
     def _in_company(self, text: str, said: str) -> set[str]:
         """The uses named by a word that would count only alone, were it not for another beside it."""
@@ -63,7 +63,7 @@ class UseNames:
 
 def unknown_in(request: Request) -> tuple[str, ...]:
     """The clauses of words that mean nothing else, as "for bird songs" is, and those that rule a use out."""
-    if not telling_words(request.use or request.words):
+    if not _gist(request.use or request.words):
         return ()
     if request.use:
         return (request.use,)
@@ -83,17 +83,17 @@ def _may_be_a_use(clause: Span, most_known: int) -> bool:
 
 
 def _gist(text: str) -> str:
-    return " ".join(telling_words(text))
+    return " ".join(telling(words_of(text)))
 
 
 def _padded(text: str) -> str:
-    return f" {' '.join(tokens(text))} "
+    return f" {' '.join(words_of(text))} "
 
 
 def _has_capitals(text: str, use_case: "UseCase") -> bool:
     """An abbreviation such as DO needs no word beside it, in a language whose aliases use it."""
     said = [word.lower() for word in use_case.alone if word.isupper() and word in re.findall(r"\w+", text)]
-    aliases = {code: tokens(" ".join(words.aliases)) for code, words in use_case.words.items() if said}
+    aliases = {code: words_of(" ".join(words.aliases)) for code, words in use_case.words.items() if said}
     return any(said[0] in words and spoken_in(text, code) == code for code, words in aliases.items())
 
 

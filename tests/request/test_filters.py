@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from bot.errors import InputError
 from bot.request import options
+from bot.request.option_names import PROPER_NAMES
 from bot.request.option_table import OPTIONS
 from bot.request.parser import parse, spell
 from bot.request.request import Condition
@@ -78,5 +79,5 @@ def test_the_quotes_that_a_shell_took_off_go_back_on(argument, wanted):
 
 @pytest.mark.parametrize("option", OPTIONS.values(), ids=list(OPTIONS))
 def test_each_options_example_is_read_under_each_of_its_names(option):
-    for name in (option.name, *option.also.values()):
+    for name in (each for each, proper in PROPER_NAMES.items() if proper == option.name):
         assert options.take(f"{name}={option.example}")[1] == {option.name: option.example}

@@ -36,6 +36,7 @@ class Entry(Struct):
 
 
 def phrases(listed: str) -> Iterator[Phrase]:
+    """Those of one entry in sentences.toml: commas part them, and `a|b` is either word in one place."""
     for entry in listed.split(","):
         if "|" in entry:
             yield from product(*(word.split("|") for word in entry.split()))
@@ -48,6 +49,7 @@ def words_in(name: str) -> Phrase:
 
 
 def in_every_language(*path: str) -> list[Any]:
+    """What each sentences.toml holds under these keys."""
     found: list[Any] = [section(language, "sentences") for language in LANGUAGES]
     for step in path:
         found = [each[step] for each in found]
@@ -58,27 +60,31 @@ def any_of(*path: str) -> str:
     """A pattern for one entry's phrases in every language, the longest first."""
 
     def either(word: str) -> str:
-        return f"(?:{'|'.join(sorted(word.split('|'), key=len, reverse=True))})" if "|" in word else word
+        choices = sorted(map(re.escape, word.split("|")), key=len, reverse=True)
+        return f"(?:{'|'.join(choices)})" if choices[1:] else choices[0]
 
     entries = {entry.strip() for listed in in_every_language(*path) for entry in listed.split(",")} - {""}
     return "|".join("[ _-]?".join(map(either, each.split())) for each in sorted(entries, key=lambda e: (-len(e), e)))
 
 
 class Lexicon:
-    """All languages at once, since people mix them. Where two share a word, the sentence's own language has it."""
+    """All languages at once, since people mix them.
+
+    Where two share a word, the sentence's own language has it, and then a language that lends its words.
+    """
 
     def __init__(self, language: str) -> None:
+        self.language = language
         self.entries: dict[Phrase, Entry] = {}
         self._spelling: dict[str, str] = {}
-        for code in sorted(LANGUAGES, key=lambda code: code == language):
+        for code in sorted(LANGUAGES, key=lambda code: (code == language, lends_words(code))):
             self._spelling = {word: usual for word, usual in self._spelling.items() if word not in vocabulary(code)}
             self._spelling |= _spellings(code)
-            # A borrowed word keeps its meanings beside any new ones.
-            borrowed = self.entries if code == language and not section(code, "language")["lends_words"] else {}
-            self.entries |= {
-                phrase: entry.beside(borrowed[phrase]) if phrase in borrowed else entry
-                for phrase, entry in _entries(code).items()
-            }
+            self.entries |= _entries(code)
+        for phrase, own in _entries(language).items():  # a borrowed word keeps its meanings beside its new ones
+            for lender in (code for code in LANGUAGES if lends_words(code) and code != language):
+                if phrase in _entries(lender):
+                    self.entries[phrase] = own.beside(_entries(lender)[phrase])
         self._openings = {phrase[:length] for phrase in self.entries for length in range(1, len(phrase) + 1)}
         self._known = {word for phrase in self.entries for word in phrase}
         technical = (phrase for phrase, entry in self.entries.items() if entry.metric or entry.term)
@@ -127,6 +133,11 @@ def _without(word: str, suffixes: tuple[str, ...]) -> list[str]:
     return [word.removesuffix(each) for each in suffixes if word.endswith(each)] if word.endswith(suffixes) else []
 
 
+def lends_words(language: str) -> bool:
+    """Whether people mix its terms into other languages."""
+    return bool(section(language, "language")["lends_words"])
+
+
 @cache
 def vocabulary(language: str) -> frozenset[str]:
     tables = section(language, "sentences")
@@ -134,6 +145,13 @@ def vocabulary(language: str) -> frozenset[str]:
         each for name in ("cues", "same", "metrics", "periods", "spelling", "numbers") for each in tables[name].values()
     ]
     return frozenset((*words_in(" ".join(listed)), *tables["spelling"], *section(language, "language")["markers"]))
+
+
+@cache
+def contractions() -> Mapping[str, str]:
+    """The longest first, so that "can't" is not taken for "ca" and "n't"."""
+    found = {short: word for table in in_every_language("contractions") for short, word in table.items()}
+    return dict(sorted(found.items(), key=lambda each: -len(each[0])))
 
 
 @cache

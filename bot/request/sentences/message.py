@@ -39,9 +39,10 @@ class Share(Struct, frozen=True):
 class Message(Struct):
     text: str
     tokens: Span
+    language: str  # of the reply
     columns: Sequence[ColumnNames] | None  # None without a file
     has_counts: bool
-    earlier: Mapping[str, str]  # the options that the conversation had come to
+    earlier: Mapping[str, str] = field(default_factory=dict)  # the options that the conversation had come to
     is_a_follow_up: bool = False
     options: dict[str, str] = field(default_factory=dict)  # an empty value takes one back
     rates: list[Share] = field(default_factory=list)  # stated with nothing to check them on

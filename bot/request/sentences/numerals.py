@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 
 from bot.request import quantities, whole_numbers
-from bot.request.sentences.lexicon import in_every_language
+from bot.request.sentences.lexicon import lends_words
+from bot.wording.catalogue import LANGUAGES, section
 
 
-def read(words: Sequence[str], start: int) -> tuple[int, float] | None:
+def read(words: Sequence[str], start: int, language: str) -> tuple[int, float] | None:
     """How many words from `start` make one number, and its value."""
-    units, scales, added = _number_words()
+    units, scales, added = _number_words(language)
     is_written_out = words[start] in units
     value = units[words[start]] if is_written_out else _digits(words[start])
     if value is None:
@@ -37,13 +38,16 @@ def _digits(word: str) -> float | None:
 
 
 @cache
-def _number_words() -> tuple[dict[str, float], dict[str, float], dict[str, float]]:
+def _number_words(language: str) -> tuple[dict[str, float], dict[str, float], dict[str, float]]:
+    """Only its own and those that it borrows, since one language's numeral may be another's everyday word."""
+    tables = [section(code, "sentences")["numbers"] for code in LANGUAGES if code == language or lends_words(code)]
+
     def valued(name: str) -> dict[str, float]:
-        pairs = (each.split(":") for listed in in_every_language("numbers", name) for each in listed.split())
+        pairs = (each.split(":") for numbers in tables for each in numbers[name].split())
         return {word: float(value) for word, value in pairs}
 
     units = valued("whole")
-    for numbers in in_every_language("numbers"):
+    for numbers in tables:
         units |= {word: value for value, word in enumerate(numbers["small"].split())}
         units |= {word: 10 * value for value, word in enumerate(numbers["tens"].split(), 2)}
     return units, valued("scales"), valued("plus")

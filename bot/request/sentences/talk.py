@@ -1,11 +1,8 @@
 """A message that asks for no scoring: a greeting, thanks, or a question about a metric."""
 
-from typing import Literal
-
+from bot.request.request import Action
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.tokens import Span, Token
-
-Action = Literal["score", "help", "explain", "thanks"]
 
 LONGEST_HELLO = 4
 # These ask for a change to a result, so a message with one is more than talk.

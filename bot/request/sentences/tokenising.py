@@ -5,18 +5,24 @@ from collections.abc import Iterator, Mapping
 
 from bot.request.sentences import numerals
 from bot.request.sentences.cues import Cue
-from bot.request.sentences.lexicon import Entry, Lexicon, any_of, lexicon
+from bot.request.sentences.lexicon import Entry, Lexicon, any_of, contractions, lexicon
+from bot.request.sentences.spoken import spoken_in
 from bot.request.sentences.tokens import Kind, Span, Token
 
-_PIECE = re.compile(
-    rf"(?P<setting>(?<![\w.])(?!n\b)(?:{any_of('cues', 'parameter')})[ ]?=[ ]?\d[\d.]*+)"
-    r"""| (?P<name>\d{4}[-/]\d\d(?:\d\d)?(?:-\d\d)?(?!\d) | \d++(?:st|nd|rd|th)\b
-        | (?!(?:top|rp|[tf][pn])-?\d)[^\W\d_]++-?\d++(?:\.\d++)?[^\W_]*+)
+_LETTER = r"[^\W\d_]"
+_CONTRACTED = "|".join(map(re.escape, contractions()))
+# Compiled when it is first used, which four counts and a use's name never do.
+_PIECE = rf"""(?ix)
+      (?P<setting>(?<![\w.])(?!n\b)(?:{any_of("cues", "parameter")})[ ]?=[ ]?\d[\d.]*+)  # k=5, but n=500 is a size
+    | (?P<name>
+          \d{{4}}[-/]\d\d(?:\d\d)?(?:-\d\d)?(?!\d)                                     # 2026-03, 2025/2026
+        | \d++(?:{any_of("numbers", "ordinals")})\b                                    # 2nd
+        | (?!(?:{any_of("numbers", "joined")}|[tf][pn])-?\d){_LETTER}++-?\d++(?:\.\d++)?[^\W_]*+)  # C4.5, covid-19
     | (?P<number>(?:(?<![\w.,)%])-?\.?)?\d(?>(?:[.,]?\d)*))
-    | (?P<word>can't | [^\W\d_]+?(?=n't) | n't | [^\W\d_]++ | (?<=\blr)[+-] | [<>]=? | [%$€£×≥≤/&=@])
-    | (?P<stop>(?<!rp)[.!?;\n]) | (?P<pause>[,()—] | [ ]-[ ])""",
-    re.VERBOSE | re.IGNORECASE,
-)
+    | (?P<word>{_CONTRACTED} | {_LETTER}+?(?={_CONTRACTED}) | {_LETTER}++)
+    | (?P<sign>(?<=\blr)[+-] | [<>]=? | [%$€£×≥≤/&=@])
+    | (?P<stop>[.!?;\n])
+    | (?P<pause>[,()—] | [ ]-[ ])"""
 _SIGNS = {
     "%": Cue.PERCENT,
     "×": Cue.TIMES,
@@ -30,21 +36,24 @@ _SIGNS = {
     **dict.fromkeys(("<=", "≤"), Cue.AT_MOST),
     **dict.fromkeys("$€£", Cue.MONEY),
 }
-_CONTRACTIONS = {"n't": "not", "can't": "cannot", "+": "plus", "-": "minus"}
+_OF_A_RATIO = {"+": "plus", "-": "minus"}  # as the names LR+ and LR- are spelt out
 _NAMES_COUNTS = re.compile(r"\bTP\b|(?i:\b(?:fp|fn|tn)\b|\btp\W{0,3}\d+\W*$)")
 _COUNTED = (Cue.PERCENT, Cue.TIMES, Cue.WRONG, Cue.RIGHT, Cue.OF, Cue.IN_EVERY, Cue.REALLY, Cue.CASES, Cue.THEM)
+_KINDS = {Cue.MONEY: Kind.MONEY, Cue.PERCENT: Kind.SHARE, Cue.TIMES: Kind.MULTIPLE}
 LARGEST_IN_A_NAME = 9
 
 
-def tokenise(text: str, language: str) -> Span:
+def tokenise(text: str, default_language: str) -> Span:
+    """A clause ends at punctuation, and before a word such as "and"."""
     tokens: list[Token] = []
     clause = 0
-    known = lexicon(language)
-    respelt = {**_CONTRACTIONS, **({} if _NAMES_COUNTS.search(text) else known.lookalikes)}
+    known = lexicon(spoken_in(text, default_language))
+    respelt = {**contractions(), **_OF_A_RATIO, **({} if _NAMES_COUNTS.search(text) else known.lookalikes)}
     for sentence, pieces in _runs(text):
         clause += 1
         for token in _with_units(list(_tokens(pieces, known, respelt, sentence))):
-            clause += token.means(Cue.AND)
+            if token.means(Cue.AND):
+                clause += 1
             token.clause = clause
             tokens.append(token)
     return _with_one_class(Span(tokens))
@@ -62,12 +71,14 @@ def _with_one_class(tokens: Span) -> Span:
 def _runs(text: str) -> Iterator[tuple[int, list[re.Match[str]]]]:
     """The pieces between two punctuation marks, with the number of their sentence."""
     sentence, run = 0, list[re.Match[str]]()
-    for piece in _PIECE.finditer(text):
-        if piece.lastgroup in ("stop", "pause"):
-            yield sentence, run
-            sentence, run = sentence + (piece.lastgroup == "stop"), []
-        else:
+    for piece in re.finditer(_PIECE, text):
+        if piece.lastgroup not in ("stop", "pause"):
             run.append(piece)
+            continue
+        yield sentence, run
+        run = []
+        if piece.lastgroup == "stop":
+            sentence += 1
     yield sentence, run
 
 
@@ -77,7 +88,7 @@ def _tokens(pieces: list[re.Match[str]], known: Lexicon, respelt: Mapping[str, s
     at = 0
     while at < len(words):
         length, entry = known.longest(forms, at)
-        number = numerals.read(words, at) if length == 1 else None
+        number = numerals.read(words, at, known.language) if length == 1 else None
         length = number[0] if number else length
         start, end = pieces[at].start(), pieces[at + length - 1].end()
         token = Token(" ".join(words[at : at + length]), start, end, sentence, 0)
@@ -116,7 +127,7 @@ def _with_units(tokens: list[Token]) -> list[Token]:
 
 
 def _is_its_unit(word: Token, following: Token | None) -> bool:
-    """In "5 $20" the sign is the next number's."""
+    """A currency between two numbers is the second one's, as in "5 $20"."""
     return word.means(Cue.PERCENT, Cue.TIMES) or (
         word.means(Cue.MONEY) and not (following and following.kind is Kind.PLAIN)
     )
@@ -125,13 +136,14 @@ def _is_its_unit(word: Token, following: Token | None) -> bool:
 def _take_unit(number: Token, unit: Token, following: Token | None) -> None:
     if unit.means(Cue.TIMES) and following and following.means(Cue.IN_EVERY) and not following.means(Cue.BY):
         return  # "9 times in 10" is 9 in 10
-    number.kind = Kind.MONEY if unit.means(Cue.MONEY) else Kind.SHARE if unit.means(Cue.PERCENT) else Kind.MULTIPLE
-    number.value = round(number.value / 100, 12) if unit.means(Cue.PERCENT, Cue.CENTS) else number.value
+    number.kind = next(kind for cue, kind in _KINDS.items() if unit.means(cue))
+    if unit.means(Cue.PERCENT, Cue.CENTS):
+        number.value = round(number.value / 100, 12)
     number.end = unit.end
 
 
 def _is_in_a_name(number: Token, before: Token, after: Token | None) -> bool:
-    """As in "model 2", but not in "model 5% ..." or "model 3 salah"."""
+    """A single digit after a word such as "model", unless the next word shows that it counts something."""
     is_small = number.text.isdecimal() and number.value <= LARGEST_IN_A_NAME
     is_counted = after is not None and after.means(*_COUNTED)
     return before.means(Cue.NAME) and is_small and not is_counted
