@@ -19,7 +19,7 @@ def help_reply(language: str, use_cases: UseCases, *, everything: bool = False) 
     ]
     if everything:
         menu = use_cases.menu(language)
-        names = ", ".join(name[0].lower() + name[1:] for key, name in menu if key not in BY_MISTAKE)
+        names = ", ".join(name for key, name in menu if key not in BY_MISTAKE)
         parts.append(Text(say("guide.help.uses", names=names)))
     parts.append(Text(say("guide.cells"), "note"))
     return replace(guide(say, say("guide.help.title"), parts), has_more=not everything)

@@ -7,7 +7,7 @@ from bot.reading import Reading
 from bot.reply import screen, working
 from bot.reply.parts import Bullets, Part, Reply, Text
 from bot.reply.report_words import ReportWords
-from bot.reply.screen import Need, Piece, Spare
+from bot.reply.screen import Line, Need, Piece, Spare
 from bot.reply.sections import (
     bar,
     classes,
@@ -46,7 +46,7 @@ def report_reply(
     say, report = wording.say, wording.report
     asked_for = second_look.headline(wording)
     top = asked_for or _headline(wording)
-    opening, looked = [_opening(wording, top)], second_look.section(wording, rows)
+    opening, looked = _opening(wording, top), second_look.section(wording, rows)
     notices = words.not_used(say, wording.request, recognition.unknown)
     on_top = [*words.about_metrics(wording), *sources.on_top(wording, readings)]
     pieces = [
@@ -95,13 +95,17 @@ def _headline(wording: ReportWords) -> Headline:
     return trend.headline(wording) or headline.of_model(wording)
 
 
-def _opening(wording: ReportWords, top: Headline) -> Piece:
+def _opening(wording: ReportWords, top: Headline) -> list[Piece]:
     if wording.report.advice.tasks:
         why = tasks.why(wording)
     else:
         why = comparison.why(wording) if wording.report.comparisons else wording.why_it_leads()
-    in_full = Text(f"{top.fact}\n{why}".strip())
-    return Spare(Need.FACT, [in_full], [Text(why)]) if top.stands_alone else in_full
+    pieces: list[Piece] = []
+    if top.fact:
+        pieces.append(Spare(Need.FACT, [Line(top.fact)]) if top.stands_alone else Line(top.fact))
+    if top.step:
+        pieces.append(Spare(Need.STEP, [Line(top.step)]))
+    return [*pieces, Line(why)]
 
 
 def _one_screen(wording: ReportWords, top: Headline, pieces: list[Piece], frame: list[str]) -> tuple[list[Part], str]:

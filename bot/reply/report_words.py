@@ -39,6 +39,14 @@ class ReportWords(Struct, frozen=True, dict=True):
         """The words for one result. A task has its own classes and its own lead; rival models share theirs."""
         return replace(self, report=self.report.of_task(name)) if self.report.advice.tasks else self
 
+    def named(self, name: str) -> ModelReport:
+        return next(each for each in self.report.models if each.name == name)
+
+    def about_model(self, name: str, sentence: str) -> str:
+        """With the model's name before it, if there are several."""
+        is_alone = len(self.report.models) == 1
+        return sentence if is_alone else self.say("reply.compare.about", name=self.label(name), text=sentence)
+
     @property
     def has_labels(self) -> bool:
         return not self.report.advice.tasks and tuple(self.model.classes) != CLASSES

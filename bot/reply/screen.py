@@ -1,7 +1,7 @@
 """Fitting a reply on one phone screen. Whatever has no room there is behind More."""
 
 from collections.abc import Sequence
-from enum import IntEnum
+from enum import IntEnum, auto
 
 from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
 from bot.request import options
@@ -16,22 +16,29 @@ STEPS_TO_TYPE = 3
 class Need(IntEnum):
     """The order in which spare room is given out."""
 
-    ASKED = -1
-    WARNING = 0
-    FACT = 1
-    DETAIL = 2
-    GLOSS = 3
+    ASKED = auto()
+    WARNING = auto()
+    FACT = auto()
+    STEP = auto()
+    DETAIL = auto()
+    GLOSS = auto()
+
+
+class Line(Struct, frozen=True):
+    """A line of a paragraph, which can be left off without the others."""
+
+    text: str
 
 
 class Spare(Struct, frozen=True):
     """Parts that show if there is room, and what stands in their place if not."""
 
     need: Need
-    parts: Sequence[Part]
+    parts: Sequence[Part | Line]
     otherwise: Sequence[Part] = ()
 
 
-Piece = Part | Spare
+Piece = Part | Line | Spare
 
 
 def left_off(pieces: Sequence[Piece], room: int, say: Words) -> list[Spare]:
@@ -48,18 +55,26 @@ def left_off(pieces: Sequence[Piece], room: int, say: Words) -> list[Spare]:
 
 
 def laid_out(pieces: Sequence[Piece], without: Sequence[Spare] = ()) -> list[Part]:
-    """Lists that end up next to each other become one."""
-    parts: list[Part] = []
+    """Lists that end up next to each other become one, and so do lines."""
+    shown: list[Part | Line] = []
     for piece in pieces:
-        for part in (piece.otherwise if piece in without else piece.parts) if isinstance(piece, Spare) else [piece]:
-            if isinstance(part, Bullets) and parts and isinstance(parts[-1], Bullets):
-                parts[-1] = Bullets([*parts[-1].items, *part.items])
-            else:
-                parts.append(part)
-    return parts
+        if isinstance(piece, Spare):
+            shown += piece.otherwise if piece in without else piece.parts
+        else:
+            shown.append(piece)
+    joined: list[Part | Line] = []
+    for part in shown:
+        match joined[-1:], part:
+            case [Bullets(items)], Bullets():
+                joined[-1] = Bullets([*items, *part.items])
+            case [Line(text)], Line():
+                joined[-1] = Line(f"{text}\n{part.text}")
+            case _:
+                joined.append(part)
+    return [Text(part.text) if isinstance(part, Line) else part for part in joined]
 
 
-def length(parts: Sequence[Part], say: Words) -> int:
+def length(parts: Sequence[Part | Line], say: Words) -> int:
     """Words as a terminal prints them, where a bullet or a number is one too."""
     return sum(len(text.split()) for part in parts for text in _texts(part, say))
 
@@ -76,9 +91,9 @@ def what_to_type(reply: Reply) -> str:
     return " ".join(sentences)
 
 
-def _texts(part: Part, say: Words) -> list[str]:
+def _texts(part: Part | Line, say: Words) -> list[str]:
     match part:
-        case Text():
+        case Text() | Line():
             return [part.text]
         case Bullets():
             return [f"• {item}" for item in part.items]

@@ -1,6 +1,7 @@
 """A trend as two charts: what changed, and beside it what else is watched."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from bot.reply.chart import Line, Lines
@@ -14,7 +15,7 @@ TOPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 
 
 def over_time(wording: ReportWords, trend: Trend, model: str) -> Iterator[Lines]:
-    if len(trend.periods) < 2:
+    if len(trend.lines) < 2:
         return
     keys, shift = words.watched(wording), trend.shift.change if trend.shift else None
     change = trend.change or shift
@@ -30,14 +31,13 @@ def over_time(wording: ReportWords, trend: Trend, model: str) -> Iterator[Lines]
 
 
 def _chart(wording: ReportWords, trend: Trend, model: str, keys: Sequence[str], change: Change | None) -> Lines:
-    say, names = wording.say, [each.name for each in trend.periods]
+    say, names = wording.say, [words.span(wording, each) for each in trend.lines]
     lines = [line for key in keys if (line := _line(wording, trend, key)).x]
     top = next(each for each in TOPS if each >= min(1.1 * max((y for line in lines for y in line.y), default=1), 1))
     title = say("trend.chart.title", names=[line.label for line in lines], length=_length(wording, trend).lower())
     last, step = len(names) - 1, math.ceil(len(names) / MOST_TICKS)
-    # Halfway, since the change lies between two periods.
-    at = names.index(change.at) - 0.5 if change else None
-    unfinished = [line.y[-1] for line in lines if trend.unfinished_on and line.x[-1] == last]
+    at = _place(trend, change) if change else None
+    unfinished = [line.y[-1] for line in lines if trend.lines[-1].unfinished and line.x[-1] == last]
     return Lines(
         name=f"trend_{keys[0]}",
         language=say.language,
@@ -50,9 +50,17 @@ def _chart(wording: ReportWords, trend: Trend, model: str, keys: Sequence[str], 
         baseline=None if at is None else Line(say("trend.chart.change"), (at, at), (0, top)),
         marks=Line(say("trend.chart.unfinished"), [last] * len(unfinished), unfinished),
         x_is_share=False,
-        x_ticks=[(place, wording.label(names[place])) for place in range(last % step, len(names), step)],
+        x_ticks=[(place, names[place]) for place in range(last % step, len(names), step)],
         y_top=top,
     )
+
+
+def _place(trend: Trend, change: Change) -> float:
+    """Halfway between two lines, or on the line within which it came."""
+    periods = [each.name for each in trend.periods]
+    starts = [periods.index(line.name) for line in trend.lines]
+    line = bisect_right(starts, periods.index(change.at)) - 1
+    return line - 0.5 if trend.lines[line].name == change.at else line
 
 
 def _length(wording: ReportWords, trend: Trend) -> str:
@@ -60,7 +68,7 @@ def _length(wording: ReportWords, trend: Trend) -> str:
 
 
 def _line(wording: ReportWords, trend: Trend, key: str) -> Line:
-    found = {at: words.estimate(period, key) for at, period in enumerate(trend.periods)}
+    found = {at: words.estimate(period, key) for at, period in enumerate(trend.lines)}
     known = {at: each for at, each in found.items() if each.value is not None}
     return Line(
         words.name_of(wording, key),
@@ -73,5 +81,5 @@ def _line(wording: ReportWords, trend: Trend, key: str) -> Line:
 def _described(wording: ReportWords, names: Sequence[str], line: Line) -> str:
     step = math.ceil(len(line.x) / MOST_IN_ALT)
     points = list(zip(line.x, line.y, strict=True))[(len(line.x) - 1) % step :: step]
-    values = [f"{wording.label(names[int(x)])} {wording.say.numbers.pct(y)}" for x, y in points]
+    values = [f"{names[int(x)]} {wording.say.numbers.pct(y)}" for x, y in points]
     return wording.say("trend.chart.alt", name=line.label, values=values)

@@ -8,6 +8,7 @@ from itertools import islice
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import scores
 from metrics.measures.definitions import GRADED_METRICS, is_percentage
+from metrics.measures.two_class import ranked_pairs
 from metrics.report import ClassReport, ModelReport
 
 DIGITS = 6  # enough that a reader's own arithmetic gives the printed result
@@ -40,7 +41,7 @@ AT_BASE_RATE = {
     "accuracy": "recall × p + specificity × (1 − p)",
     "f1": "2 × precision × recall / (precision + recall)",
 }
-_FROM_ROWS = ("top_k_accuracy", "log_loss")
+_FROM_ROWS = ("top_k_accuracy", "roc_auc", "log_loss")
 _SYMBOL = re.compile(r"[A-Za-z]+")
 _ABBREVIATED = {"fpr": "FPR", "fnr": "FNR"}
 
@@ -69,6 +70,8 @@ def notes(wording: ReportWords) -> str:
         "base_rate": model.at_prevalence,
         "rates": model.at_prevalence or model.rates or wording.everything,
         "scores": "roc_auc" in model.metrics,
+        "scores_by_class": "roc_auc" in model.metrics and len(model.classes) > 2,
+        "scores_by_fold": model.cross_validation and model.cross_validation.auc_folds,
     }
     return " ".join(say("guide.cells" if key == "cells" else f"working.note.{key}") for key in due if due[key])
 
@@ -101,6 +104,16 @@ def _of_two(wording: ReportWords, model: ModelReport) -> Iterator[str]:
             yield _line(wording, name, key, formula, known)
     else:
         yield from _cost(wording, model, known)
+    if "roc_auc" in model.metrics:
+        yield _roc_auc(wording, model)
+
+
+def _roc_auc(wording: ReportWords, model: ModelReport) -> str:
+    if (right := ranked_pairs(model)) is None or model.counts is None:
+        return _in_words(wording, model, "roc_auc")
+    cells = model.counts.cells
+    pairs = f"({_number(wording, cells.positives)} × {_number(wording, cells.negatives)})"
+    return _in_words(wording, model, "roc_auc", f"{wording.say.numbers.decimal(right)} / {pairs}")
 
 
 def _cost(wording: ReportWords, model: ModelReport, known: Mapping[str, float | None]) -> Iterator[str]:

@@ -9,14 +9,16 @@ from metrics.goal import Goal, UnfitGoalError
 from metrics.inference import bounds
 from metrics.inference.comparison import Contest
 from metrics.inference.intervals import Ends
-from metrics.measures.definitions import METRICS, SCORE_METRICS, direction
+from metrics.measures.definitions import METRICS, NEED_BASE_RATE, SCORE_METRICS, direction
 from metrics.records import Struct
 from metrics.report import CasesOf, Check, ModelReport
+from metrics.results.trend import BASE_RATE, Stretch
 
 Bounds = Callable[[float, float], Ends]  # by the chance of being wrong, and how many times the cases there are
 
 # Two models that never differed might on up to three cases in a sample of this size. Their interval allows for two.
 UNSEEN_DIFFERENCES = 2.6
+_WATCHED_AS = {"recall": "recall", "fnr": "recall", "specificity": "fpr", "fpr": "fpr"}  # in a trend
 _RESTS_ON: dict[str, tuple[str, CasesOf]] = {
     "recall": ("positives", "positive"),
     "fnr": ("positives", "positive"),
@@ -43,6 +45,8 @@ class Gauge(Struct, frozen=True):
 
 def against_bar(model: ModelReport, asked: str, target: float, goal: Goal) -> Gauge:
     key = _key_for(model, asked)
+    if recent := _since_it_changed(model, key, goal):
+        return _as_it_is_now(model, recent, key, target, goal)
     found, (cases_of, cases) = model.to_expect(key), _cases(model, key)
     cut = model.threshold if model.threshold and model.threshold.is_tuned and key in METRICS else None
     reason = found.reason or ("no_interval" if found.low is None else None)
@@ -61,6 +65,40 @@ def against_bar(model: ModelReport, asked: str, target: float, goal: Goal) -> Ga
     if reason and not (reason == "no_false_alarms" and model.counts):  # LR+ then has no value, but a lower bound
         return Gauge(check)
     return Gauge(check, cache(_bounds(model, key, goal)), direction(key), cases)
+
+
+def _since_it_changed(model: ModelReport, key: str, goal: Goal) -> Stretch | None:
+    """The rows since the last change that bears on this metric. Those before it say nothing of the model as it is."""
+    since = dict(model.trend.since_change) if model.trend else {}
+    if goal.prevalence is not None or key not in NEED_BASE_RATE:
+        since.pop(BASE_RATE, None)
+    if key in _WATCHED_AS:
+        return since.get(_WATCHED_AS[key])
+    return min(since.values(), key=lambda each: each.rows, default=None)
+
+
+def _as_it_is_now(model: ModelReport, recent: Stretch, key: str, target: float, goal: Goal) -> Gauge:
+    """Periods have no scores and no held-out cut, so a bar that needs either is left undecided."""
+    check = Check(model=model.name, metric=key, target=target, outcome="cannot_tell", since=recent.name)
+    found = recent.metrics.get(key)
+    lacks_a_class = recent.counts and not (recent.counts.cells.positives and recent.counts.cells.negatives)
+    is_tuned = model.threshold and model.threshold.is_tuned
+    if not found or found.low is None or is_tuned or (lacks_a_class and goal.prevalence):
+        return Gauge(check.model_copy(update={"reason": "changed"}))
+    now = model.model_copy(
+        update={
+            "counts": recent.counts,
+            "hits": None,
+            "metrics": recent.metrics,
+            "share_sizes": recent.share_sizes,
+            "sampling": model.sampling and model.sampling.model_copy(update={"sizes": recent.sizes}),
+        }
+    )
+    value = METRICS[key].at(goal.prevalence).estimate(recent.counts.cells).value if recent.counts else found.value
+    cases_of, cases = _cases(model, key)
+    cases = _cases(now, key)[1] if recent.counts and not model.sampling else math.ceil(cases * recent.rows / model.rows)
+    check = check.model_copy(update={"value": value, "cases_of": cases_of})
+    return Gauge(check, cache(_bounds(now, key, goal)), direction(key), cases)
 
 
 def against_baseline(model: ModelReport, contest: Contest, goal: Goal) -> Gauge:

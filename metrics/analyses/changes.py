@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from metrics.analyses.groups import Share, fisher_p, matters
+from metrics.analyses.privacy import FEWEST_PEOPLE
 from metrics.inference.binomial import z_of
 from metrics.inference.effective_sizes import FN, TP, Tables
 from metrics.inference.sample import Numbers, Sample, sum_by
@@ -55,6 +56,8 @@ class Series(Struct, frozen=True, dict=True):
     def differ(self, first: Run, second: Run, alpha: float) -> bool:
         shares = self.compare(first, second)
         if shares is None or not matters(shares[0][0], shares[1][0]):
+            return False
+        if min(size for _, size in shares) < FEWEST_PEOPLE:  # the figures of the change would be a few people's results
             return False
         return fisher_p(*((round(value * size), size) for value, size in shares)) < alpha
 

@@ -110,29 +110,18 @@ def _of_two_classes(tally: Tally, predicted: Ints, codes: Ints, heads: list[Part
 
 
 def _of_many_classes(tally: Tally, predicted: Ints, codes: Ints, count: int, goal: Goal) -> list[Part]:
-    """Accuracy does not say who is in which class. An average over classes would, if one of them is a few people."""
-    classes = int(tally.actual.max()) + 1
-    held, place = np.unique(codes * classes + tally.actual, return_inverse=True)
-    has_thin_class = np.bincount(held // classes, ~privacy.is_crowd(tally, place, len(held)), count) > 0
-    has_one_class = np.bincount(held // classes, minlength=count) == 1
     found = breakdown.parts(tally, Sample.of(tally), predicted, codes, count, MANY_CLASS_KEYS)
-    lines = (
-        found,
-        breakdown.members(codes, count),
-        privacy.is_crowd(tally, codes, count),
-        has_thin_class | has_one_class,
-    )
-    for part, cells, crowd, hidden in zip(*lines, strict=True):
+    is_crowd, has_thin_class = privacy.is_crowd(tally, codes, count), privacy.has_thin_class(tally, codes, count)
+    for line, (part, cells) in enumerate(zip(found, breakdown.members(codes, count), strict=True)):
         metrics, sizes = from_outputs.ranked_in(tally, goal, cells)
         part["metrics"] |= metrics
         part["share_sizes"] |= sizes
-        part["tested"] = _shares(
-            part, [key for key in ("accuracy", *part["share_sizes"]) if crowd and key in part["metrics"]]
-        )
-        by_class = [
-            key for key in part["metrics"] if not crowd or key.startswith("macro") or key.endswith(("kappa", "auc"))
-        ]
-        part["metrics"] |= dict.fromkeys(by_class if hidden else (), privacy.WITHHELD)
+        shares = [key for key in ("accuracy", *part["share_sizes"]) if key in part["metrics"]]
+        part["tested"] = _shares(part, shares) if is_crowd[line] else {}
+        if not is_crowd[line]:
+            part["metrics"] = dict.fromkeys(part["metrics"], privacy.WITHHELD)
+        elif has_thin_class[line]:
+            part["metrics"] = privacy.without_averages(part["metrics"])
     return found
 
 

@@ -1,6 +1,7 @@
-"""What may be shown of each group, so that neither a line nor the totals less the lines give one person away."""
+"""What may be shown of a group or a period: neither a line, nor the totals less the lines, may give one person away."""
 
 import math
+from collections.abc import Container, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -32,6 +33,60 @@ def is_crowd(tally: Tally, codes: Ints, count: int) -> Bools:
     enough = np.bincount(owner, minlength=count) >= FEWEST_PEOPLE
     enough[dominated] = False
     return enough
+
+
+def has_thin_class(tally: Tally, codes: Ints, count: int) -> Bools:
+    """For each code, whether an average over its classes would give someone's class or result away."""
+    classes = int(tally.actual.max()) + 1
+    held, place = np.unique(codes * classes + tally.actual, return_inverse=True)
+    thin_classes = np.bincount(held // classes, ~is_crowd(tally, place, len(held)), count)
+    found: Bools = (thin_classes > 0) | (np.bincount(held // classes, minlength=count) == 1)
+    return found
+
+
+def without_averages(metrics: Mapping[str, Estimate]) -> dict[str, Estimate]:
+    """Accuracy does not say who is in which class, so it stays."""
+    by_class = [key for key in metrics if key.startswith("macro") or key.endswith(("kappa", "auc"))]
+    return {**metrics, **dict.fromkeys(by_class, WITHHELD)}
+
+
+def joined_periods(tally: Tally, period: Ints, count: int, changes: Container[int]) -> list[int]:
+    """The edges of runs of periods that each hold a crowd: of two classes, a crowd of each class that occurs.
+
+    A run that is too small takes in a small one after it, or else joins the one before. It stays on its own side of
+    a change where it can.
+    """
+    edges = list(range(count + 1))
+    while len(edges) > 2:
+        is_small = _lacks_a_crowd(tally, run_of_each(period, edges), len(edges) - 1).tolist()
+        if not any(is_small):
+            break
+        dropped = set()
+        for run in np.flatnonzero(is_small).tolist():
+            start, end = edges[run], edges[run + 1]
+            if start in dropped:
+                continue
+            joins_next = end < count and (not start or start in changes or (is_small[run + 1] and end not in changes))
+            dropped.add(end if joins_next else start)
+        edges = [edge for edge in edges if edge not in dropped]
+    return edges
+
+
+def run_of_each(period: Ints, edges: Sequence[int]) -> Ints:
+    """For each cell, the place of the run between two edges in which its period lies."""
+    return np.repeat(np.arange(len(edges) - 1), np.diff(edges))[period]
+
+
+def _lacks_a_crowd(tally: Tally, codes: Ints, count: int) -> Bools:
+    if not tally.two_class or tally.is_positive.all() or not tally.is_positive.any():
+        return ~is_crowd(tally, codes, count)
+    crowds = _crowds_by_class(tally, codes, count)
+    return ~(crowds[:, 0] & crowds[:, 1])
+
+
+def _crowds_by_class(tally: Tally, codes: Ints, count: int) -> Bools:
+    """For each code, whether its positives are a crowd, and whether its negatives are."""
+    return is_crowd(tally, codes * 2 + ~tally.is_positive, 2 * count).reshape(count, 2)
 
 
 def would_swamp(tally: Tally, guests: Bools, host: Bools) -> bool:
@@ -70,7 +125,7 @@ class Disclosure(Struct, frozen=True):
     @classmethod
     def of(cls, tally: Tally, codes: Ints, count: int) -> Self:
         """`codes` gives each cell's line, largest first."""
-        crowds = is_crowd(tally, codes * 2 + ~tally.is_positive, 2 * count).reshape(count, 2)
+        crowds = _crowds_by_class(tally, codes, count)
         whole = crowds[:, 0] & crowds[:, 1]
         if whole.all():
             return cls(codes, whole, ~crowds)

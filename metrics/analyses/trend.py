@@ -3,14 +3,16 @@
 Precision and accuracy move with the mix of classes. So the model is watched within each true class, and the mix apart.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import pairwise
+from statistics import median
 from typing import Literal
 
 import numpy as np
 
-from metrics.analyses import breakdown
+from metrics.analyses import breakdown, privacy
 from metrics.analyses.changes import Run, Series
 from metrics.analyses.groups import MANY_CLASS_KEYS
 from metrics.inference.intervals import proportion, weighted_sum
@@ -18,13 +20,14 @@ from metrics.inference.sample import Sample
 from metrics.measures.definitions import direction
 from metrics.records import Struct, replace
 from metrics.results.trend import BASE_RATE, PERIOD, Change, Course, Length, Period, Shift, Stretch, Trend
-from metrics.tally import POSITIVE, Bools, Dimension, Ints, Tally
+from metrics.tally import POSITIVE, Bools, Dimension, Ints, Tally, add_up
 from metrics.values import Estimate
 
 # The chances of a false alarm. They add up to less than 5%, since effective sizes are only estimates.
 FOR_THE_MODEL, FOR_THE_MIX = 0.03, 0.01
 CLASSES_WATCHED = 10  # one by one, the largest first; all of them count towards accuracy
 FEW_STRETCHES = 4
+FEWEST_USUAL_DAYS = 2
 
 
 class Timeline(Dimension, frozen=True):
@@ -64,9 +67,19 @@ class _Rows(Struct, frozen=True):
 
     def parts(self, edges: Sequence[int]) -> list[breakdown.Part]:
         """The results between each edge and the next."""
-        codes = np.repeat(np.arange(len(edges) - 1), np.diff(edges))[self.period]
-        found = breakdown.parts(self.tally, self.sample, self.predicted, codes, len(edges) - 1, MANY_CLASS_KEYS)
+        codes, count = privacy.run_of_each(self.period, edges), len(edges) - 1
+        found = breakdown.parts(self.tally, self.sample, self.predicted, codes, count, MANY_CLASS_KEYS)
+        if not (self.tally.two_class or self.tally.sets):
+            for at in np.flatnonzero(privacy.has_thin_class(self.tally, codes, count)):
+                found[at]["metrics"] = privacy.without_averages(found[at]["metrics"])
         return [part | {"base_rate": _base_rate(part)} for part in found]
+
+    def stretches(self, edges: Sequence[int], periods: Sequence[Period]) -> list[Stretch]:
+        runs = [(periods[start], periods[end - 1]) for start, end in pairwise(edges)]
+        return [
+            Stretch(name=first.name, start=first.start, last=last.name, unfinished=last.unfinished, **part)
+            for (first, last), part in zip(runs, self.parts(edges), strict=True)
+        ]
 
 
 def report(tally: Tally, predicted: Ints) -> Trend | None:
@@ -77,47 +90,102 @@ def report(tally: Tally, predicted: Ints) -> Trend | None:
     cells = slice(None) if is_dated.all() else is_dated
     is_held = np.bincount(timeline.codes[cells], minlength=len(timeline.names)) > 0
     held = np.flatnonzero(is_held).tolist()
+    dimensions = {name: replace(each, codes=each.codes[cells]) for name, each in tally.dimensions.items()}
     rows = _Rows(
-        replace(tally, actual=tally.actual[cells]),
+        replace(tally, actual=tally.actual[cells], size=tally.size[cells], dimensions=dimensions),
         Sample.of(tally) if is_dated.all() else Sample.of(tally).only(is_dated),
         predicted[cells],
         (np.cumsum(is_held) - 1)[timeline.codes[cells]],
         [timeline.names[at] for at in held],
     )
-    unfinished_on = timeline.unfinished_on if is_held[-1] else None
-    periods = [
-        Period(
-            name=timeline.names[at],
-            start=timeline.starts[at] if timeline.starts else None,
-            unfinished=unfinished_on is not None and at == held[-1],
-            **part,
-        )
-        for at, part in zip(held, rows.parts(range(len(held) + 1)), strict=True)
-    ]
-    skipped = timeline.skipped + held[-1] - held[0] + 1 - len(held)
-    trend = Trend(length=timeline.length, periods=periods, skipped=skipped, unfinished_on=unfinished_on)
+    trend = Trend(
+        length=timeline.length,
+        periods=[],
+        skipped=timeline.skipped + held[-1] - held[0] + 1 - len(held),
+        unfinished_on=timeline.unfinished_on if is_held[-1] else None,
+    )
     trend = trend.model_copy(update=_judged(rows) if len(held) > 1 else {"outcome": "one_period"})
-    return trend.model_copy(update={"stretches": _stretches(rows, trend)})
+    return _with_periods(trend, rows, [timeline.starts[at] if timeline.starts else None for at in held])
+
+
+def _with_periods(trend: Trend, rows: _Rows, starts: Sequence[date | None]) -> Trend:
+    """Every figure is of whole lines, so that none less another gives the result of a few people."""
+    count = len(rows.names)
+    sizes = add_up(rows.period, rows.tally.size, count).tolist()
+    is_unfinished = trend.unfinished_on is not None or (trend.length == "day" and _ends_early(sizes))
+    heads = [
+        Period(name=name, start=start, rows=size, metrics={}, unfinished=is_unfinished and name == rows.names[-1])
+        for name, start, size in zip(rows.names, starts, sizes, strict=True)
+    ]
+    changes = [rows.names.index(each.at) for each in _changes(trend)]
+    edges = privacy.joined_periods(rows.tally, rows.period, count, changes)
+    lines = rows.stretches(edges, heads)
+    periods = [
+        period
+        for line, (start, end) in zip(lines, pairwise(edges), strict=True)
+        for period in _in(line, heads[start:end])
+    ]
+
+    def line_start(change: Change) -> int:
+        return edges[bisect_right(edges, rows.names.index(change.at)) - 1]
+
+    latest = [each.changes[-1] for each in trend.courses] + ([trend.shift.change] if trend.shift else [])
+    since = {
+        change.metric: rows.stretches([0, start, count], heads)[-1]
+        for change in sorted(latest, key=line_start)
+        if (start := line_start(change))
+    }
+    few_edges = _few_edges(edges, [line_start(each) for each in _changes(trend)])
+    return trend.model_copy(
+        update={
+            "periods": periods,
+            "lines": lines,
+            "stretches": rows.stretches(few_edges, heads),
+            "since_change": since,
+            "could_hide": {} if trend.change else _could_hide(rows, edges[-2]),
+        }
+    )
+
+
+def _in(line: Stretch, periods: Sequence[Period]) -> list[Period]:
+    """A period has figures of its own only if it is a line by itself."""
+    if len(periods) == 1:
+        return [Period(**{name: getattr(line, name) for name in Period.model_fields})]
+    withheld = {
+        "metrics": dict.fromkeys(line.metrics, privacy.WITHHELD),
+        "base_rate": line.base_rate and privacy.WITHHELD,
+    }
+    return [each.model_copy(update=withheld) for each in periods]
+
+
+def _ends_early(rows_by_day: Sequence[int]) -> bool:
+    """The time of day is not read, so a last day is doubted if it is the smallest, with under half the usual rows."""
+    *whole_days, last = rows_by_day[1:] or [0]  # the first may have begun late
+    return len(whole_days) >= FEWEST_USUAL_DAYS and last < min(*whole_days, median(whole_days) / 2)
+
+
+def _changes(trend: Trend) -> list[Change]:
+    """The one that most explains the outcome comes first."""
+    found = [trend.change, *(each for course in trend.courses for each in course.changes)]
+    return [each for each in (*found, trend.shift and trend.shift.change) if each]
 
 
 def _judged(rows: _Rows) -> dict[str, object]:
-    watched = list(_of_the_model(rows))
-    found = [each for each in (_course(own, rows.names) for own in watched) if each]
+    found = [each for watched in _of_the_model(rows) if (each := _course(watched, rows.names))]
     found.sort(key=lambda each: -max(each.strengths))
     shift = _shift(rows)
     if not found:
-        return {"shift": shift, "could_hide": _could_hide([each for each in watched if each.label is None])}
-    ends = {each.course.outcome for each in found}
-    decisive = next(each for end in ("worse", "better", "back") for each in found if each.course.outcome == end)
-    change = _main_change(decisive)
-    if ends == {"back"}:
-        outcome = "recovered" if is_worse(change) else "relapsed"
-    else:
-        outcome = "mixed" if ends >= {"worse", "better"} else decisive.course.outcome
+        return {"shift": shift}
+    decisive = min(found, key=lambda each: ("worse", "better", "back").index(each.course.outcome))
+    change, outcome = _main_change(decisive), str(decisive.course.outcome)
+    if outcome == "back":
+        outcome = "recovered" if _is_worse(change) else "relapsed"
+    elif outcome == "worse" and any(each.course.outcome == "better" for each in found):
+        outcome = "mixed"
     return {"outcome": outcome, "change": change, "courses": [each.course for each in found], "shift": shift}
 
 
-def is_worse(change: Change) -> bool:
+def _is_worse(change: Change) -> bool:
     return (change.after - change.before) * direction(change.metric) < 0
 
 
@@ -125,7 +193,7 @@ def _main_change(found: _Found) -> Change:
     """The clearest step in the direction in which it ends, or the first if it ends where it began."""
     course = found.course
     steps = zip(found.strengths, course.changes, strict=True)
-    along = [step for step in steps if course.outcome == ("worse" if is_worse(step[1]) else "better")]
+    along = [step for step in steps if course.outcome == ("worse" if _is_worse(step[1]) else "better")]
     return max(along, key=lambda step: step[0])[1] if along else course.changes[0]
 
 
@@ -194,31 +262,25 @@ def _shift(rows: _Rows) -> Shift | None:
     return Shift(change=changes[at], moved=moved, before=before, after=after)
 
 
-def _could_hide(watched: Sequence[_Watched]) -> dict[str, float]:
-    """The far end of Newcombe's interval for the last period against all those before it."""
+def _could_hide(rows: _Rows, last_line: int) -> dict[str, float]:
+    """The far end of Newcombe's interval for the last line against all those before it."""
     found = {}
-    for each in watched:
-        last = each.series.count - 1
-        if shares := each.series.compare((0, last), (last, last + 1)):
+    for each in _of_the_model(rows):
+        if each.label is None and (shares := each.series.compare((0, last_line), (last_line, len(rows.names)))):
             earlier, latest = (proportion(value * size, size) for value, size in shares)
             sign = direction(each.metric)
             found[each.metric] = max(weighted_sum([(sign, earlier), (-sign, latest)])[1], 0.0)
     return found
 
 
-def _stretches(rows: _Rows, trend: Trend) -> list[Stretch]:
-    """Parted at the changes first, and then by halving the longest."""
-    changes = [trend.change, *(each for course in trend.courses for each in course.changes)]
-    changes += [trend.shift.change] if trend.shift else []
-    cuts = dict.fromkeys(rows.names.index(change.at) for change in changes if change)
-    edges = sorted({0, len(rows.names), *list(cuts)[: FEW_STRETCHES - 1]})
-    while len(edges) <= min(FEW_STRETCHES, len(rows.names)):
-        start, end = max(pairwise(edges), key=lambda run: (run[1] - run[0], run[0]))
-        edges = sorted([*edges, (start + end) // 2])
-    return [
-        Stretch(name=rows.names[start], last=rows.names[end - 1], unfinished=trend.periods[end - 1].unfinished, **part)
-        for (start, end), part in zip(pairwise(edges), rows.parts(edges), strict=True)
-    ]
+def _few_edges(edges: Sequence[int], changes: Sequence[int]) -> list[int]:
+    """Some of the edges: those at the first changes, and then those that halve the run of most lines."""
+    first_changes = list(dict.fromkeys(map(edges.index, changes)))[: FEW_STRETCHES - 1]
+    kept = sorted({0, len(edges) - 1, *first_changes})
+    while len(kept) <= min(FEW_STRETCHES, len(edges) - 1):
+        start, end = max(pairwise(kept), key=lambda run: (run[1] - run[0], run[0]))
+        kept = sorted([*kept, (start + end) // 2])
+    return [edges[at] for at in kept]
 
 
 def _base_rate(part: breakdown.Part) -> Estimate | None:

@@ -1,6 +1,7 @@
 """Four counts, or two rates, to one model's report."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from metrics.analyses import decisions
 from metrics.goal import Goal, UnfitGoalError
@@ -47,6 +48,15 @@ def from_rates(name: str, rates: Rates, goal: Goal) -> ModelReport:
     if goal.prevalence is None:
         return report
     return _with_decisions(report, rates.cells, goal)
+
+
+def ranked_pairs(model: ModelReport) -> Decimal | None:
+    """Mann and Whitney's U, of which ROC AUC is the share. None where AUC is weighted, or an average of folds."""
+    auc, folds = model.in_use("roc_auc").value, model.cross_validation
+    if auc is None or not isinstance(model.counts, Counts) or (folds and folds.auc_folds):
+        return None
+    cells = model.counts.cells
+    return Decimal(round(2 * auc * cells.positives * cells.negatives)) / 2
 
 
 def _with_decisions(report: ModelReport, cells: Cells, goal: Goal) -> ModelReport:

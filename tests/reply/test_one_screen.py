@@ -210,3 +210,29 @@ def test_rates_alone_ask_once_for_the_base_rate(said):
 def test_only_a_use_that_was_named_is_called_unknown(said):
     assert "I do not know this use" in said("40 5 9 80 use=birdsong")
     assert "I do not know" not in said("40 5 9 80 for my boss")
+
+
+@pytest.mark.parametrize(
+    ("text", "step"),
+    [
+        (
+            "400 60 100 440 dropout",
+            "Use it if you can accept, at worst, 24% of dropouts missed and 16% of flags wrong.",
+        ),
+        ("90 10 10 890 drug test", "at worst, 2.0% of clean people flagged and 17% of drug users missed."),
+        ("400 60 100 440 dropout lang=id", "Pakai jika Anda siap menerima hingga 24% mahasiswa putus studi terlewat"),
+        ("200 60 300 440 dropout", "To catch more, set it to flag more"),
+        ("400 60 100 440 dropout require=recall:90%", "To catch more, set it to flag more"),
+        ("400 60 100 440 vs 450 100 50 400 dropout", "To choose, say how many false alarms one miss is worth"),
+        ("[[80,10,10],[5,90,5],[20,20,60]]", "at worst, 28% of cases wrong and 50% of "),
+    ],
+)
+def test_the_opening_says_what_to_do(text, step):
+    assert step in reply_to(text).parts[0].text
+
+
+@pytest.mark.parametrize(
+    "text", ["4 2 1 3", "500 0 0 500", "30 70 70 30", "40 9 12 80", "sensitivity=90% specificity=90%"]
+)
+def test_figures_in_doubt_are_no_ground_for_using_it(said, text):
+    assert "Use it if" not in said(text, "dropout", "--all")

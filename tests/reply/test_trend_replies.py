@@ -1,3 +1,5 @@
+from datetime import date
+
 import numpy as np
 import polars as pl
 import pytest
@@ -71,3 +73,60 @@ def test_a_trend_is_offered_only_where_there_are_dates(answered):
     assert offered(WORSE) == [{"by": "period"}]
     assert offered(WORSE.rename({"date": "period"})) == [{"by": "period", "time": "period"}]
     assert offered(WORSE.drop("date")) == []
+
+
+def with_rows(frame, *rows):
+    return pl.concat([frame, pl.DataFrame(rows, schema=frame.schema, orient="row")])
+
+
+@pytest.mark.parametrize("day", [date(2025, 12, 5), date(2027, 1, 5)])
+def test_a_period_of_one_person_gives_nothing_away(score, said, write, day):
+    """The next or the previous month holds a person with the opposite result, so only their sum can be shown."""
+    neighbour = date(2026, 1, 5) if day.year == 2025 else date(2026, 12, 5)
+    caught, missed = (with_rows(year(), (day, 1, flag), (neighbour, 1, 1 - flag)).write_csv() for flag in (1, 0))
+    assert score(caught, "by=month") == score(missed, "by=month")
+    assert said(write(caught), "by=month", "--all") == said(write(missed), "by=month", "--all")
+    assert "Small periods are joined" in said(write(caught), "by=month", "--all")
+
+
+def test_every_line_has_five_of_each_class_and_every_period_is_listed(score):
+    frame = year(base_rate=(0.01,) * 12)
+    trend = score(frame.write_csv(), "by=week")["models"][0]["trend"]
+    assert len(trend["periods"]) == 51 > len(trend["lines"]) > 4
+    assert sum(each["rows"] for each in trend["periods"]) == sum(each["rows"] for each in trend["lines"]) == len(frame)
+    shown = [each["counts"] for each in (*trend["lines"], *trend["periods"]) if each["counts"]]
+    assert min(each["tp"] + each["fn"] for each in shown) >= 5
+
+
+def test_a_last_day_with_few_rows_may_be_unfinished(said, write):
+    days = year(base_rate=(0.5,) * 12).with_columns(pl.col("date").dt.month().pipe(lambda day: pl.date(2026, 3, day)))
+    assert "unfinished" not in said(write(days.head(6600).write_csv()), "by=day")
+    reply = said(write(days.head(6200).write_csv()), "by=day")
+    assert "03-11* " in reply
+    assert "Perhaps unfinished" in reply
+
+
+@pytest.mark.parametrize(
+    ("frame", "bar", "outcome", "since"),
+    [
+        (year((0.92,) * 11 + (0.4,)), "recall:80%", "fails", "2026-12"),
+        (year((0.4,) * 8 + (0.92,) * 4), "recall:80%", "passes", "2026-09"),
+        (year((0.92,) * 11 + (0.4,)), "fpr:10%", "passes", None),
+        (year(base_rate=(0.4,) * 9 + (0.05,) * 3), "precision:80%", "fails", "2026-10"),
+        (year(), "recall:80%", "passes", None),
+    ],
+)
+def test_a_bar_is_judged_on_the_rows_since_the_metric_changed(score, frame, bar, outcome, since):
+    (check,) = score(frame.write_csv(), "by=month", f"require={bar}")["verdict"]["checks"]
+    assert (check["outcome"], check["since"]) == (outcome, since)
+    if since:
+        alone = score(frame.write_csv(), f"where=date>={since}", f"require={bar}")["verdict"]["checks"]
+        assert alone == [check | {"since": None}]
+
+
+def test_a_bar_that_periods_cannot_judge_is_not_passed_after_a_change(said, write):
+    path = write(
+        year((0.92,) * 11 + (0.4,)).select("date", "actual", score=pl.col("predicted") * 0.8 + 0.1).write_csv()
+    )
+    reply = said(path, "by=month require=roc_auc:0.8")
+    assert reply.startswith("Cannot tell yet") and "Its results changed in 2026-12" in reply

@@ -68,3 +68,11 @@ def test_files_add_up(score, name, language):
 
 def test_an_undefined_score_shows_why(ask):
     assert "Precision = TP / (TP + FP) = 0 / (0 + 0) = undefined" in ask("0 0 2 3 show=working")["working"]
+
+
+def test_roc_auc_counts_its_pairs(score):
+    scores = CHANCE.round(1)
+    differences = np.subtract.outer(scores[ACTUAL == 1], scores[ACTUAL == 0])
+    right = (differences > 0).sum() + (differences == 0).sum() / 2
+    line = score(table({"actual": ACTUAL, "score": scores}), "show=working")["working"][-1]
+    assert line.startswith("ROC AUC") and f"= {right:,g} / ({len(differences)} × {len(differences[0])}) =" in line

@@ -2,6 +2,7 @@
 
 from bot.reply.parts import BarQuestion
 from bot.reply.report_words import ReportWords
+from bot.reply.sections import findings
 from bot.reply.sections.headline import Headline
 from metrics import Estimate
 from metrics.measures.definitions import direction, is_percentage
@@ -12,16 +13,37 @@ def headline(wording: ReportWords, verdict: Verdict) -> Headline:
     name = verdict.model or verdict.checks[0].model
     own = [check for check in verdict.checks if check.model == name]
     deciding = next((check for check in own if check.outcome == verdict.outcome), own[0])
-    wording_of_model = wording.about(name)
-    fact = _fact(wording_of_model, deciding)
-    if len(wording.report.models) > 1 and not deciding.baseline:
-        fact = wording.say("reply.compare.about", name=wording.label(name), text=fact)
-    others = [_in_brief(wording_of_model, check) for check in own if check is not deciding]
-    title = _title(wording, verdict, deciding, len(own))
-    cut = next(model.threshold for model in wording.report.models if model.name == name)
-    if verdict.outcome == "passes" and cut and cut.is_tuned and not wording.report.advice.tasks:
-        title = wording.say("headlines.bar.at_cut", title=title, cut=cut.rounded)  # the model as it stands may not
-    return Headline(title, " ".join([fact, *others]))
+    title = _with_its_terms(wording, _title(wording, verdict, deciding, len(own)), deciding)
+    of_model = wording.about(name)
+    fact = _fact(of_model, deciding)
+    sentences = [fact if deciding.baseline else wording.about_model(name, fact)]
+    sentences += [_in_brief(of_model, check) for check in own if check is not deciding]
+    return Headline(title, " ".join([*sentences, *_changed(of_model, own)]), step=_remedy(wording, own))
+
+
+def _with_its_terms(wording: ReportWords, title: str, check: Check) -> str:
+    """A verdict may hold only of recent rows, or only at a new cut."""
+    if check.since:
+        return wording.say("headlines.bar.since", title=title, at=wording.label(check.since))
+    cut = wording.named(check.model).threshold
+    if check.outcome == "passes" and cut and cut.is_tuned and not wording.report.advice.tasks:
+        return wording.say("headlines.bar.at_cut", title=title, cut=cut.rounded)
+    return title
+
+
+def _changed(wording: ReportWords, checks: list[Check]) -> list[str]:
+    """Why the figures of the verdict are not those of the scores below it."""
+    since = next((check.since for check in checks if check.since and check.value is not None), None)
+    return [wording.say("headlines.bar.changed", at=wording.label(since))] if since else []
+
+
+def _remedy(wording: ReportWords, checks: list[Check]) -> str:
+    """Flagging more or fewer mends one bar at the price of another, so it is advised only where there is one."""
+    check, *others = checks
+    is_alone = not others and len(wording.report.models) == 1
+    if not is_alone or check.outcome != "fails" or wording.is_broken or wording.model.recommended:
+        return ""
+    return findings.remedy(wording, check.metric)
 
 
 def outcomes(wording: ReportWords, names: list[str]) -> list[str]:
@@ -61,10 +83,12 @@ def _title(wording: ReportWords, verdict: Verdict, check: Check, checks: int) ->
 
 def _fact(wording: ReportWords, check: Check) -> str:
     say, key = wording.say, check.metric
-    if check.value is None or check.low is None:
-        shape = (
-            "undefined" if check.value is None else "not_held_out" if check.reason == "not_held_out" else "no_bounds"
-        )
+    if check.reason == "changed":
+        return say("headlines.bar.fact.changed", metric=wording.called(key), at=wording.label(check.since or ""))
+    if check.value is None:
+        return say("headlines.bar.fact.undefined", name=wording.name(key))
+    if check.low is None:
+        shape = "not_held_out" if check.reason == "not_held_out" else "no_bounds"
         return say(f"headlines.bar.fact.{shape}", name=wording.name(key), value=wording.number(key, check.value))
     sentences = [_against_baseline(wording, check) if check.baseline else _against_bar(wording, check)]
     if check.more_cases:

@@ -31,7 +31,7 @@ def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
 
 
 def title(wording: ReportWords) -> str:
-    model, found = wording.model, _weakest(wording.model)
+    model, found = wording.model, weakest_class(wording.model)
     accuracy, classes = model.metrics["accuracy"].value, len(model.per_class or ())
     shape = "unknown" if accuracy is None else "weakest" if found else "right"
     name = wording.label(found.name) if found else ""
@@ -39,7 +39,7 @@ def title(wording: ReportWords) -> str:
 
 
 def weakest(wording: ReportWords, *, is_in_title: bool = True) -> str:
-    if (found := _weakest(wording.model)) is None:
+    if (found := weakest_class(wording.model)) is None:
         return ""
     figures = {"recall": found.metrics["recall"].value, "value": found.metrics["f1"].value}
     shape = "weakest_share" if found.hits is None else "weakest"
@@ -48,7 +48,7 @@ def weakest(wording: ReportWords, *, is_in_title: bool = True) -> str:
     return wording.say(f"reply.classes.{shape}", name=found.name, hits=found.hits, rows=found.rows, **figures)
 
 
-def _weakest(model: ModelReport) -> ClassReport | None:
+def weakest_class(model: ModelReport) -> ClassReport | None:
     if not model.per_class or model.confusions == []:
         return None
     found = min(model.per_class, key=lambda each: (not each.rows, _weakness(each)))

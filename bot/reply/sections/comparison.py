@@ -33,11 +33,13 @@ def headline(wording: ReportWords) -> Headline:
     rival = next((model for model in measurable if model not in beaten), measurable[0])
     sentences = [*_against(wording, rival), *_trade(wording, rival)]
     if rival in beaten:
-        return Headline(_win(wording, rival, is_outright=len(rivals) == len(others)), " ".join(sentences))
+        can_be_priced = _against_first(wording, rival).trade and not wording.goal.cost
+        step = say("headlines.step.trade") if can_be_priced else ""
+        return Headline(_win(wording, rival, is_outright=len(rivals) == len(others)), " ".join(sentences), step=step)
     if beaten:
         sentences.append(say("reply.compare.beats", first=first.name, names=[model.name for model in beaten]))
     title = "unsure" if len(others) == 1 else "unsure_of_many"
-    return Headline(say(f"headlines.compare.{title}"), " ".join(sentences))
+    return Headline(say(f"headlines.compare.{title}"), " ".join(sentences), step=say("headlines.step.unsure"))
 
 
 def _win(wording: ReportWords, rival: ModelReport, *, is_outright: bool) -> str:

@@ -23,7 +23,7 @@ def urgent(wording: ReportWords) -> list[Part]:
         key=lambda f: ranking.index(f.model),
     )
     shown = found if wording.everything else found[:SHOWN_AT_MOST]
-    return [Text(about(wording, each.model, text(wording, each))) for each in shown]
+    return [Text(wording.about_model(each.model, text(wording, each))) for each in shown]
 
 
 def listed(wording: ReportWords) -> list[Finding]:
@@ -38,15 +38,15 @@ def _is_worth_a_place(wording: ReportWords, finding: Finding) -> bool:
     return bool(advice.tasks) or finding.model == wording.model.name or KINDS[finding.code].shown == "any"
 
 
-def about(wording: ReportWords, model: str, sentence: str) -> str:
-    if len(wording.report.models) == 1:
-        return sentence
-    return wording.say("reply.compare.about", name=wording.label(model), text=sentence)
+def remedy(wording: ReportWords, key: str) -> str:
+    """What to try where this metric is too poor, if moving the cut would help."""
+    key = {"fnr": "recall", "fpr": "specificity"}.get(key, key)
+    return wording.say(f"findings.remedy.{key}") if key in wording.say.entry("findings.remedy") else ""
 
 
 def text(wording: ReportWords, finding: Finding) -> str:
     wording = wording.about(finding.model)
-    model = next(each for each in wording.report.models if each.name == finding.model)
+    model = wording.named(finding.model)
     numbers, values = finding.values, dict(finding.values)
     if key := numbers.get("metric"):
         values |= {"metric": wording.called(key), "name": wording.name(key)}
@@ -98,6 +98,7 @@ _OWN_WORDS: dict[str, Callable[[ReportWords, ModelReport, Values], Values]] = {
     "accuracy_misleads": _accuracy_misleads,
     "target_unreachable": _target_unreachable,
     "group_gap": _group_gap,
+    "lead_weak": lambda wording, _, numbers: {"remedy": remedy(wording, numbers["metric"])},
     "miscalibrated": _miscalibrated,
     "confirm_positives": lambda _, __, numbers: {"variant": "_rates" if numbers["sample"] is None else ""},
 }

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import classes, decisions, findings, outputs, scores
+from metrics.advice import at_worst
 from metrics.advice.findings import BROKEN
 from metrics.measures.definitions import is_percentage
 from metrics.records import Struct
@@ -12,6 +13,7 @@ from metrics.report import Finding
 TOO_WIDE_TO_HEADLINE = 0.3  # of an interval: a title with one figure would then sound surer than it is
 SPOKEN_WHOLES = (2, 3, 4, 5, 10)  # as in "2 in 3"
 NEAR_ENOUGH = 0.02
+WORTH_A_DECIMAL = 0.1  # a share under this
 
 
 class Headline(Struct, frozen=True):
@@ -19,6 +21,7 @@ class Headline(Struct, frozen=True):
     fact: str = ""
     finding: Finding | None = None  # one that is said here, and so is not listed again
     stands_alone: bool = False  # whether the title is true and clear if the fact has no room
+    step: str = ""  # what to do next, if the title and the fact do not say
 
 
 def of_model(wording: ReportWords) -> Headline:
@@ -113,7 +116,9 @@ def _many_classes(wording: ReportWords) -> Headline | None:
     if (found := _finding(wording, "accuracy_misleads")) and found.values["accuracy"] <= found.values["baseline"]:
         label = wording.label(wording.model.classes[found.values["largest"]])
         return Headline(wording.say("headlines.under_baseline", label=label), findings.text(wording, found), found)
-    return Headline(classes.title(wording), classes.weakest(wording), stands_alone=True)
+    weakest = classes.weakest_class(wording.model)
+    step = _use_it_if(wording, weakest.name if weakest else None)
+    return Headline(classes.title(wording), classes.weakest(wording), stands_alone=True, step=step)
 
 
 def _tuned_cut(wording: ReportWords) -> Headline | None:
@@ -135,7 +140,8 @@ def _at_real_rate(wording: ReportWords) -> Headline | None:
         title = say("headlines.at_rate", prevalence=model.at_prevalence.prevalence, claim=_claim(wording))
     said = _finding(wording, "lead_weak" if _key(wording) == "precision" else "partner_poor")
     is_said = said and said.values["metric"] == "precision"
-    return Headline(title, decisions.people(wording), said if is_said else None, stands_alone=True)
+    step = findings.remedy(wording, "precision") if is_said else ""
+    return Headline(title, decisions.people(wording), said if is_said else None, stands_alone=True, step=step)
 
 
 def _mostly_wrong(wording: ReportWords, wrong: float) -> str:
@@ -151,14 +157,32 @@ def _lead(wording: ReportWords) -> Headline:
         return Headline(say("headlines.rates", **dict(model.rates)))
     if weak := _finding(wording, "lead_weak"):
         title = say(f"headlines.weak.{key}", rest=1 - weak.values["value"])
-        said = weak if model.recommended else None  # without a cut to recommend, its advice is still needed
-        return Headline(title, scores.in_counts(wording, "catches"), said, stands_alone=True)
+        step = "" if model.recommended else findings.remedy(wording, key)
+        return Headline(title, scores.in_counts(wording, "catches"), weak, stands_alone=True, step=step)
     claim, poor = _claim(wording), _finding(wording, "partner_poor")
     if poor:
         only = say("headlines.amount.only", value=wording.number(poor.values["metric"], poor.values["value"], 0))
         claim = say("headlines.but", first=claim, second=wording.clause(poor.values["metric"], only))
+    title = claim[0].upper() + claim[1:]
+    has_better_cut = model.recommended and model.recommended.action == "move"
+    if not has_better_cut and (step := _use_it_if(wording)):
+        return Headline(title, finding=poor, step=step)
     fact = scores.in_counts(wording, "catches" if key in ("precision", "specificity") else "mistakes")
-    return Headline(claim[0].upper() + claim[1:], fact, poor, stands_alone=True)
+    return Headline(title, fact, poor, stands_alone=True)
+
+
+def _use_it_if(wording: ReportWords, weakest: str | None = None) -> str:
+    """With no bar, the reader is told what they would have to accept."""
+    say, said = wording.say, []
+    for each in at_worst.mistakes(wording.model, wording.report.advice, weakest):
+        share = say.numbers.pct(each.share, 0 if each.share >= WORTH_A_DECIMAL else 1)
+        key = each.metric if each.label is None else "of_class"
+        said.append(say(f"headlines.mistakes.{key}", share=share, label=wording.label(each.label or "")))
+    if not said:
+        return ""
+    return say(
+        "headlines.step.at_worst" if said[1:] else "headlines.step.at_worst_alone", first=said[0], second=said[-1]
+    )
 
 
 def _key(wording: ReportWords) -> str:

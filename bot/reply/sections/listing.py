@@ -100,7 +100,7 @@ def _about_contacts(say: Words, rows: ListedRows) -> list[str]:
 def _about_counts(wording: ReportWords, rows: ListedRows) -> list[str]:
     """Why the lines of the list may not number what the matrix says."""
     say, found = wording.say, rows.listing
-    model = next(each for each in wording.report.models if each.name == found.model)
+    model = wording.named(found.model or "")
     sentences = [say("rows.on_lines", lines=rows.frame.height)] if rows.frame.height != found.total else []
     if model.sampling and model.sampling.repeats > 1:
         sentences.append(say("rows.repeats", repeats=model.sampling.repeats))

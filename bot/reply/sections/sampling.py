@@ -2,7 +2,6 @@
 
 from bot.reply.parts import Grid, Part, Text
 from bot.reply.report_words import ReportWords
-from bot.reply.sections.findings import about
 from metrics.report import ModelReport
 
 FOLD_COLUMNS = 3
@@ -28,7 +27,7 @@ def _sentences(wording: ReportWords, model: ModelReport) -> dict[str, str]:
         found["subjects"] = say(f"reply.sampling.{key}", rows=model.rows, subjects=sampling.subjects)
     if model.as_printed is not None:
         key = "exact" if not model.as_printed else "printed" if model.hits is None else "partly_printed"
-        found[f"summary of {model.name}"] = about(wording, model.name, say(f"reply.summary.{key}"))
+        found[f"summary of {model.name}"] = wording.about_model(model.name, say(f"reply.summary.{key}"))
     return found
 
 

@@ -48,6 +48,7 @@ def section(wording: ReportWords, model: ModelReport, *, has_title: bool) -> lis
         first, *later = slices
         in_brief = Bullets([_spot(say, model, first), *(_in_brief(say, each) for each in later)])
         pieces += [Spare(Need.WARNING, [Bullets([_spot(say, model, each) for each in slices])], [in_brief])]
+        pieces.append(Spare(Need.STEP, [Text(say("headlines.step.weak_spot"))]))
         pieces += [Spare(Need.FACT, [Text(" ".join(causes))])] if causes else []
     return [*pieces, Spare(Need.DETAIL, _covered(say, search, _REASONS), _covered(say, search, _REASONS[:4]))]
 

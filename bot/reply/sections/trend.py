@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from statistics import median
 
 from bot.reading import Reading
 from bot.reply.parts import Choice, Grid, Part, Text
@@ -12,8 +11,7 @@ from bot.reply.sections.headline import Headline
 from metrics import Estimate
 from metrics.results.trend import BASE_RATE, PERIOD, Change, Period, Stretch, Trend
 
-PERIODS_ON_A_SCREEN = 16
-FEWEST_ROWS_ALONE = 5  # a smaller period says little, and may be one person's result
+LINES_ON_A_SCREEN = 16
 COURSES_ON_A_SCREEN = 2
 STEPS_ON_A_SCREEN = 3
 TOO_MUCH_COULD_HIDE = 0.3
@@ -25,7 +23,8 @@ def headline(wording: ReportWords) -> Headline | None:
     trend = wording.model.trend
     if trend is None or (wording.is_broken and not trend.change):
         return None
-    return Headline(_title(wording, trend), " ".join(_facts(wording, trend)))
+    step = wording.say("headlines.step.worse") if trend.outcome in ("worse", "mixed") else ""
+    return Headline(_title(wording, trend), " ".join(_facts(wording, trend)), step=step)
 
 
 def section(wording: ReportWords, top: Headline | None = None) -> list[Piece]:
@@ -40,11 +39,11 @@ def section(wording: ReportWords, top: Headline | None = None) -> list[Piece]:
         if each.trend and (each.trend.change or wording.everything)
     ]
     if wording.everything:
-        return [*own, *_table(wording, trend, trend.periods), *rivals]
+        return [*own, *_table(wording, trend, trend.lines), *rivals]
     in_brief = _table(wording, trend, trend.stretches)
-    if len(trend.periods) > PERIODS_ON_A_SCREEN or median(each.rows for each in trend.periods) < FEWEST_ROWS_ALONE:
+    if len(trend.lines) > LINES_ON_A_SCREEN:
         return [*own, *in_brief, *rivals]
-    return [*own, Spare(Need.ASKED, _table(wording, trend, trend.periods), in_brief), *rivals]
+    return [*own, Spare(Need.ASKED, _table(wording, trend, trend.lines), in_brief), *rivals]
 
 
 def steps(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Choice]:
@@ -71,9 +70,7 @@ def name_of(wording: ReportWords, key: str) -> str:
 
 
 def _conclusion(wording: ReportWords, trend: Trend, model: str) -> str:
-    said = " ".join([f"{_title(wording, trend)}.", *_facts(wording, trend)])
-    is_alone = len(wording.report.models) == 1
-    return said if is_alone else wording.say("reply.compare.about", name=wording.label(model), text=said)
+    return wording.about_model(model, " ".join([f"{_title(wording, trend)}.", *_facts(wording, trend)]))
 
 
 def _title(wording: ReportWords, trend: Trend) -> str:
@@ -110,7 +107,7 @@ def _facts(wording: ReportWords, trend: Trend) -> list[str]:
     if trend.could_hide and (wording.everything or not shift):
         minds_false_alarms = wording.report.advice.lead in ("precision", "specificity", "fpr")
         key = "fpr" if minds_false_alarms and "fpr" in trend.could_hide else next(iter(trend.could_hide))
-        gap, last = wording.gap(key, trend.could_hide[key]), wording.label(trend.periods[-1].name)
+        gap, last = wording.gap(key, trend.could_hide[key]), span(wording, trend.lines[-1])
         facts.append(say("trend.could_hide", metric=wording.called(key), gap=gap, last=last))
     return facts
 
@@ -142,7 +139,7 @@ def _apart(wording: ReportWords, shares: Sequence[float]) -> list[str]:
     return [wording.say.numbers.pct(each, int(is_fine)) for each in shares]
 
 
-def _table(wording: ReportWords, trend: Trend, periods: Sequence[Period]) -> list[Part]:
+def _table(wording: ReportWords, trend: Trend, lines: Sequence[Stretch]) -> list[Part]:
     say, keys = wording.say, watched(wording)
     if wording.everything:
         keys += ["precision", "accuracy"] if wording.model.counts else ["macro_f1"]
@@ -151,21 +148,32 @@ def _table(wording: ReportWords, trend: Trend, periods: Sequence[Period]) -> lis
     header = [say(f"trend.length.{trend.length or 'other'}"), say("reply.column.rows")]
     header += [say("trend.fpr") if key == "fpr" else name_of(wording, key) for key in keys]
     rows = [
-        [_heading(wording, each), say.numbers.plain(each.rows), *(_figure(wording, each, key) for key in keys)]
-        for each in periods
+        [
+            span(wording, each) + UNFINISHED * each.unfinished,
+            say.numbers.plain(each.rows),
+            *(_figure(wording, each, key) for key in keys),
+        ]
+        for each in lines
     ]
-    notes = {"unfinished": trend.unfinished_on, "skipped": trend.skipped, "joined": len(periods) < len(trend.periods)}
+    due = {
+        "unfinished": trend.unfinished_on,
+        "short_day": lines[-1].unfinished and not trend.unfinished_on,
+        "skipped": trend.skipped,
+        "small": len(lines) == len(trend.lines) < len(trend.periods),
+        "joined": len(lines) < len(trend.lines),
+    }
     values = {"day": str(trend.unfinished_on), "skipped": trend.skipped, "count": len(trend.periods)}
-    small_print = " ".join(say(f"trend.note.{key}", **values) for key, due in notes.items() if due)
+    small_print = " ".join(say(f"trend.note.{key}", **values) for key in due if due[key])
     return [Grid(header, rows), *([Text(small_print, "note")] if small_print else [])]
 
 
-def _heading(wording: ReportWords, period: Period) -> str:
-    name = wording.label(period.name)
-    if isinstance(period, Stretch) and period.last != period.name:
-        is_same_year = period.name[4:5] == "-" and period.name[:5] == period.last[:5]
-        name += "…" + (period.last[5:] if is_same_year else wording.label(period.last))
-    return name + UNFINISHED * period.unfinished
+def span(wording: ReportWords, line: Stretch) -> str:
+    """As "2026-03…05", with the year said once."""
+    if line.last == line.name:
+        return wording.label(line.name)
+    year, dash, rest = line.last.partition("-")
+    is_same_year = len(year) == 4 and dash and line.name.startswith(year + dash)
+    return f"{wording.label(line.name)}…{rest if is_same_year else wording.label(line.last)}"
 
 
 def _figure(wording: ReportWords, period: Period, key: str) -> str:

@@ -44,4 +44,4 @@ def section(wording: ReportWords, said: Finding | None) -> list[Piece]:
 
 
 def sentence(wording: ReportWords, finding: Finding) -> str:
-    return findings.about(wording, finding.model, findings.text(wording, finding))
+    return wording.about_model(finding.model, findings.text(wording, finding))

@@ -1,0 +1,42 @@
+"""The most mistakes that a model may be making. With no bar, the reader decides whether those are too many."""
+
+from typing import NamedTuple
+
+from metrics.report import Advice, ModelReport
+from metrics.values import Estimate
+
+# Beside these, a model's figures are no ground for using it.
+_DOUBTS = ("too_perfect", "too_few_rows", "may_be_chance", "group_gap")
+_ABOUT_MISSES, _ABOUT_FALSE_ALARMS = ("recall", "npv"), ("precision", "specificity")
+_SAME_AS = {"fnr": "recall", "fpr": "specificity"}
+
+
+class Mistakes(NamedTuple):
+    """The share that is wrong, at the poor end of a metric's 95% interval. Two such ends both hold 19 times in 20."""
+
+    metric: str
+    share: float
+    label: str | None = None  # of many classes, the one that the metric is about
+
+
+def mistakes(model: ModelReport, advice: Advice, weakest: str | None = None) -> list[Mistakes]:
+    """Of two classes, both kinds of mistake. Of many, all mistakes and those on the `weakest` class.
+
+    Empty where a metric has no interval, or a finding casts doubt on the figures.
+    """
+    if any(each.code in _DOUBTS for each in advice.findings):
+        return []
+    if model.per_class:
+        found: list[tuple[str, Estimate, str | None]] = [("accuracy", model.in_use("accuracy"), None)]
+        found += [("recall", each.metrics["recall"], each.name) for each in model.per_class if each.name == weakest]
+    else:
+        found = [(key, model.to_expect(key), None) for key in _both_kinds(advice)]
+    sure = [Mistakes(key, 1 - estimate.low, label) for key, estimate, label in found if estimate.low is not None]
+    return sure if len(sure) == len(found) else []
+
+
+def _both_kinds(advice: Advice) -> list[str]:
+    """The lead and its partner where they are such shares, and the lead first."""
+    named = [_SAME_AS.get(key, key) for key in (advice.lead, advice.partner) if key]
+    pair = [next((key for key in named if key in kind), kind[0]) for kind in (_ABOUT_MISSES, _ABOUT_FALSE_ALARMS)]
+    return sorted(pair, key=lambda key: key != named[0])
