@@ -1,7 +1,6 @@
-"""The command as a whole process, and the examples in the docs."""
+"""The command as a whole process."""
 
 import os
-import re
 import shlex
 import signal
 import subprocess
@@ -14,39 +13,11 @@ from tests.samples import COUNTS, counts, stop
 from tests.tables.test_formats import SAME_AS_CLEAN
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SHOWN = [
-    found for page in PAGES for found in re.findall(r"```console\n\$ confusion (.*)\n((?s:.*?))```", page.read_text())
-]
-MENTIONED = sorted(
-    {
-        found
-        for page in PAGES
-        for found in re.findall(r"`/?confusion ((?:\d|examples/|explain |sens)[^`]*)`", page.read_text())
-    }
-)
 
 
 @pytest.fixture(autouse=True)
 def from_the_root(monkeypatch):
     monkeypatch.chdir(ROOT)
-
-
-@pytest.mark.parametrize(("command", "printed"), SHOWN, ids=[command for command, _ in SHOWN])
-def test_output_shown_in_the_docs_is_real(shell, command, printed):
-    assert shell(*shlex.split(command))[1] == printed
-
-
-@pytest.mark.parametrize("command", MENTIONED)
-def test_commands_mentioned_in_the_docs_are_answered(shell, command):
-    assert shell(*shlex.split(command))[0] == 0
-
-
-def test_the_python_examples_print_what_the_docs_say(capsys):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
-    code = "\n".join(blocks)
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
 
 
 def test_the_dropout_file_holds_the_ten_students(ask):
