@@ -1,13 +1,18 @@
-"""Timing a whole process."""
+"""Timing a whole process or a call, once or in turns with others."""
 
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import TypeVar
 
+Result = TypeVar("Result")
+
+MOST_ROUNDS = 11
 CONFUSION = str(Path(sys.executable).with_name("confusion"))
 # Python starts a tiny parent for each run, because a child inherits the peak memory of the process that forks it.
 _LAUNCH = """
@@ -23,8 +28,26 @@ _UNSET = ("PYTHONDONTWRITEBYTECODE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    megabytes: float
-    printed: str
+    megabytes: float = 0  # known only for a whole process
+    printed: str = ""
+    bytes_written: int = 0
+
+
+@dataclass(frozen=True)
+class Runs:
+    each: Sequence[Run]
+
+    @property
+    def seconds(self) -> float:
+        return median(run.seconds for run in self.each)
+
+    @property
+    def megabytes(self) -> float:
+        return max(run.megabytes for run in self.each)
+
+    def __str__(self) -> str:
+        taken = f"{self.seconds * 1000:.3g} ms" if self.seconds < 0.1 else f"{self.seconds:.2f} s"
+        return f"{taken}, {self.megabytes:,.0f} MB" if self.megabytes else taken
 
 
 def once(*command: object) -> Run:
@@ -42,12 +65,18 @@ def once(*command: object) -> Run:
     return Run(seconds, megabytes, done.stdout)
 
 
-def typical(*command: object, repeats: int = 3) -> Run:
-    runs = [once(*command) for _ in range(repeats)]
-    return Run(median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].printed)
-
-
-def timed(work) -> float:
+def timed(work: Callable[[], Result]) -> tuple[float, Result]:
     start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def in_turns(jobs: Sequence[Callable[[], Run]], least_rounds: int, seconds: float) -> list[Runs]:
+    """The jobs take turns, so that a busy spell slows all alike. More rounds follow for as long as `seconds` allows."""
+    started, rounds = time.perf_counter(), []
+    while len(rounds) < MOST_ROUNDS:
+        rounds.append([job() for job in jobs])
+        after_another = (time.perf_counter() - started) / len(rounds) * (len(rounds) + 1)
+        if len(rounds) >= least_rounds and after_another > seconds:
+            break
+    return [Runs(each) for each in zip(*rounds, strict=True)]
