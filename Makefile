@@ -15,9 +15,15 @@ check: .venv/development
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/development
+bench: .venv/development .venv/pysubgroup/installed
 	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
-	$(BIN)/python -m benchmarks.speed
+	PYSUBGROUP_PYTHON=.venv/pysubgroup/bin/python $(BIN)/python -m benchmarks.speed
+
+# This peer needs an older NumPy than the bot does.
+.venv/pysubgroup/installed:
+	$(PYTHON) -m venv .venv/pysubgroup
+	.venv/pysubgroup/bin/python -m pip install --quiet pysubgroup==0.9.0
+	@touch $@
 
 .venv/runtime: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

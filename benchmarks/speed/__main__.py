@@ -22,11 +22,9 @@ from benchmarks.slack_door import SlackDoor
 from benchmarks.speed import doors
 from benchmarks.speed.data import Data
 from benchmarks.speed.doors import Case, Job
-from benchmarks.speed.features import DOORS, FEATURES
+from benchmarks.speed.features import DOORS, FEATURES, USUAL_ROWS
 from benchmarks.speed.races import RACES, Race, Result
 from benchmarks.speed.targets import TARGETS, Figures
-
-USUAL_ROWS = {door: (10**3, 10**5, 10**7) if door == "slack" else (10**3, 10**7) for door in DOORS}
 
 
 class Session:

@@ -11,6 +11,7 @@ from benchmarks.speed.data import LABELS, SCORES, File, columns, dated
 from metrics import Report
 
 DOORS = ("terminal", "slack", "ask", "metrics")
+USUAL_ROWS = {door: (10**3, 10**5, 10**7) if door == "slack" else (10**3, 10**7) for door in DOORS}
 FILES_ONLY = ("terminal", "slack")  # a frame has no format
 ROWS_FOR_A_SURE_SPOT = 50_000
 LETTER = "Thanks for your note, which reached us on Monday; we will write back once the committee has met."
@@ -52,6 +53,14 @@ def is_tuned(report: Report) -> bool:
 
 def is_filtered(report: Report) -> bool:
     return "where" in report.request.options
+
+
+def is_weighted(report: Report) -> bool:
+    return report.models[0].sampling.weighted
+
+
+def has_subjects(report: Report) -> bool:
+    return report.models[0].sampling.subjects is not None
 
 
 def lists_rows(report: Report) -> bool:
@@ -152,8 +161,8 @@ FEATURES = {
     "groups": on(GROUPED, "fraud by=region", has("groups"), **with_metrics(groups="region")),
     "filter": on(GROUPED, 'fraud where="region:zone A|zone B|zone C|zone D|zone E|zone F"', is_filtered),
     "split": on(scores_and("split"), "fraud", has("training")),
-    "weights": on(scores_and("sample_weight"), "fraud", has("sampling"), **with_metrics(weights="sample_weight")),
-    "subjects": on(scores_and("customer_id"), "fraud", has("sampling"), **with_metrics(subjects="customer_id")),
+    "weights": on(scores_and("sample_weight"), "fraud", is_weighted, **with_metrics(weights="sample_weight")),
+    "subjects": on(scores_and("customer_id"), "fraud", has_subjects, **with_metrics(subjects="customer_id")),
     "folds": on(scores_and("fold"), "fraud", has("folds"), **with_metrics(folds="fold")),
     "weak spots, 12 columns": search(12, 5 * 10**6),
     "weak spots, 500 columns": search(500, 20_000),

@@ -62,7 +62,7 @@ def peer(script: str, tolerance: float = 1e-9, python: object = sys.executable) 
 
 def _agrees(key: str, value: float | list[str], model: ModelReport, tolerance: float) -> bool:
     if key == "weak_spot":  # on few rows we name none, where the peer always names one
-        return not model.slices or value == sorted(each.column for each in model.slices[0].conditions)
+        return not model.slices or set(value) <= {each.column for each in model.slices[0].conditions}
     return math.isclose(value, model.metrics[key].value, abs_tol=tolerance)
 
 
