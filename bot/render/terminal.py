@@ -1,13 +1,13 @@
-"""A reply for a terminal. Everything goes through rich's `Text`, so nothing is read as markup."""
+"""A reply for a terminal: lines that fit its width, each in one style. No text is ever read as markup."""
 
+import os
+import re
 import shutil
+import sys
 from collections.abc import Container, Iterator, Sequence
+from itertools import zip_longest
 
-from rich.cells import cell_len
-from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.table import Table
-from rich.text import Text as Plain
+from rich.cells import cell_len, chop_cells  # rich's console would add a tenth to a short run
 
 from bot.render.choices import to_type
 from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
@@ -18,101 +18,142 @@ from bot.wording.user_text import printable
 WIDEST = 100
 NARROWEST = 28  # holds the longest number, indented; a narrower terminal wraps the lines itself
 GAP = 2
-_STYLES = {"plain": "", "heading": "bold", "note": "dim", "code": "cyan"}
+INDENT = "  "
+_ANSI_CODES = {"heading": 1, "note": 2, "code": 36}  # bold, dim and cyan
+_WORD = re.compile(r"(\s*)(\S+)")
+
+Row = Sequence[str]
+Line = tuple[str, str]  # its text, and its style
+_BLANK: Line = ("", "plain")
 
 
 def show(reply: Reply, *, to_stderr: bool = False) -> None:
+    stream = sys.stderr if to_stderr else sys.stdout
     width = min(max(shutil.get_terminal_size((WIDEST, 0)).columns, NARROWEST), WIDEST)
-    console = Console(width=width, stderr=to_stderr)
-    console.file.write(_laid_out(reply, console))
+    has_styles = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    lines = (_styled(text, style) if has_styles else text for text, style in _lines(reply, width))
+    stream.write("".join(f"{line}\n" for line in lines))
 
 
 def as_text(reply: Reply) -> str:
-    """With no colours, and the same in a notebook as anywhere else."""
-    return _laid_out(reply, Console(width=WIDEST, color_system=None, force_jupyter=False)).rstrip("\n")
+    return "\n".join(text for text, _ in _lines(reply, WIDEST)).rstrip("\n")
 
 
-def _laid_out(reply: Reply, console: Console) -> str:
-    with console.capture() as captured:
-        console.print(_plain(reply.title, "bold"))
-        previous: Part | None = None
-        for part in reply.parts:
-            if previous and not (isinstance(previous, Text) and previous.text.endswith(":")):
-                console.print()
-            for each in _renderables(part, Words(reply.language), console.width):
-                console.print(each, crop=False)
-            previous = part
-        if buttons := what_to_type(reply):
-            console.print(_plain(buttons, "cyan"))
-    return "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+def _styled(text: str, style: str) -> str:
+    return f"\x1b[{_ANSI_CODES[style]}m{text}\x1b[0m" if style in _ANSI_CODES else text
 
 
-def _plain(text: str, style: str = "") -> Plain:
-    return Plain("\n".join(map(printable, text.split("\n"))), style)
+def _lines(reply: Reply, width: int) -> Iterator[Line]:
+    say = Words(reply.language)
+    yield from _paragraph(reply.title, width, "heading")
+    needs_gap = False
+    for part in reply.parts:
+        if needs_gap:
+            yield _BLANK
+        yield from _part(part, say, width)
+        needs_gap = not (isinstance(part, Text) and part.introduces)
+    if buttons := what_to_type(reply):
+        yield from _paragraph(buttons, width, "code")
 
 
-def _renderables(part: Part, say: Words, width: int) -> Iterator[RenderableType]:
+def _part(part: Part, say: Words, width: int) -> Iterator[Line]:
     match part:
         case Text(text, style):
-            yield Padding.indent(_plain(text, _STYLES[style]), 2 if style == "code" else 0)
+            yield from _paragraph(text, width, style, INDENT if style == "code" else "")
         case Bullets(items):
-            yield _table([[_plain("•"), _plain(item)] for item in items], [1, width - 2], gap=1)
+            for item in items:
+                yield from _row(["•", item], [1, width - 2], gap=1)
         case Grid():
             yield from _grid(part, width)
         case Measures():
             yield from _measures(part, width)
         case Ask(text, choices):
-            yield _plain(f"{text} {say('reply.ask.type')}")
+            yield from _paragraph(f"{text} {say('reply.ask.type')}", width)
             typed = to_type(choices, say)
             for option, label in typed.options:
-                yield _plain(f"  {option}", "cyan") + _plain(label and f"  ({label})", "default")
+                yield from _paragraph(f"{option}  ({label})" if label else option, width, "code", INDENT)
             if typed.others:
-                yield _plain(typed.others)
+                yield from _paragraph(typed.others, width)
 
 
-def _grid(grid: Grid, width: int) -> Iterator[RenderableType]:
+def _paragraph(text: str, width: int, style: str = "plain", indent: str = "") -> list[Line]:
+    return [((indent + line).rstrip(), style) for line in _wrapped(text, width - len(indent))]
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    """As textwrap would, but by the cells that characters take, since a label may be in Chinese."""
+    lines = []
+    for given in text.split("\n"):
+        line = ""
+        for space, word in _WORD.findall(printable(given).rstrip()):
+            if cell_len(line + space + word) <= width:
+                line += space + word
+                continue
+            if line:
+                lines.append(line)
+            *full_lines, line = chop_cells(word, width)
+            lines += full_lines
+        lines.append(line)
+    return lines
+
+
+def _row(
+    cells: Row, widths: Sequence[int], style: str = "plain", gap: int = GAP, right: Container[int] = ()
+) -> list[Line]:
+    """A cell that is wider than its column goes on below. `right` holds the columns that are aligned that way."""
+
+    def padded(column: int, text: str) -> str:
+        padding = " " * (widths[column] - cell_len(text))
+        return padding + text if column in right else text + padding
+
+    lines = zip_longest(*map(_wrapped, cells, widths), fillvalue="")
+    return [((" " * gap).join(map(padded, range(len(cells)), line)).rstrip(), style) for line in lines]
+
+
+def _grid(grid: Grid, width: int) -> Iterator[Line]:
     """Columns that do not fit go on below, beside the row names again."""
-    cells = [[_plain(cell, "bold") for cell in grid.header], *([_plain(cell) for cell in row] for row in grid.rows)]
-    columns = list(zip(*cells, strict=True))
-    least = [_longest_word(column) for column in columns]
-    if grid.numeric:
-        least[1:] = map(_longest_cell, columns[1:])
-    blocks = [[0]]
-    for i in range(1, len(columns)):
-        if len(blocks[-1]) > 1 and _span([least[j] for j in (*blocks[-1], i)]) > width:
-            blocks.append([0])
-        blocks[-1].append(i)
-    for block in blocks:
-        if block is not blocks[0]:
-            yield Plain()
-        widths = _fitted([_longest_cell(columns[i]) for i in block], [least[i] for i in block], width)
-        right = range(1, len(block)) if grid.numeric else ()
-        yield _table([[row[i] for i in block] for row in cells], widths, right=right)
+    columns = list(zip(grid.header, *grid.rows, strict=True))
+    most, least = list(map(_longest_cell, columns)), list(map(_longest_word, columns))
+    if grid.numeric:  # a number stays on one line with its interval
+        least[1:] = most[1:]
+    for number, shown in enumerate(_side_by_side(least, width)):
+        if number:
+            yield _BLANK
+        widths = _fitted([most[at] for at in shown], [least[at] for at in shown], width)
+        right = range(1, len(shown)) if grid.numeric else ()
+        yield from _row([grid.header[at] for at in shown], widths, "heading", right=right)
+        for row in grid.rows:
+            yield from _row([row[at] for at in shown], widths, right=right)
 
 
-def _measures(measures: Measures, width: int) -> Iterator[RenderableType]:
-    lines = [
-        [
-            _plain(cell, "bold" if row.leads else "")
-            for cell in (
-                f"{'>' if row.leads else ' '} {row.name}",
-                row.value,
-                row.interval and f"({row.interval})",
-                row.meaning,
-            )
-        ]
+def _side_by_side(widths: Sequence[int], room: int) -> list[list[int]]:
+    """The columns of each table. Every table has the first, and at least one more."""
+    tables = [[0]]
+    for column in range(1, len(widths)):
+        if len(tables[-1]) > 1 and _span([widths[at] for at in (*tables[-1], column)]) > room:
+            tables.append([0])
+        tables[-1].append(column)
+    return tables
+
+
+def _measures(measures: Measures, width: int) -> Iterator[Line]:
+    """What a score means stands beside it, or under it where that would leave too little room."""
+    figures = [
+        (f"{'>' if row.leads else ' '} {row.name}", row.value, row.interval and f"({row.interval})")
         for row in measures.rows
     ]
-    *figures, meanings = zip(*lines, strict=True)
-    widths = [_longest_cell(column) for column in figures]
+    meanings = [row.meaning for row in measures.rows]
+    widths = list(map(_longest_cell, zip(*figures, strict=True)))
     room = width - _span(widths) - GAP
-    if room >= max(_longest_word(meanings), min(_longest_cell(meanings), NARROWEST)):
-        yield _table(lines, [*widths, room], right=[1])
-        return
-    for *said, meaning in lines:
-        yield Plain(" ").join(said)
-        if meaning:
-            yield _table([[Plain(), meaning]], [2, width - 2 - GAP])
+    is_beside = room >= max(_longest_word(meanings), min(_longest_cell(meanings), NARROWEST))
+    for row, own in zip(measures.rows, figures, strict=True):
+        style = "heading" if row.leads else "plain"
+        if is_beside:
+            yield from _row([*own, row.meaning], [*widths, room], style, right=[1])
+            continue
+        yield from _paragraph(" ".join(own), width, style)
+        if row.meaning:
+            yield from _paragraph(row.meaning, width, style, 2 * INDENT)
 
 
 def _fitted(widths: list[int], least: list[int], room: int) -> list[int]:
@@ -123,23 +164,13 @@ def _fitted(widths: list[int], least: list[int], room: int) -> list[int]:
     return widths
 
 
-def _span(widths: Sequence[int], gap: int = GAP) -> int:
-    return sum(widths) + gap * (len(widths) - 1)
+def _span(widths: Sequence[int]) -> int:
+    return sum(widths) + GAP * (len(widths) - 1)
 
 
-def _longest_cell(column: Sequence[Plain]) -> int:
-    return max(1, *(cell.cell_len for cell in column))
+def _longest_cell(column: Row) -> int:
+    return max(1, *(cell_len(printable(cell)) for cell in column))
 
 
-def _longest_word(column: Sequence[Plain]) -> int:
-    return min(max((cell_len(word) for cell in column for word in cell.plain.split()), default=1), NARROWEST)
-
-
-def _table(rows: list[list[Plain]], widths: list[int], *, gap: int = GAP, right: Container[int] = ()) -> Table:
-    table = Table.grid(padding=(0, gap))
-    table.width = _span(widths, gap)
-    for index, width in enumerate(widths):
-        table.add_column(width=width, justify="right" if index in right else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*row)
-    return table
+def _longest_word(column: Row) -> int:
+    return min(_longest_cell([word for cell in column for word in cell.split()] or [""]), NARROWEST)

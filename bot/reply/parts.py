@@ -12,6 +12,11 @@ class Text(Struct, frozen=True):
     text: str
     style: Literal["plain", "heading", "note", "code"] = "plain"
 
+    @property
+    def introduces(self) -> bool:
+        """A line that ends in a colon belongs with what is under it."""
+        return self.text.endswith(":")
+
 
 class Bullets(Struct, frozen=True):
     items: Sequence[str]

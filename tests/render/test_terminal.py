@@ -1,7 +1,9 @@
 import re
+import sys
 from collections import Counter
 
 import pytest
+from rich.cells import cell_len
 
 from tests.samples import table
 
@@ -50,3 +52,19 @@ def test_a_narrow_terminal_wraps_and_keeps_every_number(shell, monkeypatch, widt
     narrow = shell(*arguments, "--all")[1]
     assert numbers(narrow) == numbers(wide)
     assert width < 40 or max(map(len, narrow.splitlines())) <= width
+
+
+def test_wide_characters_keep_columns_in_line(shell, write):
+    labels = ["猫", "しば犬", "fox"]
+    lines = shell(write(table({"actual": labels * 4, "predicted": labels * 4})))[1].splitlines()
+    start = next(at for at, line in enumerate(lines) if line.startswith("Actual"))
+    assert len({cell_len(line) for line in lines[start : start + 4]}) == 1
+
+
+@pytest.mark.parametrize(("no_color", "title"), [("", "\x1b[1mToo few"), ("1", "Too few")])
+def test_only_a_terminal_that_wants_styles_gets_them(shell, monkeypatch, no_color, title):
+    monkeypatch.setenv("NO_COLOR", no_color)
+    monkeypatch.setenv("TERM", "xterm")
+    assert "\x1b" not in shell("4 2 1 3")[1]
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert shell("4 2 1 3")[1].startswith(title)

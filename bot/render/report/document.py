@@ -88,8 +88,7 @@ def _is_heading(part: Part) -> bool:
 
 
 def _introduces(part: Part) -> bool:
-    """A line that ends in a colon belongs with what is under it."""
-    return isinstance(part, Text) and part.text.endswith(":")
+    return isinstance(part, Text) and part.introduces
 
 
 def _main_scores_first(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
