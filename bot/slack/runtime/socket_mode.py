@@ -2,6 +2,8 @@
 
 Left alone, slack_sdk spins for six pings on a socket that Slack has hung up. And when Slack asks for a new socket,
 it reads nothing from that one until a read on the old one times out, which takes as long as a command may wait.
+The SDK documents no hook for either, so the watch reads its current session and that session's state. Its version is
+pinned for that reason, and tests/slack/test_socket_mode.py checks each assumption.
 """
 
 import logging
@@ -55,7 +57,7 @@ class SocketConnection:
             with suppress(ValueError, *CALL_ERRORS):  # the client may close the socket first, and retries by itself
                 if self._client.current_session_state.terminated:
                     sock.shutdown(socket.SHUT_RD)
-                elif _has_hung_up(sock):
+                elif has_hung_up(sock):
                     log.warning("socket dropped")
                     session.close()
                     self._client.connect_to_new_endpoint()
@@ -72,7 +74,7 @@ def try_handshake(client: WebClient, app_token: str) -> None:
     connection.close()
 
 
-def _has_hung_up(sock: socket.socket) -> bool:
+def has_hung_up(sock: socket.socket) -> bool:
     """A socket that is ready to read and holds nothing has reached its end."""
     with selectors.DefaultSelector() as selector:
         selector.register(sock, selectors.EVENT_READ)
