@@ -36,11 +36,11 @@ def post(channel: str, reply: Reply, charts: Sequence[Chart] = ()) -> None:
     logging.getLogger().addHandler(logging.NullHandler())
     client = web_client(_settings())
     conversation = Conversation(client, channel)
-    if not conversation.show(shared_message(reply)):
+    conversation.show(shared_message(reply))
+    if (at := conversation.answer_at) is None:
         reason = conversation.refusal
         raise InputError(_CAUSES.get(reason, "post_failed"), channel=channel, reason=reason)
-    at = conversation.answer_at
-    if charts and (reason := upload(client, drawn(charts), channel=at["channel"], thread_ts=at["ts"])) != SENT:
+    if charts and (reason := upload(client, drawn(charts), channel_id=at["channel"], thread_ts=at["ts"])) != SENT:
         raise InputError("post_no_charts", channel=channel, reason=reason)
 
 

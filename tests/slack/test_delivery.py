@@ -3,7 +3,10 @@
 import sys
 
 import pytest
+from slack_sdk import WebClient
+from slack_sdk.webhook import WebhookClient, WebhookResponse
 
+from bot.slack.api import ResponseRefused, error_code, respond
 from tests.slack.samples import COUNTS, MATRIX, matrix, predictions
 from tests.slack.stand_in import BotProcess, Person
 from tests.slack.stand_in.bot_process import wait_until
@@ -40,6 +43,26 @@ def test_a_time_out_is_retried_and_a_stalled_download_is_given_up(slack, mode):
         assert person.outcome == "refusal:download_stalled"
         assert "stalled" in person.replies[-1].words
         assert not list(bot.scratch.glob("confusion-*"))
+
+
+@pytest.mark.parametrize("route", ["mention", "direct"])
+def test_a_post_that_slack_stored_and_never_confirmed_is_not_repeated(person, slack, route):
+    slack.faults["chat.postMessage"] = ["unconfirmed"]
+    getattr(person, route)(COUNTS)
+    assert matrix(person.reply) == MATRIX
+
+
+def test_an_earlier_answer_is_not_taken_for_the_post_that_failed(thread, slack):
+    thread.say(COUNTS)
+    slack.faults["chat.postMessage"] = ["500"]
+    thread.say(COUNTS)
+    assert [matrix(reply) for reply in thread.person.in_channel] == [MATRIX, MATRIX]
+
+
+def test_a_post_is_repeated_if_its_thread_cannot_be_read(person, slack):
+    slack.faults |= {"chat.postMessage": ["500"], "conversations.replies": ["missing_scope"]}
+    person.mention(COUNTS)
+    assert person.reply.channel == person.channel
 
 
 def test_retries_end_and_the_answer_goes_to_a_direct_message(person, slack):
@@ -82,6 +105,28 @@ def test_a_failed_response_url_is_noticed(person, slack):
     assert "Share to channel" not in person.reply.controls
 
 
+@pytest.mark.parametrize(
+    ("status", "body", "code"),
+    [
+        (200, "ok", None),
+        (200, '{"ok": true}', None),
+        (200, '{\n\t"ok":\tfalse, "error": "used_url"}', "used_url"),
+        (404, "expired_url\n", "expired_url"),
+        (404, '{"ok":false,"error":"invalid_blocks","errors":["no text: used_url"]}', "invalid_blocks"),
+        (500, "<html>A label of the user's</html>", "ResponseRefused"),
+    ],
+)
+def test_a_response_urls_refusal_is_known_by_its_name(monkeypatch, slack, status, body, code):
+    response = WebhookResponse(url=slack.url, status_code=status, body=body, headers={})
+    monkeypatch.setattr(WebhookClient, "send_dict", lambda *_: response)
+    try:
+        respond(WebClient(base_url=slack.url), slack.url, {})
+    except ResponseRefused as refusal:
+        assert error_code(refusal) == code
+    else:
+        assert code is None
+
+
 def test_an_answer_that_cannot_be_delivered_anywhere_is_logged(person, slack):
     slack.faults["chat.postMessage"] = ["is_archived", "messages_tab_disabled"]
     person.mention(COUNTS)
@@ -92,7 +137,7 @@ def test_an_answer_that_cannot_be_delivered_anywhere_is_logged(person, slack):
     ("target", "fault"), [("files.getUploadURLExternal", "file_uploads_disabled"), ("upload", "500")]
 )
 def test_a_refused_chart_leaves_the_text_standing(person, slack, target, fault):
-    slack.faults[target] = [fault] * (2 if target == "upload" else 1)
+    slack.faults[target] = [fault] * (3 if target == "upload" else 1)
     person.mention("spam", slack.add_file("mail.csv", predictions()))
     (text,) = person.in_channel
     assert matrix(text) == MATRIX

@@ -100,6 +100,24 @@ def test_a_list_that_slack_refuses_is_reported(person, slack, file):
     assert person.last_reply.thread_ts == person.event["ts"]
 
 
+@ONE_MODE
+@pytest.mark.parametrize(
+    ("target", "faults"),
+    [
+        ("upload", ["500", "unconfirmed"]),
+        ("files.getUploadURLExternal", ["unconfirmed"]),
+        ("files.completeUploadExternal", ["unconfirmed"]),
+        ("files.completeUploadExternal", ["500", "500", "unconfirmed"]),
+    ],
+)
+def test_a_list_arrives_once_whichever_step_of_its_upload_fails(person, slack, file, target, faults):
+    slack.faults[target] = list(faults)
+    person.mention(LIST, file)
+    assert [content.count(b"\n") for _, content in uploads(person.in_channel, ".csv")] == [1 + 23 + 12]
+    assert "file=sent" in person.outcome
+    assert shows_rows(person.reply)
+
+
 def test_a_list_past_the_limit_is_refused_with_a_way_to_narrow_it(file, tmp_path, monkeypatch):
     monkeypatch.setattr(scored, "MAX_LIST_MB", 0.0001)
     (path := tmp_path / "mail.csv").write_bytes(file.content)

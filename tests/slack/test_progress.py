@@ -90,6 +90,15 @@ def test_a_clicks_progress_that_lands_on_the_answer_is_undone(person, bot, slack
     wait_until(lambda: answer in person.reply.earlier and person.reply.words == answer)
 
 
+def test_a_progress_line_that_slack_never_confirmed_still_becomes_the_answer(person, bot, slack):
+    slack.faults["chat.postMessage"], looked = ["unconfirmed"], slack.calls["conversations.replies"]
+    file = slow_mention(person)
+    wait_until(lambda: slack.calls["conversations.replies"] > looked)
+    finish(bot, file)
+    wait_until(lambda: len(person.replies) == 1)
+    assert matrix(person.reply) == MATRIX
+
+
 def test_a_progress_line_that_cannot_be_rewritten_is_replaced(person, bot, slack):
     file = slow_mention(person)
     wait_until(lambda: person.replies)

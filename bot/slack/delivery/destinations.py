@@ -2,19 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackRequestError
 
 from bot.render.blocks import Message, status_message
-from bot.slack.api import CALL_ERRORS, error_code, single_attempt_client, webhook_client
+from bot.slack.api import CALL_ERRORS, RETRIES, ResponseRefused, error_code, respond, single_attempt_client
+from bot.slack.delivery.posting import NO_PREVIEWS, Content, Posted, post_once
 from bot.slack.runtime.logs import log
 
-Content = Mapping[str, Any]
-
-_NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}  # a label may be a URL
 _BLOCKS_REFUSED = {
     "invalid_blocks",
     "invalid_blocks_format",
@@ -23,6 +19,7 @@ _BLOCKS_REFUSED = {
     "msg_too_long",
     "msg_blocks_too_long",
 }
+_URL_SPENT = {"used_url", "expired_url"}
 
 
 class Destination(ABC):
@@ -38,7 +35,7 @@ class Destination(ABC):
     def show(self, message: Message) -> bool:
         """Whether the message arrived, in any of its forms."""
         for content in message.forms():
-            error = self._attempt(self._send, self._client, content)
+            error = self._attempt(self._send_answer, content)
             if error is None:
                 self._answer = content
                 return True
@@ -47,15 +44,14 @@ class Destination(ABC):
         return False
 
     def show_progress(self, text: str) -> bool:
-        content = next(status_message(text).forms())
-        arrived = self._attempt(self._send_progress, single_attempt_client(self._client), content) is None
+        arrived = self._attempt(self._send_progress, next(status_message(text).forms())) is None
         self._shows_progress |= arrived
         return arrived
 
     def repeat_answer(self) -> None:
         """For when a progress post may have landed on top of the answer."""
         if self._answer:
-            self._attempt(self._send, self._client, self._answer)
+            self._attempt(self._send_answer, self._answer)
 
     def remove_progress(self) -> None:
         """Delete the progress line, unless the answer took its place."""
@@ -72,10 +68,10 @@ class Destination(ABC):
         return None
 
     @abstractmethod
-    def _send(self, client: WebClient, content: Content) -> None: ...
+    def _send_answer(self, content: Content) -> None: ...
 
     @abstractmethod
-    def _send_progress(self, client: WebClient, content: Content) -> None: ...
+    def _send_progress(self, content: Content) -> None: ...
 
     @abstractmethod
     def _delete_progress(self) -> None: ...
@@ -96,46 +92,40 @@ class Conversation(Destination):
         super().__init__(client)
         self._channel = channel
         self._thread_ts = thread_ts
-        self._progress_at: dict[str, Any] = {}
-        self.answer_at: dict[str, Any] = {}
+        self._progress_at: Posted | None = None
+        self.answer_at: Posted | None = None
 
-    def _send(self, client: WebClient, content: Content) -> None:
+    def _send_answer(self, content: Content) -> None:
         if self.answer_at:
-            self._write(client, self.answer_at, content)
+            _rewrite(self._client, self.answer_at, content)
             return
-        progress_at = self._progress_at
-        try:
-            self.answer_at = self._write(client, progress_at, content)
-        except CALL_ERRORS as error:
-            if not progress_at or self._blames_blocks(error):
-                raise
-            self.answer_at = self._write(client, {}, content)  # someone may have deleted the progress line
+        if progress_at := self._progress_at:
+            try:
+                _rewrite(self._client, progress_at, content)
+            except CALL_ERRORS as error:  # someone may have deleted the progress line
+                if self._blames_blocks(error):
+                    raise
+            else:
+                self.answer_at = progress_at
+                return
+        self.answer_at = post_once(self._client, self._channel, self._thread_ts, content, retries=RETRIES)
 
-    def _send_progress(self, client: WebClient, content: Content) -> None:
-        self._progress_at = self._write(client, self._progress_at, content)
+    def _send_progress(self, content: Content) -> None:
+        client = single_attempt_client(self._client)
+        if self._progress_at:
+            _rewrite(client, self._progress_at, content)
+        else:
+            self._progress_at = post_once(client, self._channel, self._thread_ts, content, retries=0)
 
     def _delete_progress(self) -> None:
-        self._client.chat_delete(**self._progress_at)
+        if self._progress_at:
+            self._client.chat_delete(**self._progress_at)
 
     def _answer_replaced_progress(self) -> bool:
         return self.answer_at == self._progress_at
 
     def _blames_blocks(self, error: Exception) -> bool:
         return error_code(error) in _BLOCKS_REFUSED
-
-    def _write(self, client: WebClient, at: dict[str, Any], content: Content) -> dict[str, Any]:
-        """Rewrite the message `at` a channel and ts, or post one if that is empty. Returns where it is."""
-        if at:
-            client.chat_update(**at, **content, parse="none")
-            return at
-        posted = client.chat_postMessage(
-            channel=self._channel, thread_ts=self._thread_ts, **{**content, **_NO_PREVIEWS}
-        )
-        return {"channel": posted["channel"], "ts": posted["ts"]}
-
-
-class ResponseRefused(SlackRequestError):
-    """The SDK hands back a refused `response_url` post as if it had worked."""
 
 
 class ResponseUrl(Destination):
@@ -152,28 +142,27 @@ class ResponseUrl(Destination):
         self.is_private = private
         self.most_progress_posts = 1 if replace else 0
         self._url = url
-        self._placement = {"response_type": "ephemeral" if private else "in_channel", "replace_original": replace}
+        audience = "ephemeral" if private else "in_channel"
+        self._placement: dict[str, object] = {"response_type": audience, "replace_original": replace, **NO_PREVIEWS}
         if thread_ts and not replace:
             self._placement["thread_ts"] = thread_ts
 
-    def _send(self, client: WebClient, content: Content) -> None:
-        self._post(client, {**content, **self._placement, **_NO_PREVIEWS})
+    def _send_answer(self, content: Content) -> None:
+        respond(self._client, self._url, {**content, **self._placement})
 
-    def _send_progress(self, client: WebClient, content: Content) -> None:
-        self._send(client, content)
+    def _send_progress(self, content: Content) -> None:
+        respond(single_attempt_client(self._client), self._url, {**content, **self._placement})
 
     def _delete_progress(self) -> None:
-        self._post(self._client, {"delete_original": True})
+        respond(self._client, self._url, {"delete_original": True})
 
     def _answer_replaced_progress(self) -> bool:
         return self._answer is not None
 
     def _blames_blocks(self, error: Exception) -> bool:
         # Refused blocks have no one status or name here, so only a spent address rules them out.
-        is_spent = "used_url" in str(error) or "expired_url" in str(error)
-        return isinstance(error, ResponseRefused) and not is_spent
+        return isinstance(error, ResponseRefused) and error.code not in _URL_SPENT
 
-    def _post(self, client: WebClient, body: dict[str, Any]) -> None:
-        response = webhook_client(self._url, like=client).send_dict(body)
-        if response.status_code != 200 or '"ok":false' in response.body.replace(" ", ""):
-            raise ResponseRefused(response.body)
+
+def _rewrite(client: WebClient, message: Posted, content: Content) -> None:
+    client.chat_update(**message, **content, parse="none")

@@ -69,9 +69,9 @@ class Responder:
         """Slack has no private upload in a conversation, so what is private goes to a direct message, captioned."""
         origin = self._origin
         if self._answer_is_public and not privately:
-            return upload(self._client, attachments, channel=origin.conversation, thread_ts=origin.thread_ts)
+            return upload(self._client, attachments, channel_id=origin.conversation, thread_ts=origin.thread_ts)
         # Only `channels` takes a user's id.
-        return upload(self._client, attachments, channels=origin.user, initial_comment=caption)
+        return upload(self._client, attachments, channels=[origin.user], initial_comment=caption)
 
     def remark(self, text: str) -> None:
         """A line after the answer, for the asker alone where Slack allows that."""

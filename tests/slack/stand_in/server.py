@@ -19,7 +19,7 @@ SIGN_IN_PAGE = "<!DOCTYPE html><html><title>Sign in</title></html>"
 class StandIn(Workspace):
     """A fault is "429", "500", "timeout" or an error code, for an API method, "respond", "upload" or "download".
 
-    It may also be a threading.Event, which holds the call back until it is set.
+    "unconfirmed" carries the call out and then hangs up. A threading.Event holds the call back until it is set.
     """
 
     def __init__(self, tls=None):
@@ -97,6 +97,10 @@ class StandIn(Workspace):
                 await asyncio.sleep(0.02)
             if not isinstance(fault, str):
                 return await handler(request)
+            if fault == "unconfirmed":
+                response = await handler(request)
+                request.transport.abort()
+                return response
             await request.read()
             if fault == "timeout":
                 await asyncio.Event().wait()

@@ -244,7 +244,11 @@ class Workspace:
     def _files_completeuploadexternal(self, files, channel_id=None, channels=None, thread_ts=None, **more):
         self._obey([] if channels or re.fullmatch("[CGD][A-Z0-9]{8,}", channel_id) else ["bad id"], "invalid_arguments")
         files = json.loads(files)
+        if any(self.files[each["id"]].shared_in for each in files):
+            raise Refused("file_update_failed")  # a file is completed only once
         message = Message(self._conversation(channel_id or channels), self.new_ts(), thread_ts)
+        for each in files:
+            self.files[each["id"]].upload(BOT_USER, message.channel)
         message.text, message.files = more.get("initial_comment", ""), [self.files[each["id"]] for each in files]
         self.messages[message.channel].append(message)
         return {"files": files}
