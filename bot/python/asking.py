@@ -1,18 +1,17 @@
 """The one call."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bot import local_files
 from bot.answer import answer
 from bot.errors import InputError
 from bot.python.answered import Answered, AskError
+from bot.python.pasted import as_pasted
 from bot.reading import Frame, Upload, Uploads
 from bot.request.language import language_of
 from bot.request.parser import parse
@@ -76,33 +75,17 @@ def ask(
 
 
 def _words_and_data(first: object, rest: tuple[object, ...]) -> tuple[str, tuple[object, ...]]:
-    """The words may come after a frame. A report and an array of counts are read as if they were pasted."""
+    """The words may come after a frame. Results that are already counted become part of them."""
     if not isinstance(first, str):
         is_swapped = bool(rest) and isinstance(last := rest[-1], str) and not _is_a_file(last)
         first, rest = (str(rest[-1]), (first, *rest[:-1])) if is_swapped else ("", (first, *rest))
-    if len(rest) == 1 and (pasted := _as_pasted(rest[0])):
+    if len(rest) == 1 and (pasted := as_pasted(rest[0])):
         return f"{first}\n{pasted}", ()
     return (first, rest) if rest else _without_files(first)
 
 
 def _is_a_file(text: str) -> bool:
     return bool(local_files.FILE_NAME.fullmatch(text)) or os.path.exists(text)  # noqa: PTH110, as below
-
-
-def _as_pasted(given: Any) -> str:
-    if isinstance(given, str):
-        return f"```\n{given}\n```" if "\n" in given else ""
-    if _holds_only_figures(given):
-        return f"```\n{json.dumps(given, default=float)}\n```"
-    is_square = hasattr(given, "tolist") and getattr(given, "ndim", 0) == 2 and given.shape[0] == given.shape[1]
-    return str(given.tolist()) if is_square else ""
-
-
-def _holds_only_figures(given: object) -> bool:
-    """Whether it is a dict of named numbers, or of such dicts, as `classification_report(output_dict=True)` gives."""
-    if not (isinstance(given, dict) and given and all(isinstance(name, str) for name in given)):
-        return False
-    return all(isinstance(value, Real) or _holds_only_figures(value) for value in given.values())
 
 
 def _without_files(words: str) -> tuple[str, tuple[object, ...]]:

@@ -52,12 +52,16 @@ def _are_indicators(rows: Rows) -> bool:
 
 
 def _indicators_may_be_batches(rows: Rows, truth: Any) -> bool:
+    """A narrow 2-D array is taken for labels, as scikit-learn takes it. A loop over batches leaves a list of arrays."""
     table = np.array(rows, dtype=float)
     is_one_hot = np.allclose(table.sum(axis=1), 1)
-    if is_one_hot or table.shape[1] < SMALLEST_BATCH:
+    width = table.shape[1]
+    if is_one_hot or width < 2:
         return False
     came_from_a_loop = isinstance(truth, list | tuple) and hasattr(truth[0], "__array__")
-    return came_from_a_loop or table.shape[1] > len(truth) or _columns_are_alike(table)
+    if width < SMALLEST_BATCH:
+        return came_from_a_loop and _columns_are_alike(table)
+    return came_from_a_loop or width > len(truth) or _columns_are_alike(table)
 
 
 def _columns_are_alike(table: Any) -> bool:

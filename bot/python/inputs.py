@@ -1,6 +1,7 @@
 """What a caller passed, as paths and frames, with the columns that the keywords name."""
 
 import os
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -156,6 +157,15 @@ def _check_order(given: Sequence[Any]) -> None:
     for index in (each.index for each in given if is_a(each, "pandas", "Series", "DataFrame")):
         if any(map(index.equals, distinct)):
             continue
-        if any(index.isin(other).all() and other.isin(index).all() for other in distinct):
+        if any(_pair_rows_otherwise(index, other) for other in distinct):
             raise InputError("rows_in_another_order")
         distinct.append(index)
+
+
+def _pair_rows_otherwise(index: Any, other: Any) -> bool:
+    """Of two unequal indexes. One that only numbers its rows may be new, and share some labels by chance."""
+    shared = index.isin(other)
+    if shared.all() and other.isin(index).all():
+        return True
+    numbering = sys.modules["pandas"].RangeIndex(len(index))
+    return bool(shared.any()) and not (index.equals(numbering) or other.equals(numbering))

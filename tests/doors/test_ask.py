@@ -24,6 +24,7 @@ from tests.samples import ACTUAL, AUC, CHANCE, COUNTS, PREDICTED, named, scored_
 
 ROOT = Path(__file__).parents[2]
 COLUMNS = {"actual": ACTUAL, "predicted": PREDICTED, "prob": CHANCE}
+SERIES = pd.Series(ACTUAL)
 WORDS = named(ACTUAL, "ham", "spam")
 
 
@@ -193,6 +194,9 @@ def test_a_large_frame_read_column_by_column_gives_the_same_numbers(convert, tmp
         ([], {"actual": pd.DataFrame(np.eye(3)), "predicted": [0, 1, 2]}, "not_one_column", "to_numpy"),
         ([{"actual": [0, 1]}], {"score": np.eye(2)}, "scores_without_classes", "classes_"),
         ([], {"actual": pd.Series(ACTUAL), "score": pd.Series(CHANCE)[::-1]}, "rows_in_another_order", ".loc"),
+        ([], {"actual": SERIES[[4, 7, 1]], "score": SERIES[[7, 2, 4]]}, "rows_in_another_order", ".loc"),
+        ([], {"actual": [*scored_rows(200)[0].reshape(-1, 4)]}, "batches_or_labels", "batch of 4"),
+        ([pd.DataFrame(COLUMNS, index=[*"abcdefghij"]).to_dict()], {}, "not_a_column", "type dict"),
         ([], {"actual": [], "predicted": []}, "empty_data", "no rows"),
         ([ROOT / "examples/spam.csv"], {"score": CHANCE}, "arrays_and_files", "one frame"),
         (["missing.csv"], {}, "no_such_file", "missing.csv"),
@@ -202,6 +206,11 @@ def test_a_refusal_says_what_to_do(data, keywords, code, words):
     with pytest.raises(AskError, match=words) as raised:
         bot.ask("spam", *data, **keywords)
     assert raised.value.code == code
+
+
+def test_a_shuffled_test_set_goes_by_position_with_predictions_that_were_numbered_anew():
+    actual = pd.Series(ACTUAL, index=[7, 31, 2, 18, 40, 5, 12, 9, 27, 0])
+    assert cells(bot.ask(actual=actual, predicted=pd.Series(PREDICTED))) == COUNTS
 
 
 def test_a_keyword_never_overrides_the_words_in_silence():
@@ -358,7 +367,13 @@ def test_arrays_of_one_value_and_a_row_vector_are_a_column(shaped):
 def test_records_an_array_of_counts_and_words_after_the_frame_are_read():
     tp, fp, fn, tn = COUNTS
     frame = pl.DataFrame(COLUMNS)
-    for given in [("spam", frame.to_dicts()), ("spam", np.array([[tn, fp], [fn, tp]])), (frame, "spam threshold=0.5")]:
+    matrix = [[tn, fp], [fn, tp]]
+    for given in [
+        ("spam", frame.to_dicts()),
+        ("spam", np.array(matrix)),
+        ("spam", matrix),
+        (frame, "spam threshold=0.5"),
+    ]:
         answer = bot.ask(*given)
         assert (cells(answer), answer.report.goal.use_case) == (COUNTS, "spam")
 
