@@ -46,23 +46,30 @@ def failure_reply(error: InputError, language: str) -> Reply:
 
 def _label(say: Words, question: Question, value: str) -> str:
     """An answer in words where the catalogue has some for its kind, and otherwise as it would be typed."""
-    samples = question.values.get("samples")
-    columns = samples if isinstance(samples, dict) else {}
-    old, _, new = value.partition(":")
     if question.option in ("rows", "dates"):
         return say(f"choices.{question.option}.{value}")
     if question.option == "counts":
         return " ".join(f"{cell.upper()} {count}" for cell, count in zip(ORDER, value.split(","), strict=True))
     if question.code == "which_row_is_positive":
         return say(f"talk.row.{value}", **question.values)
+    old, _, new = value.partition(":")
     if question.option == "rename" and old == new:
         return say("choices.keep")
-    is_several = value == question.choices[-1] and value not in columns and (value == "all" or bool({*",|"} & {*value}))
-    kind = "none" if value == "none" else "all" if is_several else "one"
+    samples = question.values.get("samples")
+    columns = samples if isinstance(samples, dict) else {}
+    kind = "one" if value in columns and value != "none" else _kind(question, value)
     if kind in say.entry("choices.answer").get(question.code, ()):
         return say(f"choices.answer.{question.code}.{kind}", name=value)
     if value in columns:
         return f"{shorten(value)}: {', '.join(shorten(each, LONGEST_SAMPLE) for each in columns[value])}"
-    return shorten(
-        value.replace(":", " = ").replace(",", ", ") if question.option == "rename" else value, LONGEST_CHOICE
-    )
+    if question.option == "rename":
+        value = value.replace(":", " = ").replace(",", ", ")
+    return shorten(value, LONGEST_CHOICE)
+
+
+def _kind(question: Question, value: str) -> str:
+    """Whether an answer takes none of the candidates, one, or all. The one that takes all is offered last."""
+    if value == "none":
+        return "none"
+    takes_all = value == "all" or "," in value or "|" in value
+    return "all" if takes_all and value == question.choices[-1] else "one"

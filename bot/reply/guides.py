@@ -69,19 +69,17 @@ def use_case_reply(language: str, use_case: UseCase) -> Reply:
     if use_case.lead is None:
         return guide(say, say.phrase("name"), [Text(say("guide.either")), Text(say("guide.send"))])
     lead = say(f"metrics.{use_case.lead}.called")
-    advice = [say("guide.use_case", lead=lead, gloss=say(f"metrics.{use_case.lead}.gloss"))]
-    if partner := use_case.partner:
-        advice.append(
-            say(
-                "guide.partner",
-                lead=lead,
-                partner=say(f"metrics.{partner}.called"),
-                gloss=say(f"metrics.{partner}.gloss"),
-            )
-        )
+    advice = [go_by(say, use_case.lead)]
+    if use_case.partner:
+        partner = f"metrics.{use_case.partner}"
+        advice.append(say("guide.partner", lead=lead, partner=say(f"{partner}.called"), gloss=say(f"{partner}.gloss")))
     if use_case.confirm_positives:
         advice.append(say("advice.prevalence.confirm"))
     return guide(say, say("guide.use_title", metric=lead), [Text(" ".join(advice)), Text(say("guide.send"))])
+
+
+def go_by(say: Words, lead: str) -> str:
+    return say("guide.use_case", lead=say(f"metrics.{lead}.called"), gloss=say(f"metrics.{lead}.gloss"))
 
 
 def guide(say: Words, title: str, parts: list[Part]) -> Reply:

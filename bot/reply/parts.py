@@ -1,8 +1,9 @@
 """A reply in words, before any surface lays it out. Every string is plain text, never markup."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, Self
 
+from bot.request import options
 from metrics.records import Struct
 
 
@@ -30,6 +31,10 @@ class Grid(Struct, frozen=True):
     numeric: bool = True
     holds_rows: bool = False  # the file's own rows, which go only where the file is already visible
 
+    @classmethod
+    def of_columns(cls, columns: Mapping[str, Sequence[str]]) -> Self:
+        return cls(list(columns), list(zip(*columns.values(), strict=True)))
+
 
 class Measure(Struct, frozen=True):
     name: str
@@ -48,6 +53,11 @@ class Choice(Struct, frozen=True):
 
     label: str
     changes: Mapping[str, str]
+
+    @property
+    def typed(self) -> str:
+        """What to type in place of the click."""
+        return " ".join(options.write(name, value) for name, value in self.changes.items() if value)
 
 
 class Ask(Struct, frozen=True):
@@ -74,6 +84,16 @@ class BarQuestion(Struct, frozen=True):
 
 
 Part = Text | Bullets | Grid | Measures | Ask
+
+
+def paragraph(sentences: Sequence[str]) -> list[Part]:
+    """Nothing if there are no sentences."""
+    return [Text(" ".join(sentences))] if sentences else []
+
+
+def note(text: str) -> list[Part]:
+    """Small print, or nothing if there is nothing to say."""
+    return [Text(text, "note")] if text else []
 
 
 class Reply(Struct, frozen=True):

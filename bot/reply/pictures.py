@@ -27,9 +27,6 @@ def charts_for(wording: ReportWords, *, every: bool = False) -> list[Chart]:
 
 def _in_order(wording: ReportWords) -> Iterator[Chart | None]:
     model, is_comparison = wording.model, bool(wording.report.comparisons)
-    is_about_the_cut = bool(
-        (model.threshold and model.threshold.is_tuned) or (model.recommended and model.recommended.action != "keep")
-    )
     if is_comparison:
         by_model = {wording.label(each.name): comparison.estimate(wording, each) for each in wording.report.ranked}
         yield _points(wording, "model", comparison.key_of(wording), by_model)
@@ -38,18 +35,29 @@ def _in_order(wording: ReportWords) -> Iterator[Chart | None]:
 
         yield from over_time(wording, model.trend, _model_name(wording))
     if model.groups:
-        shown = groups.largest(wording, MOST_LABELS)
-        for key in [gap.values["metric"] for gap in groups.gaps(wording)] or wording.report.advice.group_metrics[:1]:
-            yield _points(wording, "group", key, {wording.group(each): each.metrics[key] for each in shown})
+        yield from _by_group(wording)
     matrix = _heat_map(wording) if model.matrix else None
     if not model.curve:
         yield matrix
         return
     roc, cuts = _curves(wording, "roc"), _thresholds(wording)
-    yield from (
-        (roc, cuts, matrix) if is_comparison else (cuts, matrix, roc) if is_about_the_cut else (matrix, roc, cuts)
-    )
+    if is_comparison:
+        yield from (roc, cuts, matrix)
+    elif wording.better_cut or (model.threshold and model.threshold.is_tuned):
+        yield from (cuts, matrix, roc)
+    else:
+        yield from (matrix, roc, cuts)
     yield from (_curves(wording, "precision_recall"), _calibration(wording))
+
+
+def _by_group(wording: ReportWords) -> Iterator[Chart | None]:
+    """One for each metric that has a gap, or else for the first on which groups are compared."""
+    shown, with_gaps = (
+        groups.largest(wording, MOST_LABELS),
+        [gap.values["metric"] for gap in wording.findings("group_gap")],
+    )
+    for key in with_gaps or wording.report.advice.group_metrics[:1]:
+        yield _points(wording, "group", key, {wording.group(each): each.metrics[key] for each in shown})
 
 
 def _by_task(wording: ReportWords) -> list[Chart]:
@@ -156,7 +164,7 @@ def _curves(wording: ReportWords, name: str) -> Lines:
 def _thresholds(wording: ReportWords) -> Lines:
     model, say = wording.model, wording.say
     assert model.curve
-    better = model.recommended if model.recommended and model.recommended.action != "keep" else None
+    better = wording.better_cut
     cut = better.threshold if better else model.threshold.rounded if model.threshold else None
     marked = "" if cut is None else say("charts.recommended" if better else "charts.cut_in_use", cut=cut)
     return Lines(

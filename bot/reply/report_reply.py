@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bot.listed import ListedRows
 from bot.reading import Reading
 from bot.reply import screen, working
-from bot.reply.parts import Bullets, Part, Reply, Text
+from bot.reply.parts import Bullets, Part, Reply, Text, note
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Line, Need, Piece, Spare
 from bot.reply.sections import (
@@ -49,11 +49,13 @@ def report_reply(
     opening, looked = _opening(wording, top), second_look.section(wording, rows)
     notices = words.not_used(say, wording.request, recognition.unknown)
     on_top = [*words.about_metrics(wording), *sources.on_top(wording, readings)]
+    # A list or a search that has the title goes on right under it.
+    start = [*notices, *looked, *opening, *on_top] if asked_for else [*opening, *notices, *on_top, *looked]
     pieces = [
-        *([*notices, *looked, *opening, *on_top] if asked_for else [*opening, *notices, *on_top, *looked]),
+        *start,
         *findings.urgent(wording),
         *warnings.section(wording, top.finding),
-        *(_tasks(wording) if report.advice.tasks else _several(wording) if report.comparisons else _one(wording, top)),
+        *_results(wording, top),
         *controls.offers(say, readings),
         *controls.ask_use(wording, recognition, use_cases),
     ]
@@ -149,8 +151,13 @@ def _working(wording: ReportWords) -> list[Part]:
     for name, lines in working.by_model(wording):
         heading = "working.heading" if len(wording.report.models) == 1 else "working.heading_of"
         parts += [Text(wording.say(heading, name=name), "heading"), Bullets(lines)]
-    notes = working.notes(wording)
-    return [*parts, Text(notes, "note")] if notes else parts
+    return [*parts, *note(working.notes(wording))]
+
+
+def _results(wording: ReportWords, top: Headline) -> list[Piece]:
+    if wording.report.advice.tasks:
+        return _tasks(wording)
+    return _several(wording) if wording.report.comparisons else _one(wording, top)
 
 
 def _one(wording: ReportWords, top: Headline) -> list[Piece]:

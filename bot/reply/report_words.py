@@ -13,7 +13,7 @@ from metrics.advice.findings import BROKEN
 from metrics.measures.definitions import is_percentage
 from metrics.measures.two_class import CLASSES
 from metrics.records import Struct, replace
-from metrics.report import ModelReport
+from metrics.report import Finding, ModelReport, Recommended
 from metrics.results.parts import GroupReport
 
 LONGEST_LABEL = 28
@@ -40,7 +40,11 @@ class ReportWords(Struct, frozen=True, dict=True):
         return replace(self, report=self.report.of_task(name)) if self.report.advice.tasks else self
 
     def named(self, name: str) -> ModelReport:
-        return next(each for each in self.report.models if each.name == name)
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, ModelReport]:
+        return {each.name: each for each in self.report.models}
 
     def about_model(self, name: str, sentence: str) -> str:
         """With the model's name before it, if there are several."""
@@ -72,7 +76,21 @@ class ReportWords(Struct, frozen=True, dict=True):
     @property
     def is_broken(self) -> bool:
         """Whether a finding says not to use the model as it stands, which other advice must not contradict."""
-        return any(each.code in BROKEN and each.model == self.model.name for each in self.report.advice.findings)
+        return bool(self.findings(*BROKEN))
+
+    def findings(self, *codes: str) -> list[Finding]:
+        """Of the model that the reply is about, the most serious first."""
+        return [each for each in self.report.advice.findings if each.code in codes and each.model == self.model.name]
+
+    @property
+    def better_cut(self) -> Recommended | None:
+        """The recommended cut, unless it is the one in use."""
+        found = self.model.recommended
+        return found if found and found.action != "keep" else None
+
+    def those_due(self, table: str, due: Mapping[str, object], **values: object) -> str:
+        """The sentences of one of the catalogue's tables whose conditions hold."""
+        return " ".join(self.say(f"{table}.{key}", **values) for key, holds in due.items() if holds)
 
     def figures(self, values: Mapping[str, float | None]) -> list[str]:
         return [f"{self.called(key)} {self.number(key, value)}" for key, value in values.items()]

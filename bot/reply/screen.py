@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 
 from bot.reply.parts import Ask, Bullets, Grid, Measures, Part, Reply, Text
-from bot.request import options
 from bot.wording.catalogue import Words
 from metrics.records import Struct
 
@@ -84,9 +83,8 @@ def what_to_type(reply: Reply) -> str:
     say, sentences = Words(reply.language), []
     if reply.bar:
         sentences.append(say("reply.steps.type_bar", option=f"require={reply.bar[0].metric}:N%"))
-    typed = [" ".join(options.write(*each) for each in step.changes.items() if each[1]) for step in reply.steps]
-    typed = [each for each in typed if each not in ("", "show=charts")]  # a terminal has --charts for that
-    if typed := typed[:STEPS_TO_TYPE] + (["--all"] if reply.has_more else []):
+    steps = [step.typed for step in reply.steps if step.typed not in ("", "show=charts")]  # --charts does that
+    if typed := steps[:STEPS_TO_TYPE] + (["--all"] if reply.has_more else []):
         sentences.append(say("reply.steps.type_others", options=typed))
     return " ".join(sentences)
 

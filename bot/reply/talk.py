@@ -53,10 +53,7 @@ def _explanation(say: Words, request: Request, use_case: UseCase | None) -> Repl
 
 
 def _advice(say: Words, use_case: UseCase | None) -> list[Part]:
-    if not (use_case and use_case.lead):
-        return []
-    lead = f"metrics.{use_case.lead}"
-    return [Text(say("guide.use_case", lead=say(f"{lead}.called"), gloss=say(f"{lead}.gloss")))]
+    return [Text(guides.go_by(say, use_case.lead))] if use_case and use_case.lead else []
 
 
 def _which_metric(say: Words, use_cases: UseCases) -> Reply:

@@ -33,7 +33,7 @@ def over_time(wording: ReportWords, trend: Trend, model: str) -> Iterator[Lines]
 def _chart(wording: ReportWords, trend: Trend, model: str, keys: Sequence[str], change: Change | None) -> Lines:
     say, names = wording.say, [words.span(wording, each) for each in trend.lines]
     lines = [line for key in keys if (line := _line(wording, trend, key)).x]
-    top = next(each for each in TOPS if each >= min(1.1 * max((y for line in lines for y in line.y), default=1), 1))
+    top = _top(lines)
     title = say("trend.chart.title", names=[line.label for line in lines], length=_length(wording, trend).lower())
     last, step = len(names) - 1, math.ceil(len(names) / MOST_TICKS)
     at = _place(trend, change) if change else None
@@ -53,6 +53,12 @@ def _chart(wording: ReportWords, trend: Trend, model: str, keys: Sequence[str], 
         x_ticks=[(place, names[place]) for place in range(last % step, len(names), step)],
         y_top=top,
     )
+
+
+def _top(lines: Sequence[Line]) -> float:
+    """The round share that leaves a little room above every line."""
+    highest = max((y for line in lines for y in line.y), default=1)
+    return next((top for top in TOPS if top >= 1.1 * highest), 1.0)
 
 
 def _place(trend: Trend, change: Change) -> float:

@@ -8,8 +8,8 @@ from itertools import islice
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import scores
 from metrics.measures.definitions import GRADED_METRICS, is_percentage
-from metrics.measures.two_class import ranked_pairs
-from metrics.report import ClassReport, ModelReport
+from metrics.measures.two_class import against_the_rest, ranked_pairs
+from metrics.report import AtPrevalence, ClassReport, ModelReport
 
 DIGITS = 6  # enough that a reader's own arithmetic gives the printed result
 MOST_TERMS = 12  # of a sum that is written out
@@ -44,6 +44,8 @@ AT_BASE_RATE = {
 _FROM_ROWS = ("top_k_accuracy", "roc_auc", "log_loss")
 _SYMBOL = re.compile(r"[A-Za-z]+")
 _ABBREVIATED = {"fpr": "FPR", "fnr": "FNR"}
+
+Known = Mapping[str, float | None]  # the value of each symbol
 
 
 def lines(wording: ReportWords) -> list[str]:
@@ -81,31 +83,37 @@ def _writer(model: ModelReport) -> Callable[[ReportWords, ModelReport], Iterator
 
 
 def _of_two(wording: ReportWords, model: ModelReport) -> Iterator[str]:
-    say, real = wording.say, model.at_prevalence
     known = {key: found.value for key, found in model.metrics.items()}
     known |= {name.upper(): count for name, count in model.counts or ()}
-    wanted = [*scores.keys(wording, model), *(["fpr"] if real or model.rates else ())]
-    wanted += model.metrics if wording.everything else ()
-    formulas = FROM_COUNTS if model.counts else FROM_RATES
-
-    def is_unlike_the_scores(key: str) -> bool:
-        return scores.is_held_out(model) or bool(real and key in real.metrics)
-
     if model.rates:
         yield from (f"{wording.name(key)} = {_result(wording, key, known[key])}" for key in ("recall", "specificity"))
-    for key in dict.fromkeys(key for key in wanted if key in formulas):
-        name = wording.name(key)
-        name = say("working.in_sample", name=name) if is_unlike_the_scores(key) else name
-        yield _line(wording, name, key, formulas[key], known)
-    if real:
-        known |= {key: found.value for key, found in real.metrics.items()} | {"p": real.prevalence}
-        for key, formula in AT_BASE_RATE.items():
-            name = say("working.at_rate", name=wording.name(key), prevalence=real.prevalence)
-            yield _line(wording, name, key, formula, known)
+    yield from _in_the_sample(wording, model, known)
+    if real := model.at_prevalence:
+        yield from _at_base_rate(wording, real, known)
     else:
         yield from _cost(wording, model, known)
     if "roc_auc" in model.metrics:
         yield _roc_auc(wording, model)
+
+
+def _in_the_sample(wording: ReportWords, model: ModelReport, known: Known) -> Iterator[str]:
+    real, wanted = model.at_prevalence, scores.keys(wording, model)
+    if real or model.rates:
+        wanted.append("fpr")  # which Bayes' rule needs
+    if wording.everything:
+        wanted += model.metrics
+    formulas = FROM_COUNTS if model.counts else FROM_RATES
+    for key in dict.fromkeys(key for key in wanted if key in formulas):
+        is_unlike_the_scores = scores.is_held_out(model) or (real and key in real.metrics)
+        name = wording.say("working.in_sample", name=wording.name(key)) if is_unlike_the_scores else wording.name(key)
+        yield _line(wording, name, key, formulas[key], known)
+
+
+def _at_base_rate(wording: ReportWords, real: AtPrevalence, known: Known) -> Iterator[str]:
+    known = {**known, **{key: found.value for key, found in real.metrics.items()}, "p": real.prevalence}
+    for key, formula in AT_BASE_RATE.items():
+        name = wording.say("working.at_rate", name=wording.name(key), prevalence=real.prevalence)
+        yield _line(wording, name, key, formula, known)
 
 
 def _roc_auc(wording: ReportWords, model: ModelReport) -> str:
@@ -116,7 +124,7 @@ def _roc_auc(wording: ReportWords, model: ModelReport) -> str:
     return _in_words(wording, model, "roc_auc", f"{wording.say.numbers.decimal(right)} / {pairs}")
 
 
-def _cost(wording: ReportWords, model: ModelReport, known: Mapping[str, float | None]) -> Iterator[str]:
+def _cost(wording: ReportWords, model: ModelReport, known: Known) -> Iterator[str]:
     if model.costs and model.counts and wording.goal.cost:
         miss, alarm = (_number(wording, price) for price in wording.goal.cost)
         formula = f"{miss} × FN + {alarm} × FP"
@@ -161,9 +169,7 @@ def _in_words(wording: ReportWords, model: ModelReport, key: str, *steps: str) -
 def _of_class(wording: ReportWords, model: ModelReport, own: ClassReport) -> Iterator[str]:
     known = {key: found.value for key, found in own.metrics.items()}
     if model.matrix:
-        at = model.classes.index(own.name)
-        hits = model.matrix[at][at]
-        known |= {"TP": hits, "FN": sum(model.matrix[at]) - hits, "FP": sum(row[at] for row in model.matrix) - hits}
+        known["TP"], known["FP"], known["FN"] = against_the_rest(model.matrix, model.classes.index(own.name))
     for key in ("precision", "recall", "f1"):
         name = f"{wording.name(key)} ({wording.label(own.name)})"
         if model.matrix:
@@ -194,7 +200,7 @@ def _averages(wording: ReportWords, model: ModelReport, key: str) -> Iterator[st
         yield f"{wording.name(f'{average}_{key}')} = {formula} = {filled} = {_result(wording, key, result)}"
 
 
-def _line(wording: ReportWords, name: str, key: str, formula: str, known: Mapping[str, float | None]) -> str:
+def _line(wording: ReportWords, name: str, key: str, formula: str, known: Known) -> str:
     def symbol(found: re.Match[str]) -> str:
         return _ABBREVIATED.get(found[0]) or (wording.name(found[0]) if found[0] in FROM_COUNTS else found[0])
 
@@ -204,7 +210,7 @@ def _line(wording: ReportWords, name: str, key: str, formula: str, known: Mappin
     return " = ".join([*steps, _result(wording, key, known[key])])
 
 
-def _filled(wording: ReportWords, formula: str, known: Mapping[str, float | None]) -> str:
+def _filled(wording: ReportWords, formula: str, known: Known) -> str:
     return _SYMBOL.sub(lambda found: _number(wording, known[found[0]] or 0), formula)
 
 

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
+from metrics.advice.findings import KINDS
 from metrics.report import Advice, ModelReport
 from metrics.values import Estimate
 
-# Beside these, a model's figures are no ground for using it.
-_DOUBTS = ("too_perfect", "too_few_rows", "may_be_chance", "group_gap")
 _ABOUT_MISSES, _ABOUT_FALSE_ALARMS = ("recall", "npv"), ("precision", "specificity")
 _SAME_AS = {"fnr": "recall", "fpr": "specificity"}
 
@@ -24,7 +23,7 @@ def mistakes(model: ModelReport, advice: Advice, weakest: str | None = None) -> 
 
     Empty where a metric has no interval, or a finding casts doubt on the figures.
     """
-    if any(each.code in _DOUBTS for each in advice.findings):
+    if any(KINDS[each.code].casts_doubt for each in advice.findings):
         return []
     if model.per_class:
         found: list[tuple[str, Estimate, str | None]] = [("accuracy", model.in_use("accuracy"), None)]

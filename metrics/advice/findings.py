@@ -9,7 +9,7 @@ from metrics.advice.too_few import too_few_rows
 from metrics.records import Struct
 from metrics.report import Finding, ModelReport
 
-__all__ = ["BROKEN", "CODES", "KINDS", "Subject", "find", "finding"]
+__all__ = ["BROKEN", "KINDS", "Subject", "find", "finding"]
 
 
 class Kind(Struct, frozen=True):
@@ -18,26 +18,29 @@ class Kind(Struct, frozen=True):
     explained_by: tuple[str, ...] = ()  # it is dropped beside any of these
     # "first": shown only for the model that ranks first. "urgent": for any model, and above the scores.
     shown: Literal["first", "any", "urgent"] = "first"
+    overturns: bool = False  # the scores cannot be read without it, so it shows even where there is no room
+    casts_doubt: bool = False  # beside it, the reply does not say on what terms the model could be used
 
 
+_PLAINLY_BROKEN = ("looks_reversed", "flags_everything", "flags_nothing")
 # These say not to use the model as it stands.
-BROKEN = ("looks_reversed", "flags_everything", "flags_nothing", "no_better_than_chance")
+BROKEN = (*_PLAINLY_BROKEN, "no_better_than_chance")
 
 _BY_SEVERITY = (
-    Kind("one_class", rules.one_class, shown="any"),
+    Kind("one_class", rules.one_class, shown="any", overturns=True),
     Kind("better_in_training", rules.better_in_training, shown="urgent"),
-    Kind("looks_reversed", rules.looks_reversed),
-    Kind("flags_everything", rules.flags_everything),
-    Kind("flags_nothing", rules.flags_nothing),
-    Kind("gives_up_partner", shown="any"),
-    Kind("lucky_cut", shown="any"),
-    Kind("unlike_samples", shown="any"),
-    Kind("target_unreachable", rules.target_unreachable, shown="any"),
-    Kind("no_better_than_chance", rules.no_better_than_chance, ("looks_reversed", "flags_everything", "flags_nothing")),
-    Kind("group_gap", rules.group_gap, shown="any"),
-    Kind("too_perfect", rules.too_perfect),
-    Kind("too_few_rows", too_few_rows),
-    Kind("may_be_chance", rules.may_be_chance, (*BROKEN, "too_few_rows")),
+    Kind("looks_reversed", rules.looks_reversed, overturns=True),
+    Kind("flags_everything", rules.flags_everything, overturns=True),
+    Kind("flags_nothing", rules.flags_nothing, overturns=True),
+    Kind("gives_up_partner", shown="any", overturns=True),
+    Kind("lucky_cut", shown="any", overturns=True),
+    Kind("unlike_samples", shown="any", overturns=True),
+    Kind("target_unreachable", rules.target_unreachable, shown="any", overturns=True),
+    Kind("no_better_than_chance", rules.no_better_than_chance, _PLAINLY_BROKEN, overturns=True),
+    Kind("group_gap", rules.group_gap, shown="any", overturns=True, casts_doubt=True),
+    Kind("too_perfect", rules.too_perfect, overturns=True, casts_doubt=True),
+    Kind("too_few_rows", too_few_rows, casts_doubt=True),
+    Kind("may_be_chance", rules.may_be_chance, (*BROKEN, "too_few_rows"), casts_doubt=True),
     Kind("confirm_positives", rules.confirm_positives, BROKEN),
     Kind("partner_poor", rules.partner_poor, BROKEN),
     Kind("lead_weak", rules.lead_weak, BROKEN),
@@ -45,11 +48,10 @@ _BY_SEVERITY = (
     Kind("miscalibrated", rules.miscalibrated, ("looks_reversed",)),
 )
 KINDS = {kind.code: kind for kind in _BY_SEVERITY}
-CODES = tuple(KINDS)
 
 
 def finding(code: str, model: ModelReport, values: dict[str, Any]) -> Finding:
-    return Finding(code=code, severity=len(CODES) - CODES.index(code), model=model.name, values=values)
+    return Finding(code=code, severity=len(KINDS) - list(KINDS).index(code), model=model.name, values=values)
 
 
 def find(subject: Subject) -> list[Finding]:

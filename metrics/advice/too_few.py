@@ -20,20 +20,27 @@ _RESTS_ON = {"precision": "flagged", "npv": "cleared", "specificity": "negatives
 def too_few_rows(s: Subject) -> Iterator[dict[str, Any]]:
     if s.model.rates:
         return
-    is_a_share = is_percentage(s.lead.key) or s.lead.key == "roc_auc"
-    is_as_printed = s.model.as_printed and s.metric(s.lead.key).low is None
-    lead = s.lead.key if is_a_share and not is_as_printed else "accuracy"
+    lead, partner = _judged_on(s), s.lead.partner
+    limits = [(lead, WIDEST_LEAD_INTERVAL)]
+    if partner and is_percentage(partner):
+        limits.append((partner, WIDEST_PARTNER_INTERVAL))
     unit = "subjects" if s.model.sampling and s.model.sampling.subjects else "rows"
-    for key, widest in ((lead, WIDEST_LEAD_INTERVAL), (s.lead.partner, WIDEST_PARTNER_INTERVAL)):
+    for key, widest in limits:
         found = s.metric(key)
-        # Against a bar, the verdict says whether the rows are enough.
-        if key is None or key in s.goal.require or found.low is None or (key != lead and not is_percentage(key)):
+        if key in s.goal.require or found.low is None:  # against a bar, the verdict says whether the rows are enough
             continue
         of, rows = _rows_behind(s, key)
         if found.width > widest or (key == lead and rows < FEWEST_ROWS):
             counted = {"of": of, "unit": unit, "rows": rows, "more": _more_rows(found, rows)}
             yield {"metric": key, "low": found.low, "high": found.high, "at_rate": s.is_at_rate(key), **counted}
             return
+
+
+def _judged_on(s: Subject) -> str:
+    """The lead if it runs from 0 to 1 and can have an interval, and otherwise accuracy."""
+    is_a_share = is_percentage(s.lead.key) or s.lead.key == "roc_auc"
+    is_as_printed = s.model.as_printed and s.metric(s.lead.key).low is None
+    return s.lead.key if is_a_share and not is_as_printed else "accuracy"
 
 
 def _rows_behind(s: Subject, key: str) -> tuple[str, int]:

@@ -50,6 +50,12 @@ def from_rates(name: str, rates: Rates, goal: Goal) -> ModelReport:
     return _with_decisions(report, rates.cells, goal)
 
 
+def against_the_rest(matrix: Sequence[Sequence[float]], at: int) -> tuple[float, float, float]:
+    """TP, FP and FN, with one of many classes as the positive one."""
+    hits = matrix[at][at]
+    return hits, sum(row[at] for row in matrix) - hits, sum(matrix[at]) - hits
+
+
 def ranked_pairs(model: ModelReport) -> Decimal | None:
     """Mann and Whitney's U, of which ROC AUC is the share. None where AUC is weighted, or an average of folds."""
     auc, folds = model.in_use("roc_auc").value, model.cross_validation

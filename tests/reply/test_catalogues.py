@@ -11,7 +11,7 @@ import metrics
 from bot.request.use_cases import UseCases
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words, section
 from bot.wording.numbers import Numbers
-from metrics.advice.findings import CODES
+from metrics.advice.findings import KINDS
 from metrics.measures.definitions import ALL_KEYS
 
 SOURCE = "".join(path.read_text() for package in (bot, metrics) for path in Path(package.__file__).parent.rglob("*.py"))
@@ -45,7 +45,7 @@ def test_every_error_has_words_and_every_refusal_an_example():
 
 def test_every_note_finding_and_metric_has_words():
     assert set(re.findall(r'(?:Note|\.note|\.leave_out)\(\s*"(\w+)"', SOURCE)) <= set(section("en", "reading"))
-    assert all(any(key.startswith(code) for key in section("en", "findings")["finding"]) for code in CODES)
+    assert all(any(key.startswith(code) for key in section("en", "findings")["finding"]) for code in KINDS)
     assert set(ALL_KEYS) == set(section("en", "explain")) <= set(section("en", "metrics"))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from bot.render.blocks.elements import Block, actions, button, code, label, note, paragraph, plain_text, weight
 from bot.render.blocks.plain import as_typed
 from bot.render.blocks.ticket import BLOCK_ID_ROOM, Ticket, pack_changes, unpack_changes
-from bot.reply.parts import Ask, Control, Reply
+from bot.reply.parts import Ask, Choice, Control, Reply
 from bot.wording.catalogue import Words
 
 MOST_OPTIONS = 100
@@ -78,27 +78,32 @@ def menu(control: Control, action_id: str) -> Block | None:
 
 
 def question(ask: Ask, ticket: Ticket, words: Words) -> list[Block]:
-    """Buttons for a few answers, a menu for many, and what to type when neither can carry the request."""
-    buttons = [
-        ticket_button(choice.label, Action.SHOW, ticket.changed(choice.changes), number)
-        for number, choice in enumerate(ask.choices[:MOST_BUTTONS])
-    ]
-    layouts = [
-        actions([found for found in buttons if found]) if buttons and all(buttons) else None,
-        _menu_row(Control("answer", words("slack.choose"), ask.choices), ticket, number=1),
-    ]
-    if len(ask.choices) > BUTTONS_BEFORE_MENU:
-        layouts.reverse()
+    """The answers to click, and what to type for any that no button or menu can carry."""
     blocks = [paragraph(ask.text)] if ask.text else []
-    row = next((layout for layout in layouts if layout and weight(layout) <= QUESTION_WEIGHT), None)
     offered = []
-    if row:
+    if row := _answers(ask, ticket, words):
         blocks.append(row)
         offered = [answer["text"] for answer in row["elements"][0].get("options", row["elements"])]
     if left_out := [choice for choice in ask.choices if label(choice.label) not in offered]:
         examples = "\n".join(map(as_typed, left_out[:BUTTONS_BEFORE_MENU]))
         blocks += [note(words("slack.type_other_answer" if row else "slack.type_answer")), code(examples)]
     return blocks
+
+
+def _answers(ask: Ask, ticket: Ticket, words: Words) -> Block | None:
+    """Buttons for a few and a menu for many, or the other of the two if only that fits."""
+    buttons = _choice_buttons(ask.choices[:MOST_BUTTONS], ticket)
+    as_buttons = actions(list(filter(None, buttons))) if buttons and all(buttons) else None
+    as_menu = _menu_row(Control("answer", words("slack.choose"), ask.choices), ticket, number=1)
+    layouts = (as_menu, as_buttons) if len(ask.choices) > BUTTONS_BEFORE_MENU else (as_buttons, as_menu)
+    return next((layout for layout in layouts if layout and weight(layout) <= QUESTION_WEIGHT), None)
+
+
+def _choice_buttons(choices: Sequence[Choice], ticket: Ticket) -> list[Block | None]:
+    return [
+        ticket_button(choice.label, Action.SHOW, ticket.changed(choice.changes), number)
+        for number, choice in enumerate(choices)
+    ]
 
 
 def follow_up_box(kind: str, words: Words) -> Block:
@@ -125,21 +130,16 @@ def toolbar(
     reply: Reply, ticket: Ticket, words: Words, *, shareable: bool, others: Sequence[Block] = ()
 ) -> list[Block]:
     """`others` are buttons that stand beside these. Whatever has no room beside More is behind it."""
-    shown = [control for control in reply.controls if control.name == MENU_ON_REPLY or len(reply.controls) == 1]
-    menu_row = _menu_row(shown[0], ticket, number=0) if shown else None
-    wanted = []
-    has_more = reply.kind == "report" or (reply.kind != "question" and (reply.has_more or ticket.more))
-    if has_more:
-        toggled = ticket.model_copy(update={"more": not ticket.more})
-        wanted.append(("less" if ticket.more else "more", Action.SHOW, toggled))
+    menu_row = _menu_on(reply, ticket)
+    more, beside = _more(reply, ticket, words), []
     if len(reply.controls) > (1 if menu_row else 0) or reply.takes_costs:
-        wanted.append(("change", Action.CHANGE, ticket))
+        beside.append(ticket_button(words("slack.buttons.change"), Action.CHANGE, ticket))
     if shareable and reply.kind == "report":
-        wanted.append(("share", Action.SHARE, ticket))
-    buttons = [ticket_button(words(f"slack.buttons.{name}"), action, carried) for name, action, carried in wanted]
+        beside.append(ticket_button(words("slack.buttons.share"), Action.SHARE, ticket))
+    buttons = more + beside
     if not all(buttons):
         return [note(words("slack.too_long_for_buttons"))]
-    room = MOST_BUTTONS if ticket.more else BUTTONS_BESIDE_MORE - (len(buttons) - has_more + len(others))
+    room = MOST_BUTTONS if ticket.more else BUTTONS_BESIDE_MORE - len(beside) - len(others)
     steps = _steps(reply, ticket, words)[:room]
     while steps and weight([steps, buttons, others]) > BUTTONS_WEIGHT:
         steps.pop()
@@ -148,12 +148,22 @@ def toolbar(
     return [each for each in (actions(steps), row) if each["elements"]]
 
 
+def _menu_on(reply: Reply, ticket: Ticket) -> Block | None:
+    shown = [control for control in reply.controls if control.name == MENU_ON_REPLY or len(reply.controls) == 1]
+    return _menu_row(shown[0], ticket, number=0) if shown else None
+
+
+def _more(reply: Reply, ticket: Ticket, words: Words) -> list[Block | None]:
+    """More or Less, if the reply has two sizes."""
+    if reply.kind == "question" or not (reply.kind == "report" or reply.has_more or ticket.more):
+        return []
+    text = words("slack.buttons.less" if ticket.more else "slack.buttons.more")
+    return [ticket_button(text, Action.SHOW, ticket.model_copy(update={"more": not ticket.more}))]
+
+
 def _steps(reply: Reply, ticket: Ticket, words: Words) -> list[Block]:
     """The likeliest first. Under More the bar comes last, since the first screen has already offered it."""
-    steps = [
-        ticket_button(step.label, Action.SHOW, ticket.changed(step.changes), number)
-        for number, step in enumerate(reply.steps)
-    ]
+    steps = _choice_buttons(reply.steps, ticket)
     bar = [ticket_button(words("slack.buttons.bar"), Action.BAR, ticket)] if reply.bar else []
     page = [ticket_button(words("slack.buttons.report"), Action.REPORT, ticket)] if reply.kind == "report" else []
     return [each for each in (steps + page + bar if ticket.more else bar + steps + page) if each]

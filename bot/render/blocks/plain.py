@@ -6,7 +6,6 @@ from rich.cells import cell_len
 
 from bot.render.blocks.elements import clip
 from bot.reply.parts import Ask, Bullets, Choice, Grid, Measures, Part, Reply, Text
-from bot.request.options import write
 
 LONGEST_MESSAGE = 4_000  # chat.update refuses more
 LONGEST_NOTIFICATION = 300
@@ -39,9 +38,7 @@ def aligned(grid: Grid) -> str:
 
 
 def as_typed(choice: Choice) -> str:
-    """What to type in place of a click."""
-    options = (write(name, value) for name, value in choice.changes.items() if value)
-    return f"{choice.label}: {' '.join(options)}"
+    return f"{choice.label}: {choice.typed}"
 
 
 def _as_text(part: Part) -> str:

@@ -1,6 +1,6 @@
 """A model with more than two classes: its matrix, each class, and where it goes wrong."""
 
-from bot.reply.parts import Bullets, Grid, Part, Text
+from bot.reply.parts import Bullets, Grid, Part, note
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from bot.wording.user_text import shorten
@@ -8,6 +8,7 @@ from metrics.report import ClassReport, ModelReport
 
 CLASSES_ON_A_SCREEN = 10
 WEAKEST_CLASSES = 5
+SCORES_ON_A_PHONE = ("precision", "recall", "f1")
 WIDEST_MATRIX = 19  # Slack's tables hold twenty columns
 LONGEST_COLUMN_NAME = 14
 
@@ -79,33 +80,21 @@ def per_class(wording: ReportWords, model: ModelReport) -> list[Piece]:
 
 
 def _table(wording: ReportWords, model: ModelReport, most: int) -> list[Part]:
-    classes = model.per_class or []
-    say, keys = wording.say, list(classes[0].metrics)
-    shown = sorted(classes, key=_weakness) if model.label_sets else classes
-    words = "outputs.labels" if model.label_sets else "reply.classes"
-    has_rows = wording.everything or model.label_sets  # with no matrix, nothing else shows how rare a label is
-    notes = []
-    if not wording.everything:  # or the table would not fit a phone
-        keys = ["precision", "recall", "f1"]
-    if len(classes) > most:
-        shown = sorted(classes, key=_weakness)[:most]
-        notes.append(say(f"{words}.cut_short", shown=len(shown), classes=len(classes)))
-    if any(each.metrics["precision"].reason == "nothing_flagged" for each in shown):
-        notes.append(say(f"{words}.never_predicted"))
-    header = [
-        say("outputs.labels.column" if model.label_sets else "reply.column.class"),
-        *([say("reply.column.rows")] if has_rows else ()),
-        *map(wording.name, keys),
-    ]
-    rows = [
-        [
-            wording.label(each.name),
-            *([say.numbers.plain(each.rows)] if has_rows else ()),
-            *(wording.number(key, each.metrics[key].value) for key in keys),
-        ]
-        for each in shown
-    ]
-    return [Grid(header, rows), *(Text(note, "note") for note in notes)]
+    say, classes = wording.say, model.per_class or []
+    is_cut_short = len(classes) > most
+    shown = sorted(classes, key=_weakness)[:most] if is_cut_short or model.label_sets else classes
+    heading = say("outputs.labels.column" if model.label_sets else "reply.column.class")
+    columns = {heading: [wording.label(each.name) for each in shown]}
+    if wording.everything or model.label_sets:  # with no matrix, nothing else shows how rare a label is
+        columns[say("reply.column.rows")] = [say.numbers.plain(each.rows) for each in shown]
+    for key in classes[0].metrics if wording.everything else SCORES_ON_A_PHONE:
+        columns[wording.name(key)] = [wording.number(key, each.metrics[key].value) for each in shown]
+    due = {
+        "cut_short": is_cut_short,
+        "never_predicted": any(each.metrics["precision"].reason == "nothing_flagged" for each in shown),
+    }
+    table = "outputs.labels" if model.label_sets else "reply.classes"
+    return [Grid.of_columns(columns), *note(wording.those_due(table, due, shown=len(shown), classes=len(classes)))]
 
 
 def _weakness(each: ClassReport) -> tuple[float, int]:

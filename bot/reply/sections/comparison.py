@@ -1,6 +1,6 @@
 """Several models side by side."""
 
-from bot.reply.parts import Grid, Part, Text
+from bot.reply.parts import Grid, Part, Text, note
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections import bar, classes, cuts, sampling, scores
@@ -50,15 +50,11 @@ def _win(wording: ReportWords, rival: ModelReport, *, is_outright: bool) -> str:
         return say(f"headlines.compare.trade_{pair.trade.metric}", **names)
     if wording.is_broken or not is_outright:
         return say("headlines.compare.leads", **names)
-    if (better := first.recommended) and better.action == "move" and _is_weak(wording):
+    if (better := first.recommended) and better.action == "move" and wording.findings("lead_weak"):
         return say("headlines.compare.at_another_cut", cut=better.threshold, **names)
     if first.counts and rival.counts and key == "recall" and _can_be_counted(wording, pair):
         return say("headlines.compare.catches_more", count=first.counts.tp - rival.counts.tp, **names)
     return say("headlines.compare.cheaper" if key == "cost" else "headlines.compare.better", **names)
-
-
-def _is_weak(wording: ReportWords) -> bool:
-    return any(each.code == "lead_weak" and each.model == wording.model.name for each in wording.report.advice.findings)
 
 
 def _can_be_counted(wording: ReportWords, pair: Comparison) -> bool:
@@ -97,29 +93,34 @@ def _against(wording: ReportWords, rival: ModelReport) -> list[str]:
         return [say("reply.compare.no_order", **names)]
     if lead.low is None:
         return [say("reply.compare.no_interval", gap=wording.gap(key, lead.value), **names)]
-    outcome = "wins" if pair.winner else "unsure" if lead.value else "level"
-    gap, span = wording.gap(key, lead.value), wording.gap_range(key, lead)
-    if outcome == "unsure" and lead.high is not None and lead.low < 0:
-        span = say("reply.compare.either_way", behind=wording.gap(key, -lead.low), ahead=wording.gap(key, lead.high))
-    sentences = [say(f"reply.compare.{outcome}", gap=gap, range=span, **names)]
+    sentences = [_gap(wording, pair, lead, names)]
     if _share_only_some(wording, pair):
         sentences.append(say("reply.compare.on_shared", rows=pair.rows))
-    if bool(pair.winner) != (lead.low > 0):
+    if bool(pair.winner) != (lead.low > 0):  # the test and the interval disagree
         held_back = not pair.winner and (pair.p or 0) < ALPHA and len(wording.report.models) > 2
         sentences.append(say("reply.compare.many" if held_back else "reply.compare.borderline"))
     return sentences
 
 
+def _gap(wording: ReportWords, pair: Comparison, lead: Estimate, names: dict[str, str]) -> str:
+    assert lead.value is not None
+    say, key = wording.say, key_of(wording)
+    outcome = "wins" if pair.winner else "unsure" if lead.value else "level"
+    span = wording.gap_range(key, lead)
+    if outcome == "unsure" and lead.high is not None and lead.low is not None and lead.low < 0:
+        span = say("reply.compare.either_way", behind=wording.gap(key, -lead.low), ahead=wording.gap(key, lead.high))
+    return say(f"reply.compare.{outcome}", gap=wording.gap(key, lead.value), range=span, **names)
+
+
 def notes(wording: ReportWords) -> list[Part]:
     """What the table's figures rest on. With everything shown, each model says that for itself."""
-    say, prevalence = wording.say, wording.goal.prevalence
+    prevalence = wording.goal.prevalence
     due = {
-        "own_rows": any(_share_only_some(wording, pair) for pair in wording.report.comparisons),
+        "own_rows": _have_own_rows(wording),
         "held_out": any(map(scores.is_held_out, wording.report.models)),
         "at_rate": prevalence,
     }
-    sentences = [say(f"reply.compare.{key}", prevalence=prevalence) for key in due if due[key]]
-    found: list[Part] = [Text(" ".join(sentences), "note")] if sentences else []
+    found = note(wording.those_due("reply.compare", due, prevalence=prevalence))
     return found if wording.everything else found + sampling.notes(wording, *wording.report.ranked)
 
 
@@ -154,7 +155,7 @@ def table(wording: ReportWords) -> list[Piece]:
     if wording.everything:
         gaps = [wording.gap_range(key_of(wording), _lead_over(wording, model)) for model in shown[1:]]
         columns[wording.say("reply.column.gap")] = ["–", *gaps]
-    pieces: list[Piece] = [Grid(list(columns), list(zip(*columns.values(), strict=True)))]
+    pieces: list[Piece] = [Grid.of_columns(columns)]
     if len(shown) < len(models):
         pieces.append(Text(wording.say("reply.compare.cut_short", shown=len(shown), models=len(models)), "note"))
     return pieces
@@ -175,8 +176,7 @@ def _lines(
     for other in keys:
         if other != key and all(other in model.metrics for model in models):
             lines[wording.name(other)] = [wording.number(other, model.to_expect(other).value) for model in models]
-    are_alike = len({model.rows for model in models}) == 1
-    if not are_alike or any(_share_only_some(wording, pair) for pair in wording.report.comparisons):
+    if len({model.rows for model in models}) > 1 or _have_own_rows(wording):
         lines[say("reply.column.rows")] = [say.numbers.plain(model.rows) for model in models]
     if wording.report.verdict:
         lines[say("reply.column.bar")] = bar.outcomes(wording, [model.name for model in models])
@@ -204,8 +204,12 @@ def _is_tuned(wording: ReportWords) -> bool:
     return any(model.threshold and model.threshold.is_tuned for model in wording.report.models)
 
 
+def _have_own_rows(wording: ReportWords) -> bool:
+    return any(_share_only_some(wording, pair) for pair in wording.report.comparisons)
+
+
 def _share_only_some(wording: ReportWords, pair: Comparison) -> bool:
-    own_rows = {model.rows for model in wording.report.models if model.name in (pair.a, pair.b)}
+    own_rows = {wording.named(name).rows for name in (pair.a, pair.b)}
     return pair.rows is not None and own_rows != {pair.rows}
 
 

@@ -31,8 +31,7 @@ def steps(wording: ReportWords) -> list[Choice]:
     pictures = (
         [Choice(say("reply.steps.charts"), {"show": "charts"})] if model.matrix or wording.report.comparisons else []
     )
-    better = model.recommended if model.recommended and model.recommended.action != "keep" else None
-    better_cut = better or (model.threshold and model.threshold.safe)
+    better_cut = wording.better_cut or (model.threshold and model.threshold.safe)
     cut = []
     if better_cut and not wording.report.advice.tasks:
         changes = NO_CUT | {"threshold": repr(better_cut.threshold)}

@@ -3,6 +3,7 @@
 from bot.reply.parts import Bullets, Part, Text
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
+from metrics.measures.definitions import METRICS
 from metrics.report import Metrics, ModelReport, Threshold
 
 
@@ -61,8 +62,8 @@ def recommended(wording: ReportWords) -> list[Piece]:
         return [Spare(Need.DETAIL, [Text(say("advice.recommend.keep"))])]
     new, now = found.counts.cells, found.current.cells
     if model.is_weighted and not model.at_prevalence:
-        shares = {"tp": new.tp / new.positives, "tp_now": now.tp / now.positives}
-        change = say("advice.recommend.by_weight", fp=new.fp / new.negatives, fp_now=now.fp / now.negatives, **shares)
+        recall, fpr = METRICS["recall"].of, METRICS["fpr"].of
+        change = say("advice.recommend.by_weight", tp=recall(new), tp_now=recall(now), fp=fpr(new), fp_now=fpr(now))
     else:
         shape = "at_rate" if model.at_prevalence else "counted"
         change = say(f"advice.recommend.{shape}", cases=new.total, tp=new.tp, tp_now=now.tp, fp=new.fp, fp_now=now.fp)

@@ -1,10 +1,11 @@
 """Listed rows in words: how many there are, the first few, and for rows with no outcome what to expect of them."""
 
 from collections.abc import Mapping
+from typing import get_args
 
 from bot.listed import MOST_SHOWN, Contacts, ListedRows
 from bot.reading import BLANK, Reading
-from bot.reply.parts import Bullets, Choice, Grid, Part, Reply, Text
+from bot.reply.parts import Bullets, Choice, Grid, Part, Reply, Text, paragraph
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections import controls
@@ -13,7 +14,7 @@ from bot.request import options
 from bot.request.quoting import quoted
 from bot.wording.catalogue import Words
 from bot.wording.user_text import shorten
-from metrics.results.listing import SHARE_OF_A_COHORT, Listing
+from metrics.results.listing import SHARE_OF_A_COHORT, Listed, Listing
 
 ROWS_SHOWN, FEWEST_SHOWN = 5, 3
 LONGEST_CELL = 32
@@ -64,13 +65,13 @@ def steps(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Choice]
     if found and found.passed_over:
         blank = f"{quoted(reading.actual)}:{BLANK}"
         return [Choice(say("rows.steps.no_outcome"), with_conditions(wording.request, [blank]))]
-    offered = [] if found and found.kind == "mistakes" else ["mistakes"]
-    if wording.model.counts and found:
-        offered = [each for each in ("mistakes", "misses", "false_alarms", "flagged") if each != found.kind]
-    choices = [Choice(say(f"rows.steps.{each}" if found else "rows.steps.which"), {"list": each}) for each in offered]
-    if wording.model.counts and not found and _awaits_outcomes(reading):
-        choices.insert(0, Choice(say("rows.steps.no_outcome"), {"list": "flagged"}))
-    return choices
+    if found:
+        kinds = get_args(Listed) if wording.model.counts else ("mistakes",)
+        return [Choice(say(f"rows.steps.{kind}"), {"list": kind}) for kind in kinds if kind != found.kind]
+    mistakes = Choice(say("rows.steps.which"), {"list": "mistakes"})
+    if wording.model.counts and _awaits_outcomes(reading):
+        return [Choice(say("rows.steps.no_outcome"), {"list": "flagged"}), mistakes]
+    return [mistakes]
 
 
 def _awaits_outcomes(reading: Reading) -> bool:
@@ -115,7 +116,7 @@ def _shown(say: Words, rows: ListedRows, sentences: list[str], most: int) -> lis
     if len(first) > 1:
         order = "surest" if rows.listing.is_ranked else "in_order"
         sentences = [*sentences, say(f"rows.{order}")]
-    text: list[Part] = [Text(" ".join(sentences))] if sentences else []
+    text = paragraph(sentences)
     header = [shorten(name, LONGEST_CELL) for name in rows.telling]
     if rows.answers:
         header.append(say("rows.answer"))

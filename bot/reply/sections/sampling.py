@@ -1,6 +1,6 @@
 """What weights, subjects, folds and a missing matrix mean for the numbers."""
 
-from bot.reply.parts import Grid, Part, Text
+from bot.reply.parts import Grid, Part, Text, paragraph
 from bot.reply.report_words import ReportWords
 from metrics.report import ModelReport
 
@@ -13,7 +13,7 @@ def notes(wording: ReportWords, *models: ModelReport) -> list[Part]:
     for model in models:
         for topic, sentence in _sentences(wording, model).items():
             sentences.setdefault(topic, sentence)
-    return [Text(" ".join(sentences.values()))] if sentences else []
+    return paragraph(list(sentences.values()))
 
 
 def _sentences(wording: ReportWords, model: ModelReport) -> dict[str, str]:

@@ -59,14 +59,19 @@ def _sentences(wording: ReportWords, readings: Mapping[str, Reading], *, in_full
     for name, reading in readings.items():
         yield say("reading.pasted" if reading.is_pasted else "reading.file", name=name, rows=reading.used)
         yield from _columns(wording, reading)
-        merges = [note for note in reading.notes if note.code == "merged"]
-        listed = merges if in_full or wording.everything else merges[:MERGES_LISTED]
-        others = [n for n in reading.notes if n.code != "merged" and (in_full or not _is_on_top(n, reading))]
-        if not (in_full or wording.everything):
-            others = [_in_brief(note) for note in others if note.code not in _ROUTINE]
-        yield from (_sentence(say, note) for note in (*others, *listed))
-        if len(listed) < len(merges):
-            yield say("reading.more_merges", count=len(merges) - len(listed))
+        yield from _notes(wording, reading, in_full=in_full)
+
+
+def _notes(wording: ReportWords, reading: Reading, *, in_full: bool) -> list[str]:
+    """Merged labels come last, since there may be many. In full, it repeats those that stand on top."""
+    merges = [note for note in reading.notes if note.code == "merged"]
+    notes = [note for note in reading.notes if note.code != "merged" and (in_full or not _is_on_top(note, reading))]
+    if in_full or wording.everything:
+        return [_sentence(wording.say, note) for note in (*notes, *merges)]
+    brief = [_in_brief(note) for note in notes if note.code not in _ROUTINE] + merges[:MERGES_LISTED]
+    if left_off := merges[MERGES_LISTED:]:
+        brief.append(Note("more_merges", {"count": len(left_off)}))
+    return [_sentence(wording.say, note) for note in brief]
 
 
 def _in_brief(note: Note) -> Note:

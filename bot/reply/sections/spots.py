@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.reading import Reading
-from bot.reply.parts import Bullets, Choice, Text
+from bot.reply.parts import Bullets, Choice, Part, Text, note, paragraph
 from bot.reply.report_words import LONGEST_LABEL, ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections.controls import NO_CUT
@@ -13,8 +13,9 @@ from bot.wording.user_text import shorten
 from metrics.report import ModelReport
 from metrics.results.slices import MOST_PAIRED, Cause, Condition, HoursCondition, Search, Slice, ValueCondition
 
-# Why a column was skipped. The first four could change the answer, and so are always said.
-_REASONS = ("derived", "too_many", "date", "commas", "id", "text")
+# Why a column was skipped.
+_ALWAYS_SAID = ("derived", "too_many", "date", "commas")  # these could change the answer
+_REASONS = (*_ALWAYS_SAID, "id", "text")
 
 
 def searched(wording: ReportWords) -> ModelReport | None:
@@ -37,20 +38,22 @@ def section(wording: ReportWords, model: ModelReport, *, has_title: bool) -> lis
     opening = []
     if len(wording.report.models) > 1:
         opening.append(say("spots.of_task" if wording.report.advice.tasks else "spots.of_model", name=model.name))
+    count = [f"{_count(say, model)}."] if search.metrics else []
+    covered = Spare(Need.DETAIL, _covered(say, search, _REASONS), _covered(say, search, _ALWAYS_SAID))
     if not slices:
-        opening += causes
-    if search.metrics and not (has_title and (slices or not causes)):
-        opening.append(f"{_count(say, model)}.")
-    if not slices:
-        opening.append(_could_hide(say, search))
-    pieces: list[Piece] = [Text(" ".join(opening))] if opening else []
-    if slices:
-        first, *later = slices
-        in_brief = Bullets([_spot(say, model, first), *(_in_brief(say, each) for each in later)])
-        pieces += [Spare(Need.WARNING, [Bullets([_spot(say, model, each) for each in slices])], [in_brief])]
-        pieces.append(Spare(Need.STEP, [Text(say("headlines.step.weak_spot"))]))
-        pieces += [Spare(Need.FACT, [Text(" ".join(causes))])] if causes else []
-    return [*pieces, Spare(Need.DETAIL, _covered(say, search, _REASONS), _covered(say, search, _REASONS[:4]))]
+        title_is_the_count = has_title and not causes
+        opening += [*causes, *([] if title_is_the_count else count), _could_hide(say, search)]
+        return [Text(" ".join(opening)), covered]
+    opening += [] if has_title else count
+    first, *later = slices
+    in_brief = Bullets([_spot(say, model, first), *(_in_brief(say, each) for each in later)])
+    return [
+        *paragraph(opening),
+        Spare(Need.WARNING, [Bullets([_spot(say, model, each) for each in slices])], [in_brief]),
+        Spare(Need.STEP, [Text(say("headlines.step.weak_spot"))]),
+        Spare(Need.FACT, paragraph(causes)),
+        covered,
+    ]
 
 
 def steps(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Choice]:
@@ -135,7 +138,7 @@ def _cause(wording: ReportWords, say: Words, cause: Cause) -> str:
     return say(f"spots.cause.{cause.code}", figures=figures, **cause.values)
 
 
-def _covered(say: Words, search: Search, reasons: tuple[str, ...]) -> list[Text]:
+def _covered(say: Words, search: Search, reasons: tuple[str, ...]) -> list[Part]:
     sentences = []
     if search.metrics:
         is_all = len(search.columns) <= MOST_PAIRED
@@ -147,4 +150,4 @@ def _covered(say: Words, search: Search, reasons: tuple[str, ...]) -> list[Text]
     for reason in reasons:
         if names := [name for name, why in search.skipped.items() if why == reason]:
             sentences.append(say(f"spots.skipped.{reason}", names=names, count=len(names)))
-    return [Text(" ".join(sentences), "note")] if sentences else []
+    return note(" ".join(sentences))

@@ -1,6 +1,6 @@
 """Separate tasks side by side. They are not rivals, so nothing here ranks or compares them."""
 
-from bot.reply.parts import Grid, Part, Text
+from bot.reply.parts import Grid, Part, note
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import bar
 from bot.reply.sections.headline import Headline
@@ -35,38 +35,41 @@ def why(wording: ReportWords) -> str:
 
 def table(wording: ReportWords) -> list[Part]:
     say, advice = wording.say, wording.report.advice
-    leads, standings = advice.tasks or {}, advice.standings or {}
     names = advice.ranking if wording.everything else shown(wording, TASKS_ON_A_SCREEN)
-    models = {model.name: model for model in wording.report.models}
-
     columns = {
         say("reply.column.task"): [wording.label(name) for name in names],
-        say("reply.column.rows"): [say.numbers.plain(models[name].rows) for name in names],
+        say("reply.column.rows"): [say.numbers.plain(wording.named(name).rows) for name in names],
+        **_results(wording, names),
     }
-    results = [wording.with_interval(leads[name].key, standings[name]) for name in names]
-    if len({lead.key for lead in leads.values()}) > 1:
-        columns[say("reply.column.metric")] = [wording.name(leads[name].key) for name in names]
-        columns[say("reply.column.result")] = results
-    else:
-        columns[wording.name(advice.lead)] = results
-        for key in _beside(wording):
-            columns[wording.name(key)] = [wording.number(key, models[name].to_expect(key).value) for name in names]
     if wording.report.verdict:
         columns[say("reply.column.bar")] = bar.outcomes(wording, names)
+    return [Grid.of_columns(columns), *note(_small_print(wording, len(names)))]
 
-    notes = {
-        "cut_short": len(names) < len(leads),
-        "weighted": any(model.is_weighted for model in models.values()),
-        "subjects": any(model.sampling and model.sampling.subjects for model in models.values()),
-        "printed": any(model.as_printed for model in models.values()),
+
+def _results(wording: ReportWords, names: list[str]) -> dict[str, list[str]]:
+    """Tasks that share a lead have it as a heading. Otherwise each line names its own."""
+    say, advice = wording.say, wording.report.advice
+    leads, standings = advice.tasks or {}, advice.standings or {}
+    results = [wording.with_interval(leads[name].key, standings[name]) for name in names]
+    if len({lead.key for lead in leads.values()}) > 1:
+        metrics = [wording.name(leads[name].key) for name in names]
+        return {say("reply.column.metric"): metrics, say("reply.column.result"): results}
+    columns = {wording.name(advice.lead): results}
+    for key in _beside(wording):
+        columns[wording.name(key)] = [wording.number(key, wording.named(name).to_expect(key).value) for name in names]
+    return columns
+
+
+def _small_print(wording: ReportWords, listed: int) -> str:
+    models, prevalence = wording.report.models, wording.goal.prevalence
+    due = {
+        "cut_short": listed < len(models),
+        "weighted": any(model.is_weighted for model in models),
+        "subjects": any(model.sampling and model.sampling.subjects for model in models),
+        "printed": any(model.as_printed for model in models),
+        "at_rate": prevalence,
     }
-    small_print = [say(f"reply.tasks.{key}", shown=len(names), tasks=len(leads)) for key, due in notes.items() if due]
-    if prevalence := wording.goal.prevalence:
-        small_print.append(say("reply.tasks.at_rate", prevalence=prevalence))
-    return [
-        Grid(list(columns), list(zip(*columns.values(), strict=True))),
-        *([Text(" ".join(small_print), "note")] if small_print else ()),
-    ]
+    return wording.those_due("reply.tasks", due, shown=listed, tasks=len(models), prevalence=prevalence)
 
 
 def _beside(wording: ReportWords) -> list[str]:

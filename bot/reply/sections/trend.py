@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from bot.reading import Reading
-from bot.reply.parts import Choice, Grid, Part, Text
+from bot.reply.parts import Choice, Grid, Part, Text, note
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections.headline import Headline
@@ -74,42 +74,65 @@ def _conclusion(wording: ReportWords, trend: Trend, model: str) -> str:
 
 
 def _title(wording: ReportWords, trend: Trend) -> str:
-    key = str(trend.outcome)
-    if trend.change and key in ("worse", "better"):
-        is_placed = trend.change.earliest == trend.change.latest
-        key += "_in" if not trend.length and len(trend.periods) == 2 else "" if is_placed else "_about"
-    elif key == "steady" and trend.shift:
-        key = "base_rate" if trend.shift.change.label is None else "mix"
-    elif key == "steady" and min(trend.could_hide.values(), default=1) > TOO_MUCH_COULD_HIDE:
-        key = "too_few"
-    first = next((each.changes[0] for each in trend.courses if trend.change in each.changes), None)
-    if first and first != trend.change and trend.outcome in ("worse", "better"):
-        key = f"{trend.outcome}_in_steps"
+    key = _kind_of_change(trend, trend.change) if trend.change else _kind_of_calm(trend)
     return wording.say(f"trend.title.{key}", at=wording.label(trend.change.at) if trend.change else "")
 
 
-def _facts(wording: ReportWords, trend: Trend) -> list[str]:
-    say = wording.say
+def _kind_of_change(trend: Trend, change: Change) -> str:
+    if trend.outcome not in ("worse", "better"):
+        return trend.outcome
+    if all(course.changes[0] != change for course in trend.courses):
+        return f"{trend.outcome}_in_steps"
+    if not trend.length and len(trend.periods) == 2:  # such as two files, before and after
+        return f"{trend.outcome}_in"
+    return trend.outcome if change.earliest == change.latest else f"{trend.outcome}_about"
+
+
+def _kind_of_calm(trend: Trend) -> str:
     if trend.outcome == "one_period":
-        return [say("trend.one_period", name=wording.label(trend.periods[0].name))]
-    courses = sorted(trend.courses, key=lambda each: trend.change not in each.changes)
-    shown = courses if wording.everything else courses[:COURSES_ON_A_SCREEN]
-    facts = [_course(wording, trend, each.changes) for each in shown]
-    if trend.change and trend.change.earliest != trend.change.latest and len(courses[0].changes) == 1:
-        facts.insert(1, say("trend.when", earliest=trend.change.earliest, latest=trend.change.latest))
-    if shift := trend.shift:
-        facts.append(_course(wording, trend, [shift.change]))
-        if not trend.change and shift.before is not None and shift.after is not None:
-            before, after = _apart(wording, [shift.before, shift.after])
-            facts.append(say("trend.moved", metric=wording.called(shift.moved), before=before, after=after))
-    elif trend.change and not wording.model.label_sets:
-        facts.append(say("trend.same_base_rate" if wording.model.counts else "trend.same_mix"))
-    if trend.could_hide and (wording.everything or not shift):
-        minds_false_alarms = wording.report.advice.lead in ("precision", "specificity", "fpr")
-        key = "fpr" if minds_false_alarms and "fpr" in trend.could_hide else next(iter(trend.could_hide))
-        gap, last = wording.gap(key, trend.could_hide[key]), span(wording, trend.lines[-1])
-        facts.append(say("trend.could_hide", metric=wording.called(key), gap=gap, last=last))
+        return "one_period"
+    if trend.shift:
+        return "base_rate" if trend.shift.change.label is None else "mix"
+    return "too_few" if min(trend.could_hide.values(), default=1) > TOO_MUCH_COULD_HIDE else "steady"
+
+
+def _facts(wording: ReportWords, trend: Trend) -> list[str]:
+    if trend.outcome == "one_period":
+        return [wording.say("trend.one_period", name=wording.label(trend.periods[0].name))]
+    return [*_of_the_model(wording, trend), *_of_the_mix(wording, trend), *_could_hide(wording, trend)]
+
+
+def _of_the_model(wording: ReportWords, trend: Trend) -> list[str]:
+    """The change in the title comes first, with when it may have begun."""
+    if (change := trend.change) is None:
+        return []
+    first, *others = sorted(trend.courses, key=lambda each: change not in each.changes)
+    facts = [_course(wording, trend, first.changes)]
+    if change.earliest != change.latest and len(first.changes) == 1:
+        facts.append(wording.say("trend.when", earliest=change.earliest, latest=change.latest))
+    shown = others if wording.everything else others[: COURSES_ON_A_SCREEN - 1]
+    return facts + [_course(wording, trend, each.changes) for each in shown]
+
+
+def _of_the_mix(wording: ReportWords, trend: Trend) -> list[str]:
+    say, shift = wording.say, trend.shift
+    if shift is None:
+        is_worth_saying = trend.change and not wording.model.label_sets
+        return [say("trend.same_base_rate" if wording.model.counts else "trend.same_mix")] if is_worth_saying else []
+    facts = [_course(wording, trend, [shift.change])]
+    if not trend.change and shift.before is not None and shift.after is not None:
+        before, after = _apart(wording, [shift.before, shift.after])
+        facts.append(say("trend.moved", metric=wording.called(shift.moved), before=before, after=after))
     return facts
+
+
+def _could_hide(wording: ReportWords, trend: Trend) -> list[str]:
+    if not trend.could_hide or (trend.shift and not wording.everything):
+        return []
+    minds_false_alarms = wording.report.advice.lead in ("precision", "specificity", "fpr")
+    key = "fpr" if minds_false_alarms and "fpr" in trend.could_hide else next(iter(trend.could_hide))
+    gap, last = wording.gap(key, trend.could_hide[key]), span(wording, trend.lines[-1])
+    return [wording.say("trend.could_hide", metric=wording.called(key), gap=gap, last=last)]
 
 
 def _course(wording: ReportWords, trend: Trend, changes: Sequence[Change]) -> str:
@@ -163,8 +186,7 @@ def _table(wording: ReportWords, trend: Trend, lines: Sequence[Stretch]) -> list
         "joined": len(lines) < len(trend.lines),
     }
     values = {"day": str(trend.unfinished_on), "skipped": trend.skipped, "count": len(trend.periods)}
-    small_print = " ".join(say(f"trend.note.{key}", **values) for key in due if due[key])
-    return [Grid(header, rows), *([Text(small_print, "note")] if small_print else [])]
+    return [Grid(header, rows), *note(wording.those_due("trend.note", due, **values))]
 
 
 def span(wording: ReportWords, line: Stretch) -> str:

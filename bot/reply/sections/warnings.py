@@ -4,18 +4,8 @@ from bot.reply.parts import Bullets
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections import findings
+from metrics.advice.findings import KINDS
 from metrics.report import Finding
-
-# These leave the scores standing, and most can be read from them.
-CAN_WAIT = (
-    "may_be_chance",
-    "too_few_rows",
-    "confirm_positives",
-    "accuracy_misleads",
-    "partner_poor",
-    "lead_weak",
-    "miscalibrated",
-)
 
 
 def due(wording: ReportWords, said: Finding | None) -> list[Finding]:
@@ -24,23 +14,23 @@ def due(wording: ReportWords, said: Finding | None) -> list[Finding]:
 
 def section(wording: ReportWords, said: Finding | None) -> list[Piece]:
     found = due(wording, said)[: None if wording.everything else findings.SHOWN_AT_MOST - bool(said)]
-    pieces: list[Piece] = []
-    for number, finding in enumerate(found):
-        is_a_repeat = finding.code != "group_gap" and any(each.code == finding.code for each in found[:number])
-        bullet = Bullets([sentence(wording, finding)])
-        short = [Bullets([wording.say("advice.prevalence.confirm")])] if finding.code == "confirm_positives" else []
-        # Whoever goes by another metric is not misled by accuracy.
-        is_routine = (
-            finding.code == "accuracy_misleads" and wording.report.advice.lead != "accuracy" and wording.use_case
-        )
-        pieces.append(
-            Spare(Need.DETAIL if is_routine else Need.WARNING, [bullet], short)
-            if finding.code in CAN_WAIT or is_a_repeat
-            else bullet
-        )
+    pieces = [_bullet(wording, finding, found[:number]) for number, finding in enumerate(found)]
     if wording.goal.confirm_positives and wording.goal.prevalence and not wording.is_broken:
         pieces.append(Bullets([wording.say("advice.prevalence.confirm")]))
     return pieces
+
+
+def _bullet(wording: ReportWords, finding: Finding, above: list[Finding]) -> Piece:
+    bullet = Bullets([sentence(wording, finding)])
+    is_a_repeat = finding.code != "group_gap" and any(each.code == finding.code for each in above)
+    if KINDS[finding.code].overturns and not is_a_repeat:
+        return bullet
+    if finding.code == "confirm_positives":
+        return Spare(Need.WARNING, [bullet], [Bullets([wording.say("advice.prevalence.confirm")])])
+    goes_by_another_metric = wording.use_case and wording.report.advice.lead != "accuracy"
+    return Spare(
+        Need.DETAIL if finding.code == "accuracy_misleads" and goes_by_another_metric else Need.WARNING, [bullet]
+    )
 
 
 def sentence(wording: ReportWords, finding: Finding) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from bot.reply.parts import Ask, Bullets, Choice, Part
 from bot.reply.report_words import ReportWords
+from bot.reply.sections.scores import FIVE_SCORES
 from bot.request import options
 from bot.request.option_table import UNUSED
 from bot.request.request import Request
 from bot.wording.catalogue import Words
 from bot.wording.user_text import LONGEST_QUOTE, shorten
 
-ALWAYS_SHOWN = ("accuracy", "precision", "recall", "specificity", "f1", "roc_auc")
+ALWAYS_SHOWN = (*FIVE_SCORES, "roc_auc")
 _PLAIN_TO_SEE = ("lang", "use", "sensitivity", "specificity", UNUSED)
 
 

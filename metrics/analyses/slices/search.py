@@ -22,7 +22,7 @@ MOST_SPOTS = 3
 MOST_TESTED = 25  # candidates in a round, each on columns of its own
 LEAST_OF_THE_FIRST = 0.1  # of its excess mistakes. Less is most often just its edge.
 HURT_BY: dict[str, Mistake] = {
-    **dict.fromkeys(("recall", "fnr", "npv", "f2"), "fnr"),
+    **dict.fromkeys(("recall", "fnr", "npv"), "fnr"),
     **dict.fromkeys(("precision", "specificity", "fpr"), "fpr"),
 }
 
@@ -37,11 +37,7 @@ class Found(Struct, frozen=True):
 def weak_spots(outcomes: Outcomes, features: Sequence[Feature], lead: str, goal: Goal) -> Found:
     """The mistakes that hurt the lead metric come first. If the user named that metric, no others are looked for."""
     tally, hurts = outcomes.row_by_row, HURT_BY.get(lead)
-    among: dict[Mistake, Bools] = {"fnr": tally.is_positive, "fpr": ~tally.is_positive}
-    if not tally.two_class:
-        among = {"error_rate": np.ones(tally.rows, dtype=bool)}
-    elif hurts and goal.lead and not goal.lead_is_usual:
-        among = {hurts: among[hurts]}
+    among = _at_risk(tally, only=hurts if goal.lead and not goal.lead_is_usual else None)
     every = Cases(features, outcomes.is_wrong, Sample.of(tally), None if tally.two_class else outcomes.classes)
     metrics = [each for each in among if features and np.count_nonzero(among[each]) >= 2 * every.fewest]
     metrics.sort(key=lambda each: each != hurts)
@@ -57,6 +53,14 @@ def weak_spots(outcomes: Outcomes, features: Sequence[Feature], lead: str, goal:
             blind = blind_spot(first.cases, metric, min(first.levels))
     slices = [described for *_, described in sorted(ranked, key=lambda each: each[:2])][:MOST_SPOTS]
     return Found(slices, metrics, [features[place].name for place in sorted(paired)], None if slices else blind)
+
+
+def _at_risk(tally: Tally, only: Mistake | None) -> dict[Mistake, Bools]:
+    """For each kind of mistake, the rows in which it could happen."""
+    if not tally.two_class:
+        return {"error_rate": np.ones(tally.rows, dtype=bool)}
+    among: dict[Mistake, Bools] = {"fnr": tally.is_positive, "fpr": ~tally.is_positive}
+    return {only: among[only]} if only else among
 
 
 class _Round:
