@@ -5,21 +5,20 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from metrics import from_tally, subsets
-from metrics.analyses.folds import Folds
 from metrics.goal import Goal
-from metrics.inference import paired
+from metrics.inference import delong, paired
 from metrics.inference.comparison import is_tuned
 from metrics.inference.means import Figure
 from metrics.inference.meetings import Meeting, Test
 from metrics.inference.retuning import Ranged, Retuning, alone
-from metrics.inference.sample import Numbers, Sample, between_subjects, student_factor, sum_by
+from metrics.inference.sample import Sample, between_subjects, student_factor, sum_by
 from metrics.measures import areas, figures
 from metrics.measures.definitions import METRICS, Metric
-from metrics.measures.ranking import Ranking
 from metrics.measures.sorting import side_by_side
 from metrics.records import replace
 from metrics.report import ModelReport
 from metrics.tally import POSITIVE, Bools, Floats, Ints, Tally
+from metrics.values import Estimate
 
 
 class SameRows:
@@ -118,30 +117,19 @@ class SameRows:
         return labels, (~tally.row_is_positive).view(np.int8), Sample.by_row(tally)
 
     @cached_property
-    def _auc_spread(self) -> tuple[Floats, list[Floats]]:
-        """DeLong's covariance between every two models, and each model's influence by subject."""
-        tally, sample, folds = self.tally, Sample.by_row(self.tally), Folds.of(self.tally)
-        by_fold = folds.rows() if folds else []
-        parts = [by_fold[fold] for fold in folds.to_average()] if folds else []
-        moves = np.zeros((len(tally.models), tally.rows))
+    def _aucs(self) -> list[float]:
+        return [report.metrics.get("roc_auc", Estimate()).value or 0.0 for report in self.reports]
 
-        def place(i: int) -> None:
-            model = tally.models[i]
-            if model.scores is not None and model.covers is None:
-                rank = partial(Ranking.with_rows, model.scores, tally.row_is_positive, sample)
-                for side, influence in areas.influences([rank(rows) for rows in parts] or [rank()]):
-                    moves[i][side.rows] = influence
-
-        side_by_side(place, range(len(moves)), tally.rows)
-        by_subject: list[Numbers] = [] if sample.subjects is None else [np.bincount(sample.subjects, m) for m in moves]
-        return sample.repeats * (moves @ moves.T), by_subject
+    @cached_property
+    def _auc_spread(self) -> delong.Spread:
+        return delong.spread(self.tally, self._aucs)
 
     def _delong(self, a: int, b: int) -> Test:
-        (covariance, by_subject), first, second = self._auc_spread, self.reports[a], self.reports[b]
+        covariance, by_subject = self._auc_spread
         variance = max(float(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]), 0.0)
-        if by_subject:
+        if by_subject is not None:
             variance = max(variance, _between_subjects(by_subject[a] - by_subject[b]))
-        difference = (first.metrics["roc_auc"].value or 0.0) - (second.metrics["roc_auc"].value or 0.0)
+        difference = self._aucs[a] - self._aucs[b]
         # A handful of rows can show no spread at all, which is not certainty.
         sample, is_positive = Sample.of(self.tally), self.tally.is_positive
         return paired.normal(difference, variance, evidence=min(map(sample.worth, (is_positive, ~is_positive))))

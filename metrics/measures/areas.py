@@ -48,14 +48,18 @@ def estimates(rankings: Sequence[Ranking]) -> dict[str, Estimate]:
 
 def influences(rankings: Sequence[Ranking]) -> Iterator[tuple[Side, Floats]]:
     """Each class of each ranking, with how far each of its rows moves the mean AUC."""
-    placed = [each.placements() for each in rankings]
-    auc = fmean(np.average(own[0], weights=each.positives.weights) for own, each in zip(placed, rankings, strict=True))
+    auc = fmean(each.auc for each in rankings)
     sizes = [sum(each.sides[side].size for each in rankings) for side in (0, 1)]
-    for ranking, placements in zip(rankings, placed, strict=True):
-        for side, moves, size in zip(ranking.sides, placements, sizes, strict=True):
+    for ranking in rankings:
+        for side, moves, size in zip(ranking.sides, ranking.placements(), sizes, strict=True):
             moves -= auc
-            moves *= math.sqrt(bessel(size)) / (side.total * len(rankings))
+            moves *= reach(size, len(rankings)) / side.total
             yield side, moves if side.weights is None else moves * side.weights
+
+
+def reach(class_size: float, folds: int) -> float:
+    """How much of a change in one fold's AUC counts towards the spread of their mean."""
+    return math.sqrt(bessel(class_size)) / folds
 
 
 def cases(side: Side) -> float:

@@ -95,10 +95,14 @@ class Ranking(Struct, frozen=True, dict=True):
             return cls.with_rows(scores, is_positive, sample, among)
         if among is not None:
             scores, is_positive = scores[among], is_positive[among]
-        sides = scores[is_positive], scores[~is_positive]
-        for side in sides:
-            side.sort()
-        return cls(Side(sides[0]), Side(sides[1]), sample.repeats if sample else 1)
+
+        def side(marked: Bools) -> Side:
+            own = scores[marked]
+            own.sort()
+            return Side(own)
+
+        positives, negatives = side_by_side(side, [is_positive, ~is_positive], len(is_positive))
+        return cls(positives, negatives, sample.repeats if sample else 1)
 
     @classmethod
     def with_rows(cls, scores: Floats, is_positive: Bools, sample: Sample, among: Ints | None = None) -> Self:
@@ -192,15 +196,15 @@ class Ranking(Struct, frozen=True, dict=True):
 
     @cached_property
     def _beaten(self) -> Floats:
-        """The share of negatives under each step, a tie counting half."""
+        """The weight of the negatives under each step, a tie counting half."""
         (shared, above), fp = self._ties, self.steps.fp
-        beaten: Floats = 1 - fp / self.negatives.total
-        beaten[shared] += (fp[shared] - self.negatives.weight_from(above)) / (2 * self.negatives.total)
+        beaten: Floats = np.subtract(self.negatives.total, fp, dtype=float)
+        beaten[shared] += (fp[shared] - self.negatives.weight_from(above)) / 2
         return beaten
 
     @cached_property
     def auc(self) -> float:
-        return min(float(self._tied_positives @ self._beaten / self.positives.total), 1.0)
+        return min(float(self._tied_positives @ self._beaten / self.negatives.total / self.positives.total), 1.0)
 
     @cached_property
     def auc_and_variance(self) -> tuple[float, float]:
@@ -210,7 +214,7 @@ class Ranking(Struct, frozen=True, dict=True):
             return 1.0, 0.0
         tied, auc = self._tied_positives, self.auc
         squares = tied if positives.weights is None else _drops(positives.squares_from(steps.first_positive))
-        of_positives = float(squares @ (self._beaten - auc) ** 2)
+        of_positives = float(squares @ (self._beaten / negatives.total - auc) ** 2)
 
         # Every negative between two neighbouring steps is outranked by the same share of positives.
         flagged = negatives.squares_from(steps.first_negative).astype(float, copy=False)
@@ -225,15 +229,26 @@ class Ranking(Struct, frozen=True, dict=True):
         spreads = zip((of_positives, of_negatives), self.sides, strict=True)
         return auc, self.repeats * sum(spread / side.total**2 * bessel(side.size) for spread, side in spreads)
 
-    def placements(self) -> tuple[Floats, Floats]:
-        """For each row, the share of the other class that it is rightly ranked against."""
+    def beneath(self) -> tuple[Floats, Floats]:
+        """For each row of each class, the weight of the other class under it. A tie counts half."""
+        positives, negatives = self.sides
+        if not self.has_both_classes:
+            return np.zeros(len(positives)), np.zeros(len(negatives))
         steps, (shared, above), tied = self.steps, self._ties, self._tied_positives
-        of_positives = np.repeat(self._beaten, np.diff(steps.first_positive, append=len(self.positives)))
+        of_positives = np.repeat(self._beaten, np.diff(steps.first_positive, append=len(positives)))
         # The negatives fall into runs: under the first step, tied with it, under the next, and so on.
         edges = np.repeat(steps.first_negative, 2)
         edges[2 * shared + 1] = above
-        shares = np.append(np.column_stack((steps.tp, steps.tp - tied / 2)), 0) / self.positives.total
-        return of_positives, np.repeat(shares, np.diff(edges, prepend=0, append=len(self.negatives)))
+        by_run = positives.total - np.append(np.column_stack((steps.tp, steps.tp - tied / 2)), 0)
+        return of_positives, np.repeat(by_run, np.diff(edges, prepend=0, append=len(negatives)))
+
+    def placements(self) -> tuple[Floats, Floats]:
+        """For each row, the share of the other class that it is rightly ranked against."""
+        of_positives, of_negatives = self.beneath()
+        of_positives /= self.negatives.total
+        of_negatives /= -self.positives.total
+        of_negatives += 1
+        return of_positives, of_negatives
 
     def curve(self) -> Curve:
         spread = np.linspace(0, 1, CURVE_POINTS)

@@ -7,6 +7,7 @@ from statsmodels.stats.multitest import multipletests
 from metrics import Counts, Cut, Goal, evaluate
 from metrics.inference.paired import kosinski, mcnemar
 from metrics.tally import Tally
+from tests.metrics.tallies import figures
 from tests.samples import scored_rows
 
 
@@ -127,3 +128,18 @@ def test_a_model_that_misses_the_target_does_not_win():
     scores = {"coarse": chance.round() * 0.8 + 0.1, "fine": chance}
     report = evaluate(Tally.from_rows(actual, scores=scores, positive=1), Goal(cut=Cut(min_specificity=0.95)))
     assert (report.advice.ranking, report.comparisons[0].winner) == (["fine", "coarse"], None)
+
+
+@pytest.mark.parametrize("extra", [None, "weights", "folds", "subjects"])
+def test_auc_comparisons_do_not_depend_on_the_bands_that_rows_are_ranked_in(extra, monkeypatch):
+    random = np.random.default_rng(5)
+    actual = random.random(400) < 0.3
+    noise = random.normal(size=(3, 400))
+    # Rounding makes ties, among them 0.0 with -0.0; the last model's highest scores hold only one class.
+    scores = {"a": (actual + noise[0]).round(), "b": (actual + noise[1]).round(1), "c": 3 * actual + noise[2]}
+    columns = {"weights": random.gamma(2, size=400), "folds": np.arange(400) % 4, "subjects": np.arange(400) // 5}
+    tally = Tally.from_rows(actual, scores=scores, positive=True, **{extra: columns[extra]} if extra else {})
+    at_once = figures(evaluate(tally, Goal(lead="roc_auc")))
+    monkeypatch.setattr("metrics.measures.sorting.BAND", 7)
+    monkeypatch.setattr("metrics.inference.delong.PIECE", 30)
+    assert figures(evaluate(tally, Goal(lead="roc_auc"))) == approx(at_once, rel=1e-9)
