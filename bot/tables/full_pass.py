@@ -89,15 +89,7 @@ def _scan(
         if column.name not in (each.name for each in (plan.actual, *plan.predicted)):
             raise InputError("too_many_groups", name=column.name, most=MAX_GROUPS)
         raise InputError("too_many_classes", name=column.name, most=MAX_CLASSES)
-    return source, _with_arrays(plan, scanned), scanned.frame
-
-
-def _with_arrays(plan: Plan, scanned: Scanned) -> Plan:
-    models = list(plan.models)
-    for place, model in enumerate(plan.models):
-        if model.scores and (batches := scanned.arrays.get(cells.score(place, 0))):
-            models[place] = replace(model, scores=replace(model.scores, batches=tuple(batches)))
-    return replace(plan, models=tuple(models))
+    return source, scanned.with_scores(plan), scanned.frame
 
 
 def _informed(columns: Sequence[Column], plan: Plan, scanned: Scanned) -> list[Column] | None:

@@ -22,8 +22,7 @@ class Scores(Struct, frozen=True):
     siblings: tuple[Column, ...] = ()  # the other classes' columns, which are not read
     labels: tuple[str, ...] = ()  # if the one column is an array, the class of each of its numbers
     keys: tuple[str, ...] = ()  # their keys, once the user's renaming is done
-    # After the full pass, its rows in batches. Cells hold only their line numbers, which are far cheaper to group.
-    batches: tuple[Floats, ...] = ()
+    values: tuple[Floats, ...] = ()  # after the full pass, each column's, on the lines that the cells list
 
 
 class ModelColumns(Struct, frozen=True):

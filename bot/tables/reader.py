@@ -57,7 +57,7 @@ def read(opened: Opened, uploads: Uploads, asked: TableOptions, wanted: Wanted) 
     positives = [each.positive or "" for each in found.readings.values()]
     if found.are_rivals and len(set(map(labels.key, positives))) > 1:
         raise InputError("unlike_results", example=options.write("positive", max(positives)))
-    return found
+    return found if asked.keeps_rows else replace(found, tables=(), results={})  # which frees the cells
 
 
 def _tallied(tables: Sequence[Passed], *, is_alone: bool) -> Read:

@@ -32,7 +32,7 @@ Reader = Callable[[pl.Series], pl.Series]
 def of_columns(columns: Sequence[Column], name: str, read: Reader | None = None) -> Column:
     """`read` turns a column's cells into numbers, if they are not written as such."""
     dtype = pl.Array(pl.Float64, len(columns))
-    side_by_side = partial(_side_by_side, read=read or _as_numbers)
+    side_by_side = partial(_side_by_side, read=read or numbers.read)
     made = pl.struct(column.id for column in columns).map_batches(side_by_side, dtype, is_elementwise=True)
     sampled = [read(pl.Series(column.values)).to_numpy() if read else column.figures for column in columns]
     return Column.made_from(columns, name, "array", made, figures=np.column_stack(sampled))
@@ -116,14 +116,6 @@ def _side_by_side(cells: pl.Series, read: Reader) -> pl.Series:
         columns = columns.cast(pl.String)
     figures = read(pl.concat(columns.iter_columns(), rechunk=False)).to_numpy().reshape(columns.width, -1)
     return as_array(np.ascontiguousarray(figures.T))
-
-
-def _as_numbers(cells: pl.Series) -> pl.Series:
-    plain = cells.cast(pl.Float64, strict=False)
-    if plain.null_count() == cells.null_count():
-        return plain
-    unread = plain.is_null().arg_true()
-    return plain.scatter(unread, pl.select(numbers.parse(pl.lit(cells.gather(unread)).cast(pl.String))).to_series())
 
 
 def _from_lists(cells: pl.Series, width: int) -> pl.Series:

@@ -1,4 +1,4 @@
-"""Counted rows. A cell is one combination of labels, with its size and, as lists, the figures of its rows."""
+"""Counted rows. A cell is one combination of labels, with its size and, as lists, what is kept of each row."""
 
 from typing import Self
 
@@ -22,6 +22,7 @@ def guess(model: int, rank: int) -> str:
 
 
 def score(model: int, column: int) -> str:
+    """The lines on which the rows' scores are stored."""
     return f"model {model}: score {column}"
 
 

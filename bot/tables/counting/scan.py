@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+import numpy as np
 import polars as pl
 
 from bot.errors import InputError
@@ -10,25 +11,35 @@ from bot.request import whole_numbers
 from bot.tables.columns.profiles import Column
 from bot.tables.counting import cells
 from bot.tables.counting.cells import ACTUAL, ID, NEGATIVE_WEIGHT, NO_WEIGHT, SIZE, SPLIT, WEIGHT, ZERO_WEIGHT
+from bot.tables.counting.stored import Store
 from bot.tables.formats.sheets import OVERFLOW, column_id
 from bot.tables.layout.table import Table
 from bot.tables.plan import Plan
 from bot.tables.values import ids, numbers
-from metrics.records import Struct, field
+from metrics.records import Struct, field, replace
 from metrics.tally import FOLD, GROUP, HEAVIEST, REPEAT, SUBJECT, Floats
 
 BATCH_ROWS = 300_000
 BATCH_SCORES = 2_000_000
 MOST_SPELLINGS = 5 * MAX_CLASSES
-_NIL = ("-", "–")  # as spreadsheets show a zero
 MOST_ROWS = 2**62  # totals are added in 64 bits
+_NIL = ("-", "–")  # as spreadsheets show a zero
+_LINE = "line"
 
 
 class Scanned(Struct, frozen=True):
     frame: pl.DataFrame  # a combination of labels may have a cell in each batch
     spellings: dict[Column, set[str]]
     overrun: Column | None = None  # it had far too many values to be labels, so the pass stopped
-    arrays: Mapping[str, list[Floats]] = field(default_factory=dict)  # in batches; the frame has their line numbers
+    scores: Mapping[str, Floats] = field(default_factory=dict)  # the frame has their lines, under the same names
+
+    def with_scores(self, plan: Plan) -> Plan:
+        models = list(plan.models)
+        for i, model in enumerate(plan.models):
+            if model.scores:
+                values = tuple(self.scores[cells.score(i, j)] for j in range(len(model.score_columns)))
+                models[i] = replace(model, scores=replace(model.scores, values=values))
+        return replace(plan, models=tuple(models))
 
 
 def label_columns(plan: Plan) -> dict[str, Column]:
@@ -50,39 +61,39 @@ def label_columns(plan: Plan) -> dict[str, Column]:
 def scan(
     table: Table, plan: Plan, progress: Callable[[int], None] | None, *, with_ids: bool, with_places: bool = False
 ) -> Scanned:
-    labels, figures = label_columns(plan), _figures(table, plan, with_ids=with_ids)
-    flags, derived = _flags(table, plan), {GROUP: plan.grouping.key} if plan.grouping else {}
+    labels, scores, flags = label_columns(plan), _scores(table, plan), _flags(table, plan)
+    listed = _listed(table, plan, with_ids=with_ids, with_places=with_places)
+    derived = {GROUP: plan.grouping.key} if plan.grouping else {}
     lines = table.rows.with_row_index(cells.place(0)) if with_places else table.rows
-    figures |= {cells.place(0): pl.col(cells.place(0))} if with_places else {}
-    rows = lines.with_columns(**figures, **derived).select(
-        *figures,
+    rows = lines.with_columns(**scores, **listed, **derived).select(
+        *scores,
+        *listed,
         *derived,
         **{name: pl.col(column.id) for name, column in labels.items()},
         **flags,
         **_counts(table, plan),
     )
-    size = (pl.col(SIZE).sum() if plan.count and not figures else pl.len()).cast(pl.Int64).alias(SIZE)
-    if plan.count and figures:
-        rows = _one_line_a_case(rows, "too_many_counted_scores" if plan.score_columns else "too_many_counted_rows")
+    if plan.count and (scores or listed):
+        rows = _one_line_a_case(rows, "too_many_counted_scores" if scores else "too_many_counted_rows")
 
-    parts, read = [], 0
-    arrays: dict[str, list[Floats]] = {name: [] for name, dtype in rows.collect_schema().items() if dtype == pl.Array}
+    schema, parts, read = rows.collect_schema(), [], 0
+    stores = {name: Store(table.length, schema[name]) for name in scores}
     spellings: dict[Column, set[str]] = {column: set() for column in labels.values() if not column.separator}
     for batch in rows.collect_batches(chunk_size=_batch_rows(plan)):
-        counted = _counted(
-            _without_arrays(batch, arrays, read), [*labels, *derived], list(flags), [size, *map(pl.col, figures)]
+        # Grouping by a flag costs as much as by a label, so only those that occur take part.
+        raised = [name for name in flags if batch[name].any()]
+        counted = _counted(batch, [*labels, *derived, *raised], list(listed), stores, first_line=read).with_columns(
+            pl.col(list(labels)).cast(pl.String).fill_null(""),
+            *(pl.lit(value=False).alias(name) for name in flags if name not in raised),
         )
-        counted = counted.with_columns(pl.col(list(labels)).cast(pl.String).fill_null(""))
         parts.append(counted)
-        sound = counted.select(*labels, OVERFLOW).filter(~pl.col(OVERFLOW))
-        for name, column in (each for each in labels.items() if each[1] in spellings):
-            spellings[column].update(sound[name].unique().head(MOST_SPELLINGS + 1).to_list())
-            if len(spellings[column]) > MOST_SPELLINGS:
-                return Scanned(counted, spellings, overrun=column)
+        if overrun := _note_spellings(counted, labels, spellings):
+            return Scanned(counted, spellings, overrun)
         read += batch.height
         if progress:
             progress(read)
-    return Scanned(pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0), spellings, arrays=arrays)
+    frame = pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0)
+    return Scanned(frame, spellings, scores={name: store.values for name, store in stores.items()})
 
 
 def _batch_rows(plan: Plan) -> int:
@@ -90,44 +101,66 @@ def _batch_rows(plan: Plan) -> int:
     return min(BATCH_ROWS, BATCH_SCORES // max(class_scores, 1))
 
 
-def _without_arrays(batch: pl.DataFrame, arrays: Mapping[str, list[Floats]], first: int) -> pl.DataFrame:
-    """Each array goes to its list of batches, and its line numbers take its place."""
-    if not arrays:
-        return batch
-    for name, kept in arrays.items():
-        kept.append(batch[name].to_numpy())
-    return batch.with_columns(**dict.fromkeys(arrays, pl.int_range(first, first + batch.height, dtype=pl.UInt32)))
+def _counted(
+    batch: pl.DataFrame, keys: list[str], listed: list[str], stores: Mapping[str, Store], first_line: int
+) -> pl.DataFrame:
+    """The batch's cells. Its scores go to their stores, cell after cell."""
+    size = (pl.col(SIZE).sum() if SIZE in batch.columns else pl.len()).cast(pl.Int64).alias(SIZE)
+    if not stores:
+        return batch.group_by(keys).agg(size, *listed)
+    counted = batch.select(*keys, *listed).with_row_index(_LINE).group_by(keys).agg(size, _LINE, *listed)
+    order = counted[_LINE].explode().to_numpy().astype(np.intp)
+    for name, store in stores.items():
+        store.add(batch[name], order)
+    end = first_line + pl.col(SIZE).cum_sum()
+    counted = counted.with_columns(pl.int_ranges(end - pl.col(SIZE), end, dtype=pl.UInt32).alias(_LINE))
+    return counted.with_columns(**dict.fromkeys(stores, pl.col(_LINE))).drop(_LINE)
 
 
-def _counted(batch: pl.DataFrame, keys: list[str], flags: list[str], kept: list[pl.Expr]) -> pl.DataFrame:
-    """Grouping by a flag costs as much as by a label, so only those that occur take part."""
-    raised = [name for name in flags if batch[name].any()]
-    counted = batch.group_by(*keys, *raised).agg(kept)
-    return counted.with_columns(pl.lit(value=False).alias(name) for name in flags if name not in raised)
+def _note_spellings(
+    counted: pl.DataFrame, labels: Mapping[str, Column], spellings: Mapping[Column, set[str]]
+) -> Column | None:
+    """Adds those of these cells. Returns a column that now has too many, if any does."""
+    sound = counted.select(*labels, OVERFLOW).filter(~pl.col(OVERFLOW))
+    for name, column in labels.items():
+        if column in spellings:
+            spellings[column].update(sound[name].unique().head(MOST_SPELLINGS + 1).to_list())
+            if len(spellings[column]) > MOST_SPELLINGS:
+                return column
+    return None
 
 
-def _figures(table: Table, plan: Plan, *, with_ids: bool) -> dict[str, pl.Expr]:
-    """What is kept for each row."""
-    schema = table.rows.collect_schema()
+def _number(table: Table, column: Column) -> pl.Expr:
+    dtype = table.rows.collect_schema()[column.id]
+    if isinstance(dtype, pl.Array):
+        return pl.col(column.id)
+    if dtype.is_numeric():
+        return pl.col(column.id).cast(pl.Float64)
+    text = pl.col(column.id).cast(pl.String)
+    if column.holds_logit_pairs:
+        return numbers.parse(text, logit_pairs=True)
+    return text.map_batches(numbers.read, pl.Float64, is_elementwise=True)
 
-    def number(column: Column) -> pl.Expr:
-        if isinstance(schema[column.id], pl.Array):
-            return pl.col(column.id)
-        if schema[column.id].is_numeric():
-            return pl.col(column.id).cast(pl.Float64)
-        return numbers.parse(pl.col(column.id).cast(pl.String), logit_pairs=column.holds_logit_pairs)
 
-    found = {
-        cells.score(i, j): number(column)
+def _scores(table: Table, plan: Plan) -> dict[str, pl.Expr]:
+    return {
+        cells.score(i, j): _number(table, column)
         for i, model in enumerate(plan.models)
         for j, column in enumerate(model.score_columns)
     }
+
+
+def _listed(table: Table, plan: Plan, *, with_ids: bool, with_places: bool) -> dict[str, pl.Expr]:
+    """What a cell keeps for each of its rows, besides their scores."""
+    found = {}
     if plan.weight:
-        found[WEIGHT] = number(plan.weight)
+        found[WEIGHT] = _number(table, plan.weight)
     if plan.subject:
         found[SUBJECT] = ids.key(pl.col(plan.subject.id))
     if plan.id and with_ids and not plan.count:
         found[ID] = ids.key(pl.col(plan.id.id))
+    if with_places:
+        found[cells.place(0)] = pl.col(cells.place(0))
     return found
 
 
@@ -141,7 +174,7 @@ def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
         return ~chance.is_between(0, 1) & (chance == chance.floor())
 
     has_overflow = OVERFLOW in table.rows.collect_schema()
-    spills = pl.col(OVERFLOW).is_not_null() & (pl.col(OVERFLOW).str.strip_chars() != "")
+    spills = pl.col(OVERFLOW).str.contains(r"\S").fill_null(value=False)
     found = {OVERFLOW: spills if has_overflow else pl.lit(value=False)}
     for i, model in enumerate(plan.models):
         if model.scores and model.scores.labels:

@@ -70,10 +70,10 @@ def alone(source: Source, asked: TableOptions, wanted: Wanted) -> Unlabelled | N
     nothing = Column.made_from(columns.columns, "", "no truth", pl.lit(""))
     plan = Plan(nothing, (columns,), conditions)
     table = replace(source.table, rows=plan.with_made_columns(source.table.rows))
-    scanned = scan(table, plan, None, with_ids=False, with_places=True).frame
-    rows = _passing(scanned, plan)
+    scanned = scan(table, plan, None, with_ids=False, with_places=True)
+    rows, columns = _passing(scanned.frame, plan), scanned.with_scores(plan).models[0]
     kept = cells.rows_in(rows)
-    filtered = {"conditions": list(map(str, conditions)), "kept": kept, "rows": cells.rows_in(scanned) - kept}
+    filtered = {"conditions": list(map(str, conditions)), "kept": kept, "rows": cells.rows_in(scanned.frame) - kept}
     if columns.predicted:
         keys = labels.keys_in(rows[cells.predicted(0)].unique())
         rows = rows.with_columns(pl.col(cells.predicted(0)).replace_strict(keys, default="", return_dtype=pl.String))

@@ -9,7 +9,7 @@ from bot.errors import InputError, Question
 from bot.reading import Note
 from bot.tables.columns import names
 from bot.tables.counting import cells as frame
-from bot.tables.counting import label_pairs
+from bot.tables.counting import label_pairs, stored
 from bot.tables.counting.cells import ACTUAL, SIZE, sizes
 from bot.tables.counting.parts import Part
 from bot.tables.plan import Scores
@@ -61,7 +61,7 @@ def with_class_scores(
     """`lists` has the lines of each cell's rows. With a positive class, its column is the model's score."""
     assert model.predicted is not None
     covered = None if model.covers is None else np.repeat(model.covers, size)
-    values, are_chances, notes = _as_chances(_values(scores.batches, lists.explode(), covered), scores)
+    values, are_chances, notes = _as_chances(stored.on_lines(scores.values[0], lists, covered), scores)
     values, keys = _merged(values, scores.keys)
     columns = _columns(keys, classes)
     if classes.positive is not None:
@@ -82,17 +82,6 @@ def name_used(scores: Scores, classes: Classes) -> str:
     """That of the positive class's own column, if there is one."""
     array, key = scores.columns[0], classes.target.key if classes.target and classes.positive else None
     return array.sources[scores.keys.index(key)].name if key in scores.keys and not array.headings else array.name
-
-
-def _values(batches: Sequence[Floats], lines: pl.Series, judged: Bools | None) -> Floats:
-    """In the order of these lines. Rows that the model did not judge come out as zeros."""
-    places = np.full(sum(map(len, batches)), -1, dtype=np.int32)
-    wanted = np.arange(len(lines)) if judged is None else np.flatnonzero(judged)
-    places[lines.fill_null(0).to_numpy()[wanted]] = wanted
-    values = np.zeros((len(lines) + 1, batches[0].shape[1]), order="F")  # the last line takes the unwanted
-    for batch, own in zip(batches, np.split(places, np.cumsum(list(map(len, batches)))), strict=False):
-        values[own] = batch
-    return values[:-1]
 
 
 def _ties(values: Floats, highest: Floats) -> Bools:

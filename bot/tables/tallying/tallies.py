@@ -9,7 +9,7 @@ from bot.errors import InputError
 from bot.limits import MAX_GROUPS
 from bot.reading import Note
 from bot.tables.counting import cells as frame
-from bot.tables.counting import label_sets
+from bot.tables.counting import label_sets, stored
 from bot.tables.counting.cells import ACTUAL, SIZE, WEIGHT, rows_in, sizes
 from bot.tables.counting.parts import Part
 from bot.tables.plan import ModelColumns, Plan, Scores
@@ -121,20 +121,25 @@ def _with_scores(
     model: Model, cells: pl.DataFrame, place: int, columns: ModelColumns, truth: Ints, classes: Classes
 ) -> tuple[Model, list[str], list[Note]]:
     """With whatever its scores can tell, the name of the column that was used, and how that was read."""
-    scores, first = columns.scores, cells[frame.score(place, 0)]
+    scores, first, size = columns.scores, cells[frame.score(place, 0)], cells[SIZE].to_numpy()
     assert scores is not None
+
+    def as_confidence(model: Model) -> Model:
+        judged = None if model.covers is None else np.repeat(model.covers, size)
+        return replace(model, confidence=stored.on_lines(scores.values[0], first, judged))
+
     if scores.labels:
-        model, notes = class_scores.with_class_scores(model, scores, first, cells[SIZE].to_numpy(), classes)
+        model, notes = class_scores.with_class_scores(model, scores, first, size, classes)
         return model, [class_scores.name_used(scores, classes)], notes
     if classes.target and (found := _scores(cells, place, scores, model, truth, classes.target)):
         named = model.name if columns.predicted else found.name
         model = replace(model, name=named, scores=found.values, default_cut=found.default_cut)
         if any(note.code == "score_is_confidence" for note in found.notes):
-            return replace(model, confidence=first.explode().fill_null(0).to_numpy()), [found.name], list(found.notes)
+            return as_confidence(model), [found.name], list(found.notes)
         return model, [found.name], [*found.notes, *_unless_a_cut(columns, found, classes.target)]
     if classes.target or not (columns.predicted and is_confidence(scores)):
         return model, [], []
-    return replace(model, confidence=first.explode().fill_null(0).to_numpy()), [], []
+    return as_confidence(model), [], []
 
 
 def _scores(
@@ -147,7 +152,7 @@ def _scores(
         return np.repeat(is_positive[judged], size[judged])
 
     own = cells if model.covers is None else cells.filter(frame.covered(place))
-    columns = [own[frame.score(place, j)].explode().to_numpy() for j in range(len(scores.columns))]
+    columns = [stored.on_lines(values, own[frame.score(place, j)]) for j, values in enumerate(scores.values)]
     flagged = None if model.predicted is None else by_row(model.predicted == POSITIVE)
     found = orient(scores, columns, target, flagged, by_row(truth == POSITIVE))
     if found is None or model.covers is None:

@@ -33,6 +33,15 @@ def parse(text: pl.Expr, *, logit_pairs: bool = False) -> pl.Expr:
     return pl.coalesce(plain, tidied, unwrapped)
 
 
+def read(cells: pl.Series) -> pl.Series:
+    """As `parse`, whose later steps take time even with nothing left to read."""
+    plain = cells.cast(pl.Float64, strict=False)
+    if plain.null_count() == cells.null_count():
+        return plain
+    unread = plain.is_null().arg_true()
+    return plain.scatter(unread, pl.select(parse(pl.lit(cells.gather(unread)).cast(pl.String))).to_series())
+
+
 def are_logit_pairs(values: Sequence[str]) -> bool:
     """Pairs that do not add up to 1 are not chances, and only their difference means anything."""
     pairs = [found.groups() for value in values[:PAIRS_LOOKED_AT] if (found := re.search(_PAIR, value))]
