@@ -1,19 +1,14 @@
-"""A command beside an echoing Bolt app, and 100,000 rows with follow-ups: python -m benchmarks.slack_latency"""
+"""A slash command beside a Bolt app that only echoes: python -m benchmarks.slack_latency"""
 
 import sys
-import tempfile
 import time
-from pathlib import Path
 from statistics import median
 
-from benchmarks.slack_data import write_predictions
 from benchmarks.slack_door import SlackDoor
 from tests.slack.stand_in import BotProcess, Person
 from tests.slack.stand_in.bot_process import wait_until
 
 ROUNDS = 200
-UPLOADS = 7
-FOLLOW_UPS = ("cost=5", "min-recall=90%", "lang=id")
 ECHO = (sys.executable, "-m", "benchmarks.slack_echo")
 
 
@@ -30,11 +25,7 @@ def time_command(bot: BotProcess, text: str) -> tuple[float, float]:
 
 def main() -> None:
     for mode in ("socket", "http"):
-        with (
-            SlackDoor(mode) as door,
-            BotProcess(door.slack, mode, ECHO) as echo,
-            tempfile.TemporaryDirectory() as folder,
-        ):
+        with SlackDoor(mode) as door, BotProcess(door.slack, mode, ECHO) as echo:
             times = {"confusion": [], "echo in the ack": [], "echo by response_url": []}
             for number in range(ROUNDS):
                 times["confusion"].append(time_command(door.bot, f"{40 + number} 25 10 {425 + number} dropout"))
@@ -45,13 +36,6 @@ def main() -> None:
             for name, pairs in times.items():
                 ack, reply = map(median, zip(*pairs, strict=True))
                 print(f"  {name:22} ack {ack:5.1f} ms   reply {reply:5.1f} ms   ours / this {ours / reply:.2f}")
-            for scores in (False, True):
-                path = write_predictions(Path(folder), 100_000, scores=scores)
-                seconds = median(door.upload("dropout", path) for _ in range(UPLOADS))
-                print(f"  upload of {path.name} to text reply, median of {UPLOADS}: {seconds:.3f} s")
-            rounds = [door.follow_up("dropout", path, *FOLLOW_UPS) for _ in range(UPLOADS)]
-            for text, seconds in zip(FOLLOW_UPS, zip(*rounds, strict=True), strict=True):
-                print(f"  follow-up {text!r} on {path.name}, median of {UPLOADS}: {median(seconds):.3f} s")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,16 @@
 """One replica under load, on loopback: python -m benchmarks.slack_load [--mode http] [--requests N] [--rows N]"""
 
 import argparse
+import csv
 import gc
 import random
+import sys
 import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -24,9 +27,16 @@ from tests.slack.stand_in.bot_process import wait_until
 
 COMMANDS, COMMANDS_A_SECOND = 200, 50
 SENDERS = 32
+LISTS = {
+    "list": 2,
+    "list, redelivered": 1,
+    "list as a follow-up": 2,
+    "list in a direct message": 1,
+    "list of a file from elsewhere": 1,
+}
 MIX = {
-    "command": 45,
-    "mention": 18,
+    "command": 40,
+    "mention": 16,
     "redelivery": 10,
     "follow-up": 10,
     "follow-up on a file": 2,
@@ -34,13 +44,15 @@ MIX = {
     "click": 6,
     "upload": 2,
     "bad download": 2,
+    **LISTS,
 }
-API_FAULTS = {None: 970, "429": 10, "500": 10, "invalid_blocks": 8, "timeout": 2}
+API_FAULTS = {None: 960, "429": 10, "500": 10, "unconfirmed": 10, "invalid_blocks": 8, "timeout": 2}
+CARRY_BLOCKS = ("chat.postMessage", "chat.update", "respond")
 LONG_TEXTS = (("<!", "a"), ("", "<tel:1>"), ("tp", " "), ("", "?"), ("", "1,000" + " " * 80 + "\n"), ("", "1 "))
 DOWNLOAD_FAULTS = ("cut", "ends_early", "longer", "redirect_elsewhere")
 
 
-def commands_beside_large_files(door: SlackDoor, path: Path) -> None:
+def commands_beside_large_files(door: SlackDoor, path: Path) -> bool:
     """Two files are kept in the workers' hands for as long as the commands keep coming."""
     finished, people = len(door.bot.outcomes), [Person(door.bot, patient=False) for _ in range(COMMANDS)]
 
@@ -65,12 +77,14 @@ def commands_beside_large_files(door: SlackDoor, path: Path) -> None:
     print(
         f"{COMMANDS} commands at {COMMANDS_A_SECOND} a second, beside {uploads} uploads of {path.name}, two at a time"
     )
-    print(f"  answered once: {sum(len(person.replies) == 1 for person in people)}")
+    answered = sum(len(person.replies) == 1 for person in people)
+    print(f"  answered once: {answered}")
     print(f"  acknowledgement: median {middle:.1f} ms, 99th percentile {slowest:.1f} ms")
     print(f"  outcomes: {dict(Counter(door.bot.outcomes[finished:]))}")
+    return answered == COMMANDS
 
 
-def commands_beside_long_texts(door: SlackDoor) -> None:
+def commands_beside_long_texts(door: SlackDoor) -> bool:
     """Every fourth command is as long as the bot accepts, and of a kind that is costly to decode or parse."""
     finished, people = len(door.bot.outcomes), [Person(door.bot, patient=False) for _ in range(COMMANDS)]
     long_texts = cycle((opening + filler * MAX_TEXT_CHARACTERS)[:MAX_TEXT_CHARACTERS] for opening, filler in LONG_TEXTS)
@@ -83,13 +97,15 @@ def commands_beside_long_texts(door: SlackDoor) -> None:
     door.bot.wait_for_outcomes(finished + COMMANDS)
     middle, slowest = np.percentile([person.ack.seconds * 1000 for person in people], [50, 100])
     print(f"{COMMANDS} commands, a quarter of them {MAX_TEXT_CHARACTERS} characters long")
-    print(f"  one answer or form: {sum(len(each.replies) + (each.id in door.slack.forms) == 1 for each in people)}")
+    answered = sum(len(each.replies) + (each.id in door.slack.forms) == 1 for each in people)
+    print(f"  one answer or form: {answered}")
     print(
         f"  acknowledgement: median {middle:.1f} ms, slowest {slowest:.1f} ms; /health: slowest {slowest_health:.1f} ms"
     )
+    return answered == COMMANDS
 
 
-def sustained_rate(door: SlackDoor, requests: int) -> None:
+def sustained_rate(door: SlackDoor, requests: int) -> bool:
     finished, started = len(door.bot.outcomes), time.monotonic()
     with ThreadPoolExecutor(SENDERS) as senders:
         people = list(senders.map(lambda number: ask(door, "command", number), range(requests)))
@@ -98,12 +114,13 @@ def sustained_rate(door: SlackDoor, requests: int) -> None:
     print(
         f"{requests} commands back to back: {answered} answered, {requests / (time.monotonic() - started):.0f} a second"
     )
+    return answered == requests
 
 
-def mixed_run_with_faults(door: SlackDoor, requests: int) -> None:
-    chance = random.Random(0)
+def mixed_run_with_faults(door: SlackDoor, requests: int, seed: int) -> bool:
+    chance = random.Random(seed)
     kinds = chance.choices(list(MIX), list(MIX.values()), k=requests)
-    door.slack.random_fault = lambda _: chance.choices(list(API_FAULTS), list(API_FAULTS.values()))[0]
+    door.slack.random_fault = partial(random_fault, chance)
     finished, started, people, memory = len(door.bot.outcomes), time.monotonic(), [], []
     for tenth in np.array_split(np.arange(requests), 10):
         with ThreadPoolExecutor(SENDERS) as senders:
@@ -117,10 +134,58 @@ def mixed_run_with_faults(door: SlackDoor, requests: int) -> None:
     answers = Counter(len(person.replies) for person in people)
     print(f"{requests} mixed requests with faults, in {time.monotonic() - started:.0f} s")
     print(f"  lost: {answers[0]}, answered twice: {requests - answers[0] - answers[1]}")
+    lists = Counter(fate_of_list(people[number], kind, number) for number, kind in enumerate(kinds) if kind in LISTS)
+    left = len(list(door.bot.scratch.glob("confusion-*")))
+    print(f"  lists: {dict(lists.most_common())}")
     print(f"  MB after each tenth, bot+workers: {' '.join(memory)}")
     print(f"  outcomes: {dict(Counter(door.bot.outcomes[finished:]).most_common())}")
-    print(f"  broken limits: {len(door.slack.broken_rules)}")
-    print(f"  files left: {len(list(door.bot.scratch.glob('confusion-*')))}")
+    print(f"  broken limits: {len(door.slack.broken_rules)}, files left: {left}")
+    lists_are_sound = lists.keys() <= {"delivered once", "refused, and told so"}
+    return answers[1] == requests and lists_are_sound and not (door.slack.broken_rules or left)
+
+
+def random_fault(chance: random.Random, target: str) -> str | None:
+    (fault,) = chance.choices(list(API_FAULTS), list(API_FAULTS.values()))
+    if fault == "invalid_blocks" and target not in CARRY_BLOCKS:
+        return None
+    if fault == "unconfirmed" and target == "respond":
+        return None  # Slack has no way to read back a private reply, so its retry does give a second one
+    return fault
+
+
+def numbered_rows(number: int) -> bytes:
+    """Each row's id names the request, so that a list cannot pass for another's."""
+    header, *rows = predictions().decode().splitlines()
+    return "\n".join([f"id,{header}", *(f"r{number}x{place},{row}" for place, row in enumerate(rows))]).encode()
+
+
+def fate_of_list(person: Person, kind: str, number: int) -> str:
+    """A list belongs in its file's thread, or else in the asker's direct messages, with exactly the wrong rows."""
+    is_private = kind in ("list in a direct message", "list of a file from elsewhere")
+    thread = person.event.get("thread_ts", person.event["ts"])
+    right_place = (person.direct_channel, None) if is_private else (person.channel, thread)
+    sent = [
+        (message, file)
+        for message in person.in_channel + person.in_direct
+        for file in message.files
+        if file.name.endswith(".csv")
+    ]
+    if is_private and f"r{number}x" in str(person.in_channel):
+        return "rows shown in the channel"
+    if not sent:
+        return "refused, and told so" if any("Try again" in reply.controls for reply in person.replies) else "lost"
+    if len(sent) > 1:
+        return "delivered twice"
+    ((message, file),) = sent
+    if (message.channel, message.thread_ts) != right_place:
+        return "in the wrong place"
+    listed = [row["id"] for row in rows_of(file.content)]
+    mistakes = [row["id"] for row in rows_of(numbered_rows(number)) if row["actual"] != row["predicted"]]
+    return "delivered once" if sorted(listed) == sorted(mistakes) else "with the wrong rows"
+
+
+def rows_of(content: bytes) -> csv.DictReader:
+    return csv.DictReader(content.decode("utf-8-sig").splitlines())
 
 
 def ask(door: SlackDoor, kind: str, number: int) -> Person:
@@ -136,6 +201,8 @@ def ask(door: SlackDoor, kind: str, number: int) -> Person:
     elif kind == "follow-up on a file":
         file = door.slack.add_file("mail.csv", predictions())
         person.mention("cost=5", thread_ts=answered_thread(door, person, Ticket(text="spam", files=(file.id,)), file))
+    elif kind in LISTS:
+        ask_for_list(door, person, kind, door.slack.add_file("mail.csv", numbered_rows(number)))
     elif kind in ("upload", "bad download"):
         fault = DOWNLOAD_FAULTS[number % len(DOWNLOAD_FAULTS)] if kind == "bad download" else None
         person.mention("spam", door.slack.add_file("mail.csv", predictions(), fault=fault))
@@ -150,6 +217,21 @@ def ask(door: SlackDoor, kind: str, number: int) -> Person:
     return person
 
 
+def ask_for_list(door: SlackDoor, person: Person, kind: str, file: File) -> None:
+    if kind == "list as a follow-up":
+        thread = answered_thread(door, person, Ticket(text="spam", files=(file.id,)), file)
+        person.mention("list=mistakes", thread_ts=thread)
+    elif kind == "list in a direct message":
+        person.direct("spam list=mistakes", file)
+    elif kind == "list of a file from elsewhere":
+        original = person.message("", file, channel=person.direct_channel)
+        person.mention("spam list=mistakes", attachments=[{"is_share": True, "files": original["files"]}])
+    else:
+        person.mention("spam list=mistakes", file)
+        if kind == "list, redelivered":
+            person.send_event(person.event, retry=1)
+
+
 def answered_thread(door: SlackDoor, person: Person, ticket: Ticket, *files: File) -> str:
     """A thread that some replica answered earlier, laid out directly so that it counts as no request of this run."""
     head = person.post(ticket.text, *files)["ts"]
@@ -159,19 +241,25 @@ def answered_thread(door: SlackDoor, person: Person, ticket: Ticket, *files: Fil
     return head
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mode", choices=["socket", "http"], default="socket")
     parser.add_argument("--requests", type=int, default=10_000)
     parser.add_argument("--rows", type=int, default=10_000_000)
+    parser.add_argument("--seed", type=int, default=0, help="of the mix and its faults")
+    parser.add_argument("--only-faults", action="store_true", help="skip the timed parts")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, SlackDoor(options.mode) as door:
-        commands_beside_large_files(door, write_predictions(Path(folder), options.rows, scores=True))
-        commands_beside_long_texts(door)
-        sustained_rate(door, options.requests // 5)
+    held = []
+    if not options.only_faults:
+        with tempfile.TemporaryDirectory() as folder, SlackDoor(options.mode) as door:
+            held.append(commands_beside_large_files(door, write_predictions(Path(folder), options.rows, scores=True)))
+            held.append(commands_beside_long_texts(door))
+            held.append(sustained_rate(door, options.requests // 5))
     with SlackDoor(options.mode, CONFUSION_NETWORK_SECONDS=2) as door:
-        mixed_run_with_faults(door, options.requests)
+        held.append(mixed_run_with_faults(door, options.requests, options.seed))
+    print("Nothing was lost or doubled." if all(held) else "FAILED")
+    return 0 if all(held) else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

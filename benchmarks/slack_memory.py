@@ -25,7 +25,7 @@ def main() -> None:
         for scores in (False, True):
             with tempfile.TemporaryDirectory() as folder, SlackDoor(CONFUSION_WORKERS=1) as door:
                 path = write_predictions(Path(folder), rows, scores=scores)
-                door.upload("dropout", path)
+                door.score(path.name, path)
                 charts, reader = (peak_megabytes(worker.pid) for worker in sorted(door.bot.workers(), key=has_polars))
                 size = path.stat().st_size / MEGABYTE
                 print(f"{path.name:22}{size:7.1f}{peak_megabytes(door.bot.process.pid):7}{reader:8}{charts:8}")
