@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from sklearn import metrics as sk
 
+from tests.samples import table, value
 from tests.tables.outputs import FEELINGS, columns, csv, listed, marks, notes, values
 
 TRUTH, GUESS = marks()
@@ -208,3 +209,12 @@ def test_a_slip_costs_its_row_and_a_lone_side_is_named(score):
 def test_sequences_of_tags_are_refused(score):
     table = csv(**both(str, [["O", "B", "O"], ["B", "I", "O", "O"]] * 9, [["B", "O", "O"], ["I", "B", "O", "O"]] * 9))
     assert score(table)["error"]["code"] == "label_sequences"
+
+
+def test_blanks_that_the_model_never_agrees_with_may_be_unlabelled(score):
+    sets = ["joy|fear", "joy", "fear", "anger|joy", "anger"] * 2
+    content = table({"id": range(20), "actual": sets + [""] * 10, "predicted": sets * 2})
+    assert score(content)["question"]["choices"] == ["(blank)", "none"]
+    assert [value(score(content, f"ignore={each}"), "exact_match") for each in ("(blank)", "none")] == [1, 0.5]
+    agreed = table({"id": range(20), "actual": sets + [""] * 10, "predicted": sets + ["", "joy"] * 5})
+    assert value(score(agreed), "exact_match") == 0.75

@@ -232,3 +232,10 @@ def test_the_pairings_offered_include_the_right_one(score):
 
 def test_spaced_digits_are_not_one_number(score):
     assert len(score(pairs("1_2,12,3", "1_2,12,3"))["models"][0]["classes"]) == 3
+
+
+@pytest.mark.parametrize(("short", "long"), [("1.1", "1.10"), ("7", "007")])
+def test_codes_that_are_equal_as_numbers_are_not_merged_unasked(score, short, long):
+    content = table({"actual": [short, long, "2"] * 4, "predicted": [long, long, "2"] * 3 + [short, long, "2"]})
+    apart, merged = score(content)["question"]["choices"]
+    assert [value(score(content, f"rename={each}"), "accuracy") for each in (apart, merged)] == [0.75, 1]

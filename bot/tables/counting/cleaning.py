@@ -9,6 +9,7 @@ from bot.errors import InputError
 from bot.reading import Note
 from bot.tables.answers import counting
 from bot.tables.columns.names import vocabulary
+from bot.tables.counting import lookalikes
 from bot.tables.counting.cells import ACTUAL, Cells, sizes
 from bot.tables.values import labels
 from metrics.records import replace
@@ -22,7 +23,7 @@ Keys = dict[str, dict[str, str]]  # for each column, each spelling's class key, 
 
 def clean(cells: Cells, headers: Mapping[str, str], renames: Sequence[str]) -> Cells:
     """`headers` maps the frame's columns of labels to their names in the file, the truth first."""
-    cells = counting.unmarked(cells, headers)
+    cells, renames = lookalikes.settled(counting.unmarked(cells, headers), headers, renames)
     written = {column: sizes(cells.frame, column) for column in headers}
     keys = _without_missing(
         written, {column: {raw: labels.key(raw) for raw in raws} for column, raws in written.items()}

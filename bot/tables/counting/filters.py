@@ -21,7 +21,7 @@ from metrics.records import Struct
 _COMPARE = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 VALUES_LISTED = 20
 _YES, _NO = {"1", "true"}, {"0", "false"}
-_BLANKS = (BLANK, "(kosong)")
+BLANKS = (BLANK, "(kosong)")
 
 
 class Filter(Struct, frozen=True, dict=True):
@@ -43,7 +43,7 @@ class Filter(Struct, frozen=True, dict=True):
             return ~is_met if sign == "!=" else is_met
         if sign in _COMPARE:
             return self._compared(text).fill_null(value=False)
-        if any(value.lower() in _BLANKS for value in values):
+        if any(value.lower() in BLANKS for value in values):
             values = (*values, *blanks_in(self.column))
         return is_one_of(text, values) if sign == ":" else ~is_one_of(text, values)
 
@@ -85,7 +85,7 @@ def plain(value: str) -> str:
 
 def blanks_in(column: Column) -> set[str]:
     """What `(blank)` stands for. NA and none are blanks only among numbers, since among words they may be values."""
-    return {*_BLANKS, *labels.ALWAYS_MISSING, *(labels.MISSING_AMONG_NUMBERS if column.is_numeric else ())}
+    return {*BLANKS, *labels.ALWAYS_MISSING, *(labels.MISSING_AMONG_NUMBERS if column.is_numeric else ())}
 
 
 def matching(cells: Sequence[str], values: Sequence[str]) -> list[str]:
@@ -97,7 +97,7 @@ def matching(cells: Sequence[str], values: Sequence[str]) -> list[str]:
 def check(wanted: Filter, table: Table) -> None:
     """Refuses a value that no row has, since a slip would otherwise drop rows, or keep them, in silence."""
     column, condition = wanted.column, wanted.condition
-    unseen = [value for value in condition.values if not matching([*column.distinct, *_BLANKS], [value])]
+    unseen = [value for value in condition.values if not matching([*column.distinct, *BLANKS], [value])]
     if condition.operator in _COMPARE or not unseen or wanted.as_dates:
         return
     text = pl.col(column.id).cast(pl.String)

@@ -7,12 +7,13 @@ import polars as pl
 
 from bot.errors import InputError
 from bot.limits import MAX_CLASSES
-from bot.reading import REST, Note
+from bot.reading import BLANK, REST, Note
 from bot.request.request import TableOptions
 from bot.tables.columns.profiles import Column
 from bot.tables.counting import cleaning
-from bot.tables.counting.cells import ACTUAL, SIZE, Cells
-from bot.tables.roles.decision import ask
+from bot.tables.counting.cells import ACTUAL, SIZE, Cells, rows_in
+from bot.tables.counting.filters import BLANKS
+from bot.tables.roles.decision import NONE, ask
 from bot.tables.values import labels
 from metrics.outputs import LabelSets
 from metrics.records import replace
@@ -21,6 +22,7 @@ from metrics.tally import Ints
 IN_BRACKETS = "[]"
 BETWEEN = "\x1f"  # before each label of a set's key. The empty set is this alone, since a blank is no answer.
 MOST_SPELLINGS = 5 * MAX_CLASSES
+FEWEST_BLANKS, FEW_AGREEING = 5, 0.1
 # An LLM may put its list in a code fence, or under one key of an object.
 LIST_OPENS = r"""(?:```\w*\s*)?(?:\{\s*"\w+"\s*:\s*)?\["""
 LIST_CLOSES = r"\](?:\s*\})?(?:\s*```)?"
@@ -51,6 +53,8 @@ def clean(cells: Cells, columns: Mapping[str, Column], asked: TableOptions) -> C
     """`columns` maps the frame's columns of sets to the table's, the truth first. Each cell becomes its set's key."""
     distinct = {name: cells.frame.group_by(name).agg(pl.sum(SIZE)) for name in columns}
     apart = {name: _apart(distinct[name], column) for name, column in columns.items()}
+    about_blanks = [each.lower() for each in asked.ignore if each.lower() in (*BLANKS, NONE)]
+    asked = replace(asked, ignore=tuple(each for each in asked.ignore if each.lower() not in about_blanks))
     key_of, cleaned = _label_keys(apart, {name: column.name for name, column in columns.items()}, asked)
     frame, keys = cells.frame, sorted(cleaned.spelling)
     place_of = {key: place for place, key in enumerate(keys)}
@@ -58,9 +62,11 @@ def clean(cells: Cells, columns: Mapping[str, Column], asked: TableOptions) -> C
         places = {raw: place_of[key] for raw, key in key_of[name].items() if key}
         owners, own = _in_order(listed, places, len(keys))
         sets = pl.DataFrame({_CELL: distinct[name][name], _LABEL: written(owners, own, keys, distinct[name].height)})
-        if _marks_empty_sets(columns[name], sets):
+        if _marks_empty_sets(columns[name], sets) or (name == ACTUAL and set(about_blanks) & set(BLANKS)):
             sets = sets.filter(~_is_blank(pl.col(_CELL)))
         frame = frame.with_columns(pl.col(name).replace_strict(sets[_CELL], sets[_LABEL], default=""))
+    if not about_blanks:
+        _ask_about_blanks(cells.frame[ACTUAL], frame, columns)
     found = replace(cells, frame=frame, spelling=cleaned.spelling).noting(*_how_read(columns), *cleaned.notes)
     return _one_label(found, list(columns), asked.positive) if asked.positive else found
 
@@ -112,6 +118,14 @@ def _marks_empty_sets(column: Column, sets: pl.DataFrame) -> bool:
     """Where an empty set is written as [], a blank cell is a row that was never labelled."""
     is_marked = (pl.col(_LABEL) == BETWEEN) & ~_is_blank(pl.col(_CELL))
     return column.separator == BETWEEN or (column.separator == IN_BRACKETS and not sets.filter(is_marked).is_empty())
+
+
+def _ask_about_blanks(written: pl.Series, frame: pl.DataFrame, columns: Mapping[str, Column]) -> None:
+    """A model finds no label in many of the rows that have none. If it hardly ever does, they may be unlabelled."""
+    blank = frame.filter(_is_blank(pl.lit(written)), pl.col(ACTUAL) == BETWEEN)
+    agreeing = blank.filter(pl.any_horizontal(pl.col(name) == BETWEEN for name in list(columns)[1:]))
+    if (rows := rows_in(blank)) >= FEWEST_BLANKS and rows_in(agreeing) < FEW_AGREEING * rows:
+        ask("which_blanks", "ignore", [BLANK, NONE], name=columns[ACTUAL].name, rows=rows)
 
 
 def _how_read(columns: Mapping[str, Column]) -> list[Note]:
