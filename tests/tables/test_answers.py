@@ -141,3 +141,11 @@ def test_a_list_of_labels_in_a_fence_or_an_object(score, around):
         labels=list(map(json.dumps, truth)), prediction=[around.replace("@", json.dumps(each)) for each in given]
     )
     assert score(content)["models"][0]["metrics"]["exact_match"]["value"] == 0.75
+
+
+def test_columns_of_answers_that_take_turns_are_each_scored_on_their_own_rows(score):
+    truth = ["yes", "no"] * 10
+    said = [f"The answer is {each}." for each in truth]
+    columns = {"label": truth, "response": said[:14] + [""] * 6, "completion": [""] * 14 + said[14:]}
+    reply = score(table(**columns))
+    assert [(each["rows"], each["metrics"]["accuracy"]["value"]) for each in reply["models"]] == [(14, 1), (6, 1)]

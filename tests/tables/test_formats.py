@@ -448,3 +448,10 @@ def test_a_temporary_folder_that_takes_no_copy_is_named(table_in, monkeypatch, n
     monkeypatch.setattr("shutil.copyfileobj", refuse)
     with pytest.raises(InputError, match="scratch_unwritable"):
         table_in(CLEAN.encode("utf-16"))
+
+
+@pytest.mark.parametrize("early", [[], [{"text": "a"}]])
+def test_a_field_that_first_appears_far_down_in_a_list_is_read(table_in, early):
+    records = [{"actual": 1, "choices": early}] * 300 + [{"actual": 1, "choices": [{"message": {"content": "b"}}]}]
+    found = table_in("\n".join(map(json.dumps, records)))
+    assert all_rows(found)[-1][found.names.index("choices[0].message.content")] == "b"

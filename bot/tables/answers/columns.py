@@ -46,7 +46,8 @@ def with_stated_labels(table: Table, columns: Sequence[Column], found: Candidate
             continue
         rivals = without(rivals, [best.truth])
         if asked.predicted or not any(_is_parsed_copy(each, best) for each in rivals):
-            made[column] = _stand_in(column, best, _with_every_class(best, table), cells)
+            is_unasked = _is_unasked(column, best, cells, found)
+            made[column] = _stand_in(column, best, _with_every_class(best, table), is_unasked)
     if made and not asked.predicted:  # the models whose answers needed no reading are still their rivals
         made |= {each: replace(each, hint=replace(each.hint, role=Role.PREDICTED)) for each in rivals}
     return [made.get(column, column) for column in columns]
@@ -115,11 +116,22 @@ def _with_every_class(trial: _Trial, table: Table) -> Reader:
     return Reader(_spellings([*reader.classes, *every]), reader.own_cues)
 
 
-def _stand_in(column: Column, trial: _Trial, reader: Reader, cells: pl.Series) -> Column:
+def _is_unasked(column: Column, trial: _Trial, cells: pl.Series, found: Candidates) -> pl.Expr:
+    """A blank beside a truth is a failure to answer, unless most are blank or another column takes turns with this."""
+
+    def is_blank(each: Column) -> pl.Expr:
+        return pl.col(each.id).cast(pl.String).fill_null("").str.strip_chars() == ""
+
+    def takes_turns(other: Column) -> bool:
+        return bool(other.distinct) and not any(map(all, zip(column.values, other.values, strict=True)))
+
+    if (cells == "").sum() > MOSTLY_BLANK * len(cells) or any(map(takes_turns, without(found.wordy, [column]))):
+        return is_blank(column)
+    return is_blank(column) & is_blank(trial.truth)
+
+
+def _stand_in(column: Column, trial: _Trial, reader: Reader, is_unasked: pl.Expr) -> Column:
     answer = pl.col(column.id).cast(pl.String)
-    is_blank = answer.fill_null("").str.strip_chars() == ""
-    has_truth = pl.col(trial.truth.id).cast(pl.String).str.strip_chars() != ""
-    is_unasked = is_blank if (cells == "").sum() > MOSTLY_BLANK * len(cells) else is_blank & ~has_truth.fill_null(False)
     stated = answer.map_batches(partial(_read_each_once, reader), pl.String, is_elementwise=True)
     # A repeat of the header, and a blank line, must still look like one.
     made = pl.when(is_unasked | (answer == column.name)).then(answer).otherwise(stated)

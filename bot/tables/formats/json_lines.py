@@ -21,6 +21,7 @@ LINES_PARSED_FIRST = 100
 LONGEST_PATTERN = 200_000
 WIDE = 200  # columns
 MOST_ITEM_KEYS = 30
+LEVELS_MATCHED = 5  # within a list; a line that goes deeper is parsed
 PIECE = 4 * MEGABYTE
 _OWN_VALUE = ""  # the key for a plain value, where other records have an object
 _NOT_BLANK = r"[^ \t\r]"
@@ -109,7 +110,7 @@ class _Shape(Struct):
         """Matches only values that teach nothing new and that Polars can read as they are. NaN is not among them."""
         if dict not in self.kinds:
             others = f"|true|false|{_STRING}" if self.kinds - {int, float} else ""
-            lists = _lists(MAX_JSON_DEPTH - depth + 1) if list in self.kinds else ""
+            lists = self._lists_pattern(depth) if list in self.kinds else ""
             return _NUMBER + others + lists if self.kinds else "null"
         alike: dict[str, list[str]] = {}
         for key, inner in self.keys.items():
@@ -117,6 +118,16 @@ class _Shape(Struct):
             alike.setdefault(inner.pattern(depth + 1), []).extend(map(pl.escape_regex, spellings))
         pairs = "|".join(f"(?:{'|'.join(keys)}){_SPACE}:{_SPACE}(?:{value})" for value, keys in alike.items())
         return rf"\{{(?:{_SPACE}(?:{pairs}){_SPACE},?)*\}}" + ("|null" if depth > 1 else "")
+
+    def _lists_pattern(self, depth: int) -> str:
+        """The fields of a list's first object become columns, so a new one there is something to learn."""
+        levels = min(MAX_JSON_DEPTH - depth, LEVELS_MATCHED)
+        if self.item is None:
+            return rf"|\[{_SPACE}\]"
+        items = _inside_brackets(levels)
+        if self._has_objects:
+            items = f"{_SPACE}(?:(?:{self.item.pattern(depth + 1)}){_SPACE}(?:,{items})?)?"
+        return rf"|\[{items}\]"
 
     def conform(self, value: Any) -> Any:
         if type(value) is dict:
@@ -166,12 +177,10 @@ def _are_known(lines: pl.Series, shape: _Shape) -> pl.Series:
     return lines.str.contains(pattern)
 
 
-def _lists(levels: int) -> str:
-    """Lists of anything, up to a depth. Whether the brackets are of matching kinds is left to Polars."""
-    nested = ""
-    for _ in range(min(levels, 6)):
-        nested = rf'|[\[{{](?:[^"\[\]{{}}NI]|{_STRING}{nested})*[\]}}]'
-    return nested.replace(r"[\[{]", r"\[", 1)
+def _inside_brackets(levels: int) -> str:
+    """Anything, up to a depth. Whether the brackets are of matching kinds is left to Polars."""
+    nested = rf"|[\[{{]{_inside_brackets(levels - 1)}[\]}}]" if levels > 0 else ""
+    return rf'(?:[^"\[\]{{}}NI]|{_STRING}{nested})*'
 
 
 def _conformed(path: Path, shape: _Shape, scratch: Path) -> Path:
