@@ -10,10 +10,11 @@ from bot.reading import Content, Note, Uploads
 from bot.request.request import TableOptions
 from bot.tables.answers.candidates import Candidates
 from bot.tables.columns import dates, names, splits
-from bot.tables.columns.profiles import Column
+from bot.tables.columns.profiles import Column, profile
 from bot.tables.formats import files
-from bot.tables.joining import join, label_files
-from bot.tables.joining.join_keys import find_key
+from bot.tables.joining import join, label_files, same_cases
+from bot.tables.joining.join_keys import Key, find_key
+from bot.tables.layout import repeated_header
 from bot.tables.plan import Plan
 from bot.tables.roles import set_columns
 from bot.tables.roles.decision import ask
@@ -65,13 +66,38 @@ def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
     if len(tables) == len(tried) > 1 and (marked or not _are_alike(tables, list(failed.values()))):
         tables = marked or tables
         if keys := find_key(tables, asked):
-            joined = join.join(tables, keys, asked)
-            return [_planned(joined, replace(asked, id=joined.columns[0].name))]
+            return [_joined(tables, keys, asked)]
         if len(failed) == len(tables) and any(error.code in _ONE_SIDED for error in failed.values()):
             raise InputError("join_needs_id", names=list(contents))
     name, error = next(iter(failed.items()))
     with naming_file(name, contents):
         raise error
+
+
+def with_tables_apart(source: Source, asked: TableOptions) -> Planned | None:
+    """Planned again, once the full pass has met a repeat of the header. None if that changes nothing."""
+    numbered = _with_tables_numbered(source)
+    return None if numbered is source else _planned(numbered, asked)
+
+
+def _with_tables_numbered(source: Source) -> Source:
+    if source.counted or (table := repeated_header.numbered(source.table)) is None:
+        return source
+    note = Note("tables_numbered", {"name": repeated_header.TABLE})
+    return replace(source, table=table, columns=profile(table), notes=(*source.notes, note))
+
+
+def _names_the_tables(asked: TableOptions) -> bool:
+    typed = [*(asked.model or "").split(","), *(asked.by or "").split(","), *(each.column for each in asked.where)]
+    return names.squash(repeated_header.TABLE) in map(names.squash, typed)
+
+
+def _joined(tables: Sequence[Source], keys: Key, asked: TableOptions) -> Planned:
+    source = join.join(tables, keys, asked)
+    planned = _planned(source, replace(asked, id=source.columns[0].name))
+    if planned.plan and not asked.id:
+        same_cases.check(tables, keys, planned.plan)
+    return planned
 
 
 def _try_each(contents: Opened, asked: TableOptions) -> dict[str, Planned | _Failed]:
@@ -162,7 +188,7 @@ def _share_a_truth(sheets: Sequence[Planned | _Failed]) -> bool:
 def _try(load: Callable[[], Source], asked: TableOptions) -> Planned | _Failed:
     source = None
     try:
-        source = load()
+        source = _with_tables_numbered(load()) if _names_the_tables(asked) else load()
         return _planned(source, asked) if source.columns else Planned(source, None)
     except InputError as error:
         return _Failed(source, error)

@@ -12,7 +12,9 @@ from bot.tables.counting import parts
 from bot.tables.counting.parts import Part
 from bot.tables.formats import files
 from bot.tables.full_pass import Passed, full_pass
-from bot.tables.planning import Opened, naming_file, plan_all
+from bot.tables.plan import Plan
+from bot.tables.planning import Opened, naming_file, plan_all, with_tables_apart
+from bot.tables.sources import Source
 from bot.tables.tallying import tallies
 from bot.tables.tallying.classes import Classes
 from bot.tables.tallying.positives import Wanted
@@ -47,7 +49,7 @@ def read(opened: Opened, uploads: Uploads, asked: TableOptions, wanted: Wanted) 
         for source, plan in ((each.source, each.plan) for each in planned):
             with naming_file(source.name, planned):
                 if plan:
-                    tables.append(full_pass(source, plan, asked, wanted, uploads, is_alone=is_alone))
+                    tables.append(_passed(source, plan, asked, wanted, uploads, is_alone=is_alone))
                     continue
                 results, readings[source.name] = summaries.read(source, asked)
                 evidence |= {_title(source.name, name, len(results), is_alone): results[name] for name in results}
@@ -58,6 +60,17 @@ def read(opened: Opened, uploads: Uploads, asked: TableOptions, wanted: Wanted) 
     if found.are_rivals and len(set(map(labels.key, positives))) > 1:
         raise InputError("unlike_results", example=options.write("positive", max(positives)))
     return found if asked.keeps_rows else replace(found, tables=(), results={})  # which frees the cells
+
+
+def _passed(
+    source: Source, plan: Plan, asked: TableOptions, wanted: Wanted, uploads: Uploads, *, is_alone: bool
+) -> Passed:
+    """Only the full pass can find a second header, under which another model's or task's rows may stand."""
+    passed = full_pass(source, plan, asked, wanted, uploads, is_alone=is_alone)
+    has_tables = not plan.stack and any(note.code == "header_repeats" for note in passed.cells.notes)
+    if has_tables and (again := with_tables_apart(source, asked)) and again.plan:
+        return full_pass(again.source, again.plan, asked, wanted, uploads, is_alone=is_alone)
+    return passed
 
 
 def _tallied(tables: Sequence[Passed], *, is_alone: bool) -> Read:

@@ -4,7 +4,21 @@ import json
 
 import pytest
 
-from tests.samples import ACTUAL, AUC, CHANCE, COUNTS, PREDICTED, counts, model_names, notes, stop, table, value
+from tests.samples import (
+    ACTUAL,
+    AUC,
+    CHANCE,
+    COUNTS,
+    PREDICTED,
+    counts,
+    model_names,
+    named,
+    notes,
+    scored_rows,
+    stop,
+    table,
+    value,
+)
 from tests.tables.test_formats import rows_of, workbook
 
 IDS = [f"c{i}" for i in range(10)]
@@ -238,3 +252,52 @@ def test_blocks_of_counts_are_added_up_only_if_they_are_groups_of_cases(score):
     assert stop(score(table(columns | {"rule": halves}))) == "model?"
     reply = score(table(columns | {"region": halves}))
     assert (counts(reply), "pooled over “region”" in notes(reply)) == ((13, 3, 3, 11), True)
+
+
+def two_models(rows):
+    actual, chance = scored_rows(rows)
+    return [{"actual": actual, "predicted": (chance >= cut).astype(int)} for cut in (0.5, 0.2)]
+
+
+@pytest.mark.parametrize("rows", [60, 20_000])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_the_same_cases_under_a_second_header_are_a_second_model(score, rows, mark):
+    first, second = ({"id": range(rows), **each} for each in two_models(rows))
+    reply = score(mark + table(first) + "\n" + mark + table(second))
+    assert (counts(reply, 0), counts(reply, 1)) == (counts(score(table(first))), counts(score(table(second))))
+    assert (reply["comparisons"][0]["paired"], reply["rows"]) == (True, {"used": 2 * rows, "left_out": 0})
+
+
+def test_other_cases_under_a_second_header_are_pooled_openly_and_can_be_taken_apart(score):
+    first, second = two_models(60)[0], {"actual": ACTUAL, "predicted": PREDICTED}
+    content = table(first) + table(second)
+    pooled = score(content)
+    assert (sum(counts(pooled)), "pooled over “(table)”" in notes(pooled)) == (70, True)
+    assert counts(score(content, "model=(table)"), 1) == counts(score(content, "where=(table):#2")) == COUNTS
+
+
+def test_tasks_under_an_unknown_name_are_known_by_their_classes(score):
+    truth, guess = (named(each, "ham", "spam") + named(each, "neg", "pos") for each in (ACTUAL, PREDICTED))
+    reply = score(table({"suite": ["mail"] * 10 + ["mood"] * 10, "actual": truth, "predicted": guess}))
+    assert (model_names(reply), counts(reply, 0), counts(reply, 1)) == (["mail", "mood"], COUNTS, COUNTS)
+
+
+def test_a_category_whose_classes_the_model_mixes_up_is_no_task(score):
+    truth = named(ACTUAL, "cat", "dog") + named(ACTUAL, "oak", "elm")
+    guess = [*named(PREDICTED, "cat", "dog"), *named(PREDICTED, "oak", "elm")[:-1], "cat"]
+    assert len(score(table({"kind": ["pet"] * 10 + ["tree"] * 10, "actual": truth, "predicted": guess}))["models"]) == 1
+
+
+@pytest.mark.parametrize(("name", "is_said"), [("head", True), ("region", False)])
+def test_rows_in_blocks_under_an_unknown_name_are_pooled_openly(score, name, is_said):
+    reply = score(table({name: ["toxic"] * 50 + ["insult"] * 40, **two_models(90)[0]}))
+    assert (sum(counts(reply)), f"pooled over “{name}”" in notes(reply)) == (90, is_said)
+
+
+@pytest.mark.parametrize(("shift", "is_joined"), [(0, True), (1, False)])
+def test_files_are_joined_only_if_their_shared_features_agree(ask, write, shift, is_joined):
+    actual, chance = scored_rows(60)
+    ages = [20 + 7 * i % 31 for i in range(61)]
+    truth = write(table({"id": range(60), "age": ages[:60], "actual": actual}), "a.csv")
+    scores = write(table({"id": range(60), "age": ages[shift : shift + 60], "prob": chance}), "b.csv")
+    assert ask(truth, scores).get("error", {}).get("code") == (None if is_joined else "ids_of_other_cases")

@@ -26,7 +26,7 @@ from bot.tables.counting.cells import (
 )
 from bot.tables.counting.label_sets import BETWEEN, IN_BRACKETS
 from bot.tables.formats.sheets import OVERFLOW
-from bot.tables.layout.table import Table, blank_rows
+from bot.tables.layout.table import Table, as_name, blank_rows
 from bot.tables.plan import ModelColumns, Plan, Split
 from bot.tables.roles.decision import ask
 from bot.tables.values import labels
@@ -81,7 +81,7 @@ def _data_rows(cells: Cells, columns: Mapping[str, Column]) -> Cells:
     headers = {name: each.name for name, each in columns.items() if not any(c.sources for c in each.sources)}
     if ACTUAL not in headers:
         return cells
-    written = {column: pl.col(column).str.strip_chars() for column in headers}
+    written = {column: as_name(pl.col(column)) for column in headers}
     is_header = pl.all_horizontal(written[column] == name for column, name in headers.items())
     is_any_header = pl.all_horizontal(text.is_in(list(headers.values())) for text in written.values())
     if cells.count(

@@ -13,7 +13,7 @@ from bot.tables.columns.profiles import Column, find, profile
 from bot.tables.formats.sheets import OVERFLOW, column_id
 from bot.tables.grouping.grouping import Divided
 from bot.tables.grouping.numbered import IN_A_YEAR, in_turn
-from bot.tables.layout.table import Table
+from bot.tables.layout.table import Table, is_filled
 from bot.tables.sources import Source
 from bot.tables.values import labels
 from bot.tables.values.date_spellings import MONTHS
@@ -22,7 +22,6 @@ from metrics.records import Struct, replace
 from metrics.results.trend import PERIOD
 
 FILE = "(source)"  # the column that says which file a row came from
-COLUMNS_FOR_A_BLANK = 20  # a line that is empty in so many is taken to be blank
 
 
 class FilePeriods(Struct, frozen=True):
@@ -106,15 +105,11 @@ def stacked(sources: Sequence[Source], note: str) -> Source:
         own = [by_name[names.squash(column.name)] for column in first.columns]
         cells = [pl.col(column.id).cast(pl.String).alias(column_id(at)) for at, column in enumerate(own)]
         spills = pl.col(OVERFLOW) if OVERFLOW in source.table.rows.collect_schema() else pl.lit(None, pl.String)
-        # A blank line must stay blank, or it would be counted as a row with no label.
-        file = pl.when(pl.any_horizontal(cell.str.strip_chars() != "" for cell in cells[:COLUMNS_FOR_A_BLANK])).then(
-            pl.lit(source.name)
-        )
+        file = pl.when(is_filled(cells)).then(pl.lit(source.name))
         frames.append(source.table.rows.select(*cells, file.alias(column_id(len(own))), spills.alias(OVERFLOW)))
         sample += [[*(row[column.index] for column in own), source.name] for row in source.table.sample]
-    table = Table(
-        [*first.table.names, FILE], pl.concat(frames), list(sample), sum(each.table.length for each in sources)
-    )
+    length = sum(each.table.length for each in sources)
+    table = Table([*first.table.names, FILE], pl.concat(frames), list(sample), length, has_several_files=True)
     order = [each.name for each in sources]
     notes = (Note(note, {"names": order}), *(note for each in sources for note in each.notes))
     return replace(first, name=" + ".join(order), table=table, columns=profile(table), notes=notes)

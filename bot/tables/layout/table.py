@@ -1,6 +1,6 @@
 """Where the table sits in a sheet: under a title, above a footer, with or without a header."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import accumulate
 
@@ -17,6 +17,7 @@ SAMPLE_ROWS = 1000  # from each end, since a file may be sorted by class
 SAMPLE_CELLS = 100_000
 MIDDLE_RUNS = 10
 COLUMNS_AT_ONCE = 50
+COLUMNS_FOR_A_BLANK = 20  # a line that is empty in so many is taken to be blank
 
 
 class Table(Struct, frozen=True):
@@ -29,6 +30,7 @@ class Table(Struct, frozen=True):
     unsampled: Collection[str] = ()
     empty_lines: Callable[[], int] = int  # those without even a separator
     picked: Callable[[pl.Series], pl.DataFrame] | None = None  # the file's own cells under a mask, by a faster way
+    has_several_files: bool = False  # one under another
 
 
 def find_table(sheet: Sheet) -> Table:
@@ -54,7 +56,7 @@ def find_table(sheet: Sheet) -> Table:
             length = max(length - above - below, 0)
             rows, sample = rows.slice(above, length), sample[above : len(sample) - below]
 
-    sample = [row[:width] for row in sample if any(row) and list(row[:width]) != names]
+    sample = [row[:width] for row in sample if any(row) and not _is_header(row[:width], names)]
     if not sample:
         raise InputError("no_rows")
     names = distinct_names(names, width)
@@ -76,6 +78,16 @@ def blank_rows(table: Table) -> int:
     return int(blank.sum())
 
 
+def is_filled(cells: Sequence[pl.Expr]) -> pl.Expr:
+    """A column that is added to a table must leave a blank line blank, or it would count as a row with no label."""
+    return pl.any_horizontal(cell.cast(pl.String).str.strip_chars() != "" for cell in cells[:COLUMNS_FOR_A_BLANK])
+
+
+def as_name(cell: pl.Expr) -> pl.Expr:
+    """To compare with a column's name. Where files were run together, each header may start with a byte-order mark."""
+    return cell.cast(pl.String).str.strip_chars(' \t\r"\ufeff')
+
+
 def _sampled(sheet: Sheet, skip: int, width: int) -> list[range]:
     """Every row of a small table. Of a large one, both ends and some short runs between them."""
     rows = range(skip, sheet.length)
@@ -86,6 +98,10 @@ def _sampled(sheet: Sheet, skip: int, width: int) -> list[range]:
     starts = [len(middle) * (2 * i + 1) // (2 * MIDDLE_RUNS) for i in range(MIDDLE_RUNS if sheet.seeks else 0)]
     run = each_end // (2 * MIDDLE_RUNS)
     return [rows[:each_end], *(middle[start : start + run] for start in starts), rows[-each_end:]]
+
+
+def _is_header(row: Row, names: list[str]) -> bool:
+    return list(row[1:]) == names[1:] and [row[0].strip('"\ufeff')] == names[:1]
 
 
 def _has_merged_cells(names: list[str]) -> bool:

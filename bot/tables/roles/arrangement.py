@@ -1,7 +1,7 @@
 """The columns that organise a table's rows. Each role takes its column from those that the earlier ones left."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from bot.errors import InputError
 from bot.limits import MAX_GROUPS
@@ -132,7 +132,16 @@ def _with_stack(plan: Plan, clues: StructureClues) -> Plan:
     candidates = sorted(candidates, key=lambda each: -each.points)
     if not (stack := list(dict.fromkeys(sure(candidates)))):
         settle("which_stack", "model", candidates, or_none=True)
-    return _doubting(replace(plan, stack=tuple(sorted(stack, key=lambda column: column.name))), "model", candidates, 0)
+    plan = _doubting(replace(plan, stack=tuple(sorted(stack, key=lambda column: column.name))), "model", candidates, 0)
+    return _with_pooling_doubted(plan, clues, could_stack)
+
+
+def _with_pooling_doubted(plan: Plan, clues: StructureClues, could_stack: Callable[[Column], bool]) -> Plan:
+    """Tasks under an unknown name look just like rows sorted by a feature, so they are pooled and the reply says so."""
+    chosen = [plan.group, plan.time, *(each.column for each in (*plan.filters, *plan.doubts))]
+    others = (column for column in _left(plan, clues.descriptors) if column not in chosen)
+    found = [Doubt("model", column) for column in others if clues.may_join_results(column) and could_stack(column)]
+    return replace(plan, doubts=(*plan.doubts, *found))
 
 
 def _is_settled(column: Column, plan: Plan) -> bool:
@@ -175,6 +184,8 @@ def _with_results_apart(plan: Plan, clues: StructureClues) -> Plan:
 def _are_tasks(plan: Plan, clues: StructureClues) -> bool:
     """Rival models judge the same cases. Tasks have truths of their own."""
     if any(column.hint.says(structure.TASK) or column.hint.role is Role.LABEL for column in plan.stack):
+        return True
+    if any(map(clues.has_classes_of_its_own, plan.stack)):
         return True
     if all(column.hint.says(structure.MODEL | structure.MAYBE_MODEL) for column in plan.stack):
         return False

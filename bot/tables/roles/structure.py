@@ -1,7 +1,7 @@
 """What is known about a table when the columns that organise its rows are chosen: splits, folds, stacks and ids."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import combinations, pairwise
@@ -12,8 +12,9 @@ import polars as pl
 from bot.limits import MAX_GROUPS
 from bot.tables.columns import names, splits
 from bot.tables.columns.names import Role, vocabulary
-from bot.tables.columns.profiles import MOSTLY, Column
+from bot.tables.columns.profiles import MOSTLY, Column, without
 from bot.tables.columns.survey import Survey
+from bot.tables.layout.repeated_header import TABLE
 
 SPLIT, MAYBE_SPLIT, FOLD, REPEAT, MAYBE_REPEAT, MODEL, MAYBE_MODEL, TASK = (
     vocabulary("structure", entry)
@@ -26,6 +27,7 @@ WEIGHT, WEIGHT_OF, SAMPLE_WEIGHT, BODY, COUNT, ID, CASE, SUBJECT, OCCASION, TIME
 
 NOT_A_SAMPLE = vocabulary("structure", "not_a_sample")
 PLAIN_COUNT, CLUSTER = vocabulary("structure", "plain_count"), vocabulary("structure", "cluster")
+FEATURE = vocabulary("roles", "feature")
 MANY_SUBJECTS = 20
 REPEAT_IN_FOLD = r"(?i)(rep(?:eat)?[ _-]?\d+)"  # as caret writes it, in Fold03.Rep2
 MOST_DESCRIPTORS = 30
@@ -35,6 +37,9 @@ LEAST_FILL = 0.1  # of the grid of ids and values
 SOME_RECUR, MOST_RECUR = 1.02, 1.5  # rows for each id
 IRREGULAR_CHANGES = 6
 LONGEST_CYCLE = 12
+FEWEST_MISTAKES = 5
+FEWEST_ROWS_A_RESULT = 20
+MOST_OTHER_COLUMNS = 3
 
 
 class StructureClues:
@@ -47,7 +52,7 @@ class StructureClues:
         self.key = key or next(iter(self.ids), None)
         descriptors = [c for c in free if c is not self.key and not is_subject(c) and _describes(c)]
         self.descriptors = sorted(descriptors, key=lambda c: (not has_structure_name(c), c.name))[:MOST_DESCRIPTORS]
-        self._rows_sharing = cache(lambda column: survey.rows_sharing(column, [actual, *self.descriptors]))
+        self._rows_sharing = cache(self._scored_rows_sharing)
 
     def has_equal_sizes(self, column: Column) -> bool:
         return len(sizes := self.survey.sizes(column)) > 1 and len(set(sizes.values())) == 1
@@ -99,6 +104,36 @@ class StructureClues:
 
     def goes_by_class(self, column: Column) -> bool:
         return len(column.counts) > 1 and column.copies(self.actual)
+
+    def has_classes_of_its_own(self, column: Column) -> bool:
+        """Whether some values share no class with others, and the model, though often wrong, never mixes them up."""
+        predicted = next((each for each in self.outputs if each.fits(self.actual)), None)
+        if predicted is None or len(self.actual.counts) < 4:
+            return False
+        rows = [row for row in zip(column.values, self.actual.keys, predicted.keys, strict=True) if all(row)]
+        classes: dict[str, set[str | None]] = defaultdict(set)
+        for value, truth, _ in rows:
+            classes[value].add(truth)
+        mistakes = [(value, guess) for value, truth, guess in rows if guess != truth and guess in self.actual.counts]
+        if len(mistakes) < FEWEST_MISTAKES or any(guess not in classes[value] for value, guess in mistakes):
+            return False
+        return any(first.isdisjoint(second) for first, second in combinations(classes.values(), 2))
+
+    def may_join_results(self, column: Column) -> bool:
+        """As a column does that was added to each of several tables before they were put one under another."""
+        if column.name == TABLE:
+            return not any(map(column.copies, without(self.descriptors, [column])))
+        is_plain = column.hint.role is Role.OTHER and not column.hint.says(FEATURE | TIME | OCCASION)
+        is_alone = len(without(self.free, self.ids)) <= MOST_OTHER_COLUMNS
+        takes_turns = comes_in_blocks(column) or _has_cycle(column.values[:100])
+        is_long = len(column.values) >= FEWEST_ROWS_A_RESULT * len(column.distinct)
+        follows_result = any(column.copies(each) for each in (self.actual, *self.outputs))
+        return is_plain and is_alone and takes_turns and is_long and column.has_words and not follows_result
+
+    def _scored_rows_sharing(self, key: Column) -> pl.DataFrame:
+        """An id that comes back only in rows with no outcome, such as next year's, tells nothing apart."""
+        rows = self.survey.rows_sharing(key, [self.actual, *self.descriptors])
+        return rows if self.actual.separator else rows.filter(pl.col(self.actual.id) != "")
 
     def _fills_grid(self, rows: pl.DataFrame, key: Column, column: Column) -> bool:
         ids, values = self._distinct(rows, [key]), self._distinct(rows, [column])

@@ -89,14 +89,14 @@ def _possible_truths(source: Source, asked: TableOptions) -> list[str]:
 
 
 def _are_other_cases(old: Source, new: Source, opened: Opened, asked: TableOptions) -> bool:
-    """Files whose other columns differ are two years only if they share a model's column and no ids."""
-    if not any(looks_like_output(each) and names.squash(each.name) in _names(new) for each in old.columns):
+    """Files whose other columns differ are two years if they share a model's column, and not all of their cases."""
+    if asked.id or not any(looks_like_output(each) and names.squash(each.name) in _names(new) for each in old.columns):
         return False
     try:
-        plan_all(opened, asked)
+        notes = [note for each in plan_all(opened, asked) for note in each.source.notes]
     except InputError as error:
-        return error.code == "ids_do_not_match"
-    return False
+        return error.code in ("ids_do_not_match", "ids_of_other_cases")
+    return any(note.code == "unmatched_are_new" for note in notes)
 
 
 def _with_columns_of(source: Source, other: Source) -> Source:
