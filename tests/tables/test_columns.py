@@ -394,8 +394,8 @@ def test_extra_predicted_classes_are_not_scores(score):
 
 def test_an_unnamed_column_is_the_truth_only_if_the_score_follows_it(score):
     _, chance = scored_rows(200)
-    for column in (chance >= 0.3, [0, 1] * 100):
-        assert stop(score(table({"flag": list(map(int, column)), "probability": chance}))) == "unsure_truth"
+    for column, code in ((chance >= 0.3, "unsure_truth"), ([0, 1] * 100, "no_truth")):
+        assert stop(score(table({"flag": list(map(int, column)), "probability": chance}))) == code
 
 
 def test_chances_numbered_from_zero_are_not_matched_to_classes_from_one(score):
@@ -479,3 +479,48 @@ def test_whole_quantities_are_regression_unless_named(score):
 
 def test_a_table_of_results_is_not_scored(score):
     assert stop(score("method,hit rate\nknn,0.79\nsvm,0.88\n")) == "no_truth_or_model"
+
+
+@pytest.mark.parametrize("rooms", [["A", "B"], [7, 8, 9], ["X IPA 1", "XI IPS 2", "XII IPA 1", "X IPS 1"]])
+@pytest.mark.parametrize("name", ["kelas", "class"])
+def test_classrooms_beside_an_outcome_are_no_truth(score, name, rooms):
+    actual, chance = scored_rows(120)
+    reply = score(table({name: rooms * (120 // len(rooms)), "risk_score": chance, "dropout": actual}))
+    assert (roles(reply)[name], roles(reply)["dropout"]) == ("feature", "actual")
+
+
+def test_classes_that_are_coded_like_classrooms_stay_the_truth(score):
+    actual, chance = scored_rows(120)
+    reply = score(table({"class": named(actual, 2, 4), "status": ["new", "old"] * 60, "score": chance}), "positive=4")
+    assert roles(reply)["class"] == "actual"
+
+
+@pytest.mark.parametrize("name", ["risk_level", "predicted", "risk_class", "risiko"])
+@pytest.mark.parametrize(
+    "levels",
+    [("Low", "Medium", "High"), ("Risiko rendah", "Risiko tinggi", "Sangat tinggi"), ("green", "amber", "red")],
+)
+def test_levels_of_risk_ask_which_count_as_flagged(score, name, levels):
+    low, middle, high = levels
+    risk = [high if chance >= 0.8 else middle if chance >= 0.5 else low for chance in CHANCE]
+    content = table({"id": range(10), name: risk, "dropout": TRUTH})
+    strict, loose = f"{high}:yes,{middle}:no,{low}:no", f"{high}:yes,{middle}:yes,{low}:no"
+    assert score(content)["question"]["choices"] == [strict, loose]
+    assert (counts(score(content, f"rename={strict}")), counts(score(content, f"rename={loose}"))) == (
+        (2, 0, 3, 5),
+        COUNTS,
+    )
+
+
+def test_levels_are_only_bands_beside_a_score_and_only_classes_beside_their_like(score):
+    risk = ["high" if chance >= 0.8 else "medium" if chance >= 0.5 else "low" for chance in CHANCE]
+    assert counts(score(table({"risk_level": risk, "risk_score": CHANCE, "actual": ACTUAL}))) == COUNTS
+    assert value(score(table({"actual": risk, "predicted": risk})), "accuracy") == 1
+
+
+@pytest.mark.parametrize("labels", [{}, {"predicted": named(PREDICTED, "ham", "spam")}])
+@pytest.mark.parametrize("chances", [{"prob_spam": CHANCE}, {"prob_ham": opposite(CHANCE)}])
+@pytest.mark.parametrize("options", [["rename=spam:1,ham:0"], ["rename=spam:junk,ham:fine", "positive=junk"]])
+def test_a_score_follows_its_class_to_a_new_name(score, labels, chances, options):
+    reply = score(table({"actual": named(ACTUAL, "ham", "spam"), **labels, **chances}), *options)
+    assert (counts(reply), value(reply, "roc_auc")) == (COUNTS, approx(AUC))

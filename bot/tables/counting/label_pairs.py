@@ -1,11 +1,14 @@
 """Truth and predictions in different words would score as wrong, so the user is asked how they pair up."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 import polars as pl
 
 from bot.errors import InputError
+from bot.tables.columns import levels
 from bot.tables.roles.decision import ask
+from bot.tables.tallying import positives
 from bot.tables.values import labels
 
 STRAYS_WORTH_ASKING = 0.1
@@ -18,32 +21,63 @@ def check(
 ) -> None:
     """`together` has three columns: an actual label, a predicted label, and how many rows have both."""
     truth, guesses = (sorted(together[:, i].unique(), key=labels.natural_order) for i in (0, 1))
-    shared = set(truth) & set(guesses)
-    unguessed, strange = ([key for key in side if key not in shared] for side in (truth, guesses))
-    if (
-        not (unguessed and strange)
-        or {*truth, *guesses} == {"0", "1"}
-        or (shared and renames)
-        or _keeps_a_label(renames)
-    ):
+    shared, strange = set(truth) & set(guesses), _only_in(guesses, truth)
+    is_settled = (shared and renames) or _keeps_a_label(renames)
+    if is_settled or not _differ_both_ways(truth, guesses):
         return
     if _is_a_matrix(truth, guesses, int(together[:, 2].sum())):
         raise InputError("unread_matrix")
     if shared and not _strays_mirror_classes(together, truth, guesses, strange):
         return
-    # Words say more than digits, so the words stay.
-    keeps_guesses = not shared and _are_figures(truth) and not _are_figures(guesses)
-    if keeps_guesses and all(spelling[key].split()[0] in truth for key in guesses):  # "4 stars" would lose its order
-        keeps_guesses = False
+    if len(truth) == 2 and not shared and (ordered := levels.highest_first({key: spelling[key] for key in guesses})):
+        ask("which_levels", "rename", _cuts(ordered, truth, together, spelling), actual=actual, predicted=predicted)
     pairings = [*_pairings(together, truth, guesses), [(strange[0], strange[0])]]
-    offered = [_written([pair[::-1] if keeps_guesses else pair for pair in each], spelling) for each in pairings]
+    if not shared and _guesses_say_more(truth, guesses, spelling):
+        pairings = [[(label, guess) for guess, label in each] for each in pairings]
     sides = {"truth": [spelling[key] for key in truth], "guesses": [spelling[key] for key in guesses]}
+    offered = [_written(each, spelling) for each in pairings]
     ask("which_pairs", "rename", offered, actual=actual, predicted=predicted, **sides)
 
 
 def choices(together: pl.DataFrame, truth: list[str], guesses: list[str], spelling: Mapping[str, str]) -> list[str]:
     """The values of `rename=` that would turn these guesses into the truth's labels, the likeliest first."""
     return list(dict.fromkeys(_written(each, spelling) for each in _pairings(together, truth, guesses)))
+
+
+def _only_in(own: list[str], other: list[str]) -> list[str]:
+    return sorted(set(own) - set(other), key=labels.natural_order)
+
+
+def _differ_both_ways(truth: list[str], guesses: list[str]) -> bool:
+    """Whether each side has a label that the other lacks. All 0 against all 1 is only a model that is always wrong."""
+    return bool(_only_in(truth, guesses) and _only_in(guesses, truth)) and {*truth, *guesses} != {"0", "1"}
+
+
+def _guesses_say_more(truth: list[str], guesses: list[str], spelling: Mapping[str, str]) -> bool:
+    """Words say more than digits, so the words stay. But "4 stars" would lose its order."""
+    are_grades = all(spelling[key].split()[0] in truth for key in guesses)
+    return _are_figures(truth) and not _are_figures(guesses) and not are_grades
+
+
+def _cuts(ordered: list[str], truth: list[str], together: pl.DataFrame, spelling: Mapping[str, str]) -> list[str]:
+    """A value of `rename=` for each cut between levels, which come highest first.
+
+    High levels mean the class that they go with in the rows. Unless convention agrees, they may mean the other too.
+    """
+
+    def mean_place(label: str) -> float:
+        _, guesses, rows = together.filter(pl.nth(0) == label)
+        return fmean(map(ordered.index, guesses), rows.to_list())
+
+    flagged, cleared = sorted(truth, key=mean_place)
+    ways = [(flagged, cleared), (cleared, flagged)]
+    if len(ordered) > 2 and positives.by_convention({key: spelling[key] for key in truth}) == flagged:
+        ways.pop()
+    return [
+        ",".join(f"{spelling[level]}:{spelling[high if at < cut else low]}" for at, level in enumerate(ordered))
+        for high, low in ways
+        for cut in range(1, len(ordered))
+    ]
 
 
 def _is_a_matrix(truth: list[str], guesses: list[str], rows: int) -> bool:
@@ -76,10 +110,7 @@ def _strays_mirror_classes(together: pl.DataFrame, truth: list[str], guesses: li
 
 def _pairings(together: pl.DataFrame, truth: list[str], guesses: list[str]) -> list[Pairs]:
     """The likeliest first."""
-    unguessed, strange = (
-        sorted(set(truth) - set(guesses), key=labels.natural_order),
-        sorted(set(guesses) - set(truth), key=labels.natural_order),
-    )
+    unguessed, strange = _only_in(truth, guesses), _only_in(guesses, truth)
     is_shifted = _is_shifted(truth, guesses)
     in_order = list(zip(guesses, truth, strict=False) if is_shifted else zip(strange, unguessed, strict=False))
     if len(truth) == 2 == len(guesses):

@@ -68,6 +68,7 @@ PREDICTED: tuple[Sign[LabelClues], ...] = (
     Sign("agrees with the truth", 1, lambda c, t: t.agreement(c) >= SOME_AGREEMENT),
     Sign("agrees closely", 1, lambda c, t: t.agreement(c) >= CLOSE_AGREEMENT),
     Sign("agrees as a model would", 1, lambda c, t: t.agreement(c) >= MODEL_LIKE_AGREEMENT),
+    Sign("levels of risk, and no other output", 8, lambda c, t: t.is_only_model_in_levels(c)),
     Sign("in a table of models", 3, lambda c, t: t.is_beside_models(c)),
     Sign("cut from a score", 4, lambda c, t: t.agreement(c) >= SOME_AGREEMENT and t.is_cut_from_a_score(c)),
     Sign(
@@ -83,7 +84,7 @@ PREDICTED: tuple[Sign[LabelClues], ...] = (
     ),
     Sign("named as an earlier outcome", -4, lambda c, t: c.hint.role is Role.OTHER and c.hint.says(_EARLIER)),
     Sign("named as a column of models", -8, lambda c, t: rows.names_models(c) and c not in t.fitting),
-    Sign("named as another truth", -6, lambda c, t: c.hint.role in _TRUTH_OR_LABEL and not t.has_output_name(c)),
+    Sign("named as another truth", -6, lambda c, t: t.is_named_as_truth(c)),
     Sign("a worse namesake", -20, lambda c, t: t.has_better_namesake(c)),
     Sign("about another target", -20, lambda c, t: t.is_about_another_target(c)),
     Sign("a copy of the truth", -30, lambda c, t: t.copies_truth(c)),
@@ -151,6 +152,7 @@ STACK: tuple[Sign[StructureClues], ...] = (
         ),
     ),
     Sign("each lists the same cases", 8, lambda c, t: t.lists_same_cases(c)),
+    Sign("each has classes of its own", 12, lambda c, t: t.has_classes_of_its_own(c)),
     Sign(
         "named as models, of the same ids",
         8,

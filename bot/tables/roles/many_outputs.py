@@ -8,6 +8,7 @@ from bot.tables.columns import number_lists
 from bot.tables.columns.profiles import Column
 from bot.tables.plan import ModelColumns, Plan, Scores
 from bot.tables.roles.families import Family
+from bot.tables.roles.scores import new_names
 from bot.tables.values import labels
 from metrics.records import replace
 
@@ -21,11 +22,10 @@ RANK = frozenset({"top", "rank"})
 
 def with_class_scores(plan: Plan, families: Sequence[Family], renames: Sequence[str], *, stand_alone: bool) -> Plan:
     """Each family goes with the labels that it bears out, or else is a model that answers with its likeliest class."""
-    models, new_name = list(plan.models), _new_names(renames)
+    models, new_name = list(plan.models), new_names(renames)
     for family in families:
-        if _covered(renamed := [new_name.get(labels.key(x), x) for x in family.labels], plan) > _covered(
-            family.labels, plan
-        ):
+        renamed = [new_name.get(labels.key(label), label) for label in family.labels]
+        if _covered(renamed, plan) > _covered(family.labels, plan):
             family, plan, new_name = replace(family, labels=tuple(renamed)), replace(plan, renamed_columns=True), {}
         free = [model for model in models if model.predicted and not (model.scores and model.scores.labels)]
         own = _own_model(family, free, is_only=len(families) == 1 == len(free))
@@ -47,10 +47,6 @@ def likeliest(family: Family) -> Column:
     made = number_lists.highest(family.array, family.labels)
     values = ["" if place is None else family.labels[place] for place in family.likeliest]
     return Column.made_from([family.array], family.array.name, "likeliest", made, values=values)
-
-
-def _new_names(renames: Sequence[str]) -> dict[str, str]:
-    return {labels.key(old): new for old, _, new in (pair.rpartition(":") for pair in renames)}
 
 
 def _covered(spelt: Sequence[str], plan: Plan) -> int:

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 
 from bot.limits import MAX_MODELS
 from bot.tables.columns import names
+from bot.tables.columns.levels import holds_levels
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, without
 from bot.tables.roles import scores
@@ -67,7 +68,8 @@ class LabelClues(_Clues):
         def could_be(column: Column) -> bool:
             is_alike = column.hint.role is Role.OUTPUT or len(column.counts) == len(self.actual.counts) > 1
             is_other = column.could_be_labels and is_alike and (not self.fitting or column.hint.says(names.MODEL))
-            return column.hint.role is Role.PREDICTED or column in self.fitting or is_other
+            is_named = column.hint.role is Role.PREDICTED or self.is_only_model_in_levels(column)
+            return is_named or column in self.fitting or is_other
 
         return list(filter(could_be, self.labels))
 
@@ -77,6 +79,17 @@ class LabelClues(_Clues):
         is_second = role is Role.LABEL or ("actual" in column.hint.words and "actual" not in truth.words)
         is_hard_score = role is Role.SCORE and column.holds_labels
         return not self.named and (role is Role.OUTPUT or (column in self.fitting and (is_second or is_hard_score)))
+
+    def is_named_as_truth(self, column: Column) -> bool:
+        is_output = self.has_output_name(column) or self.is_only_model_in_levels(column)
+        return column.hint.role in (Role.ACTUAL, Role.LABEL) and not is_output
+
+    def is_only_model_in_levels(self, column: Column) -> bool:
+        """Beside a score or a prediction, levels of risk are only its bands."""
+        if not (column.hint.says(names.SCORE) and len(self.actual.counts) == 2 and holds_levels(column)):
+            return False
+        has_score = any(each.is_numeric and is_named_score(each) for each in self.free)
+        return not (has_score or self.named or any(map(self.has_output_name, without(self.fitting, [column]))))
 
     def is_beside_models(self, column: Column) -> bool:
         """In a table with no features, it is a model if another is known by name, or if all agree with the truth."""

@@ -103,6 +103,7 @@ def _of_columns(columns: list[Column], chosen: _Named, lists: Mapping[Column, Co
         plan = _with_named_models(plan, without(free, members), as_labels, as_scores, asked.positive)
     elif not outputs:
         plan = _beside_class_scores(plan, free, members) if found else _with_models(plan, free, asked.positive)
+    plan = replace(plan, models=tuple(scores.renamed(model, plan.actual, asked.rename) for model in plan.models))
     if not (plan := set_columns.with_sets(plan)).has_sets:
         plan = with_class_scores(plan, found, asked.rename, stand_alone=bool(by_name or not outputs))
         return with_guesses(plan, others + outputs)
@@ -135,6 +136,8 @@ def _truth(free: list[Column], outputs: list[Column], lists: Mapping[Column, Col
     free, outputs = _for_the_truth(free, lists), _for_the_truth(outputs, lists)
     clues = TruthClues(free, outputs, labels.key(asked.positive) if asked.positive else None, scored)
     candidates = weigh(evidence.ACTUAL, clues.candidates(), clues)
+    if not sure(candidates):
+        candidates = [each for each in candidates if each.is_named or not clues.is_plainly_a_feature(each.column)]
     if clues.own_label and not sure(candidates):
         candidates.append(Candidate(clues.own_label, 1, is_named=True))
     actual = settle("which_actual", "actual", candidates, same=is_same_truth)

@@ -58,6 +58,20 @@ def pair_up(predicted: list[Column], scores: list[Scores], actual: Column) -> li
     return models + [ModelColumns(None, each) for each in unpaired if _stands_alone(each, predicted, actual)]
 
 
+def renamed(model: ModelColumns, actual: Column, renames: Sequence[str]) -> ModelColumns:
+    """A score's name speaks of the classes as the file has them, so it follows them to their new names."""
+    new_key = {old: labels.key(new) for old, new in new_names(renames).items()}
+    if model.scores is None or {*actual.counts, *filter(None, model.scores.classes)} <= set(new_key.values()):
+        return model
+    classes = tuple(key and new_key.get(key, key) for key in model.scores.classes)
+    return replace(model, scores=replace(model.scores, classes=classes))
+
+
+def new_names(renames: Sequence[str]) -> dict[str, str]:
+    """By the key of the old one."""
+    return {labels.key(old): new for old, _, new in (pair.rpartition(":") for pair in renames)}
+
+
 def _by_class(class_of: dict[Column, str], stem: tuple[str, ...], positive: str, *, named_by_user: bool) -> Scores:
     """Of more than two classes, only the positive one's column is worth reading."""
     read = list(class_of)

@@ -6,7 +6,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from bot.tables.columns import names
+from bot.tables.columns import levels, names
+from bot.tables.columns.classrooms import holds_classrooms
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, without
 from bot.tables.values import labels
@@ -17,6 +18,7 @@ NO_REAL_MARGIN = 0.05
 MOST_COLUMNS_PAIRED = 100
 MOST_OUTPUTS_FOLLOWED = 5
 
+_OUTCOME = names.vocabulary("roles", "outcome")
 _SAID_BY_MODEL = names.vocabulary("roles", "said_by_model")
 _LABELLER = names.vocabulary("roles", "labeller")
 _ONLY_THE_TRUTH = names.vocabulary("roles", "only_the_truth")
@@ -33,7 +35,8 @@ class TruthClues:
         self.others = without(free, outputs)
         self.positive = positive
         self.predictions = [column for column in outputs if self._holds_predictions(column, is_given=bool(given))]
-        self.scores = [column for column in without(outputs, self.predictions) if column.is_numeric]
+        scores = (levels.as_score(c) if levels.holds_levels(c) else c for c in without(outputs, self.predictions))
+        self.scores = [column for column in scores if column.is_numeric]
         self.own_label = None if self.predictions else self._models_own_label()
         if self.own_label:
             self.others.remove(self.own_label)
@@ -45,7 +48,25 @@ class TruthClues:
         self.agreement = cache(self._agreement)
 
     def candidates(self) -> list[Column]:
-        return [column for column in self.others if self._is_named(column) or self._could_be_truth(column)]
+        found = [column for column in self.others if self._is_named(column) or self._could_be_truth(column)]
+        return [column for column in found if not self._is_classroom_beside_outcome(column)]
+
+    def is_plainly_a_feature(self, column: Column) -> bool:
+        """Whether there are rows enough to say that no output of the model goes with any of its classes."""
+        outputs = [*self.predictions, *self.scores][:MOST_OUTPUTS_FOLLOWED]
+        if not outputs or len(column.values) < ROWS_TO_RULE_OUT_LUCK:
+            return False
+        if self.predictions:
+            return column in self.fitting and self.agreement(column) < SOME_AGREEMENT
+        aucs = (each.auc_for(column, key) for each in outputs for key in column.counts)
+        return all(auc is not None and abs(2 * auc - 1) < SOME_AGREEMENT for auc in aucs)
+
+    def _is_classroom_beside_outcome(self, column: Column) -> bool:
+        """Classes may be coded as classrooms are, but then the model's output goes with them."""
+        if not holds_classrooms(column) or column in self.fitting or self._scored >= len(column.counts) > 2:
+            return False
+        has_outcome = any(each.hint.says(_OUTCOME) for each in without(self.usable, [column]))
+        return has_outcome and self.agreement(column) < CLOSE_AGREEMENT
 
     def is_target_of_output(self, column: Column) -> bool:
         """A model's column is often named after its target, as in Prediction (churn) or toxic_pred."""
@@ -98,6 +119,7 @@ class TruthClues:
     @cached_property
     def _few_classes(self) -> list[Column]:
         few = [each for each in self.usable if 1 < len(each.counts) <= min(3, each.counts.total() // 2)]
+        few = [each for each in few if not self._is_classroom_beside_outcome(each)]
         return [each for each in few if not each.has_words] or few
 
     @cached_property
@@ -137,6 +159,8 @@ class TruthClues:
         return any(map(column.fits, rivals)) or len(self.others) == 2 or len(column.counts) == 2
 
     def _holds_predictions(self, column: Column, *, is_given: bool) -> bool:
+        if levels.holds_levels(column) and not any(_goes_with(c, column) or c.fits(column) for c in self.others):
+            return False  # no truth has as many classes, so the levels stand in for a score
         if column.has_fractions or column.hint.role is not Role.SCORE:
             return not column.has_fractions
         # Words under a name such as score_text are bands of a score, unless a named truth has the same words.
@@ -184,7 +208,15 @@ def _outputs_by_name(free: Sequence[Column]) -> list[Column]:
     named = [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE) and not _is_a_mark(column)]
     if not all(column.has_fractions for column in named):
         return named
-    return named + [column for column in free if _is_named_after_model(column, free)]
+    named += [column for column in free if _is_named_after_model(column, free)]
+    return named or [column for column in free if _is_risk_beside_outcome(column, free)]
+
+
+def _is_risk_beside_outcome(column: Column, free: Sequence[Column]) -> bool:
+    """A risk_class of High and Low may be what is predicted, but not in a table that says who dropped out."""
+    if not (column.hint.says(names.SCORE) and levels.holds_levels(column)):
+        return False
+    return any(each.hint.says(_OUTCOME) and len(each.counts) == 2 for each in without(free, [column]))
 
 
 def _is_a_mark(column: Column) -> bool:
