@@ -27,7 +27,10 @@ class ListedRows(Struct, frozen=True):
     frame: "pl.DataFrame"  # the user's own columns as written, the most confident row first
     telling: tuple[str, ...] = ()  # the columns that say most about a row, for the few that a reply shows
     id: str | None = None  # the column that names a case or a person
-    answers: tuple[str, ...] = ()  # the model's, for the first rows, where the file has only each class's chance
+    # For the first rows, what the file's own columns do not show:
+    numbers: tuple[int, ...] = ()  # from 1, where no column names the rows
+    answers: tuple[str, ...] = ()  # the model's, where the file has only a score for each class
+    chances: tuple[float, ...] = ()  # of each answer, where the model gives one for each class
 
     @property
     def file_name(self) -> str:
@@ -63,11 +66,16 @@ class Contacts(Struct, frozen=True):
 
 
 def may_do_without_outcomes(request: Request, error: InputError) -> bool:
-    """Whether the request only asks who is flagged, and the error only says that there is no truth."""
+    """Whether the request asks for rows, and the error only says that there is no truth."""
+    asks_for_rows = request.listed or request.cut.top or request.cut.top_share or asks_only_who_is_flagged(request)
+    return bool(asks_for_rows) and error.code in _NO_TRUTH
+
+
+def asks_only_who_is_flagged(request: Request) -> bool:
     cut = request.cut
     is_list = request.listed == "flagged" or (request.listed is None and cut.is_set)
     needs_truth = cut.targets or cut.threshold == "best" or request.cost or request.require or request.searches
-    return is_list and not (needs_truth or request.table.by) and error.code in _NO_TRUTH
+    return is_list and not (needs_truth or request.table.by)
 
 
 def _as_text(rows: "pl.DataFrame") -> "pl.DataFrame":

@@ -1,20 +1,21 @@
 """A second look at the rows behind a report: to list some of them, or to search them for weak spots."""
 
 from collections.abc import Mapping
-from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from bot.errors import InputError, Question
-from bot.listed import MOST_SHOWN, Contacts, ListedRows
+from bot.listed import MOST_SHOWN, Contacts, ListedRows, asks_only_who_is_flagged
+from bot.request import options
 from bot.request.request import Request
 from bot.tables.columns.classrooms import holds_classrooms
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, find
-from bot.tables.counting import awaited
+from bot.tables.counting import awaited, filters
 from bot.tables.formats import files
+from bot.tables.joining.join import looks_like_output
 from bot.tables.plan import Plan
 from bot.tables.planning import Opened, plan_of
 from bot.tables.reader import Result
@@ -34,11 +35,13 @@ from metrics.records import replace
 from metrics.report import ModelReport, Report
 from metrics.results.listing import Listed, Listing
 from metrics.results.slices import Search
+from metrics.tally import Floats, Ints
 
 if TYPE_CHECKING:
     from metrics.evaluation import Evidence
 
 TELLING_COLUMNS = 5
+_NO_SURE_TRUTH = ("no_truth", "unsure_truth", "which_actual")
 
 
 def at_rows(
@@ -68,6 +71,9 @@ def without_outcomes(request: Request, error: InputError, opened: Opened, wanted
         if len(loaders) != 1 or (source := loaders[0]()).counted:
             return None
         doubted = _doubted(error, source, request)
+        if not asks_only_who_is_flagged(request):
+            _refuse_without_outcomes(error, doubted, source, request)
+            return None
         if isinstance(error, Question) and _is_worth_asking(error, doubted, request):
             return None
         if (new := unlabelled.alone(source, request.table, wanted)) is None:
@@ -76,6 +82,21 @@ def without_outcomes(request: Request, error: InputError, opened: Opened, wanted
     two_valued = (each.name for each in doubted if len(each.counts) - len(awaited.among(each.counts)) == 2)
     could_be_truth = next(two_valued, None)
     return Contacts(rows, source.name, new.columns.columns[-1].name, new.notes, could_be_truth)
+
+
+def _refuse_without_outcomes(error: InputError, doubted: list[Column], source: Source, request: Request) -> None:
+    """Says what the table can still give, where the error would only offer a feature as the truth."""
+    has_only_a_model = error.code in _NO_SURE_TRUTH and any(map(looks_like_output, source.columns))
+    if not has_only_a_model or any(_is_named_as_truth(c) or c.hint.says(awaited.OUTCOME_NAMES) for c in doubted):
+        return
+    example = ["list=flagged", *([options.write("top", top)] if (top := request.options.get("top")) else [])]
+    if group := find(source.columns, request.table.by or ""):
+        example.append(filters.example(group))
+    raise InputError("list_needs_outcomes", example=" ".join(example))
+
+
+def _is_named_as_truth(column: Column) -> bool:
+    return column.hint.role in (Role.ACTUAL, Role.LABEL) and not holds_classrooms(column)
 
 
 def _doubted(error: InputError, source: Source, request: Request) -> list[Column]:
@@ -90,11 +111,9 @@ def _doubted(error: InputError, source: Source, request: Request) -> list[Column
 
 def _is_worth_asking(question: Question, doubted: list[Column], request: Request) -> bool:
     """Not if only features could be the truth, since no answer would lead to the list."""
-    others = list(filterfalse(holds_classrooms, doubted))
     if question.code == "which_positive":
-        return bool(others or request.table.actual)
-    beside_classrooms = len(others) < len(doubted) and any(each.hint.says(awaited.OUTCOME_NAMES) for each in others)
-    return beside_classrooms or any(each.hint.role in (Role.ACTUAL, Role.LABEL) for each in others)
+        return bool(request.table.actual) or not all(map(holds_classrooms, doubted))
+    return any(map(_is_named_as_truth, doubted))
 
 
 def _with(report: Report, model: ModelReport, **added: object) -> Report:
@@ -132,17 +151,28 @@ def _listed(kind: Listed, request: Request, judged: Judged, outcomes: Outcomes, 
     passed_over = len(new.places) if new else 0
     found = Listing(kind=kind, total=len(rows), model=name, is_ranked=order is not None, passed_over=passed_over)
     frame = written.lines(source.table, judged.places[rows], order)
-    if order is None or not _has_only_chances(judged):
-        return _shown(found, frame, source, plan, [plan.actual, *judged.columns.columns])
-    _, lines = np.unique(judged.places[rows], return_index=True)
-    first = rows[lines[np.argsort(-order[lines], kind="stable")[:MOST_SHOWN]]]
-    answers = tuple(judged.tally.classes[each] for each in outcomes.predicted[first])
-    return replace(_shown(found, frame, source, plan, [plan.actual]), answers=answers)
+    first = rows[_first_lines(judged.places[rows], order)]
+    predicted, class_scores = judged.columns.predicted, judged.tally.models[0].class_scores
+    has_only_scores = class_scores and predicted and predicted.sources
+    listed = _shown(found, frame, source, plan, [plan.actual, *([] if has_only_scores else judged.columns.columns)])
+    if has_only_scores:
+        listed = replace(listed, answers=tuple(judged.tally.classes[each] for each in outcomes.predicted[first]))
+    if class_scores and class_scores.are_chances and outcomes.confidence is not None:
+        listed = replace(listed, chances=tuple(outcomes.confidence[first].tolist()))
+    return _numbered(listed, judged.places[first], source)
 
 
-def _has_only_chances(judged: Judged) -> bool:
-    predicted = judged.columns.predicted
-    return bool(judged.tally.models[0].class_scores and predicted and predicted.sources)
+def _first_lines(places: Ints, confidence: Floats | None) -> Ints:
+    """Which of these rows a reply shows, in the order of `written.lines`."""
+    _, lines = np.unique(places, return_index=True)
+    return (lines if confidence is None else lines[np.argsort(-confidence[lines], kind="stable")])[:MOST_SHOWN]
+
+
+def _numbered(listed: ListedRows, places: Ints, source: Source) -> ListedRows:
+    """Where files were put one under another, a place is no row of any one of them."""
+    if listed.id or source.table.has_several_files:
+        return listed
+    return replace(listed, numbers=tuple((places + 1).tolist()))
 
 
 def _contacts(
@@ -151,8 +181,9 @@ def _contacts(
     rows, about = listing.to_contact(new.output, goal, known)
     scores = None if new.output.scores is None else new.output.scores[rows]
     found = Listing(kind="flagged", total=len(rows), model=name, no_outcome=about, is_ranked=scores is not None)
-    frame = written.lines(source.table, new.places[rows], scores)
-    return _shown(found, frame, source, plan, new.columns.columns)
+    places = new.places[rows]
+    listed = _shown(found, written.lines(source.table, places, scores), source, plan, new.columns.columns)
+    return _numbered(listed, places[_first_lines(places, scores)], source)
 
 
 def _shown(found: Listing, frame: pl.DataFrame, source: Source, plan: Plan | None, results: list[Column]) -> ListedRows:

@@ -67,8 +67,8 @@ def test_a_tie_at_the_edge_stays_out_and_is_said():
     ("text", "table", "error"),
     [
         ("", NEW, "no_truth"),
-        ("list=mistakes", NEW, "no_truth"),
-        ("min-recall=90% list=flagged", NEW, "no_truth"),
+        ("list=mistakes", NEW, "list_needs_outcomes"),
+        ("min-recall=90% list=flagged", NEW, "list_needs_outcomes"),
         ("list=flagged", {"id": IDS, "score": range(300, 310)}, "list_needs_cut"),
         ("top=3", {"id": IDS, "forest_prob": CHANCE, "svm_prob": CHANCE[::-1]}, "which_to_list"),
     ],
@@ -247,3 +247,36 @@ def test_classrooms_in_the_file_of_scores_are_no_prediction():
     pred = {"id": table["id"], "kelas": list("ABCD") * 200, "score": table["score"]}
     found = answered("list=flagged top=40", truth={"id": range(600), "dropout": actual[:600]}, pred=pred)
     assert ids(found) == riskiest_new(table)
+
+
+def year(rows, seed, first_id=1, **features):
+    actual, chance = scored_rows(rows, seed)
+    random = np.random.default_rng(seed + 100)
+    chosen = {name: random.choice(values, rows) for name, values in features.items()}
+    return {"id": range(first_id, first_id + rows), **chosen, "risk_score": chance.round(6)}, {"dropout": actual}
+
+
+@pytest.mark.parametrize("features", [{"city": ["x", "y"]}, {"major": ["law", "art"], "absences": range(20)}])
+def test_years_that_number_their_own_students_are_never_joined(features):
+    (old, outcomes), (new, _) = year(200, 1, major=["law", "art"]), year(220, 2, **features)
+    found = answered("dropout list=flagged top=3", old | outcomes, new)
+    assert ids(found) == [str(at + 1) for at in np.argsort(-new["risk_score"])[:3]]
+    assert len(found.wording.report.models) == 1
+    with pytest.raises(InputError, match="ids_of_other_cases"):
+        answered("dropout", old | outcomes, new)
+    assert len(answered("dropout id=id", old | outcomes, new).wording.report.models) == 2
+
+
+def test_students_who_are_in_both_years_go_by_this_years_score():
+    old, outcomes = year(200, 1, major=["law", "art"])
+    new = {"id": range(1, 301), "city": ["x", "y"] * 150, "risk_score": [*old["risk_score"], *[0.01] * 100]}
+    found = answered("dropout list=flagged top=3", old | outcomes, new)
+    assert ids(found) == [str(at + 1) for at in np.argsort(-old["risk_score"])[:3]]
+
+
+@pytest.mark.parametrize(("text", "example"), [("list=misses", "list=flagged"), ("top=5 by=major", "top=5 major=")])
+def test_no_feature_is_offered_as_the_truth_of_a_list(text, example):
+    new, _ = year(200, 1, major=["law", "art", "math"])
+    with pytest.raises(InputError, match="list_needs_outcomes") as raised:
+        answered(f"dropout {text}", new | {"absent": (new["risk_score"] > 0.3).astype(int), "club": [0, 1] * 100})
+    assert example in raised.value.values["example"]

@@ -138,7 +138,7 @@ def test_class_probabilities_go_by_the_chance_of_the_wrong_answer():
     found = answered("list=mistakes", {"id": IDS[:6], "actual": PETS["actual"], **chances})
     assert ids(found) == ["003", "005", "001"]
     assert found.rows.frame.columns == ["id", "actual", *chances]
-    assert "id actual Taken for 003 cat dog 005 fox cat 001 dog fox" in words(found)
+    assert "id actual Taken for Confidence 003 cat dog 90% 005 fox cat 70% 001 dog fox 50%" in words(found)
 
 
 def test_a_set_of_labels_is_a_mistake_unless_it_is_the_same_set():
@@ -211,3 +211,11 @@ def test_rows_picked_by_line_are_those_of_the_whole_table(tmp_path, end, top, un
 def test_a_cell_of_two_lines_does_not_shift_the_rows():
     found = answered("list=misses", 'id,note,actual,predicted\n1,"a\nb",0,0\n2,c,1,1\n3,d,1,0\n4,e,0,0\n')
     assert ids(found) == ["3"]
+
+
+def test_rows_with_no_id_are_shown_by_their_number():
+    logits = {"logit_0": [2.5, 0.1, 0.0, 0.0], "logit_1": [0.1, 0.5, 3.0, -0.5], "logit_2": [-1.0, 0.0, 0.0, 2.0]}
+    found = answered("list=mistakes", {"label": [0, 2, 0, 1], **logits})
+    assert "Data row label Taken for Confidence 3 0 1 91% 4 1 2 82% 2 2 1 44%" in words(found)
+    assert found.rows.frame.columns == ["label", *logits]
+    assert answered("list=mistakes", {"actual": [1, 0, 1, 0], "predicted": [1, 1, 0, 0]}).rows.numbers == (2, 3)

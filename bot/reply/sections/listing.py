@@ -117,8 +117,12 @@ def _shown(say: Words, rows: ListedRows, sentences: list[str], most: int) -> lis
         order = "surest" if rows.listing.is_ranked else "in_order"
         sentences = [*sentences, say(f"rows.{order}")]
     text = paragraph(sentences)
-    header = [shorten(name, LONGEST_CELL) for name in rows.telling]
-    if rows.answers:
-        header.append(say("rows.answer"))
-        first = [[*row, shorten(answer, LONGEST_CELL)] for row, answer in zip(first, rows.answers, strict=False)]
+    columns = [
+        (say("rows.number"), [str(number) for number in rows.numbers]),
+        *((shorten(name, LONGEST_CELL), [row[at] for row in first]) for at, name in enumerate(rows.telling)),
+        (say("rows.answer"), [shorten(answer, LONGEST_CELL) for answer in rows.answers]),
+        (say("rows.chance"), [say.fill("{chance:pct}", {"chance": chance}) for chance in rows.chances]),
+    ]
+    header = [name for name, cells in columns if cells]
+    first = [[cells[at] for _, cells in columns if cells] for at in range(len(first))]
     return [*text, Grid(header, first, numeric=False, holds_rows=True)] if first else text
