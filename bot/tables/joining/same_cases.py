@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations, product
+from statistics import correlation
 
 import numpy as np
 
@@ -89,5 +90,5 @@ def _closeness(first: Column, second: Column) -> float:
     """From 0 to 1: Cohen's kappa, or for numbers the correlation of their ranks if that is higher."""
     is_known = np.isfinite(first.figures) & np.isfinite(second.figures)
     ranks = [np.unique(each.figures[is_known], return_inverse=True)[1] for each in (first, second)]
-    correlation = np.corrcoef(ranks)[0, 1] if all(each.any() for each in ranks) else 0.0
-    return float(max(abs(first.kappa(second)), abs(correlation)))
+    alike = correlation(ranks[0].tolist(), ranks[1].tolist()) if all(each.any() for each in ranks) else 0.0
+    return max(abs(first.kappa(second)), abs(alike))

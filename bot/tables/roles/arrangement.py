@@ -138,7 +138,7 @@ def _with_stack(plan: Plan, clues: StructureClues) -> Plan:
 
 def _with_pooling_doubted(plan: Plan, clues: StructureClues, could_stack: Callable[[Column], bool]) -> Plan:
     """Tasks under an unknown name look just like rows sorted by a feature, so they are pooled and the reply says so."""
-    chosen = [plan.group, plan.time, *(each.column for each in (*plan.filters, *plan.doubts))]
+    chosen = [plan.group, plan.time, *(each.column for each in plan.filters), *(each.column for each in plan.doubts)]
     others = (column for column in _left(plan, clues.descriptors) if column not in chosen)
     found = [Doubt("model", column) for column in others if clues.may_join_results(column) and could_stack(column)]
     return replace(plan, doubts=(*plan.doubts, *found))
