@@ -52,10 +52,8 @@ def _in_order(wording: ReportWords) -> Iterator[Chart | None]:
 
 def _by_group(wording: ReportWords) -> Iterator[Chart | None]:
     """One for each metric that has a gap, or else for the first on which groups are compared."""
-    shown, with_gaps = (
-        groups.largest(wording, MOST_LABELS),
-        [gap.values["metric"] for gap in wording.findings("group_gap")],
-    )
+    shown = groups.largest(wording, MOST_LABELS)
+    with_gaps = [gap.values["metric"] for gap in wording.findings("group_gap")]
     for key in with_gaps or wording.report.advice.group_metrics[:1]:
         yield _points(wording, "group", key, {wording.group(each): each.metrics[key] for each in shown})
 

@@ -33,9 +33,8 @@ def headline(wording: ReportWords) -> Headline:
     rival = next((model for model in measurable if model not in beaten), measurable[0])
     sentences = [*_against(wording, rival), *_trade(wording, rival)]
     if rival in beaten:
-        can_be_priced = _against_first(wording, rival).trade and not wording.goal.cost
-        step = say("headlines.step.trade") if can_be_priced else ""
-        return Headline(_win(wording, rival, is_outright=len(rivals) == len(others)), " ".join(sentences), step=step)
+        title = _win(wording, rival, is_outright=len(rivals) == len(others))
+        return Headline(title, " ".join(sentences), step=_how_to_choose(wording, rival))
     if beaten:
         sentences.append(say("reply.compare.beats", first=first.name, names=[model.name for model in beaten]))
     title = "unsure" if len(others) == 1 else "unsure_of_many"
@@ -55,6 +54,11 @@ def _win(wording: ReportWords, rival: ModelReport, *, is_outright: bool) -> str:
     if first.counts and rival.counts and key == "recall" and _can_be_counted(wording, pair):
         return say("headlines.compare.catches_more", count=first.counts.tp - rival.counts.tp, **names)
     return say("headlines.compare.cheaper" if key == "cost" else "headlines.compare.better", **names)
+
+
+def _how_to_choose(wording: ReportWords, rival: ModelReport) -> str:
+    """Costs would settle a trade between the two kinds of mistake."""
+    return wording.say("headlines.step.trade") if _against_first(wording, rival).trade and not wording.goal.cost else ""
 
 
 def _can_be_counted(wording: ReportWords, pair: Comparison) -> bool:

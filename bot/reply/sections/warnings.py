@@ -27,10 +27,9 @@ def _bullet(wording: ReportWords, finding: Finding, above: list[Finding]) -> Pie
         return bullet
     if finding.code == "confirm_positives":
         return Spare(Need.WARNING, [bullet], [Bullets([wording.say("advice.prevalence.confirm")])])
-    goes_by_another_metric = wording.use_case and wording.report.advice.lead != "accuracy"
-    return Spare(
-        Need.DETAIL if finding.code == "accuracy_misleads" and goes_by_another_metric else Need.WARNING, [bullet]
-    )
+    # Whoever goes by another metric is not misled by accuracy.
+    is_routine = finding.code == "accuracy_misleads" and wording.use_case and wording.report.advice.lead != "accuracy"
+    return Spare(Need.DETAIL if is_routine else Need.WARNING, [bullet])
 
 
 def sentence(wording: ReportWords, finding: Finding) -> str:
