@@ -92,9 +92,9 @@ def _headline(wording: ReportWords) -> Headline:
         return bar.headline(wording, report.verdict)
     if report.advice.tasks:
         return tasks.headline(wording)
-    if report.comparisons:
-        return comparison.headline(wording)
-    return trend.headline(wording) or headline.of_model(wording)
+    if over_time := trend.headline(wording):
+        return over_time
+    return comparison.headline(wording) if report.comparisons else headline.of_model(wording)
 
 
 def _opening(wording: ReportWords, top: Headline) -> list[Piece]:
@@ -157,7 +157,7 @@ def _working(wording: ReportWords) -> list[Part]:
 def _results(wording: ReportWords, top: Headline) -> list[Piece]:
     if wording.report.advice.tasks:
         return _tasks(wording)
-    return _several(wording) if wording.report.comparisons else _one(wording, top)
+    return _several(wording, top) if wording.report.comparisons else _one(wording, top)
 
 
 def _one(wording: ReportWords, top: Headline) -> list[Piece]:
@@ -174,13 +174,13 @@ def _one(wording: ReportWords, top: Headline) -> list[Piece]:
     return [*pieces, *_on_request(wording)]
 
 
-def _several(wording: ReportWords) -> list[Piece]:
+def _several(wording: ReportWords, top: Headline) -> list[Piece]:
     first = wording.model
-    pieces = [*cuts.recommended(wording), *comparison.beside_the_bar(wording)]
+    pieces = [*cuts.recommended(wording), *comparison.said_second(wording, top)]
     pieces += [*comparison.table(wording), *comparison.notes(wording)]
     if not wording.everything:
         pieces += comparison.first_in_brief(wording)
-    about_first = [*decisions.costs(wording, conclude=True), _groups(wording), *trend.section(wording)]
+    about_first = [*decisions.costs(wording, conclude=True), _groups(wording), *trend.section(wording, top)]
     if not wording.everything:
         return [*pieces, *about_first, Spare(Need.DETAIL, sampling.folds(wording, first))]
     for model in wording.report.ranked:

@@ -18,8 +18,8 @@ class Mistakes(NamedTuple):
     label: str | None = None  # of many classes, the one that the metric is about
 
 
-def mistakes(model: ModelReport, advice: Advice, weakest: str | None = None) -> list[Mistakes]:
-    """Of two classes, both kinds of mistake. Of many, all mistakes and those on the `weakest` class.
+def mistakes(model: ModelReport, advice: Advice) -> list[Mistakes]:
+    """Of two classes, both kinds of mistake. Of many, all mistakes and those on the class most missed.
 
     Empty where a metric has no interval, or a finding casts doubt on the figures.
     """
@@ -27,7 +27,9 @@ def mistakes(model: ModelReport, advice: Advice, weakest: str | None = None) -> 
         return []
     if model.per_class:
         found: list[tuple[str, Estimate, str | None]] = [("accuracy", model.in_use("accuracy"), None)]
-        found += [("recall", each.metrics["recall"], each.name) for each in model.per_class if each.name == weakest]
+        missed = [each for each in model.per_class if each.metrics["recall"].value not in (None, 1)]
+        if most := min(missed, key=lambda each: each.metrics["recall"].value or 0.0, default=None):
+            found.append(("recall", most.metrics["recall"], most.name))
     else:
         found = [(key, model.to_expect(key), None) for key in _both_kinds(advice)]
     sure = [Mistakes(key, 1 - estimate.low, label) for key, estimate, label in found if estimate.low is not None]

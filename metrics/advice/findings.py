@@ -44,8 +44,9 @@ _BY_SEVERITY = (
     Kind("confirm_positives", rules.confirm_positives, BROKEN),
     Kind("partner_poor", rules.partner_poor, BROKEN),
     Kind("lead_weak", rules.lead_weak, BROKEN),
+    Kind("favourite_answer", rules.favourite_answer),
     Kind("accuracy_misleads", rules.accuracy_misleads, ("looks_reversed",)),
-    Kind("miscalibrated", rules.miscalibrated, ("looks_reversed",)),
+    Kind("miscalibrated", rules.miscalibrated, ("looks_reversed", "no_better_than_chance")),
 )
 KINDS = {kind.code: kind for kind in _BY_SEVERITY}
 

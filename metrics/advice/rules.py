@@ -23,6 +23,7 @@ AT_CHANCE = 0.04
 TELLING_RATIO = 2
 LARGE_MAJORITY = 0.65
 BARELY_AHEAD = 0.02
+FAR_MORE_OFTEN = 0.2  # of all answers
 EXAMPLE_PREVALENCE = 0.01
 SHARES_WITH_A_PLAIN_MEANING = ("recall", "precision", "specificity", "npv")
 
@@ -139,6 +140,17 @@ def accuracy_misleads(s: Subject) -> Found:
         yield figures | {"sure": is_sure, "at_rate": prevalence is not None}
 
 
+def favourite_answer(s: Subject) -> Found:
+    """Of many classes, one is answered far more often than it is true."""
+    if not (s.model.matrix and len(s.model.classes) > 2):
+        return
+    answered, true, total = list(map(sum, zip(*s.model.matrix, strict=True))), s.model.class_totals, s.model.total
+    at = max(range(len(true)), key=lambda each: answered[each] - true[each])
+    excess = proportion(max(answered[at] - true[at], 0), total, s.model.sizes.total if s.model.sizes else None)
+    if excess[1] > FAR_MORE_OFTEN:
+        yield {"label": s.model.classes[at], "answered": answered[at] / total, "true": true[at] / total}
+
+
 def lead_weak(s: Subject) -> Found:
     is_the_users_choice = s.goal.cut.is_set or s.goal.cost
     if not is_the_users_choice and (found := _mostly_wrong(s, s.lead.key)):
@@ -181,7 +193,7 @@ def miscalibrated(s: Subject) -> Found:
     # At another base rate, the same scores would mean other chances.
     if s.model.calibration and s.model.calibration.verdict == "off" and s.goal.prevalence is None:
         worst = s.model.calibration.worst
-        yield {"said": worst.said, "happened": worst.happened.value}
+        yield {"said": worst.said, "happened": worst.happened.value, "rows": worst.rows}
 
 
 def group_gap(s: Subject) -> Found:

@@ -15,7 +15,7 @@ import numpy as np
 from metrics.analyses import breakdown, privacy
 from metrics.analyses.changes import Run, Series
 from metrics.analyses.groups import MANY_CLASS_KEYS
-from metrics.inference.intervals import proportion, weighted_sum
+from metrics.inference.intervals import ALPHA, proportion, weighted_sum
 from metrics.inference.sample import Sample
 from metrics.measures.definitions import direction
 from metrics.records import Struct, replace
@@ -26,8 +26,12 @@ from metrics.values import Estimate
 # The chances of a false alarm. They add up to less than 5%, since effective sizes are only estimates.
 FOR_THE_MODEL, FOR_THE_MIX = 0.03, 0.01
 CLASSES_WATCHED = 10  # one by one, the largest first; all of them count towards accuracy
-FEW_STRETCHES = 4
+FEW_STRETCHES, MOST_STRETCHES = 4, 8
+KEEPS_PACE = 0.5  # of one share's change, in the other
 FEWEST_USUAL_DAYS = 2
+
+_End = Literal["worse", "better", "back"]
+_OPPOSITE: dict[_End, _End] = {"worse": "better", "better": "worse", "back": "back"}
 
 
 class Timeline(Dimension, frozen=True):
@@ -178,11 +182,34 @@ def _judged(rows: _Rows) -> dict[str, object]:
         return {"shift": shift}
     decisive = min(found, key=lambda each: ("worse", "better", "back").index(each.course.outcome))
     change, outcome = _main_change(decisive), str(decisive.course.outcome)
+    courses = [each.course for each in found]
+    if rows.tally.two_class and len(courses) == 1:
+        courses += _its_price(rows, decisive.course, change)
     if outcome == "back":
         outcome = "recovered" if _is_worse(change) else "relapsed"
-    elif outcome == "worse" and any(each.course.outcome == "better" for each in found):
+    elif {"worse", "better"} <= {each.outcome for each in courses}:
         outcome = "mixed"
-    return {"outcome": outcome, "change": change, "courses": [each.course for each in found], "shift": shift}
+    return {"outcome": outcome, "change": change, "courses": courses, "shift": shift}
+
+
+def _its_price(rows: _Rows, course: Course, main: Change) -> list[Course]:
+    """The course of the other share, if it moved along with this one: the model then only flags more, or fewer.
+
+    It is tested at this one place, and so needs no correction for all the others.
+    """
+    other = next(each for each in _of_the_model(rows) if each.metric != main.metric)
+    runs = list(pairwise([0, *(rows.names.index(each.at) for each in course.changes), len(rows.names)]))
+    changes = []
+    for change, (before, after) in zip(course.changes, pairwise(runs), strict=True):
+        if (shares := other.series.compare(before, after)) is None:
+            return []
+        moved = change.model_copy(update={"metric": other.metric, "before": shares[0][0], "after": shares[1][0]})
+        if change is main:
+            keeps_pace = (moved.after - moved.before) / (main.after - main.before) >= KEEPS_PACE
+            if not (keeps_pace and other.series.differ(before, after, ALPHA)):
+                return []
+        changes.append(moved)
+    return [Course(changes=changes, outcome=_OPPOSITE[course.outcome])]
 
 
 def _is_worse(change: Change) -> bool:
@@ -236,7 +263,7 @@ def _course(watched: _Watched, names: Sequence[str]) -> _Found | None:
     return _Found(Course(changes=changes, outcome=_outcome(watched, runs)), strengths) if changes else None
 
 
-def _outcome(watched: _Watched, runs: Sequence[Run]) -> Literal["worse", "better", "back"]:
+def _outcome(watched: _Watched, runs: Sequence[Run]) -> _End:
     shares = watched.series.compare(runs[0], runs[-1])
     if shares is None or (len(runs) > 2 and not watched.series.differ(runs[0], runs[-1], watched.alpha)):
         return "back"
@@ -274,8 +301,8 @@ def _could_hide(rows: _Rows, last_line: int) -> dict[str, float]:
 
 
 def _few_edges(edges: Sequence[int], changes: Sequence[int]) -> list[int]:
-    """Some of the edges: those at the first changes, and then those that halve the run of most lines."""
-    first_changes = list(dict.fromkeys(map(edges.index, changes)))[: FEW_STRETCHES - 1]
+    """Some of the edges: those at the changes, and then those that halve the run of most lines."""
+    first_changes = list(dict.fromkeys(map(edges.index, changes)))[: MOST_STRETCHES - 1]
     kept = sorted({0, len(edges) - 1, *first_changes})
     while len(kept) <= min(FEW_STRETCHES, len(edges) - 1):
         start, end = max(pairwise(kept), key=lambda run: (run[1] - run[0], run[0]))

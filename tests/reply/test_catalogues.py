@@ -68,10 +68,25 @@ def sentences(entry):
     return [] if entry == "Score this file" else [re.sub(r"{\w+}|{\w+:\w+}", "#", entry)]
 
 
+# Each Indonesian term, and the others that must not stand for it.
+GLOSSARY = {
+    "label aktual": ["kenyataan"],
+    "terlewat": ["luput"],
+    "alarm palsu": ["positif palsu"],
+    "ambang": ["ambang batas"],
+    "selang kepercayaan": ["interval", "kisaran"],
+    "berbobot": ["tertimbang", "terbobot"],
+    "average precision": ["presisi rata-rata"],
+    "matriks konfusi": ["confusion matrix"],
+    "berkas": ["file"],
+    "putus studi": ["putus sekolah", "DO"],
+    "# baris dibaca": ["membaca # baris"],
+    "kuat sebagai bukti": ["pengali odds"],
+}
+
+
 def test_indonesian_keeps_to_its_glossary():
-    glossary = (FOLDER.parents[1] / "docs" / "replies.md").read_text().split("| English | Indonesian | Not |")[1]
-    cells = [line.split("|")[3].strip() for line in glossary.strip().splitlines()[1:]]
-    banned = [term.replace("600", "#") for cell in cells if cell for term in cell.split(", ")]
+    banned = [term for others in GLOSSARY.values() for term in others]
     catalogue = [
         section("id", path.stem) for path in (FOLDER / "id").iterdir() if path.stem not in ("language", "sentences")
     ]

@@ -236,3 +236,24 @@ def test_the_opening_says_what_to_do(text, step):
 )
 def test_figures_in_doubt_are_no_ground_for_using_it(said, text):
     assert "Use it if" not in said(text, "dropout", "--all")
+
+
+@pytest.mark.parametrize(
+    ("matrix", "sentence"),
+    [
+        (
+            "[[80,30,0],[0,95,0],[0,24,71]]",
+            "right 64% of the time, with F1 78%. Use it if you can accept, at worst, 23% of cases wrong and 36% of",
+        ),
+        ("[[0,0,50,0],[0,0,50,0],[0,0,50,0],[0,0,10,40]]", "and never here on 2 of its 4 classes"),
+        ("[[0,0,50,0],[0,0,50,0],[0,0,50,0],[0,0,10,40]]", "80% of its answers are"),
+        ("[[420,290,290],[290,420,290],[290,290,420]]", "Most of its answers are wrong"),
+        ("[[900,10,10],[20,20,10],[20,10,20]]", "It is right 92% of the time (macro F1 62%), and weakest"),
+    ],
+)
+def test_many_classes_name_what_is_wrong(said, matrix, sentence):
+    assert sentence in said(matrix, "--all")
+
+
+def test_a_large_class_is_no_favourite_answer(said):
+    assert "of its answers are" not in said("[[900,10,10],[20,20,10],[20,10,20]]", "--all")

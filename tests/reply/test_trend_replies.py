@@ -130,3 +130,49 @@ def test_a_bar_that_periods_cannot_judge_is_not_passed_after_a_change(said, writ
     )
     reply = said(path, "by=month require=roc_auc:0.8")
     assert reply.startswith("Cannot tell yet") and "Its results changed in 2026-12" in reply
+
+
+def by_quarter(*counts):
+    """Each is TP, FP, FN and TN."""
+    kinds = [(1, 1), (0, 1), (1, 0), (0, 0)]
+    days = [f"{2020 + at // 4}-{1 + at % 4 * 3:02}-01" for at in range(len(counts))]
+    rows = [
+        (day, *kind)
+        for day, own in zip(days, counts, strict=True)
+        for kind, n in zip(kinds, own, strict=True)
+        for _ in range(n)
+    ]
+    return pl.DataFrame(rows, schema=["date", "actual", "predicted"], orient="row")
+
+
+USUAL, MORE = (920, 94, 1080, 106), (1120, 112, 880, 88)  # too few negatives for their change to be found alone
+
+
+@pytest.mark.parametrize(
+    ("counts", "title"),
+    [
+        ([USUAL] * 2 + [MORE] * 2, "It has got worse in one way and better in another"),
+        ([USUAL] * 2 + [MORE] * 2 + [USUAL] * 2, "It flagged more from 2020-Q3, rightly and wrongly"),
+        ([USUAL] * 2 + [(1120, 94, 880, 106)] * 2, "It has got better since 2020-Q3"),
+    ],
+)
+def test_flagging_more_is_not_getting_better(said, write, counts, title):
+    assert said(write(by_quarter(*counts).write_csv()), "by=quarter").startswith(title)
+
+
+def test_a_short_table_joins_no_periods_across_a_change(said, write):
+    frame = by_quarter(*[(hits, 20, 400 - hits, 380) for hits in (380, 60, 260, 20, 340, 160) for _ in range(3)])
+    reply = said(write(frame.write_csv()), "by=quarter")
+    assert all(f" {share} " in reply for share in ("95.0%", "15.0%", "65.0%", "85.0%", "40.0%"))
+
+
+def test_a_trend_comes_before_which_model_is_better(said, write):
+    reply = said(
+        write(
+            WORSE.rename({"predicted": "pred_a"})
+            .with_columns(pred_b=pl.col("pred_a").shift(1).fill_null(0))
+            .write_csv()
+        ),
+        "by=month",
+    )
+    assert reply.startswith("pred_a: It has got worse since 2026-07") and reply.count("has got worse") == 1

@@ -32,24 +32,35 @@ def matrix(wording: ReportWords, model: ModelReport) -> list[Part]:
 
 
 def title(wording: ReportWords) -> str:
-    model, found = wording.model, weakest_class(wording.model)
-    accuracy, classes = model.metrics["accuracy"].value, len(model.per_class or ())
-    shape = "unknown" if accuracy is None else "weakest" if found else "right"
-    name = wording.label(found.name) if found else ""
-    return wording.say(f"headlines.classes.{shape}", value=accuracy, classes=classes, name=name)
+    """Accuracy, which anyone can read, with the lead beside it if that is another metric."""
+    say, model, lead = wording.say, wording.model, wording.report.advice.lead
+    classes, accuracy = model.per_class or [], model.metrics["accuracy"].value
+    if accuracy is None:
+        return say("headlines.classes.unknown", classes=len(classes))
+    right = say("headlines.classes.accuracy", value=accuracy)
+    if lead != "accuracy" and (value := model.metrics[lead].value) is not None:
+        right = f"{right} ({wording.called(lead)} {wording.number(lead, value, 0)})"
+    if (never := sum(each.metrics["recall"].value == 0 for each in classes)) > 1:
+        return say("headlines.classes.never", right=right, count=never, classes=len(classes))
+    if found := _weakest(model):
+        return say("headlines.classes.weakest", right=right, name=wording.label(found.name))
+    return say("headlines.classes.right", right=right, classes=len(classes))
 
 
 def weakest(wording: ReportWords, *, is_in_title: bool = True) -> str:
-    if (found := weakest_class(wording.model)) is None:
+    """Of the two halves of its F1, the one that holds it down."""
+    if (found := _weakest(wording.model)) is None:
         return ""
-    figures = {"recall": found.metrics["recall"].value, "value": found.metrics["f1"].value}
-    shape = "weakest_share" if found.hits is None else "weakest"
+    recall, precision, f1 = (found.metrics[key].value for key in ("recall", "precision", "f1"))
+    figures = {"name": wording.label(found.name), "recall": recall, "precision": precision, "value": f1}
+    is_given_too_often = precision is not None and precision < (recall or 0)
     if not is_in_title:
-        return wording.say("outputs.weakest", name=wording.label(found.name), **figures)
-    return wording.say(f"reply.classes.{shape}", name=found.name, hits=found.hits, rows=found.rows, **figures)
+        return wording.say("outputs.weakest_given" if is_given_too_often else "outputs.weakest", **figures)
+    shape = "weakest_given" if is_given_too_often else "weakest_share" if found.hits is None else "weakest"
+    return wording.say(f"reply.classes.{shape}", hits=found.hits, rows=found.rows, **figures)
 
 
-def weakest_class(model: ModelReport) -> ClassReport | None:
+def _weakest(model: ModelReport) -> ClassReport | None:
     if not model.per_class or model.confusions == []:
         return None
     found = min(model.per_class, key=lambda each: (not each.rows, _weakness(each)))

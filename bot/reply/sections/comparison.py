@@ -74,15 +74,12 @@ def _trade(wording: ReportWords, rival: ModelReport) -> list[str]:
     return [wording.say(f"reply.trade.{shape}", **dict(trade))]
 
 
-def beside_the_bar(wording: ReportWords) -> list[Piece]:
-    """Where a bar has the headline, which model is better is said second."""
-    if wording.report.verdict is None:
+def said_second(wording: ReportWords, top: Headline) -> list[Piece]:
+    """Which model is better, where a bar or a trend has the headline."""
+    if (own := headline(wording)) == top:
         return []
-    top, trades = headline(wording), [text for model in wording.report.ranked[1:2] for text in _trade(wording, model)]
-    in_brief = [Text(text) for text in trades]
-    if wording.goal.baseline:
-        return [*in_brief]
-    return [Spare(Need.FACT, [Text(top.fact)], in_brief)]
+    trades = [Text(text) for text in _trade(wording, wording.report.ranked[1])]
+    return [*trades] if wording.goal.baseline else [Spare(Need.FACT, [Text(own.fact)], trades)]
 
 
 def _against(wording: ReportWords, rival: ModelReport) -> list[str]:

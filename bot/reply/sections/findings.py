@@ -98,6 +98,7 @@ _OWN_WORDS: dict[str, Callable[[ReportWords, ModelReport, Values], Values]] = {
     "accuracy_misleads": _accuracy_misleads,
     "target_unreachable": _target_unreachable,
     "group_gap": _group_gap,
+    "favourite_answer": lambda wording, _, numbers: {"label": wording.label(numbers["label"])},
     "lead_weak": lambda wording, _, numbers: {"remedy": remedy(wording, numbers["metric"])},
     "miscalibrated": _miscalibrated,
     "confirm_positives": lambda _, __, numbers: {"variant": "_rates" if numbers["sample"] is None else ""},

@@ -6,6 +6,7 @@ from bot.reply.report_words import ReportWords
 from bot.reply.sections import classes, decisions, findings, outputs, scores
 from metrics.advice import at_worst
 from metrics.advice.findings import BROKEN
+from metrics.advice.rules import HALF
 from metrics.measures.definitions import is_percentage
 from metrics.records import Struct
 from metrics.report import Finding
@@ -116,8 +117,8 @@ def _many_classes(wording: ReportWords) -> Headline | None:
     if (found := _finding(wording, "accuracy_misleads")) and found.values["accuracy"] <= found.values["baseline"]:
         label = wording.label(wording.model.classes[found.values["largest"]])
         return Headline(wording.say("headlines.under_baseline", label=label), findings.text(wording, found), found)
-    weakest = classes.weakest_class(wording.model)
-    step = _use_it_if(wording, weakest.name if weakest else None)
+    is_mostly_wrong = (wording.model.metrics["accuracy"].high or 1) < HALF
+    step = wording.say("headlines.step.mostly_wrong") if is_mostly_wrong else _use_it_if(wording)
     return Headline(classes.title(wording), classes.weakest(wording), stands_alone=True, step=step)
 
 
@@ -134,7 +135,7 @@ def _at_real_rate(wording: ReportWords) -> Headline | None:
         return None
     precision = model.in_use("precision")
     lead_is_news = _key(wording) == "precision" or _finding(wording, "lead_weak")
-    if not lead_is_news and precision.value and precision.value < 0.5 + NEAR_ENOUGH:
+    if not lead_is_news and precision.value and precision.value < HALF + NEAR_ENOUGH:
         title = _mostly_wrong(wording, 1 - precision.value)
     else:
         title = say("headlines.at_rate", prevalence=model.at_prevalence.prevalence, claim=_claim(wording))
@@ -171,10 +172,10 @@ def _lead(wording: ReportWords) -> Headline:
     return Headline(title, fact, poor, stands_alone=True)
 
 
-def _use_it_if(wording: ReportWords, weakest: str | None = None) -> str:
+def _use_it_if(wording: ReportWords) -> str:
     """With no bar, the reader is told what they would have to accept."""
     say, said = wording.say, []
-    for each in at_worst.mistakes(wording.model, wording.report.advice, weakest):
+    for each in at_worst.mistakes(wording.model, wording.report.advice):
         share = say.numbers.pct(each.share, 0 if each.share >= WORTH_A_DECIMAL else 1)
         key = each.metric if each.label is None else "of_class"
         said.append(say(f"headlines.mistakes.{key}", share=share, label=wording.label(each.label or "")))

@@ -1,5 +1,7 @@
 """What weights, subjects, folds and a missing matrix mean for the numbers."""
 
+from collections.abc import Sequence
+
 from bot.reply.parts import Grid, Part, Text, paragraph
 from bot.reply.report_words import ReportWords
 from metrics.report import ModelReport
@@ -13,7 +15,21 @@ def notes(wording: ReportWords, *models: ModelReport) -> list[Part]:
     for model in models:
         for topic, sentence in _sentences(wording, model).items():
             sentences.setdefault(topic, sentence)
-    return paragraph(list(sentences.values()))
+    return paragraph([*sentences.values(), *_about_summaries(wording, models)])
+
+
+def _about_summaries(wording: ReportWords, models: Sequence[ModelReport]) -> list[str]:
+    """Why a printed report has no matrix. Models are named unless it holds for all."""
+    by_kind: dict[str, list[str]] = {}
+    for model in models:
+        if model.as_printed is not None:
+            kind = "exact" if not model.as_printed else "printed" if model.hits is None else "partly_printed"
+            by_kind.setdefault(kind, []).append(wording.label(model.name))
+    sentences = []
+    for kind, names in by_kind.items():
+        said, holds_for_all = wording.say(f"reply.summary.{kind}"), len(names) == len(wording.report.models)
+        sentences.append(said if holds_for_all else wording.say("reply.compare.about", name=names, text=said))
+    return sentences
 
 
 def _sentences(wording: ReportWords, model: ModelReport) -> dict[str, str]:
@@ -25,9 +41,6 @@ def _sentences(wording: ReportWords, model: ModelReport) -> dict[str, str]:
     if sampling and sampling.subjects:
         key = "subject" if sampling.subjects == 1 else "subjects"
         found["subjects"] = say(f"reply.sampling.{key}", rows=model.rows, subjects=sampling.subjects)
-    if model.as_printed is not None:
-        key = "exact" if not model.as_printed else "printed" if model.hits is None else "partly_printed"
-        found[f"summary of {model.name}"] = wording.about_model(model.name, say(f"reply.summary.{key}"))
     return found
 
 

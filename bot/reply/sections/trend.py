@@ -24,14 +24,15 @@ def headline(wording: ReportWords) -> Headline | None:
     if trend is None or (wording.is_broken and not trend.change):
         return None
     step = wording.say("headlines.step.worse") if trend.outcome in ("worse", "mixed") else ""
-    return Headline(_title(wording, trend), " ".join(_facts(wording, trend)), step=step)
+    title = wording.about_model(wording.model.name, _title(wording, trend))
+    return Headline(title, " ".join(_facts(wording, trend)), step=step)
 
 
-def section(wording: ReportWords, top: Headline | None = None) -> list[Piece]:
+def section(wording: ReportWords, top: Headline) -> list[Piece]:
     """With the conclusion, unless `top` has already given it, and then those of any rivals that changed."""
     if (trend := wording.model.trend) is None:
         return []
-    is_said = top is not None and top.title == _title(wording, trend)
+    is_said = top == headline(wording)
     own = [] if is_said else [Text(_conclusion(wording, trend, wording.model.name))]
     rivals = [
         Text(_conclusion(wording, each.trend, each.name))
@@ -79,6 +80,8 @@ def _title(wording: ReportWords, trend: Trend) -> str:
 
 
 def _kind_of_change(trend: Trend, change: Change) -> str:
+    if trend.outcome in ("recovered", "relapsed") and _moved_together(trend, change):
+        return "flagged_more" if change.after > change.before else "flagged_fewer"
     if trend.outcome not in ("worse", "better"):
         return trend.outcome
     if all(course.changes[0] != change for course in trend.courses):
@@ -86,6 +89,15 @@ def _kind_of_change(trend: Trend, change: Change) -> str:
     if not trend.length and len(trend.periods) == 2:  # such as two files, before and after
         return f"{trend.outcome}_in"
     return trend.outcome if change.earliest == change.latest else f"{trend.outcome}_about"
+
+
+def _moved_together(trend: Trend, change: Change) -> bool:
+    """Whether catches and false alarms rose or fell at once, which is neither better nor worse."""
+    at_once = [each for course in trend.courses for each in course.changes if each.at == change.at]
+    return {each.metric for each in at_once if (each.after > each.before) == (change.after > change.before)} >= {
+        "recall",
+        "fpr",
+    }
 
 
 def _kind_of_calm(trend: Trend) -> str:
@@ -127,7 +139,7 @@ def _of_the_mix(wording: ReportWords, trend: Trend) -> list[str]:
 
 
 def _could_hide(wording: ReportWords, trend: Trend) -> list[str]:
-    if not trend.could_hide or (trend.shift and not wording.everything):
+    if not trend.could_hide or wording.is_broken or (trend.shift and not wording.everything):
         return []
     minds_false_alarms = wording.report.advice.lead in ("precision", "specificity", "fpr")
     key = "fpr" if minds_false_alarms and "fpr" in trend.could_hide else next(iter(trend.could_hide))
