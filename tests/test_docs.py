@@ -11,6 +11,7 @@ import pytest
 
 from bot.render.blocks.ticket import Ticket
 from bot.request.option_table import OPTIONS, UNUSED
+from bot.slack.settings import Settings
 from tests.pages import PAGES, ROOT, blocks, shortened_as
 
 DOCS = ROOT / "docs"
@@ -121,3 +122,7 @@ def test_the_example_files_are_what_their_script_writes(tmp_path):
     subprocess.run([sys.executable, shutil.copy(ROOT / "examples/make.py", tmp_path)], check=True)
     written = {path.name: path.read_text() for path in tmp_path.glob("*.csv")}
     assert written == {path.name: path.read_text() for path in ROOT.glob("examples/*.csv")}
+
+
+def test_every_setting_is_listed():
+    assert {row[0] for row in table_rows("deploy.md", "Settings")} == set(map(str.upper, Settings.model_fields))
