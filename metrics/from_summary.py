@@ -64,7 +64,7 @@ def _printed(summary: Summary, classes: list[ClassSummary], rounding: float) -> 
     metrics = {"accuracy": NOT_PRINTED}
     for key in AVERAGED_METRICS:
         average, score = key.split("_")
-        found = [each[score] for each in by_class]
+        found = [each.get(score, NOT_PRINTED) for each in by_class]
         value = fmean([each.value or 0.0 for each in found], supports if average == "weighted" else None)
         metrics[key] = NOT_PRINTED if NOT_PRINTED in found else Estimate(value=value)
     if metrics["macro_recall"].value is not None:

@@ -7,41 +7,26 @@ from itertools import islice
 
 from bot.reply.report_words import ReportWords
 from bot.reply.sections import scores
-from metrics.measures.definitions import GRADED_METRICS, is_percentage
+from metrics.measures.definitions import METRICS, is_percentage
 from metrics.measures.two_class import against_the_rest, ranked_pairs
 from metrics.report import AtPrevalence, ClassReport, ModelReport
 
 DIGITS = 6  # enough that a reader's own arithmetic gives the printed result
 MOST_TERMS = 12  # of a sum that is written out
 
-# A name in lower case stands for that metric, and `p` for the base rate.
-FROM_COUNTS = {
-    "accuracy": "(TP + TN) / (TP + FP + FN + TN)",
-    "precision": "TP / (TP + FP)",
-    "recall": "TP / (TP + FN)",
-    "specificity": "TN / (TN + FP)",
-    "f1": "2 × TP / (2 × TP + FP + FN)",
-    "npv": "TN / (TN + FN)",
-    "fpr": "FP / (FP + TN)",
-    "fnr": "FN / (FN + TP)",
-    "balanced_accuracy": "(recall + specificity) / 2",
-    "mcc": "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))",
-    "kappa": "2 × (TP × TN − FP × FN) / ((TP + FP) × (FP + TN) + (TP + FN) × (FN + TN))",
-    "lr_plus": "recall / fpr",
-    "lr_minus": "fnr / specificity",
-}
+FROM_COUNTS = {key: metric.formula for key, metric in METRICS.items()}
 FROM_RATES = {
     "fpr": "1 − specificity",
     "fnr": "1 − recall",
     **{key: FROM_COUNTS[key] for key in ("balanced_accuracy", "lr_plus", "lr_minus")},
 }
-AT_BASE_RATE = {
+AT_BASE_RATE = {  # which is `p`
     "precision": "recall × p / (recall × p + fpr × (1 − p))",
     "npv": "specificity × (1 − p) / (specificity × (1 − p) + fnr × p)",
     "accuracy": "recall × p + specificity × (1 − p)",
     "f1": "2 × precision × recall / (precision + recall)",
 }
-_FROM_ROWS = ("top_k_accuracy", "roc_auc", "log_loss")
+_AVERAGED = ("precision", "recall", "f1")
 _SYMBOL = re.compile(r"[A-Za-z]+")
 _ABBREVIATED = {"fpr": "FPR", "fnr": "FNR"}
 
@@ -142,10 +127,11 @@ def _of_classes(wording: ReportWords, model: ModelReport) -> Iterator[str]:
         yield f"{wording.name('accuracy')} = {say('working.right_of_all')} = {fraction} = {accuracy}"
     for each in classes:
         yield from _of_class(wording, model, each)
-    for key in ("precision", "recall", "f1"):
+    for key in _AVERAGED:
         yield from _averages(wording, model, key)
-    for key in (key for key in scores.keys(wording, model) if key in (*GRADED_METRICS, *_FROM_ROWS)):
-        yield _in_words(wording, model, key)
+    for key in scores.keys(wording, model):
+        if key not in METRICS and key.removeprefix("macro_").removeprefix("weighted_") not in _AVERAGED:
+            yield _in_words(wording, model, key)
 
 
 def _of_label_sets(wording: ReportWords, model: ModelReport) -> Iterator[str]:
@@ -153,7 +139,7 @@ def _of_label_sets(wording: ReportWords, model: ModelReport) -> Iterator[str]:
     yield _in_words(
         wording, model, "exact_match", f"{_number(wording, model.hits or 0)} / {_number(wording, model.total)}"
     )
-    for key in ("precision", "recall", "f1"):
+    for key in _AVERAGED:
         known = {name.upper(): count for name, count in model.label_sets.counts if name != "tn"}
         known[key] = model.metrics[f"micro_{key}"].value
         yield _line(wording, wording.name(f"micro_{key}"), key, FROM_COUNTS[key], known)
@@ -170,7 +156,7 @@ def _of_class(wording: ReportWords, model: ModelReport, own: ClassReport) -> Ite
     known = {key: found.value for key, found in own.metrics.items()}
     if model.matrix:
         known["TP"], known["FP"], known["FN"] = against_the_rest(model.matrix, model.classes.index(own.name))
-    for key in ("precision", "recall", "f1"):
+    for key in _AVERAGED:
         name = f"{wording.name(key)} ({wording.label(own.name)})"
         if model.matrix:
             yield _line(wording, name, key, FROM_COUNTS[key], known)

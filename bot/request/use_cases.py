@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 import tomli
 from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
@@ -13,16 +13,13 @@ from bot.request import bars
 from bot.request.request import Request
 from bot.request.use_names import UseNames, unknown_in
 from bot.wording.catalogue import FOLDER, LANGUAGES, Words
+from metrics.measures.definitions import METRICS
 from metrics.records import Struct
 from metrics.values import Frozen
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Noun = Annotated[list[Phrase], Field(min_length=1, max_length=2)]  # singular, then plural where it differs
-TwoClassMetric = Literal[
-    "recall", "precision", "specificity", "npv", "accuracy", "balanced_accuracy", "f1", "mcc", "kappa"
-]
-
 
 # The answers to "which mistake is worse?", which are use cases with no nouns of their own.
 BY_MISTAKE = ("misses_worse", "false_alarms_worse", "equal_mistakes")
@@ -48,8 +45,8 @@ class UseCaseWords(Frozen):
 
 class UseCase(Frozen):
     key: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
-    lead: TwoClassMetric | None = None
-    partner: TwoClassMetric | None = None
+    lead: str | None = None
+    partner: str | None = None
     positive_labels: list[Phrase] = Field(default_factory=list)
     alone: list[Phrase] = Field(default_factory=list)  # like the key, these count only if nothing else is said
     not_when: list[Phrase] = Field(default_factory=list)  # phrases that show an alias is meant in another sense
@@ -59,6 +56,13 @@ class UseCase(Frozen):
     confirm_positives: bool = False
     require: dict[str, float] = Field(default_factory=dict)  # a team's own bar; no built-in use case has one
     words: dict[str, UseCaseWords] = Field(min_length=1)
+
+    @field_validator("lead", "partner")
+    @classmethod
+    def _of_two_classes(cls, key: str | None) -> str | None:
+        if key is not None and key not in METRICS:
+            raise ValueError(f"must be one of {', '.join(METRICS)}")
+        return key
 
     @field_validator("require", mode="before")
     @classmethod

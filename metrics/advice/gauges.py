@@ -18,13 +18,9 @@ Bounds = Callable[[float, float], Ends]  # by the chance of being wrong, and how
 
 # Two models that never differed might on up to three cases in a sample of this size. Their interval allows for two.
 UNSEEN_DIFFERENCES = 2.6
-_WATCHED_AS = {"recall": "recall", "fnr": "recall", "specificity": "fpr", "fpr": "fpr"}  # in a trend
-_RESTS_ON: dict[str, tuple[str, CasesOf]] = {
-    "recall": ("positives", "positive"),
-    "fnr": ("positives", "positive"),
-    "specificity": ("negatives", "negative"),
-    "fpr": ("negatives", "negative"),
-}
+# By the class within which a metric is a share: the share that a trend watches, and what its cases are called.
+_WATCHED = {"positives": "recall", "negatives": "fpr"}
+_NOUNS: dict[str, CasesOf] = {"positives": "positive", "negatives": "negative", "total": "case"}
 
 
 class Gauge(Struct, frozen=True):
@@ -72,8 +68,8 @@ def _since_it_changed(model: ModelReport, key: str, goal: Goal) -> Stretch | Non
     since = dict(model.trend.since_change) if model.trend else {}
     if goal.prevalence is not None or key not in NEED_BASE_RATE:
         since.pop(BASE_RATE, None)
-    if key in _WATCHED_AS:
-        return since.get(_WATCHED_AS[key])
+    if watched := _WATCHED.get(_rests_on(key)):
+        return since.get(watched)
     return min(since.values(), key=lambda each: each.rows, default=None)
 
 
@@ -150,10 +146,17 @@ def _bounds(model: ModelReport, key: str, goal: Goal) -> Bounds:
 
 def _cases(model: ModelReport, key: str) -> tuple[CasesOf, int]:
     """What it would take more of, and how many of them there are."""
-    of, noun = _RESTS_ON.get(key, ("total", "case"))
+    of = _rests_on(key)
+    noun = _NOUNS[of]
     if model.sampling:
         return ("subject", model.sampling.subjects) if model.sampling.subjects else (noun, model.sampling.units[of])
     return noun, int(getattr(model.counts.cells, of)) if model.counts else model.rows
+
+
+def _rests_on(key: str) -> str:
+    """One class, or all the cases."""
+    among = METRICS[key].among if key in METRICS else None
+    return among if among in ("positives", "negatives") else "total"
 
 
 def _worth_of_one_case(contest: Contest, model: ModelReport) -> float:

@@ -1,7 +1,7 @@
 """Which metric leads, which stands beside it, and why."""
 
 from metrics.goal import Goal, UnfitGoalError
-from metrics.measures.definitions import GRADED_METRICS, MEASURES, METRICS
+from metrics.measures.definitions import GRADED_METRICS, MEASURES, METRICS, is_a_share
 from metrics.report import Lead, ModelReport
 from metrics.values import Cells
 
@@ -136,7 +136,7 @@ def _group_metrics(model: ModelReport, lead: Lead) -> list[str]:
     if model.counts is None:
         is_graded = model.is_graded or lead.key in GRADED_METRICS
         return [*(["top_k_accuracy"] if lead.key == "top_k_accuracy" else ["within_one"] * is_graded), "accuracy"]
-    stated_share = lead.basis == "stated" and lead.key in METRICS and METRICS[lead.key].interval is None
+    stated_share = lead.basis == "stated" and is_a_share(lead.key)
     extra = [lead.key] if stated_share and METRICS[lead.key].needs_base_rate and not model.at_prevalence else []
     return [*extra, *(["fnr", "fpr"] if lead.key in ("recall", "fnr") else ["fpr", "fnr"])]
 

@@ -6,15 +6,13 @@ from typing import Any
 
 from metrics.advice.scored import Subject
 from metrics.inference.intervals import Z, wilson
-from metrics.measures.definitions import is_percentage
+from metrics.measures.definitions import METRICS, is_a_share, is_percentage
 from metrics.values import Estimate
 
 WIDEST_LEAD_INTERVAL = 0.2
 WIDEST_PARTNER_INTERVAL = 0.35
 SETTLED_INTERVAL = 0.1
 FEWEST_ROWS = 30
-
-_RESTS_ON = {"precision": "flagged", "npv": "cleared", "specificity": "negatives", "fpr": "negatives"}
 
 
 def too_few_rows(s: Subject) -> Iterator[dict[str, Any]]:
@@ -52,7 +50,7 @@ def _rows_behind(s: Subject, key: str) -> tuple[str, int]:
     elif key in ("balanced_accuracy", "roc_auc"):
         of = "positives" if s.units("positives") <= s.units("negatives") else "negatives"
     else:
-        of = _RESTS_ON.get(key, "positives")
+        of = str(METRICS[key].among) if is_a_share(key) else "positives"
     return (of, s.units(of)) if s.units(of) else ("total", s.units("total"))
 
 

@@ -1,5 +1,6 @@
 """Where one share changes level from period to period.
 
+This is binary segmentation (Vostrikova, 1981), with runs as candidates too.
 Every boundary is a candidate against all that came before it, and so is every run of periods against those around it.
 Quick scores pick the best, and Fisher's exact test on its effective sizes decides, corrected for every candidate.
 """

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from metrics.inference.intervals import wilson
+from metrics.measures.definitions import is_a_share
 from metrics.records import Struct
 
 CASES = 1_000
@@ -51,8 +52,8 @@ def examine(claims: Sequence[tuple[str, float]]) -> Claims:
         caught = round(positives * stated.get("recall", right))
         false_alarms = round((cases - positives) * (1 - stated.get("specificity", right)))
         illustration = Illustration(positives, caught, false_alarms, "prevalence" not in stated, cases)
-    is_a_share = key in ("accuracy", "recall", "specificity", "precision", "fpr", "fnr", "npv")
-    return Claims(key, values, illustration, wilson(max(values) * SMALL_SAMPLE, SMALL_SAMPLE) if is_a_share else None)
+    if_small = wilson(max(values) * SMALL_SAMPLE, SMALL_SAMPLE) if is_a_share(key) else None
+    return Claims(key, values, illustration, if_small)
 
 
 def ranges_by_size() -> dict[int, tuple[float, float]]:

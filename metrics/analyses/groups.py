@@ -28,7 +28,7 @@ RATIO_THAT_MATTERS = 1.25
 PAIRS_TESTED_EXACTLY = 20
 
 MANY_CLASS_KEYS = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
-_SHARES = [key for key, metric in METRICS.items() if metric.interval is None]
+_SHARES = [key for key, metric in METRICS.items() if metric.is_a_share]
 _WITHIN_A_CLASS = (("recall", "fnr"), ("specificity", "fpr"))
 
 Fraction = tuple[int, int]

@@ -46,12 +46,19 @@ class Metric(Measure, frozen=True, kw_only=True):
     """A metric of the four counts."""
 
     fraction: Callable[[Cells], tuple[Any, Any]]
+    formula: str = ""  # as the working writes it, in TP, FP, FN, TN and the keys of other metrics
     undefined_when: tuple[str, ...]
-    interval: Callable[[Cells, Sizes], Ends] | None = None  # None for a share of rows, which gets Wilson's
+    # Without one, a share of rows gets Wilson's, and any other metric one from those of the rates that it combines.
+    interval: Callable[[Cells, Sizes], Ends] | None = None
     among: str | None = None  # the one of `Sizes` that it rests on; None if it combines several rates
     needs_base_rate: bool = True
     one_sided: bool = False  # it looks at one kind of mistake, so an extreme cut can game it
     prevalence: float | None = None
+
+    @property
+    def is_a_share(self) -> bool:
+        """Whether it is so many rows out of so many."""
+        return self.among is not None and self.interval is None
 
     def at(self, prevalence: float | None) -> "Metric":
         """The same metric where positives are this common, by Bayes' rule. Both classes must occur."""
@@ -77,12 +84,17 @@ class Metric(Measure, frozen=True, kw_only=True):
             return Estimate(reason=next(code for code in self.undefined_when if ABSENT[code](cells)))
         if not counted:
             return Estimate(value=numerator / denominator)
-        sizes = sizes or Sizes.of(cells)
-        if self.interval is None:
-            _, low, high = proportion(numerator, denominator, getattr(sizes, str(self.among)))
-        else:
-            low, high = self.interval(cells, sizes if self.among else allowing_for_links(self.of, cells, sizes))
+        low, high = self._ends(cells, sizes or Sizes.of(cells))
         return Estimate.within(numerator / denominator, (max(low, self.span[0]), min(high, self.span[1])))
+
+    def _ends(self, cells: Cells, sizes: Sizes) -> Ends:
+        if self.among is None:
+            sizes = allowing_for_links(self.of, cells, sizes)
+        if self.interval:
+            return self.interval(cells, sizes)
+        if self.among:
+            return proportion(*self.fraction(cells), getattr(sizes, self.among))[1:]
+        return through_rates(self.of, cells, sizes)
 
 
 def _f1_interval(c: Cells, sizes: Sizes) -> Ends:
@@ -96,9 +108,16 @@ def _agreement(c: Cells) -> Any:
 
 
 _DEFINITIONS = (
-    Metric(key="accuracy", fraction=lambda c: (c.tp + c.tn, c.total), undefined_when=(), among="total"),
+    Metric(
+        key="accuracy",
+        formula="(TP + TN) / (TP + FP + FN + TN)",
+        fraction=lambda c: (c.tp + c.tn, c.total),
+        undefined_when=(),
+        among="total",
+    ),
     Metric(
         key="precision",
+        formula="TP / (TP + FP)",
         fraction=lambda c: (c.tp, c.flagged),
         undefined_when=("nothing_flagged",),
         among="flagged",
@@ -106,6 +125,7 @@ _DEFINITIONS = (
     ),
     Metric(
         key="recall",
+        formula="TP / (TP + FN)",
         fraction=lambda c: (c.tp, c.positives),
         undefined_when=("no_positives",),
         among="positives",
@@ -114,6 +134,7 @@ _DEFINITIONS = (
     ),
     Metric(
         key="specificity",
+        formula="TN / (TN + FP)",
         fraction=lambda c: (c.tn, c.negatives),
         undefined_when=("no_negatives",),
         among="negatives",
@@ -122,6 +143,7 @@ _DEFINITIONS = (
     ),
     Metric(
         key="f1",
+        formula="2 × TP / (2 × TP + FP + FN)",
         fraction=lambda c: (2 * c.tp, c.positives + c.flagged),
         undefined_when=("no_positives",),
         interval=_f1_interval,
@@ -129,6 +151,7 @@ _DEFINITIONS = (
     ),
     Metric(
         key="npv",
+        formula="TN / (TN + FN)",
         fraction=lambda c: (c.tn, c.cleared),
         undefined_when=("everything_flagged",),
         among="cleared",
@@ -136,6 +159,7 @@ _DEFINITIONS = (
     ),
     Metric(
         key="fpr",
+        formula="FP / (FP + TN)",
         fraction=lambda c: (c.fp, c.negatives),
         undefined_when=("no_negatives",),
         among="negatives",
@@ -145,6 +169,7 @@ _DEFINITIONS = (
     ),
     Metric(
         key="fnr",
+        formula="FN / (FN + TP)",
         fraction=lambda c: (c.fn, c.positives),
         undefined_when=("no_positives",),
         among="positives",
@@ -154,6 +179,7 @@ _DEFINITIONS = (
     ),
     Metric(
         key="balanced_accuracy",
+        formula="(recall + specificity) / 2",
         fraction=lambda c: (c.tp * c.negatives + c.tn * c.positives, 2 * c.positives * c.negatives),
         undefined_when=BOTH_CLASSES,
         interval=lambda c, n: weighted_sum(
@@ -163,22 +189,23 @@ _DEFINITIONS = (
     ),
     Metric(
         key="mcc",
+        formula="(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))",
         fraction=lambda c: (_agreement(c), (c.positives * c.negatives * c.flagged * c.cleared) ** 0.5),
         undefined_when=(*BOTH_CLASSES, "nothing_flagged", "everything_flagged"),
-        interval=lambda c, n: through_rates(METRICS["mcc"].of, c, n),
         span=(-1.0, 1.0),
         is_percentage=False,
     ),
     Metric(
         key="kappa",
+        formula="2 × (TP × TN − FP × FN) / ((TP + FP) × (FP + TN) + (TP + FN) × (FN + TN))",
         fraction=lambda c: (2 * _agreement(c), c.flagged * c.negatives + c.positives * c.cleared),
         undefined_when=BOTH_CLASSES,
-        interval=lambda c, n: through_rates(METRICS["kappa"].of, c, n),
         span=(-1.0, 1.0),
         is_percentage=False,
     ),
     Metric(
         key="lr_plus",
+        formula="recall / fpr",
         fraction=lambda c: (c.tp * c.negatives, c.fp * c.positives),
         undefined_when=(*BOTH_CLASSES, "no_false_alarms"),
         interval=lambda c, n: ratio(*on_size(c.tp, c.positives, n.positives), *on_size(c.fp, c.negatives, n.negatives)),
@@ -189,6 +216,7 @@ _DEFINITIONS = (
     ),
     Metric(
         key="lr_minus",
+        formula="fnr / specificity",
         fraction=lambda c: (c.fn * c.negatives, c.tn * c.positives),
         undefined_when=(*BOTH_CLASSES, "no_true_negatives"),
         interval=lambda c, n: ratio(*on_size(c.fn, c.positives, n.positives), *on_size(c.tn, c.negatives, n.negatives)),
@@ -224,7 +252,7 @@ _BEYOND_FOUR_COUNTS = (
 )
 MEASURES: dict[str, Measure] = {each.key: each for each in (*_DEFINITIONS, *_BEYOND_FOUR_COUNTS)}
 SCORE_METRICS = tuple(key for key, each in MEASURES.items() if each.needs == "metric_needs_scores")
-AVERAGED_METRICS = tuple(key for key, each in MEASURES.items() if each.needs == "metric_needs_many_classes")
+AVERAGED_METRICS = tuple(key for key in MEASURES if key.startswith(("macro_", "weighted_")))
 GRADED_METRICS = tuple(key for key, each in MEASURES.items() if each.needs == "metric_needs_order")
 ALL_KEYS = tuple(MEASURES)
 RANKABLE = tuple(key for key, each in MEASURES.items() if each.can_lead)
@@ -244,6 +272,10 @@ def estimates(
 def direction(key: str) -> int:
     """1 where a higher value is better, -1 where a lower one is."""
     return 1 if key in MEASURES and MEASURES[key].higher_is_better else -1  # a cost is no measure
+
+
+def is_a_share(key: str) -> bool:
+    return key in METRICS and METRICS[key].is_a_share
 
 
 def is_percentage(key: str) -> bool:

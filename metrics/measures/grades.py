@@ -49,7 +49,7 @@ class Grades(Struct, frozen=True, dict=True):
         return self._kappa(key, self._apart**2 if key == "quadratic_kappa" else self._apart)
 
     def _kappa(self, key: str, penalty: Floats) -> Figure:
-        """Cohen's weighted kappa. Its slope gives the variance of Fleiss, Cohen and Everitt."""
+        """Cohen's weighted kappa (1968). Its slope gives the variance of Fleiss, Cohen and Everitt (1969)."""
         matrix, sample = self.matrix, self.matrix.sample
         total = float(matrix.margins.actual.sum())
         actual, predicted = matrix.margins.actual / total, matrix.margins.predicted / total

@@ -1,10 +1,11 @@
 """Metrics over a matrix of any size.
 
 Averages run over the classes that actually occur, and an undefined precision counts as 0 in them.
+Variances are by the delta method, as Takahashi, Yamamoto, Kuchiba and Koyama derive them for macro F1.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -20,13 +21,11 @@ from metrics.report import ClassReport, Confusion, ModelReport
 from metrics.tally import Bools, Floats, Ints, Tally
 from metrics.values import Cells, Estimate, Sizes
 
-KEYS = ("accuracy", *AVERAGED_METRICS, "mcc", "kappa")
 PER_CLASS = ("precision", "recall", "specificity", "f1")
 CONFUSIONS_KEPT = 3
 
-# Each per-class score is hits / (w * actual rows + (1 - w) * predicted rows).
-_WEIGHT_OF_ACTUAL = {"precision": 0.0, "recall": 1.0, "f1": 0.5}
-
+# A class's score is its hits over a sum of its actual rows, its predicted rows and its hits, with these weights.
+_DENOMINATORS = {"precision": (0.0, 1.0, 0.0), "recall": (1.0, 0.0, 0.0), "f1": (0.5, 0.5, 0.0)}
 
 Gradient = tuple[float, Floats, Floats, Floats]  # the value, then its slope by hits, actual rows and predicted rows
 
@@ -40,7 +39,7 @@ class Margins(Struct, frozen=True):
 
     def gradient(self, key: str) -> Gradient | None:
         if key not in AVERAGED_METRICS:
-            return _agreement(key, self.hits, self.actual, self.predicted)
+            return _OF_THE_WHOLE[key](self.hits, self.actual, self.predicted)
         hits, actual, predicted = (each.astype(float) for each in (self.hits, self.actual, self.predicted))
         return average(key, hits, actual, predicted, counted=actual > 0)
 
@@ -203,18 +202,21 @@ def with_interval(key: str, value: float, variance: float, class_sizes: Numbers,
 def average(key: str, hits: Floats, actual: Floats, predicted: Floats, *, counted: Bools) -> Gradient:
     """`counted` marks the classes that an unweighted average runs over."""
     kind, score = key.split("_")
-    lean = _WEIGHT_OF_ACTUAL[score]
-    rows = lean * actual + (1 - lean) * predicted
+    of_actual, of_predicted, of_hits = _DENOMINATORS[score]
+    rows = of_actual * actual + of_predicted * predicted + of_hits * hits
     rows[rows == 0] = np.inf
     scores = hits / rows
     weights = actual if kind == "weighted" else counted.astype(float)
     value = float(np.average(scores, weights=weights))
-    by_hit = weights / weights.sum() / rows
+    by_numerator = weights / weights.sum() / rows
+    by_rows = -scores * by_numerator
     by_weight = (scores - value) / actual.sum() if kind == "weighted" else 0.0
-    return value, by_hit, by_weight - lean * scores * by_hit, -(1 - lean) * scores * by_hit
+    return value, by_numerator + of_hits * by_rows, by_weight + of_actual * by_rows, of_predicted * by_rows
 
 
 def _agreement(key: str, hits: Numbers, actual: Numbers, predicted: Numbers) -> Gradient | None:
+    """Cohen's kappa (1960), or MCC as Gorodkin (2004) extends it to many classes."""
+
     def dot(left: Numbers, right: Numbers) -> Any:  # in Python's integers, which cannot overflow
         return sum(a * b for a, b in zip(left.tolist(), right.tolist(), strict=True))
 
@@ -231,3 +233,8 @@ def _agreement(key: str, hits: Numbers, actual: Numbers, predicted: Numbers) -> 
         return value, by_hit, predicted * ((value - 1) / scale), actual * ((value - 1) / scale)
     by_actual = actual * (value / actual_spread) - predicted / scale
     return value, by_hit, by_actual, predicted * (value / predicted_spread) - actual / scale
+
+
+# Metrics that are no average over classes.
+_OF_THE_WHOLE = {"mcc": partial(_agreement, "mcc"), "kappa": partial(_agreement, "kappa")}
+KEYS = ("accuracy", *AVERAGED_METRICS, *_OF_THE_WHOLE)

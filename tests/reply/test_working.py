@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from bot.wording.catalogue import LANGUAGES
+from metrics.measures.definitions import METRICS
+from metrics.values import Cells
 from tests.samples import scored_rows, table
 
 ACTUAL, CHANCE = scored_rows(400)
@@ -20,15 +22,18 @@ FILES = {
 }
 
 
+def calculated(formula, **known):
+    return eval(formula.replace("×", "*").replace("−", "-").replace("√", "sqrt"), {"sqrt": math.sqrt, **known})
+
+
 def redone(lines, language):
     """Each line's arithmetic beside its printed result, which gives the tolerance too."""
     plain = str.maketrans({".": "", ",": "."} if language == "id" else {",": ""})
     for line in lines:
         *steps, arithmetic, result = line.translate(plain).split(" = ")
         if len(steps) > 1:
-            code = arithmetic.replace("×", "*").replace("−", "-").replace("√", "sqrt")
             scale, digits = 100 if result.endswith("%") else 1, re.search(r"\.(\d+)|$", result)[1] or "0"
-            yield eval(code, {"sqrt": math.sqrt}) * scale, float(result.rstrip("%")), 0.51 * 10 ** -len(digits)
+            yield calculated(arithmetic) * scale, float(result.rstrip("%")), 0.51 * 10 ** -len(digits)
 
 
 def assert_adds_up(lines, language):
@@ -76,3 +81,11 @@ def test_roc_auc_counts_its_pairs(score):
     right = (differences > 0).sum() + (differences == 0).sum() / 2
     line = score(table({"actual": ACTUAL, "score": scores}), "show=working")["working"][-1]
     assert line.startswith("ROC AUC") and f"= {right:,g} / ({len(differences)} × {len(differences[0])}) =" in line
+
+
+@pytest.mark.parametrize("key", METRICS)
+def test_every_metric_has_a_formula_that_gives_its_value(key):
+    cells = Cells(tp=41, fp=17, fn=13, tn=97)
+    known = {name.upper(): count for name, count in cells._asdict().items()}
+    known |= {name: metric.of(cells) for name, metric in METRICS.items() if name != key}
+    assert calculated(METRICS[key].formula, **known) == pytest.approx(METRICS[key].of(cells))

@@ -7,7 +7,7 @@ from bot.reply.sections import classes, decisions, findings, outputs, scores
 from metrics.advice import at_worst
 from metrics.advice.findings import BROKEN
 from metrics.advice.rules import HALF
-from metrics.measures.definitions import is_percentage
+from metrics.measures.definitions import is_a_share, is_percentage
 from metrics.records import Struct
 from metrics.report import Finding
 
@@ -72,7 +72,7 @@ def _doubt(wording: ReportWords, key: str, found: Finding | None) -> str:
     say, model = wording.say, wording.model
     estimate = model.to_expect(key)
     low, high = wording.ends(key, estimate)
-    if scores.is_counted(model, key) and estimate == model.metrics[key]:
+    if scores.is_counted(wording, model, key) and estimate == model.metrics[key]:
         sentence = say("headlines.doubt.counted", meaning=scores.meaning(wording, model, key), low=low, high=high)
     else:
         shape = "at_rate" if model.at_prevalence else "other"
@@ -194,7 +194,7 @@ def _key(wording: ReportWords) -> str:
 def _claim(wording: ReportWords, shape: str = "exactly") -> str:
     """What the model does, as a clause. A summary such as F1 says little, so its two halves are given instead."""
     model, key = wording.model, _key(wording)
-    keys = [key] if scores.is_a_share(key) or wording.report.advice.basis == "stated" else ["recall", "precision"]
+    keys = [key] if is_a_share(key) or wording.report.advice.basis == "stated" else ["recall", "precision"]
     if any(model.to_expect(each).value is None for each in keys):
         keys = ["accuracy"]
     # Beside a target, a whole percent could round a miss up to a hit.

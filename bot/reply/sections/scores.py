@@ -94,7 +94,7 @@ def _measure(wording: ReportWords, model: ModelReport, key: str) -> Measure:
         gloss = wording.because(found)
     elif _is_sample_only(model, key):
         gloss = wording.say("reply.sample_only")
-    elif is_counted(model, key) and is_of_the_matrix:
+    elif is_counted(wording, model, key) and is_of_the_matrix:
         gloss = meaning(wording, model, key)
     else:
         baseline = model.at_prevalence.prevalence if model.at_prevalence else model.share_positive
@@ -121,13 +121,10 @@ def is_held_out(model: ModelReport) -> bool:
     return bool(model.threshold and model.threshold.held_out)
 
 
-def is_a_share(key: str) -> bool:
-    return key in METRICS and METRICS[key].among is not None and key != "f1"
-
-
-def is_counted(model: ModelReport, key: str) -> bool:
-    """Whether the metric is so many cases out of so many."""
-    return is_a_share(key) and not model.is_weighted and (model.counts is not None or model.hits is not None)
+def is_counted(wording: ReportWords, model: ModelReport, key: str) -> bool:
+    """Whether the metric can be said as so many cases out of so many."""
+    has_counts = not model.is_weighted and (model.counts is not None or model.hits is not None)
+    return has_counts and "meaning" in wording.say.entry(f"metrics.{key}")
 
 
 def meaning(wording: ReportWords, model: ModelReport, key: str) -> str:
