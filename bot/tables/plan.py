@@ -20,6 +20,7 @@ class Scores(Struct, frozen=True):
     stem: tuple[str, ...]  # the words that name the model
     named_by_user: bool
     siblings: tuple[Column, ...] = ()  # the other classes' columns, which are not read
+    usual: str | None = None  # the class that convention made positive before the user renamed any
     labels: tuple[str, ...] = ()  # if the one column is an array, the class of each of its numbers
     keys: tuple[str, ...] = ()  # their keys, once the user's renaming is done
     values: tuple[Floats, ...] = ()  # after the full pass, each column's, on the lines that the cells list

@@ -524,3 +524,21 @@ def test_levels_are_only_bands_beside_a_score_and_only_classes_beside_their_like
 def test_a_score_follows_its_class_to_a_new_name(score, labels, chances, options):
     reply = score(table({"actual": named(ACTUAL, "ham", "spam"), **labels, **chances}), *options)
     assert (counts(reply), value(reply, "roc_auc")) == (COUNTS, approx(AUC))
+
+
+@pytest.mark.parametrize(
+    ("columns", "rename"),
+    [
+        ({"actual": ACTUAL, "prob_ham": opposite(CHANCE)}, "1:spam,0:ham"),
+        ({"actual": named(ACTUAL, "ham", "spam"), "prob_0": opposite(CHANCE)}, "spam:1,ham:0"),
+        ({"actual": named(ACTUAL, 1, 2), "predicted": PREDICTED, "prob_1": CHANCE}, "1:0,2:1"),
+        ({"actual": ACTUAL, "predicted": named(PREDICTED, 1, 2), "prob_1": opposite(CHANCE)}, "1:0,2:1"),
+        ({"actual": ACTUAL, "predicted": named(PREDICTED, 1, 0), "prob_1": opposite(CHANCE)}, "0:1,1:0"),
+        ({"actual": named(ACTUAL, 1, 0), "score": opposite(CHANCE)}, "0:spam,1:ham"),
+        ({"actual": named(ACTUAL, 1, 0), "predicted": named(PREDICTED, 1, 0), "score": opposite(CHANCE)}, "0:y,1:n"),
+        ({"y": ACTUAL, "rf_pred": PREDICTED, "rf_prob_1": CHANCE, "svm_pred": named(PREDICTED, 1, 2)}, "1:0,2:1"),
+    ],
+)
+def test_a_score_keeps_its_meaning_whichever_side_is_renamed(score, columns, rename):
+    reply = score(table(columns), f"rename={rename}")
+    assert (counts(reply), value(reply, "roc_auc")) == (COUNTS, approx(AUC))

@@ -83,6 +83,12 @@ class Column(Struct, frozen=True, eq=False, dict=True):
         return counts + Counter(later - labels.missing_among(later | set(counts))) if later else counts
 
     @cached_property
+    def spelling(self) -> dict[str, str]:
+        """One way in which each class is written, by its key."""
+        spelt = {labels.key(value): value for value in sorted(self.distinct | self.seen_later)}
+        return {key: value for key, value in spelt.items() if key in self.counts}
+
+    @cached_property
     def numbers(self) -> Floats:
         """Each sampled row as a score, NaN where it is none."""
         if self.holds_logit_pairs:

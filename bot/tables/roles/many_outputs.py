@@ -8,7 +8,7 @@ from bot.tables.columns import number_lists
 from bot.tables.columns.profiles import Column
 from bot.tables.plan import ModelColumns, Plan, Scores
 from bot.tables.roles.families import Family
-from bot.tables.roles.scores import new_names
+from bot.tables.roles.renamed_scores import new_names
 from bot.tables.values import labels
 from metrics.records import replace
 

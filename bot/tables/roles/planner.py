@@ -21,6 +21,7 @@ from bot.tables.roles.given import Given
 from bot.tables.roles.indicators import Side
 from bot.tables.roles.many_outputs import with_class_scores, with_guesses
 from bot.tables.roles.outputs import LabelClues, ScoreClues, holds_scores
+from bot.tables.roles.renamed_scores import with_renamed_scores
 from bot.tables.roles.structure import is_bookkeeping, is_id
 from bot.tables.roles.truth import MOST_COLUMNS_PAIRED, TruthClues, is_same_truth
 from bot.tables.values import labels
@@ -103,7 +104,7 @@ def _of_columns(columns: list[Column], chosen: _Named, lists: Mapping[Column, Co
         plan = _with_named_models(plan, without(free, members), as_labels, as_scores, asked.positive)
     elif not outputs:
         plan = _beside_class_scores(plan, free, members) if found else _with_models(plan, free, asked.positive)
-    plan = replace(plan, models=tuple(scores.renamed(model, plan.actual, asked.rename) for model in plan.models))
+    plan = with_renamed_scores(plan, asked.rename)
     if not (plan := set_columns.with_sets(plan)).has_sets:
         plan = with_class_scores(plan, found, asked.rename, stand_alone=bool(by_name or not outputs))
         return with_guesses(plan, others + outputs)

@@ -25,7 +25,7 @@ def group(columns: list[Column], actual: Column, positive: str | None, *, named_
     for column in columns:
         if value := numbers.grouped_value(column.values):
             raise InputError("thousands_in_scores", name=column.name, value=value)
-        class_key, stem = _class_in_name(column, classes)
+        class_key, stem = class_in_name(column, classes)
         by_stem[stem][column] = class_key
 
     found = []
@@ -56,20 +56,6 @@ def pair_up(predicted: list[Column], scores: list[Scores], actual: Column) -> li
             models.append(ModelColumns(column, next(iter(matches), None)))
         unpaired = [each for each in unpaired if each not in matches]
     return models + [ModelColumns(None, each) for each in unpaired if _stands_alone(each, predicted, actual)]
-
-
-def renamed(model: ModelColumns, actual: Column, renames: Sequence[str]) -> ModelColumns:
-    """A score's name speaks of the classes as the file has them, so it follows them to their new names."""
-    new_key = {old: labels.key(new) for old, new in new_names(renames).items()}
-    if model.scores is None or {*actual.counts, *filter(None, model.scores.classes)} <= set(new_key.values()):
-        return model
-    classes = tuple(key and new_key.get(key, key) for key in model.scores.classes)
-    return replace(model, scores=replace(model.scores, classes=classes))
-
-
-def new_names(renames: Sequence[str]) -> dict[str, str]:
-    """By the key of the old one."""
-    return {labels.key(old): new for old, _, new in (pair.rpartition(":") for pair in renames)}
 
 
 def _by_class(class_of: dict[Column, str], stem: tuple[str, ...], positive: str, *, named_by_user: bool) -> Scores:
@@ -145,7 +131,7 @@ def class_words(actual: Column, positive: str | None) -> dict[str, str]:
     return found
 
 
-def _class_in_name(column: Column, classes: dict[str, str]) -> tuple[str | None, tuple[str, ...]]:
+def class_in_name(column: Column, classes: dict[str, str]) -> tuple[str | None, tuple[str, ...]]:
     """The longest class name in the column's name, so that prob_not_spam is not about spam; and the rest."""
     words = [word.partition(".")[0] for word in column.hint.words]
     spans = [(start, end) for end in range(len(words), 0, -1) for start in range(max(end - LONGEST_CLASS_NAME, 0), end)]

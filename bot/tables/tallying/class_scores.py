@@ -79,9 +79,10 @@ def with_class_scores(
 
 
 def name_used(scores: Scores, classes: Classes) -> str:
-    """That of the positive class's own column, if there is one."""
+    """That of the positive class's own column, if it has just one."""
     array, key = scores.columns[0], classes.target.key if classes.target and classes.positive else None
-    return array.sources[scores.keys.index(key)].name if key in scores.keys and not array.headings else array.name
+    has_own_column = key and scores.keys.count(key) == 1 and not array.headings
+    return array.sources[scores.keys.index(key)].name if has_own_column else array.name
 
 
 def _ties(values: Floats, highest: Floats) -> Bools:

@@ -11,7 +11,7 @@ from bot.errors import InputError
 from bot.reading import Note
 from bot.tables.columns import names
 from bot.tables.plan import Scores
-from metrics.records import Struct
+from metrics.records import Struct, replace
 from metrics.tally import Bools, Floats
 
 LEAST_TOP_PERCENT = 2  # a chance that overshoots to 1.02 is no percentage
@@ -37,6 +37,7 @@ def orient(
     scores: Scores, columns: Sequence[Floats], target: Target, flagged: Bools | None, is_target: Bools
 ) -> Oriented | None:
     """None where the scores say nothing about this class. `flagged` is the model's own prediction for each row."""
+    target = replace(target, usual=scores.usual or target.usual)
     place = scores.classes.index(target.key) if target.key in scores.classes else 0
     column, about = scores.columns[place], scores.classes[place]
     if not _is_about_target(scores, about, target, has_labels=flagged is not None):
