@@ -536,7 +536,7 @@ def test_a_score_follows_its_class_to_a_new_name(score, labels, chances, options
         ({"actual": ACTUAL, "predicted": named(PREDICTED, 1, 0), "prob_1": opposite(CHANCE)}, "0:1,1:0"),
         ({"actual": named(ACTUAL, 1, 0), "score": opposite(CHANCE)}, "0:spam,1:ham"),
         ({"actual": named(ACTUAL, 1, 0), "predicted": named(PREDICTED, 1, 0), "score": opposite(CHANCE)}, "0:y,1:n"),
-        ({"y": ACTUAL, "rf_pred": PREDICTED, "rf_prob_1": CHANCE, "svm_pred": named(PREDICTED, 1, 2)}, "1:0,2:1"),
+        ({"y": ACTUAL, "rf_pred": PREDICTED, "rf_prob_1": CHANCE, "svm_pred": named(ACTUAL, 1, 2)}, "1:0,2:1"),
     ],
 )
 def test_a_score_keeps_its_meaning_whichever_side_is_renamed(score, columns, rename):
