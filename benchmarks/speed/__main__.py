@@ -8,101 +8,13 @@ import os
 import platform
 import secrets
 import sys
-import tempfile
-import time
-import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
-from functools import cached_property
-from pathlib import Path
 
-from benchmarks.process import in_turns
-from benchmarks.slack_door import SlackDoor
-from benchmarks.speed import doors
-from benchmarks.speed.data import Data
-from benchmarks.speed.doors import Case, Job
+from benchmarks.speed import tables
 from benchmarks.speed.features import DOORS, FEATURES, USUAL_ROWS
-from benchmarks.speed.races import RACES, Race, Result
-from benchmarks.speed.targets import TARGETS, Figures
-
-
-class Session:
-    """What one run has made and measured so far."""
-
-    def __init__(self, seed: int, seconds: float, stack: ExitStack) -> None:
-        self.seed, self.seconds, self._stack = seed, seconds, stack
-        self.figures = Figures()
-        self.failures: list[str] = []
-        self._folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        self._data: dict[int, Data] = {}
-        self._cases: dict[tuple[str, int], Case] = {}
-        self._started = time.monotonic()
-
-    def race(self, race: Race) -> None:
-        with self._step(f"{race.feature}, {race.rows:,} rows, against {race.against}") as say:
-            case = self._case(race.feature, race.rows)
-            result = Result(*in_turns([race.ours(case), race.rival(case)], race.rounds, self.seconds))
-            self.figures.races[race.feature, race.rows, race.against] = result
-            self.figures.timings.setdefault((race.feature, race.rows, race.door), result.ours)
-            say(f"{result.ours} beside {result.rival}: {result.times_faster:.2f} times as fast")
-
-    def time(self, feature: str, rows: int, door: str) -> None:
-        if (feature, rows, door) in self.figures.timings:
-            return
-        with self._step(f"{feature}, {rows:,} rows, {door}") as say:
-            (runs,) = in_turns([self._job(self._case(feature, rows), door)], 1, self.seconds)
-            self.figures.timings[feature, rows, door] = runs
-            say(f"{runs}, in {len(runs.each)} runs")
-
-    def _job(self, case: Case, door: str) -> Job:
-        if door == "slack":
-            return doors.slack(case, self._slack.bot)
-        return {"terminal": doors.terminal, "ask": doors.in_python, "metrics": doors.in_metrics}[door](case)
-
-    @cached_property
-    def _slack(self) -> SlackDoor:
-        return self._stack.enter_context(SlackDoor())
-
-    def _case(self, feature: str, rows: int) -> Case:
-        data = self._data.setdefault(rows, Data(rows, self.seed, self._folder))
-        if (feature, rows) not in self._cases:
-            self._cases[feature, rows] = Case.checked(FEATURES[feature], data)
-        return self._cases[feature, rows]
-
-    @contextmanager
-    def _step(self, name: str) -> Iterator[Callable[[str], None]]:
-        """A failure is reported and leaves a gap, so that it does not cost the rest of a long run."""
-
-        def say(result: str) -> None:
-            print(f"{(time.monotonic() - self._started) / 60:4.1f} min  {name}: {result}", file=sys.stderr)
-
-        try:
-            yield say
-        except Exception:
-            self.failures.append(name)
-            say(f"FAILED\n{traceback.format_exc()}")
-
-
-def table(heading: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [f"| {' | '.join(map(str, cells))} |" for cells in (header, *rows)]
-    return "\n".join([f"### {heading}\n", lines[0], f"{'|---' * len(header)}|", *lines[1:]])
-
-
-def race_rows(figures: Figures) -> Iterator[Sequence[object]]:
-    for (feature, rows, rival), race in figures.races.items():
-        ratios = f"{race.times_faster:.2f}", f"{min(race.ratios):.2f}", len(race.ratios)
-        yield feature, f"{rows:,}" if rows else "–", rival, race.rival, race.ours, *ratios
-
-
-def feature_rows(
-    figures: Figures, features: Sequence[str], columns: Sequence[tuple[str, int]]
-) -> Iterator[Sequence[object]]:
-    largest = max(rows for _, rows in columns)
-    for name in features:
-        most = FEATURES[name].most_rows
-        cells = [figures.timings.get((name, min(rows, most), door), "–") for door, rows in columns]
-        yield f"{name} (up to {most:,} rows)" if 0 < most < largest else name, *cells
+from benchmarks.speed.races import RACES
+from benchmarks.speed.session import Session
 
 
 def arguments() -> argparse.Namespace:
@@ -134,17 +46,12 @@ def main() -> int:
         except KeyboardInterrupt:
             session.failures.append("everything after an interruption")
 
-    figures = session.figures
-    print(f"Seed {asked.seed}, Python {platform.python_version()}, {os.cpu_count()} cores.\n")
-    print(
-        table("Targets", ["Work", "Target", "Measured", "Outcome"], (each.row(figures) for each in TARGETS)), end="\n\n"
-    )
+    print(f"Seed {asked.seed}, Python {platform.python_version()}, {os.cpu_count()} cores.")
+    print(tables.targets(session.figures))
     if races:
-        header = ["Work", "Rows", "Against", "Its run", "Ours", "Times as fast", "Worst round", "Rounds"]
-        print(table("Races", header, race_rows(figures)), end="\n\n")
+        print(tables.races(session.figures))
     if columns:
-        header = ["Feature", *(f"{door}, {rows:,}" for door, rows in columns)]
-        print(table("Features, by door and rows", header, feature_rows(figures, asked.features, columns)))
+        print(tables.features(session.figures, asked.features, columns))
     for name in session.failures:
         print(f"\nFailed: {name}")
     return 1 if session.failures else 0
