@@ -22,7 +22,8 @@ _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ
 print(time.perf_counter() - start, usage.ru_maxrss / 1024, status, file=sys.stderr)
 """
 # An installed program has its bytecode cached, and NumPy picks its own kernels.
-_UNSET = ("PYTHONDONTWRITEBYTECODE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+# Importing Polars here sets its allocator's options, which a user's shell would not have.
+_UNSET = ("PYTHONDONTWRITEBYTECODE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "_RJEM_MALLOC_CONF")
 
 
 @dataclass(frozen=True)
