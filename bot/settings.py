@@ -32,8 +32,7 @@ class Preferences(BaseModel):
         try:
             return cls(**{name: value for name in cls.model_fields if (value := os.environ.get(name.upper()))})
         except ValidationError as invalid:
-            first = invalid.errors()[0]
-            raise InputError("bad_setting", name=str(first["loc"][0]).upper(), problem=first["msg"]) from None
+            raise bad_setting(invalid) from None
 
     @property
     def max_bytes(self) -> int:
@@ -41,3 +40,8 @@ class Preferences(BaseModel):
 
     def use_cases(self) -> UseCases:
         return UseCases.load(self.confusion_use_cases)
+
+
+def bad_setting(invalid: ValidationError) -> InputError:
+    first = invalid.errors()[0]
+    return InputError("bad_setting", name=str(first["loc"][0]).upper(), problem=first["msg"])

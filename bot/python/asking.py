@@ -47,7 +47,7 @@ def ask(
     `actual` is one case and not a batch, where that is unclear. `everything` shows every metric, class, group and
     finding. A question or a refusal raises `AskError`, which says what to add.
     """
-    text, data = _words_and_data(words, data)
+    text, data = _words_and_data((words, *data))
     if "--all" in text.split():  # which is how a reply says to ask for more
         text, everything = text.replace("--all", ""), True
     given = {"actual": actual, "predicted": predicted, "score": score}
@@ -74,14 +74,20 @@ def ask(
         raise AskError.of(error, language) from None
 
 
-def _words_and_data(first: object, rest: tuple[object, ...]) -> tuple[str, tuple[object, ...]]:
-    """The words may come after a frame. Results that are already counted become part of them."""
-    if not isinstance(first, str):
-        is_swapped = bool(rest) and isinstance(last := rest[-1], str) and not _is_a_file(last)
-        first, rest = (str(rest[-1]), (first, *rest[:-1])) if is_swapped else ("", (first, *rest))
-    if len(rest) == 1 and (pasted := as_pasted(rest[0])):
-        return f"{first}\n{pasted}", ()
-    return (first, rest) if rest else _without_files(first)
+def _words_and_data(arguments: tuple[object, ...]) -> tuple[str, tuple[object, ...]]:
+    """The words come first, last or not at all. Results that are already counted become part of them."""
+    first, last = arguments[0], arguments[-1]
+    if isinstance(first, str):
+        words, data = first, arguments[1:]
+    elif isinstance(last, str) and not _is_a_file(last):
+        words, data = last, arguments[:-1]
+    else:
+        words, data = "", arguments
+    if not data:
+        return _without_files(words)
+    if len(data) == 1 and (pasted := as_pasted(data[0])):
+        return f"{words}\n{pasted}", ()
+    return words, data
 
 
 def _is_a_file(text: str) -> bool:

@@ -38,7 +38,7 @@ def _tables(data: Sequence[object]) -> Iterator[tuple[str, Any]]:
     """A dict holds tables by name, or else the columns of one."""
     several = [each for given in data for each in _unpacked(given)]
     for number, each in enumerate(several, 1):
-        name = f"{UNNAMED} {number}" if several[1:] else UNNAMED
+        name = f"{UNNAMED} {number}" if len(several) > 1 else UNNAMED
         if isinstance(each, Mapping) and each and all(map(_is_frame, each.values())):
             yield from ((str(title), _collected(frame)) for title, frame in each.items())
         elif isinstance(each, Mapping):
@@ -65,7 +65,7 @@ def _unpacked(given: object) -> Sequence[object]:
 
 
 def _names_a_file(value: object) -> bool:
-    return isinstance(value, os.PathLike) or (isinstance(value, str) and bool({".", "/"} & {*value}))
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and ("." in value or "/" in value))
 
 
 def _is_path(value: object) -> bool:
@@ -136,7 +136,7 @@ def _column(name: str, values: object) -> pl.Series:
 
 
 def _check_fit(tables: Sequence[tuple[str, Any]], added: Mapping[str, pl.Series], roles: Mapping[str, object]) -> None:
-    if tables[1:] or any(_is_path(table) for _, table in tables):
+    if len(tables) > 1 or any(_is_path(table) for _, table in tables):
         raise InputError("arrays_and_files")
     if not tables and ("actual" not in roles or len(roles) == 1):
         raise InputError("arrays_missing", name="predicted" if "actual" in roles else "actual")

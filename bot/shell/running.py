@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from bot.render.report.provenance import Checksums
 
 ANSWERED, FAILED, REFUSED, ASKED = 0, 1, 2, 3
-BY_OUTCOME = {None: ANSWERED, "passes": ANSWERED, "fails": 4, "cannot_tell": 5}
+NOT_PASSED = {"fails": 4, "cannot_tell": 5}
 BYTES_WORTH_A_PROGRESS_BAR = 20 * MEGABYTE
 
 
@@ -62,7 +62,7 @@ def run(arguments: Sequence[str]) -> int:
 def _answer(request: Request, paths: Sequence[str], flags: Flags, preferences: Preferences) -> int:
     with _closed_on_any_exit() as stack:
         uploads = local_files.opened(paths, preferences.max_bytes, stack) if paths or request.pasted else None
-        checksums = _checksums_meanwhile(uploads) if flags.report and uploads else tuple
+        checksums = _checksums_meanwhile(uploads) if flags.report and uploads else _no_checksums
         with stack.enter_context(ExitStack()) as while_reading:
             if uploads and sys.stderr.isatty() and sum(map(_size, uploads.files)) > BYTES_WORTH_A_PROGRESS_BAR:
                 uploads = replace(uploads, progress=while_reading.enter_context(_progress_bar(Words(request.language))))
@@ -74,8 +74,9 @@ def _answer(request: Request, paths: Sequence[str], flags: Flags, preferences: P
         remark(Words(request.language)("reply.charts_need_folder"))
     if not deliver(found, found.request, flags, failures):
         return FAILED
-    # A gate that did not pass is the news that a build must not lose.
-    return BY_OUTCOME[found.outcome] or (REFUSED if failures else ANSWERED)
+    if found.outcome in NOT_PASSED:  # the news that a build must not lose, whatever else failed
+        return NOT_PASSED[found.outcome]
+    return REFUSED if failures else ANSWERED
 
 
 def _checksums_meanwhile(uploads: Uploads) -> Callable[[], "Checksums"]:
@@ -87,6 +88,10 @@ def _checksums_meanwhile(uploads: Uploads) -> Callable[[], "Checksums"]:
     # A file past the limit is about to be refused, and that must not wait.
     files = [file for file in uploads.files if _size(file) <= uploads.max_bytes]
     return ThreadPoolExecutor(1).submit(checksums, files).result
+
+
+def _no_checksums() -> "Checksums":
+    return []
 
 
 def _size(file: Upload | Frame) -> int:

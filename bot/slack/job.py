@@ -40,15 +40,16 @@ class Job(Struct, eq=False):
     warning: str = ""  # the key of a sentence that opens the reply, whatever that turns out to be
     # Set by a job that ends in a form or the Home tab. It posts no message, for a failure or for progress.
     fail_in_view: Callable[[InputError], object] | None = None
-    _first_ticket: Ticket | None = None
+    _ticket_as_sent: Ticket | None = None
 
     @property
-    def can_continue(self) -> bool:
+    def can_follow_up(self) -> bool:
         """Whether a follow-up could build on this request, as it cannot on help or thanks."""
         return self.request is not None and (self.request.action == "score" or bool(self.ticket.files))
 
     def set_ticket(self, ticket: Ticket) -> None:
-        self.ticket, self._first_ticket = ticket, self._first_ticket or ticket
+        self.ticket = ticket
+        self._ticket_as_sent = self._ticket_as_sent or ticket
         self.language = language_of(ticket.text[:SHORT_TEXT], self.language)
 
     def set_progress(self, status: Callable[[Words], str]) -> None:
@@ -61,17 +62,18 @@ class Job(Struct, eq=False):
         if self.fail_in_view:
             self.fail_in_view(error)
             return
-        ticket, continues = self.ticket, self.can_continue and not isinstance(error, SlackFailure)
-        if self.request and continues:
+        ticket = self.ticket
+        can_follow_up = self.can_follow_up and not isinstance(error, SlackFailure)
+        if self.request and can_follow_up:
             ticket = ticket.model_copy(update={"text": spell(self.request), "changes": {}})
         self.responder.fail(
-            self.warned(reply_to_failure(error, self.language)),
+            self.with_warning(reply_to_failure(error, self.language)),
             ticket,
-            way_back=(self._first_ticket or ticket).model_copy(update={"changes": {}}),
-            continues=continues,
+            clicked_ticket=(self._ticket_as_sent or ticket).model_copy(update={"changes": {}}),
+            can_follow_up=can_follow_up,
             retry=isinstance(error, PassingFailure) and not self.awaits_context,
         )
 
-    def warned(self, reply: Reply) -> Reply:
+    def with_warning(self, reply: Reply) -> Reply:
         opening = [Text(Words(reply.language)(self.warning))] if self.warning else []
         return replace(reply, parts=[*opening, *reply.parts])

@@ -9,10 +9,11 @@ from bot.errors import InputError
 from bot.render.blocks import shared_message
 from bot.reply.chart import Chart
 from bot.reply.parts import Reply
+from bot.settings import bad_setting
 from bot.slack.api import web_client
 from bot.slack.delivery.destinations import Conversation
 from bot.slack.delivery.uploads import SENT, upload
-from bot.slack.scored import drawn
+from bot.slack.scored import draw_charts
 from bot.slack.settings import ApiSettings
 
 # The error for each of Slack's refusals that the user can mend.
@@ -40,7 +41,7 @@ def post(channel: str, reply: Reply, charts: Sequence[Chart] = ()) -> None:
     if (at := conversation.answer_at) is None:
         reason = conversation.refusal
         raise InputError(_CAUSES.get(reason, "post_failed"), channel=channel, reason=reason)
-    if charts and (reason := upload(client, drawn(charts), channel_id=at["channel"], thread_ts=at["ts"])) != SENT:
+    if charts and (reason := upload(client, draw_charts(charts), channel_id=at["channel"], thread_ts=at["ts"])) != SENT:
         raise InputError("post_no_charts", channel=channel, reason=reason)
 
 
@@ -48,8 +49,7 @@ def _settings() -> ApiSettings:
     try:
         settings = ApiSettings()
     except ValidationError as invalid:
-        first = invalid.errors()[0]
-        raise InputError("bad_setting", name=str(first["loc"][0]).upper(), problem=first["msg"]) from None
+        raise bad_setting(invalid) from None
     if not settings.slack_bot_token:
         raise InputError("post_no_token")
     return settings

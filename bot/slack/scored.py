@@ -44,7 +44,7 @@ class Scored(Struct, frozen=True):
     files_are_in_thread: bool = True
 
 
-def scored(request: Request, use_cases: UseCases, uploads: Uploads | None, wanted: Wanted) -> Scored:
+def score(request: Request, use_cases: UseCases, uploads: Uploads | None, wanted: Wanted) -> Scored:
     answered = answer(request, use_cases, uploads, everything=wanted.everything)
     rows = answered.rows if answered.rows and answered.rows.listing.total else None
     documents = [_csv(rows)] if rows and wanted.rows else []
@@ -61,7 +61,7 @@ def scored(request: Request, use_cases: UseCases, uploads: Uploads | None, wante
     )
 
 
-def drawn(charts: Sequence[Chart]) -> list[Attachment]:
+def draw_charts(charts: Sequence[Chart]) -> list[Attachment]:
     from bot.render.charts import draw
 
     return [Attachment(each.filename, each.title, each.png, each.alt[:LONGEST_ALT_TEXT]) for each in map(draw, charts)]

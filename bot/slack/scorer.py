@@ -1,12 +1,11 @@
 """A job's ticket becomes an answer: a short text on the spot, and tables or a long text in a worker process."""
 
-import operator
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from slack_sdk import WebClient
 
@@ -19,19 +18,20 @@ from bot.reply.chart import Chart
 from bot.request.language import language_of
 from bot.request.parser import parse
 from bot.request.request import Request
-from bot.slack.conversation import Attempt, Earlier, asks_to_compare, attempts, stands_alone
 from bot.slack.failures import PassingFailure, SlackFailure
 from bot.slack.inbound.access import are_in_thread, permitted_files
 from bot.slack.inbound.download import Downloader
 from bot.slack.inbound.files import SlackFile
 from bot.slack.job import Job, is_short
-from bot.slack.runtime import worker_tasks
 from bot.slack.runtime.scratch import job_folder
+from bot.slack.runtime.worker_tasks import score_with_progress, warm_up_charts
 from bot.slack.runtime.workers import Worker, WorkerPool
-from bot.slack.scored import Attachment, Scored, Wanted, drawn, scored
+from bot.slack.scored import Attachment, Scored, Wanted, draw_charts, score
 from bot.slack.settings import Settings
 from bot.wording.catalogue import Words
 from metrics.records import replace
+
+T = TypeVar("T")
 
 CHARTS_WAITING = 200
 
@@ -39,12 +39,13 @@ CHARTS_WAITING = 200
 class Scorer:
     def __init__(self, settings: Settings, client: WebClient) -> None:
         self.use_cases = settings.use_cases()
-        self._settings = settings
+        self.default_language = settings.confusion_lang
+        self._max_bytes = settings.max_bytes
         self._seconds = settings.confusion_job_seconds
         self._client = client
         self._downloader = Downloader(settings, client)
         self._readers = WorkerPool(settings.confusion_workers, settings.confusion_queue, warm_up)
-        self._chart_workers = WorkerPool(1, CHARTS_WAITING, worker_tasks.warm_up_charts)
+        self._chart_workers = WorkerPool(1, CHARTS_WAITING, warm_up_charts)
         answer(parse("4 2 1 3", settings.confusion_lang), self.use_cases)  # so that the first to ask does not wait
 
     @property
@@ -54,60 +55,47 @@ class Scorer:
     def parse(self, job: Job) -> Request:
         """The request, with the ticket's changes made. One of them may be the language."""
         ticket = job.ticket
-        with self._parser_for(job, ticket) as run:
-            if not is_short(ticket):
-                job.language = run(language_of, ticket.text, self._settings.confusion_lang)
-            request: Request = run(parse, ticket.text, job.language, ticket.changes)
+        if is_short(ticket):
+            request = parse(ticket.text, job.language, ticket.changes)
+        else:
+            with self._borrow_reader(job) as worker:
+                job.language = worker.run(self._seconds, language_of, ticket.text, self.default_language)
+                request = worker.run(self._seconds, parse, ticket.text, job.language, ticket.changes)
         job.request, job.language = request, request.language
         return request
 
-    def stands_alone(self, job: Job) -> bool:
-        with self._parser_for(job, job.ticket) as run:
-            return bool(run(stands_alone, job.ticket, job.language))
+    def run_parser(self, job: Job, tickets: Sequence[Ticket], parser: Callable[..., T], *arguments: object) -> T:
+        """Call a function that parses these tickets: on the spot, or in a worker if their texts are long."""
+        if is_short(*tickets):
+            return parser(*arguments)
+        with self._borrow_reader(job) as worker:
+            return worker.run(self._seconds, parser, *arguments)
 
-    def asks_to_compare(self, job: Job, message: Ticket) -> bool:
-        with self._parser_for(job, message) as run:
-            return bool(run(asks_to_compare, message, job.language))
-
-    def attempts(self, job: Job, earlier: Sequence[Earlier]) -> list[Attempt]:
-        ticket = job.ticket.model_copy(update={"asked_by": job.origin.user})
-        with self._parser_for(job, ticket, *(step.ticket for step in earlier)) as run:
-            return list(run(attempts, earlier, ticket, self._settings.confusion_lang))
-
-    def answer(self, job: Job, request: Request, *, rows: bool = False, page: bool = False) -> Scored:
+    def score(self, job: Job, request: Request, *, rows: bool = False, page: bool = False) -> Scored:
         wanted = Wanted(job.ticket.more, rows, page)
         if is_short(job.ticket) and not (job.ticket.files or request.pasted or page):
-            return scored(request, self.use_cases, None, wanted)
+            return score(request, self.use_cases, None, wanted)
         files = permitted_files(job.origin, job.ticket, job.attached, self._client)
         for file in files:
             self._downloader.check(file)
         # Downloading only once a worker is free bounds the disk in use.
-        with self._reader_for(job) as worker, job_folder() as folder:
+        with self._borrow_reader(job) as worker, job_folder() as folder:
             seconds_left = _countdown(self._seconds)
-            uploads = Uploads(self._download(job, files, folder, seconds_left), folder, self._settings.max_bytes)
+            uploads = Uploads(self._download(job, files, folder, seconds_left), folder, self._max_bytes)
             job.set_progress(partial(_rows_read, worker))
-            found = worker.run(seconds_left(), worker_tasks.score, request, self.use_cases, uploads, wanted)
+            found = worker.run(seconds_left(), score_with_progress, request, self.use_cases, uploads, wanted)
         return replace(found, files_are_in_thread=are_in_thread(files, job.origin, job.attached))
 
     def draw(self, user: str, charts: Sequence[Chart]) -> list[Attachment]:
         with self._chart_workers.borrow(user) as worker, self._as_slack_failures():
-            return worker.run(self._seconds, drawn, charts)
+            return worker.run(self._seconds, draw_charts, charts)
 
     def stop(self) -> None:
         self._readers.stop()
         self._chart_workers.stop()
 
     @contextmanager
-    def _parser_for(self, job: Job, *tickets: Ticket) -> Iterator[Callable[..., Any]]:
-        """Calls a function on the spot, or in a worker if the tickets' texts are long."""
-        if is_short(*tickets):
-            yield operator.call
-        else:
-            with self._reader_for(job) as worker:
-                yield partial(worker.run, self._seconds)
-
-    @contextmanager
-    def _reader_for(self, job: Job) -> Iterator[Worker]:
+    def _borrow_reader(self, job: Job) -> Iterator[Worker]:
         job.set_progress(lambda words: words("slack.progress.waiting"))
         with self._readers.borrow(job.origin.user) as worker, self._as_slack_failures():
             yield worker

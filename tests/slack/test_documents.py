@@ -123,7 +123,7 @@ def test_a_list_past_the_limit_is_refused_with_a_way_to_narrow_it(file, tmp_path
     (path := tmp_path / "mail.csv").write_bytes(file.content)
     files = Uploads([Upload(path.name, path)], tmp_path, max_bytes=10**6)
     with pytest.raises(SlackFailure) as raised:
-        scored.scored(parse(LIST, "en"), UseCases.load(), files, scored.Wanted(rows=True))
+        scored.score(parse(LIST, "en"), UseCases.load(), files, scored.Wanted(rows=True))
     assert "has 35 rows" in in_one_paragraph(raised.value, "en")
 
 

@@ -12,7 +12,7 @@ from bot.request.parser import parse
 from bot.settings import Preferences
 from bot.slack.failures import PassingFailure, SlackFailure
 from bot.slack.runtime.fair_queue import FairQueue
-from bot.slack.runtime.worker_tasks import WorkerBug, score
+from bot.slack.runtime.worker_tasks import WorkerBug, score_with_progress
 from bot.slack.runtime.workers import Worker
 from bot.slack.scored import Wanted
 from tests.slack.samples import predictions
@@ -53,7 +53,7 @@ def test_the_rows_read_so_far_can_be_seen_from_outside(worker, tmp_path):
     path = tmp_path / "upload"
     path.write_bytes(predictions())
     uploads = Uploads([Upload("mail.csv", path)], tmp_path, max_bytes=10**6)
-    worker.run(60, score, parse("spam", "en"), Preferences().use_cases(), uploads, Wanted())
+    worker.run(60, score_with_progress, parse("spam", "en"), Preferences().use_cases(), uploads, Wanted())
     assert worker.rows_read == 381
 
 

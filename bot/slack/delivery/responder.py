@@ -11,7 +11,7 @@ from bot.reply.parts import Reply, Text
 from bot.slack.delivery.destinations import Conversation, Destination, ResponseUrl
 from bot.slack.delivery.progress import Progress
 from bot.slack.delivery.uploads import upload
-from bot.slack.inbound.access import left_unanswered, moved_to_direct_message
+from bot.slack.inbound.access import naming_the_asker, signed_for_direct_message
 from bot.slack.inbound.origin import Origin
 from bot.slack.scored import Attachment
 from bot.wording.catalogue import Words
@@ -29,37 +29,41 @@ class Responder:
         self._answer_is_public = origin.is_public
         self._progress: Progress | None = None
         self._is_finished = False
-        self._finishing = threading.Lock()
+        self._lock = threading.Lock()
 
     def set_progress(self, status: Callable[[], str]) -> None:
         """From now until the answer, a slow job shows `status()` in the message that will become the answer."""
-        with self._finishing:
+        with self._lock:
             if self._progress:
                 self._progress.status = status
             elif not self._is_finished:
                 self._progress = Progress(self._destination, status)
 
-    def answer(
-        self, reply: Reply, ticket: Ticket, *, continues: bool, shareable: bool = True, aside: bool = False
-    ) -> None:
-        """A reply that `continues` can be followed up. One set `aside` leaves the clicked message as it is."""
-        with self._last_word() as is_first:
+    def answer(self, reply: Reply, ticket: Ticket, *, can_follow_up: bool, shareable: bool = True) -> None:
+        with self._finishing_once() as is_first:
             if is_first:
-                destination = self._destination_for(private=True) if aside else self._destination
-                self._deliver(destination, reply, ticket, continues=continues, shareable=shareable)
+                self._deliver(self._destination, reply, ticket, can_follow_up=can_follow_up, shareable=shareable)
 
-    def fail(self, reply: Reply, ticket: Ticket, *, way_back: Ticket, continues: bool, retry: bool) -> None:
-        """Ask the question or give the refusal. `way_back` is the ticket of the answer that was clicked, if one was."""
-        with self._last_word() as is_first:
+    def answer_separately(self, reply: Reply, ticket: Ticket) -> None:
+        """In a new private message, which leaves the clicked one as it is."""
+        with self._finishing_once() as is_first:
+            if is_first:
+                self._deliver(self._destination_for(private=True), reply, ticket, can_follow_up=False, shareable=True)
+
+    def fail(self, reply: Reply, ticket: Ticket, *, clicked_ticket: Ticket, can_follow_up: bool, retry: bool) -> None:
+        """Ask the question or give the refusal. `clicked_ticket` brings back the answer that was clicked, if any."""
+        with self._finishing_once() as is_first:
             if not is_first:
                 return
             destination = self._destination
             if reply.kind == "refusal" and self._origin.clicked:
-                if not (self._progress and self._progress.posts):
-                    destination, continues = self._destination_for(private=True), False  # the clicked answer stays
-                elif not retry:  # progress took the clicked answer's place
-                    ticket, retry = way_back, True
-            self._deliver(destination, reply, left_unanswered(ticket, self._origin), continues=continues, retry=retry)
+                progress_replaced_answer = self._progress is not None and self._progress.posts > 0
+                if not progress_replaced_answer:  # so the clicked answer stays
+                    destination, can_follow_up = self._destination_for(private=True), False
+                elif not retry:
+                    ticket, retry = clicked_ticket, True
+            ticket = naming_the_asker(ticket, self._origin)
+            self._deliver(destination, reply, ticket, can_follow_up=can_follow_up, retry=retry)
 
     def share(self, reply: Reply) -> bool:
         """Whether a copy for the whole conversation arrived."""
@@ -73,14 +77,14 @@ class Responder:
         # Only `channels` takes a user's id.
         return upload(self._client, attachments, channels=[origin.user], initial_comment=caption)
 
-    def remark(self, text: str) -> None:
+    def tell_asker(self, text: str) -> None:
         """A line after the answer, for the asker alone where Slack allows that."""
         self._destination_for(private=True).show(status_message(text))
 
     @contextmanager
-    def _last_word(self) -> Iterator[bool]:
+    def _finishing_once(self) -> Iterator[bool]:
         """A shutdown may answer for a job that is still running. Whoever comes second is told to stay silent."""
-        with self._finishing:
+        with self._lock:
             if self._is_finished:
                 yield False
                 return
@@ -97,23 +101,23 @@ class Responder:
         reply: Reply,
         ticket: Ticket,
         *,
-        continues: bool,
+        can_follow_up: bool,
         shareable: bool = False,
         retry: bool = False,
     ) -> None:
         # Nobody can answer a private reply in a thread, and a question or refusal may have no other control.
-        is_open = continues and reply.kind in ("question", "refusal")
+        awaits_words = can_follow_up and reply.kind in ("question", "refusal")
         private = destination.is_private
-        box = is_open or (continues and private)
+        box = awaits_words or (can_follow_up and private)
         if destination.show(message(reply, ticket, shareable=shareable and private, retry=retry, box=box)):
             return
 
         self._answer_is_public = False
         if destination.refusal in _NOT_A_MEMBER:
             reply = with_note(reply, "slack.invite_me")
-        ticket = moved_to_direct_message(ticket, self._origin, self._client)
+        ticket = signed_for_direct_message(ticket, self._origin, self._client)
         direct = Conversation(self._client, self._origin.user)
-        self.undelivered = not direct.show(message(reply, ticket, retry=retry, box=is_open))
+        self.undelivered = not direct.show(message(reply, ticket, retry=retry, box=awaits_words))
 
     def _destination_for(self, *, private: bool, in_place: bool = False) -> Destination:
         origin = self._origin

@@ -44,7 +44,7 @@ def are_in_thread(files: Sequence[SlackFile], origin: Origin, attached: Sequence
     return all(file.id in here or origin.thread_ts in file.threads_in(origin.conversation) for file in files)
 
 
-def left_unanswered(ticket: Ticket, origin: Origin) -> Ticket:
+def naming_the_asker(ticket: Ticket, origin: Origin) -> Ticket:
     """The ticket for a question or refusal, whose files may never have been checked.
 
     It names who asked, so that nobody can lay out a button with which a file's uploader would reveal it.
@@ -53,7 +53,7 @@ def left_unanswered(ticket: Ticket, origin: Origin) -> Ticket:
     return ticket.model_copy(update={"asked_by": origin.user}) if needs_a_name else ticket
 
 
-def moved_to_direct_message(ticket: Ticket, origin: Origin, client: WebClient) -> Ticket:
+def signed_for_direct_message(ticket: Ticket, origin: Origin, client: WebClient) -> Ticket:
     """The ticket for an answer that could not go where it was asked for. Its controls count as used there."""
     if ticket.asked_in or not (ticket.files and origin.conversation):
         return ticket

@@ -14,15 +14,15 @@ from bot.errors import InputError
 from bot.render.blocks import Ticket
 from bot.render.blocks.controls import ticket_on
 from bot.slack.api import CALL_ERRORS, error_code
-from bot.slack.conversation import Earlier
 from bot.slack.failures import SlackFailure
 from bot.slack.inbound.messages import Payload, files_of, is_from_a_person, ticket_of
+from bot.slack.replay import EarlierMessage
 from metrics.records import Struct
 
 THREAD_PAGE = 200  # the most that Slack recommends
 DIRECT_PAGE = 40  # these come newest first, so one small page is usually enough
 MOST_PAGES = 25
-MOST_STEPS = 30
+MOST_EARLIER_MESSAGES = 30
 
 
 class Identity(Struct, frozen=True):
@@ -37,30 +37,30 @@ class History:
         self._conversation = conversation
         self._direct = direct
 
-    def can_precede(self, message: Payload) -> bool:
+    def may_be_follow_up(self, message: Payload) -> bool:
         return self._direct or _is_in_a_thread(message)
 
-    def before(self, message: Payload) -> list[Earlier]:
+    def before(self, message: Payload) -> list[EarlierMessage]:
         """Oldest first, from the bot's last reply that was no refusal. Raises SlackFailure if Slack will not say."""
-        steps: list[Earlier] = []
-        for step in self._steps_back(message):
-            steps.append(step)
-            if step.kind == "reply" and step.ticket.kind != "refusal":
+        found: list[EarlierMessage] = []
+        for each in self._going_back(message):
+            found.append(each)
+            if each.kind == "reply" and each.ticket.kind != "refusal":
                 break
-        return steps[::-1]
+        return found[::-1]
 
     def other_files(self, message: Payload, files: Collection[str]) -> Ticket | None:
         """The latest answer or upload that has none of these files. None, too, if Slack will not say."""
         with suppress(SlackFailure):
-            for step in self._steps_back(message):
-                is_usable = step.kind != "request" and step.ticket.kind != "refusal"
-                if is_usable and step.ticket.files and set(files).isdisjoint(step.ticket.files):
-                    return step.ticket
+            for each in self._going_back(message):
+                is_usable = each.kind != "request" and each.ticket.kind != "refusal"
+                if is_usable and each.ticket.files and set(files).isdisjoint(each.ticket.files):
+                    return each.ticket
         return None
 
-    def _steps_back(self, message: Payload) -> Iterator[Earlier]:
+    def _going_back(self, message: Payload) -> Iterator[EarlierMessage]:
         earlier = (each for each in self._newest_first(message) if Decimal(each["ts"]) < Decimal(message["ts"]))
-        return islice(filter(None, map(self._as_step, earlier)), MOST_STEPS)
+        return islice(filter(None, map(self._as_earlier, earlier)), MOST_EARLIER_MESSAGES)
 
     def _newest_first(self, message: Payload) -> Iterator[Payload]:
         if _is_in_a_thread(message):
@@ -84,18 +84,18 @@ class History:
         if _is_in_a_thread(message):  # its pages come oldest first, so the last request is among those unread
             raise SlackFailure("thread_too_long")
 
-    def _as_step(self, message: Payload) -> Earlier | None:
+    def _as_earlier(self, message: Payload) -> EarlierMessage | None:
         """Anyone can post blocks that look like the bot's, but only Slack writes a message's `bot_id`."""
         if message.get("bot_id") == self._identity.bot_id or message.get("user") == self._identity.user_id:
             ticket = ticket_on(message.get("blocks") or ())
-            return Earlier("reply", ticket) if ticket and ticket.kind != "guide" else None
+            return EarlierMessage("reply", ticket) if ticket and ticket.kind != "guide" else None
         sender = message.get("user") or message.get("bot_id") or "unknown"
         is_for_the_bot = self._direct or re.search(f"<@{self._identity.user_id}[>|]", message.get("text") or "")
         if is_for_the_bot and is_from_a_person(message):
             with suppress(InputError):
-                return Earlier("request", ticket_of(message).model_copy(update={"asked_by": sender}))
+                return EarlierMessage("request", ticket_of(message).model_copy(update={"asked_by": sender}))
         tables = tuple(file.id for file in files_of(message) if file.may_be_a_table)
-        return Earlier("upload", Ticket(files=tables, asked_by=sender)) if tables else None
+        return EarlierMessage("upload", Ticket(files=tables, asked_by=sender)) if tables else None
 
 
 def _is_in_a_thread(message: Payload) -> bool:

@@ -29,9 +29,10 @@ def is_from_a_person(message: Payload) -> bool:
 
 def ticket_of(message: Payload) -> Ticket:
     text, files = text_of(message), files_of(message)
-    # A screenshot beside a table or typed numbers is only an illustration.
     tables = [file for file in files if not file.is_media]
-    return Ticket(text=text, files=tuple(file.id for file in (tables if tables or re.search(r"\d", text) else files)))
+    if tables or re.search(r"\d", text):  # a screenshot beside a table or typed numbers is only an illustration
+        files = tables
+    return Ticket(text=text, files=tuple(file.id for file in files))
 
 
 def decode(text: str) -> str:
@@ -54,10 +55,12 @@ def attached_files(message: Payload) -> list[SlackFile]:
 
 def files_of(message: Payload) -> list[SlackFile]:
     """Every file that the message points to. Whether the sender may read it is not settled here."""
-    forwarded = [file for attachment in message.get("attachments") or () for file in attached_files(attachment)]
-    # Some mentions name their file only inside the text's blocks.
-    named = [SlackFile(id=file["file_id"]) for file in _find("file", message.get("blocks")) if "file_id" in file]
-    return list({file.id: file for file in attached_files(message) + forwarded or named}.values())
+    files = attached_files(message)
+    for forwarded in message.get("attachments") or ():
+        files += attached_files(forwarded)
+    if not files:  # some mentions name their file only inside the text's blocks
+        files = [SlackFile(id=file["file_id"]) for file in _find("file", message.get("blocks")) if "file_id" in file]
+    return list({file.id: file for file in files}.values())
 
 
 def _tables(message: Payload) -> list[Payload]:

@@ -14,7 +14,7 @@ from bot.reading import Uploads
 from bot.request.request import Request
 from bot.request.use_cases import UseCases
 from bot.slack.runtime.logs import trace
-from bot.slack.scored import Scored, Wanted, scored
+from bot.slack.scored import Scored, Wanted, score
 from metrics.records import replace
 
 T = TypeVar("T")
@@ -46,11 +46,11 @@ def guarded(task: Callable[..., T], *arguments: Any) -> T:
         raise WorkerBug(trace(error)) from None
 
 
-def score(request: Request, use_cases: UseCases, uploads: Uploads, wanted: Wanted) -> Scored:
+def score_with_progress(request: Request, use_cases: UseCases, uploads: Uploads, wanted: Wanted) -> Scored:
     def count(rows: int) -> None:
         _rows_read.value = rows
 
-    return scored(request, use_cases, replace(uploads, progress=count), wanted)
+    return score(request, use_cases, replace(uploads, progress=count), wanted)
 
 
 def warm_up_charts() -> None:

@@ -88,7 +88,8 @@ class Submission:
         begun = [kind for kind, names in kinds.items() if any(map(self._text, names))]
         if not (begun or self._file_ids):
             return {COUNTS[0]: words("slack.form.nothing_given")}
-        if extra := begun if self._file_ids else begun[1:]:
+        extra = begun if self._file_ids else begun[1:]
+        if extra:
             return {name: words("slack.form.one_kind") for kind in extra for name in kinds[kind] if self._text(name)}
         empty = {name: kind for kind in begun for name in kinds[kind] if not self._text(name)}
         return {name: words(f"slack.form.{kind}_missing") for name, kind in empty.items()}
