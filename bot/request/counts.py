@@ -141,7 +141,8 @@ def _by_name(text: str, tokens: list[Token]) -> Iterator[_Result]:
         if pairs and tokens[at]["number"] and _paired(text, tokens[at + 1 : at + 9]):
             # A number at each end: the names go with whichever side they stand closer to.
             gaps = [text[a.end() : b.start()].strip() for a, b in pairwise(tokens[at : at + 9])]
-            if not any(gaps):
+            ends_a_ratio = re.fullmatch(r"\d:", text[max(tokens[at].start() - 2, 0) : tokens[at].start()])  # 80:20
+            if not (any(gaps) or ends_a_ratio):
                 raise InputError("counts_ambiguous")
             pairs = [] if gaps[1] in ("", "=", ":") else pairs
         if pairs:

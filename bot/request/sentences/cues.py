@@ -55,6 +55,11 @@ class Cue(StrEnum):
     ANY = auto()  # "did not block any"
     ALL_BUT = auto()
     DID = auto()  # "and 260 did"
+    LIKEWISE = auto()  # "and so did 11"
+    FURTHER = auto()  # "and 20 others"
+    INTENT = auto()  # what follows has not happened
+    OCCASION = auto()  # one time or model among several
+    TRAINING = auto()  # the number beside it counts cases that were not scored
     NONE = auto()
 
     # Targets, cuts and costs

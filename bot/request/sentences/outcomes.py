@@ -25,13 +25,13 @@ SHARES = {
     "prevalence": (POSITIVES, EVERYTHING),
 }
 
-_CLASSES = (Cue.REAL_CASE, Cue.OTHER_CASE, Cue.POSITIVE, Cue.NEGATIVE)
+CLASSES = (Cue.REAL_CASE, Cue.OTHER_CASE, Cue.POSITIVE, Cue.NEGATIVE)
 # The first cue that a word has gives its cells.
 _CELLS = {
     **{Cue.TP: TP, Cue.FP: FP, Cue.FN: FN, Cue.TN: TN},
     **{Cue.FLAG: FLAGGED, Cue.CATCH: FLAGGED, Cue.CLEAR: CLEARED, Cue.RIGHT: RIGHT, Cue.WRONG: WRONG},
 }
-CUES = (*_CLASSES, *_CELLS, Cue.SAYS, Cue.REALLY)
+CUES = (*CLASSES, *_CELLS, Cue.SAYS, Cue.REALLY)
 NEGATION_REACH = 3
 
 
@@ -41,6 +41,7 @@ class Description(Struct, frozen=True):
     is_loose: bool = False  # "positive" alone, taken for the result, though it may be the truth
     says_really: bool = False
     is_implied: bool = False  # no word names the class
+    may_mean_right: bool = False  # its word for catching is also used of the other class
 
     def __bool__(self) -> bool:
         return bool(self.parts)
@@ -69,6 +70,7 @@ def describe(span: Span) -> Description:
         is_loose=is_a_result and not {POSITIVES, NEGATIVES} & set(parts),
         says_really=says_really,
         is_implied=not parts,
+        may_mean_right=any(each.means(Cue.CATCH) and each.means(Cue.RIGHT) for each in span),
     )
 
 
@@ -85,7 +87,7 @@ def _named(span: Span, said: Token | None) -> Iterator[tuple[Token, Cells]]:
 
 def _predicted_class(span: Span) -> Token | None:
     """The class word that gives the model's answer: the one after "as", or else the first after "predicted"."""
-    classes = [token for token in span if token.means(*_CLASSES)]
+    classes = [token for token in span if token.means(*CLASSES)]
     if not (classes and span.has(Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR)):
         return None
     if after_as := [each for each in classes if span.before(each, 2).has(Cue.AS)]:
@@ -101,15 +103,15 @@ def _predicted_class(span: Span) -> Token | None:
 
 
 def _cells_of(token: Token, span: Span, said: Token | None) -> Cells | None:
-    if token.means(*_CLASSES):
+    if token.means(*CLASSES):
         is_positive = token.means(Cue.REAL_CASE, Cue.POSITIVE)
         return (FLAGGED if is_positive else CLEARED) if token is said else POSITIVES if is_positive else NEGATIVES
     if said and token.means(Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR) and token.start < said.start:
         return None  # the class word after it says which way
-    if token.means(Cue.RIGHT) and token.means(Cue.CATCH) and span.has(*_CLASSES):
+    if token.means(Cue.RIGHT) and token.means(Cue.CATCH) and span.has(*CLASSES):
         return RIGHT  # a case of either class can be recognised
     cells = next((cells for cue, cells in _CELLS.items() if token.means(cue)), None)
-    names_no_class = not span.has(*_CLASSES) or (said is None and span.after(token, 2).has(Cue.OF))
+    names_no_class = not span.has(*CLASSES) or (said is None and span.after(token, 2).has(Cue.OF))
     is_only_a_guess = token.means(Cue.SAYS) and names_no_class and not span.has(*_CELLS)
     return FLAGGED if is_only_a_guess and not token.means(Cue.FILLER, Cue.CLAIM) else cells
 

@@ -8,6 +8,7 @@ from bot.request.sentences.tokens import Kind, Span, Token
 from metrics.records import Struct
 
 _VERBS = (Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR, Cue.FN, Cue.WRONG, Cue.RIGHT)
+_BASES_OF_RATES = (10, 100, 1_000, 10_000, 100_000, 1_000_000)
 _NOUNS = (Cue.REAL_CASE, Cue.OTHER_CASE, Cue.POSITIVE, Cue.NEGATIVE, Cue.REALLY, Cue.FILLER, Cue.TOTAL, Cue.NOT)
 
 
@@ -25,9 +26,12 @@ class Phrase(Struct, frozen=True):
     @property
     def is_rate(self) -> bool:
         """5% and "1 in 20" are rates, where "5 of 100" may be two counts."""
-        if self.out_of:
-            return self.words.before(self.out_of).after(self.number).has(Cue.IN_EVERY)
-        return self.number.kind is Kind.SHARE
+        if self.out_of is None:
+            return self.number.kind is Kind.SHARE
+        between = self.words.between(self.number, self.out_of)
+        # "10 false alarms in 950 clean samples" names both, and nobody gives a rate in 950.
+        is_round = self.number.value == 1 or self.out_of.value in _BASES_OF_RATES
+        return between.has(Cue.IN_EVERY) and (is_round or not between.has(*CELL_NAMES))
 
     @property
     def numbers(self) -> list[Token]:
@@ -76,7 +80,8 @@ def whole_and_part(phrase: Phrase) -> tuple[Span, Span]:
         is_whole_first = len(described) > 1 and (described[1] > described[0] + 1 or described[0] < nouns)
         nouns = described[0] + 1 if is_whole_first else 0
     elif not outcomes.describe(Span(after[:nouns])) and not after.has(Cue.AS):
-        nouns = len(after) if before.has(Cue.RIGHT, Cue.WRONG, Cue.REALLY) and after.has(Cue.FLAG) else nouns
+        if before.has(Cue.RIGHT, Cue.WRONG, Cue.REALLY, Cue.CATCH) and after.has(Cue.FLAG):
+            nouns = len(after)  # the part has a verb of its own, so "flagged" is the whole's
     return Span(after[:nouns]), Span((*before, *after[nouns:]))
 
 

@@ -22,7 +22,7 @@ _PIECE = rf"""(?ix)
     | (?P<word>{_CONTRACTED} | {_LETTER}+?(?={_CONTRACTED}) | {_LETTER}++)
     | (?P<sign>(?<=\blr)[+-] | [<>]=? | [%$€£×≥≤/&=@])
     | (?P<stop>[.!?;\n])
-    | (?P<pause>[,()—] | [ ]-[ ])"""
+    | (?P<pause>[,()—] | [ ]-[ ] | (?<=\d):(?=[ ]\d++[ ]{_LETTER}))"""
 _SIGNS = {
     "%": Cue.PERCENT,
     "×": Cue.TIMES,

@@ -10,7 +10,7 @@ from bot.request.sentences.cues import Cue
 from bot.request.sentences.lexicon import Entry
 from metrics.records import Struct, field
 
-YEARS = range(1990, 2100)
+YEARS = range(2010, 2040)
 
 
 class Kind(Enum):

@@ -17,9 +17,11 @@ from bot.request.sentences.outcomes import (
     describe,
 )
 from bot.request.sentences.phrasing import Phrase, whole_and_part
-from bot.request.sentences.stories import readings, statements
+from bot.request.sentences.stories import doubts, readings, statements
 from bot.request.sentences.stories.readings import GUESS, SKIPPED, Readings
 from bot.request.sentences.tokens import Span, Token
+
+_DOINGS = (Cue.FLAG, Cue.CATCH, Cue.CLEAR, Cue.SAYS, Cue.FN)
 from metrics.records import Struct, replace
 
 
@@ -36,7 +38,7 @@ class Fact(Struct, frozen=True, eq=False):
     is_denial: bool = False  # "and 5 were not"
     sets_scope: bool = False  # "of the 50 users, ...", which holds to the end of the sentence
     is_new_subject: bool = False  # in "300 were spam, it flagged 280" the 280 are not said to be among the 300
-    is_vague: bool = False  # its reading rests on a word that is not known
+    is_vague: bool = False  # its reading rests on a word that is not known, or leaves one out
     is_bare: bool = False  # nothing says what it counts
 
     @property
@@ -54,7 +56,10 @@ def told_in(message: Message) -> list[Fact]:
             found += _part_and_whole(plain, phrase, message.tokens)
         else:
             found += _named_together(plain, phrase, message.tokens) or _count(plain, phrase, lead_in, message.tokens)
-    return found
+    return [
+        replace(fact, is_vague=True) if doubts.is_qualified(fact.number, fact.words, message.tokens) else fact
+        for fact in found
+    ]
 
 
 def _share(plain: Fact, phrase: Phrase, story: Span) -> Fact:
@@ -62,7 +67,8 @@ def _share(plain: Fact, phrase: Phrase, story: Span) -> Fact:
     described = describe(words)
     is_of_them = words.has(Cue.THEM) or not phrase.number.has_digits
     fact = replace(plain, share=1.0 if phrase.number.means(Cue.ALL) else phrase.share, is_of_them=is_of_them)
-    is_of_a_class = not is_of_them or words.has(Cue.REAL_CASE, Cue.OTHER_CASE)
+    # "It caught all the spam" is a share of a class, and "all were really spam" of what was said before.
+    is_of_a_class = not is_of_them or (words.has(Cue.REAL_CASE, Cue.OTHER_CASE) and words.has(*_DOINGS))
     is_a_metric = is_of_a_class and (len(described.cells) == 1 or described.is_caught)
     if is_a_metric and (key := described_shares.key_of(phrase.words, phrase.number)):
         part, whole = SHARES[key]
@@ -107,11 +113,12 @@ def _described(plain: Fact, phrase: Phrase, words: Span, story: Span) -> Fact:
     is_bare = not (described or is_denial or words.has(Cue.TOTAL) or before.has(Cue.OF))
     if described and words.has(Cue.ALL_BUT):
         could_be = readings.of_an_exception(described)
+    elif described.is_implied and described and _points_back_to_the_other_class(phrase, story):
+        could_be = [(EVERYTHING - described.cells, 0)]
+    elif described:
+        could_be = readings.of_words(described, story)
     else:
-        could_be = readings.of_words(described, story) or [
-            (EVERYTHING, 0),
-            *([] if words.has(Cue.TOTAL) else [(SKIPPED, 3)]),
-        ]
+        could_be = [(EVERYTHING, 0)] if words.has(Cue.TOTAL) else [(EVERYTHING, 0), (SKIPPED, 3)]
     fact = replace(
         plain,
         readings=could_be,
@@ -122,6 +129,12 @@ def _described(plain: Fact, phrase: Phrase, words: Span, story: Span) -> Fact:
         is_bare=is_bare,
     )
     return _with_guesses(fact, phrase.words)
+
+
+def _points_back_to_the_other_class(phrase: Phrase, story: Span) -> bool:
+    """A bare "did" repeats the class that was named last: "340 were expected to stay, and 330 did"."""
+    named = story.clause_before(phrase.number).only(Cue.REAL_CASE, Cue.OTHER_CASE)
+    return phrase.words[-1].means(Cue.DID) and Span(named[-1:]).has(Cue.OTHER_CASE)
 
 
 def _goes_on(phrase: Phrase, story: Span) -> bool:
@@ -137,6 +150,8 @@ def _with_guesses(fact: Fact, words: Span) -> Fact:
         return replace(fact, readings=[(FP, 0), (WRONG, 1)], is_vague=True)
     if words.has(Cue.TOTAL):
         return fact
+    if fact.is_bare and words.near(fact.number, 1).has(Cue.FURTHER):  # "and 20 others" are no total
+        return replace(fact, readings=[(FP, GUESS), (NEGATIVES, GUESS)])
     if fact.likeliest in (POSITIVES, NEGATIVES, EVERYTHING) and (before.has(Cue.OPENER) or before.strange):
         return replace(fact, readings=[*fact.readings, (fact.likeliest & FLAGGED, GUESS)])  # "the model muted 46"
     if fact.is_bare and words.after(fact.number, 2).strange:  # "90 had lupus"

@@ -9,6 +9,7 @@ from bot.request.sentences.outcomes import (
     FP,
     NEGATIVES,
     POSITIVES,
+    RIGHT,
     TN,
     TP,
     Cells,
@@ -30,7 +31,7 @@ def of_words(described: Description, story: Span) -> Readings:
     if described.is_loose:
         return _of_a_bare_positive(described, story)
     if described.is_caught and cells == FLAGGED:
-        return [(TP, 0), (FLAGGED, 1)]
+        return [(TP, 0), (RIGHT if described.may_mean_right else FLAGGED, 1)]
     if cells == TP and set(described.parts) == {FLAGGED, POSITIVES} and not described.says_really:
         return [(TP, 0), (FLAGGED, 1 + described.is_caught)]  # "flagged 280 spam" may be "as spam"
     if described.is_caught and cells == FP:  # to detect a clean case may be to get it right

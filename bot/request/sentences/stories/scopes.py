@@ -16,6 +16,7 @@ class Read(Struct, frozen=True):
     fact: Fact
     cells: Cells
     within: Cells = EVERYTHING
+    penalty: int = 0  # for not being the first reading that its words and place suggest
 
     @property
     def is_guessed(self) -> bool:

@@ -27,7 +27,7 @@ from bot.request.sentences.stories.readings import GUESS
 from bot.request.sentences.stories.scopes import Read, ways_to_read
 from bot.wording.user_text import LONGEST_QUOTE, shorten
 from metrics import Counts
-from metrics.records import Struct
+from metrics.records import Struct, replace
 
 MOST_FACTS = 12
 MOST_STEPS = 600
@@ -82,11 +82,23 @@ def _ask_if_unsure(best: Solution, rivals: Sequence[Solution]) -> None:
         quote = next(a.fact.quote for a, b in zip(best.reads, rivals[0].reads, strict=True) if a != b)
         choices = [_spelt(best), _spelt(rivals[0])]
         raise Question("story_ambiguous", option="counts", choices=choices, quote=shorten(quote, LONGEST_QUOTE))
-    if guessed := next((read.fact.quote for read in best.reads if read.is_guessed), None):
+    if guessed := _guessed(best):
         raise Question("story_guessed", option="counts", choices=[_spelt(best)], quote=shorten(guessed, LONGEST_QUOTE))
     are_all_named = all(len(read.cells) == 1 and read.within == EVERYTHING for read in best.reads)
     if _is_worse_than_guessing(best) and not are_all_named:
         raise Question("story_unlikely", option="counts", choices=[_spelt(best)])
+
+
+def _guessed(solution: Solution) -> str | None:
+    """The quote of a fact that only the other numbers explain.
+
+    Almost any four facts add up in some way, so unless a fifth bears them out, several small liberties are a guess too.
+    """
+    used = [read for read in solution.reads if read.cells]
+    guessed = [read for read in used if read.is_guessed]
+    if sum(read.penalty for read in used) >= GUESS and not _repeats(solution):
+        guessed.append(max(used, key=lambda read: read.penalty))
+    return guessed[0].fact.quote if guessed else None
 
 
 def _is_worse_than_guessing(solution: Solution) -> bool:
@@ -116,7 +128,7 @@ def _likeliest_first(facts: Sequence[Fact], *, prune: bool = True) -> Iterator[t
             continue
         for read, extra in ways_to_read(facts[len(reads)], [each for each in reads if each.cells]).items():
             if not prune or all(_can_both_hold(read, other) for other in reads):
-                heapq.heappush(queue, (penalty + extra, -next(order), [*reads, read]))
+                heapq.heappush(queue, (penalty + extra, -next(order), [*reads, replace(read, penalty=extra)]))
 
 
 def _can_both_hold(a: Read, b: Read) -> bool:

@@ -1,12 +1,14 @@
 """The quantities that a story states, each with its words. "None", "all" and "the rest" are among them."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from bot.request.sentences import outcomes
 from bot.request.sentences.cues import CELL_NAMES, Cue
 from bot.request.sentences.lexicon import Entry
-from bot.request.sentences.outcomes import FN, FP, describe
+from bot.request.sentences.outcomes import FN, FP, NEGATIVES, POSITIVES, describe
 from bot.request.sentences.phrasing import Phrase, phrases
+from bot.request.sentences.stories import parallels
 from bot.request.sentences.tokens import Kind, Span, Token
 
 
@@ -15,10 +17,8 @@ def stated_in(tokens: Span) -> Iterator[tuple[Phrase, Span]]:
     _learn_class_word(tokens)
     _count_none_as_zero(tokens)
     lead_in = Span()
-    for clause in _statements(tokens):
-        quantities = [
-            each for each in clause.unspent if (_is_cases if each.is_number else _stands_for_a_number)(each, clause)
-        ]
+    for clause in parallels.completed(_statements(tokens)):
+        quantities = [each for each in clause.unspent if _is_cases(each, clause) or _stands_for_a_number(each, clause)]
         for phrase in phrases(clause, quantities):
             yield phrase, lead_in.sentence_of(phrase.number)
             lead_in = Span()
@@ -46,8 +46,8 @@ def _count_none_as_zero(tokens: Span) -> None:
 def _statements(tokens: Span) -> list[Span]:
     """The clauses, but "10 were flagged but were clean" is one."""
     statements: list[Span] = []
-    for clause in tokens.clauses:
-        if statements and _completes(statements[-1], clause):
+    for clause, following in pairwise([*tokens.clauses, Span()]):
+        if statements and _completes(statements[-1], clause) and not _leads_up_to(clause, following):
             statements[-1] = Span((*statements[-1], *clause))
         else:
             statements.append(clause)
@@ -57,18 +57,34 @@ def _statements(tokens: Span) -> list[Span]:
 def _completes(first: Span, second: Span) -> bool:
     if len(first.numbers) != 1 or second.numbers or first[0].sentence != second[0].sentence:
         return False
+    is_a_statement = second.has(Cue.AND, Cue.DID, Cue.RELATIVE, Cue.OPENER, Cue.NOT, Cue.REALLY, Cue.SAYS)
+    if not is_a_statement and describe(second).cells in (POSITIVES, NEGATIVES):
+        return False  # a class's name alone, as in "cleared 3, for dropout", names the use
     sizes = len(describe(first).cells), len(describe(Span((*first, *second))).cells)
     return sizes == (2, 1) and not second.has(Cue.REST, Cue.NONE, Cue.ALL)
 
 
+def _leads_up_to(clause: Span, following: Span) -> bool:
+    """Whether it opens the words about the next number, as in "those who left but were not flagged: 10"."""
+    ends_in_its_number = bool(following) and following[0].means(Cue.AND) and following[-1].is_number
+    return clause[0].means(Cue.RELATIVE) and ends_in_its_number
+
+
 def _is_cases(number: Token, clause: Span) -> bool:
-    """Whether a number counts cases, and is no price, year or length of time."""
+    """Whether a number counts cases that were scored, and is no price, year or length of time."""
+    if not (number.is_count or number.kind in (Kind.SHARE, Kind.MULTIPLE)):
+        return False
     is_period = clause.after(number, 1).has(Cue.UNIT) and not clause.after(number, 2).has(*outcomes.CUES)
-    is_year = number.may_be_year and _is_dated(number, clause)
-    return (number.is_count or number.kind in (Kind.SHARE, Kind.MULTIPLE)) and not (is_period or is_year)
+    is_for_training = clause.before(number, 1).has(Cue.TRAINING) or (
+        len(clause.numbers) == 1 and clause.after(number, 2).has(Cue.TRAINING)
+    )
+    return not (is_period or is_for_training or is_a_year(number, clause))
 
 
-def _is_dated(number: Token, clause: Span) -> bool:
+def is_a_year(number: Token, clause: Span) -> bool:
+    """By the word before it, or since it counts nothing."""
+    if not number.may_be_year:
+        return False
     before = clause.before(number, 1)
     if before.has(Cue.NAME, Cue.UNIT, Cue.IN_EVERY, Cue.SINCE) and not before.has(Cue.OF):
         return True
@@ -85,7 +101,8 @@ def _stands_for_a_number(word: Token, clause: Span) -> bool:
     if word.means(Cue.NOT):
         return not clause.numbers and _denies_any_mistake(word, clause)
     if word.means(Cue.REST):
-        return bool(describe(clause.after(word))) and not clause.before(word, 2).numbers
+        names_another_cell = clause.after(word, 1).has(*CELL_NAMES) and clause.before(word, 1).has(*CELL_NAMES)
+        return bool(describe(clause.after(word))) and (names_another_cell or not clause.before(word, 2).numbers)
     return word.means(Cue.ALL) and is_the_only_quantity
 
 
