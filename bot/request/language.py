@@ -13,7 +13,8 @@ GUESSED = "-auto"  # after a code: nobody asked for this language, so a later me
 LONGEST_SEARCHED = 500  # characters, for a language that is asked for in words
 _OPTION = re.compile(rf"\b(?:{any_name_of('lang')})[*_]?\s*=\s*[\"“*_]?([^\W_]+)", re.IGNORECASE)
 # Column names, labels and pasted rows say nothing about the language that the person reads.
-_NOT_PROSE = re.compile(r'```.*?(?:```|\Z)|=\s*"[^"]*"|(?<![\w-])[\w-]{0,60}+=\S*|=\S*', re.DOTALL)
+_VALUE = r"""=(?:\s*+"[^"]*+"|\s*+“[^“”]*+”|'[^']*+'|\S*)"""
+_NOT_PROSE = re.compile(rf"```.*?(?:```|\Z)|(?<![\w-])[\w-]{{0,60}}+{_VALUE}|{_VALUE}", re.DOTALL)
 
 
 def language_of(text: str, default: str) -> str:

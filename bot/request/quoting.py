@@ -3,8 +3,8 @@
 import re
 
 # A quotation is never searched past the next place where one could open, which keeps the search linear.
-QUOTED = r'(?<!\\)"(?>(?:[^"\\\n]|\\.){0,500})"'
-QUOTATION = rf"{QUOTED}|(?<![^=,:|<>\s])'[^'\n]{{1,200}}+'(?!\w)"
+QUOTED = r'(?<!\\)"(?>(?:[^"\\\n]|\\.)*)"'
+QUOTATION = rf"{QUOTED}|(?<![^=,:|<>\s])'[^'\n]++'(?!\w)"
 _QUOTATION = re.compile(QUOTATION)
 
 

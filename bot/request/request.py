@@ -73,6 +73,7 @@ class Understood(Struct, frozen=True):
     quotes: tuple[str, ...] = ()  # clauses that asked for something and were not used
     likeliest: tuple[Mapping[str, str], ...] = ()  # the options that those may have meant
     needs_a_file: bool = False  # one of them would have been used with a file
+    wants_a_report: bool = False
     about: tuple[str, ...] = ()  # the metrics and terms that were asked about
     explains: bool = False  # their meaning was asked for
     claims: tuple[tuple[str, float], ...] = ()  # rates stated with no counts behind them

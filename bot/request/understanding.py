@@ -147,6 +147,7 @@ def _account(
         is_compiled=is_compiled,
         is_rounded=messages[-1].is_rounded,
         needs_a_file=any(message.needs_a_file for message in messages),
+        wants_a_report=any(message.tokens.has(Cue.REPORT) for message in messages),
         quotes=tuple(shorten(each.quote.replace("|", "/"), LONGEST_QUOTE) for each in left),
         likeliest=tuple(each.likeliest for each in left if each.likeliest),
         about=tuple(dict.fromkeys(about)),

@@ -10,7 +10,7 @@ from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column
 from bot.tables.formats import files
 from bot.tables.planning import Opened
-from bot.tables.roles.structure import is_id
+from bot.tables.roles.structure import holds_model_names, is_id, names_models
 from bot.tables.values import labels
 from metrics.records import replace
 
@@ -48,6 +48,7 @@ def _names_of(column: Column, truths: list[Column], classes: set[str], *, is_tim
         is_score=is_model and is_score,
         is_numeric=column.is_numeric and not is_id(column),
         is_time=is_time,
+        names_models=not is_model and (names_models(column) or holds_model_names(column)),
     )
 
 

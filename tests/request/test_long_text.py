@@ -3,6 +3,7 @@
 import pytest
 
 from bot.errors import InputError
+from bot.request.language import language_of
 from bot.request.parser import parse
 
 
@@ -14,6 +15,13 @@ def test_padded_lines_of_numbers():
 def test_counts_beside_a_long_run(filler):
     request = parse("tp=4 fp=2 fn=1 tn=3 " + filler * (99_000 // len(filler)) + " spam", "en")
     assert dict(request.typed[0]) == {"tp": 4, "fp": 2, "fn": 1, "tn": 3}
+
+
+@pytest.mark.parametrize("quote", ['"', "'"])
+def test_a_long_quoted_value_is_kept_whole_and_says_nothing_of_the_language(quote):
+    pairs = [f"daun yang rusak {number}:daun {number}" for number in range(100)]
+    text = f"rename={quote}{','.join(pairs)}{quote}"
+    assert (language_of(text, "en"), parse(text, "en").table.rename) == ("en", tuple(pairs))
 
 
 def test_a_name_far_from_any_number():

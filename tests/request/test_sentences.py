@@ -60,6 +60,15 @@ def written(options):
         ("tren bulanan", "by=month"),
         ("which is best for predicting default?", ""),
         ("recall matters most to us", "metric=recall"),
+        ("where should the cut go so that we reach 8 out of 10 who default?", "min-recall=80%"),
+        ("we can't review more than 60", "top=60"),
+        ("is recall below 90%?", "require=recall:90%"),
+        ("leave the men out of it", "where=sex!=M"),
+        ("from April to June", "where=applied>=april,applied<=june"),
+        ("antara april dan juni", "where=applied>=april,applied<=juni"),
+        ("bisa ga dipisah per branch", "by=branch"),
+        ("what is the recall for repaid?", "positive=repaid"),
+        ("default is the negative class", "positive=repaid"),
         ("thanks in advance, my boss wants this for tomorrow's meeting", ""),
     ],
 )
@@ -81,6 +90,8 @@ def test_with_a_file(ask, loans, sentence, options):
         ("salah tuduh rugi Rp 2.000.000, kelewat rugi 500rb", "cost=500000:2000000"),
         ("in real life about one in forty is positive", "prevalence=2.5%"),
         ("di lapangan cuma 0,5 persen", "prevalence=0.5%"),
+        ("pemakainya paling banter 1,5%", "prevalence=1.5%"),
+        ("misses and false alarms cost the same", "cost=1:1"),
         ("what if only 1% are positive?", "prevalence=1%"),
         ("it must catch 90%", "require=recall:90%"),
         ("walk me through the formulas", "show=working"),
@@ -135,6 +146,82 @@ def test_what_is_not_used_is_quoted_above_the_scores(ask, said, loans, sentence,
     assert ask(loans, f"loan defaults, {sentence}")["request"]["unused"] == [quote]
     reply = said(loans, f"loan defaults, {sentence}")
     assert reply.index(f"“{quote}”") < reply.index("Model")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "don't split it by sex",
+        "no need to list the mistakes",
+        "ga usah per bulan",
+        "don't use a cutoff of 0.7",
+        "ambangnya jangan 0,5",
+        "scores below 0.3 should be flagged",
+        "recall was 70% last year",
+        "akurasi training 95%",
+        "list the true positives",
+        "list the ones it didn't flag",
+        "we can't afford to miss anyone",
+        "the labels are flipped",
+        "last 30 days",
+        "semester 3 aja",
+        "ignore repaid",
+        "use 99% confidence intervals",
+        "30% of our staff get tested",
+        "positives are really half as common",
+        "a miss is not 5 times worse",
+        "a miss takes 3 hours",
+        "a miss costs $500 a month vs $20 a day for a false alarm",
+    ],
+)
+def test_a_clause_that_only_resembles_an_option_sets_none(ask, loans, sentence):
+    found = ask(loans, sentence, "positive=default")
+    assert (compiled(found), found["request"]["unused"]) == ({"positive": "default"}, [sentence])
+
+
+def test_an_unknown_word_before_a_filter_is_quoted(ask, loans):
+    found = ask(loans, "loan defaults, disregard Leeds")
+    assert (compiled(found), found["request"]["unused"]) == ({"where": "branch:Leeds"}, ["disregard"])
+
+
+def test_a_request_for_a_report_is_told_how_to_get_one(said):
+    assert "I did not use “send me a report”. For a report to hand on, press Report" in said(COUNTS, "send me a report")
+
+
+GRADES = "actual,predicted\n" + "mild,mild\nmild,serious\nserious,serious\nfatal,mild\nfatal,fatal\n" * 9
+DIGITS = "actual,predicted\n" + "1,1\n1,2\n2,2\n2,2\n2,1\n" * 9
+STACKED = "id,algorithm,actual,predicted\n" + "".join(
+    f"{case},{name},{('ADHD', 'Control')[case % 2]},{('ADHD', 'Control')[case % every > 0]}\n"
+    for every, name in enumerate(("SVM", "XGBoost", "RandomForest"), 2)
+    for case in range(40)
+)
+TWO_TRUTHS = "true_kind,true_grade,pred_grade\n" + "bean,a,a\nbean,b,a\npea,b,b\npea,c,c\n" * 9
+
+
+@pytest.mark.parametrize(
+    ("table", "sentence", "options"),
+    [
+        (GRADES, "ordered mild, serious, fatal", "order=mild,serious,fatal"),
+        (GRADES, "urutannya mild, serious lalu fatal", "order=mild,serious,fatal"),
+        (GRADES, "mild < serious < fatal", "order=mild,serious,fatal"),
+        (GRADES, "fatal > serious > mild", "order=mild,serious,fatal"),
+        (GRADES, "from highest to lowest: fatal, serious, mild", "order=mild,serious,fatal"),
+        (GRADES, "we have to catch 9 in 10 fatal ones", "positive=fatal require=recall:90%"),
+        (DIGITS, "what is the recall for class 2?", "positive=2"),
+        (DIGITS, "2 is the positive class, and in real life 1 in 40 is positive", "positive=2 prevalence=2.5%"),
+        (STACKED, "is SVM better than RandomForest at finding ADHD?", "positive=ADHD where=algorithm:SVM|RandomForest"),
+        (STACKED, "how good is XGBoost?", "where=algorithm:XGBoost"),
+        (TWO_TRUTHS, "compare pred_grade with true_grade, per true_kind", "actual=true_grade by=true_kind"),
+    ],
+    ids=lambda each: each[:50],
+)
+def test_the_files_own_names_are_used(score, table, sentence, options):
+    found = score(table, sentence)
+    assert (compiled(found), found["request"]["unused"]) == (written(options), [])
+
+
+def test_a_class_that_came_to_nothing_is_offered(said, write):
+    assert "positive=ADHD" in said(write(STACKED), "ADHD is the one to watch").split("Did you mean this?")[1]
 
 
 def test_the_likeliest_meaning_is_offered(said, loans):

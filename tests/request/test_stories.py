@@ -31,6 +31,17 @@ def counts_of(text):
         "45 terdeteksi, 5 terlewat, 10 alarm palsu, 940 lolos",
         "dari 1.000 mhs ada 50 yg DO. model nandain 55, yg beneran DO 45",
         "TN 940, 10 FP, and TP came to 45 with FN at 5",
+        "it was right on 45 of 50 users and 940 of 950 clean people",
+        "45 of 50 users and 10 of 950 clean people were flagged",
+        "50 users, 950 clean. it was wrong on 5 users and 10 clean",
+        "55 flagged and 945 cleared. 45 of the flagged ones were users, and so were 5 of the cleared ones",
+        "1000 students, 950 stayed, it predicted 945 would stay and 940 of them did",
+        "caught 45 of 50 with 10 false alarms in 950 clean samples",
+        "45 frauds caught out of 55 flagged, 50 frauds overall, 1000 rows",
+        "dari 50 mhs DO ketebak 45, dari 950 mhs lulus ketebak 940",
+        "1000 data, salahnya 15: 10 false positive sisanya false negative. positif aslinya 50",
+        "we caught 45, missed 5, had 10 false alarms and cleared 940, for dropout",
+        "split 80:20 tp 45 fp 10 fn 5 tn 940",
         "45tp 10fp 5fn 940tn",
         "from sklearn's ravel(): 940 10 5 45",
         "tn/fp/fn/tp = 940/10/5/45",
@@ -94,6 +105,27 @@ def test_two_readings_get_a_question_whose_answer_settles_it(ask, last):
     assert set(ask(text)["question"]["choices"]) == {"45,10,5,940", "45,10,5,950"}
     found = ask(text, "counts=45,10,5,940")
     assert (found["models"][0]["counts"], found["request"]["unused"]) == (dict(TOLD), [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "400 students, 50 dropouts, we need to catch 45, 20 false alarms",
+        "500 tested, 40 users, it caught 30 and had 5 more false alarms than misses",
+        "200 emails a day for 5 days, 50 spam in total, caught 45, 10 false alarms",
+        "last month: caught 40, missed 10. this month: 20 false alarms, 330 cleared",
+        "caught 45 of 50, 10 false alarms, 1000 others",
+        "the rule fired 55 times, 10 for nothing, and stayed quiet on 945, 5 of them fraud",
+    ],
+)
+def test_counts_that_add_up_only_if_a_word_is_ignored_get_a_question(text):
+    with pytest.raises(Question, match="story_guessed"):
+        counts_of(text)
+
+
+def test_training_rows_are_not_the_total(ask):
+    found = ask("data latih 1600, data uji 1000. yg DO 50, ketangkep 45, salah alarm 10")
+    assert (found["models"][0]["counts"], found["request"]["unused"]) == (dict(TOLD), ["data latih 1600"])
 
 
 def test_a_rate_beside_a_whole_story_is_no_fact_of_it(ask):

@@ -20,6 +20,7 @@ def not_used(say: Words, request: Request, unknown_uses: Sequence[str] = ()) -> 
         return []
     notice = say("talk.not_used", quotes=[f"“{shorten(each, LONGEST_QUOTE)}”" for each in unused])
     notice += f" {say('talk.needs_a_file')}" if request.understood.needs_a_file else ""
+    notice += f" {say('talk.report')}" if request.understood.wants_a_report else ""
     # A click clears the notice only if it settles all that the notice is about.
     settled = {UNUSED: ""} if len(request.unused) == 1 else {}
     choices = [Choice(_written(each), {**each, **settled}) for each in request.understood.likeliest]

@@ -18,7 +18,7 @@ def read(message: Message) -> None:
     if len(names) == 1 and not message.options:
         if value := _in_place_of(names[0], message.earlier[names[0]], number):
             message.set(names[0], value, number)
-    elif number.is_fraction and message.has_scores:
+    elif number.is_fraction and message.has_scores and not clause.has(Cue.BELOW, Cue.AT_MOST):
         message.set("threshold", written(number), number)
 
 

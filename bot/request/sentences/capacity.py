@@ -3,6 +3,7 @@
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Message, written
 from bot.request.sentences.outcomes import POSITIVES, describe
+from bot.request.sentences.phrasing import phrases
 from bot.request.sentences.tokens import Kind, Span, Token
 
 _USED = (Cue.SCORE, Cue.ONLY, Cue.BY, Cue.BEST, Cue.CAPACITY, Cue.EXCEPT, Cue.COMPARE, Cue.LATELY)
@@ -24,8 +25,10 @@ def read(message: Message) -> None:
 
 def _read_top_classes(message: Message) -> None:
     """Among many classes, "top-2 accuracy" counts guesses and not cases."""
-    classes = max((len(each.values) for each in message.columns or () if each.is_truth), default=0)
-    for number in message.tokens.numbers if classes > 2 else ():
+    classes = message.classes
+    if classes <= 2:
+        return
+    for number in message.tokens.numbers:
         clause = message.tokens.clause_of(number)
         is_of_guesses = clause.before(number, 1).has(Cue.TOP) and not clause.has(Cue.WHO, Cue.LIST, Cue.ACT, Cue.WRONG)
         if is_of_guesses and number.is_count and 0 < number.value < classes and message.set("top-k", written(number)):
@@ -54,11 +57,16 @@ def _is_room(number: Token, clause: Span, message: Message) -> bool:
 
 
 def _is_a_rate(number: Token, clause: Span, message: Message) -> bool:
-    """As in "we can catch 90%", or "of those who stay but are flagged, 5%"."""
+    """A share of one class is a metric or the base rate. Room is only ever a share of all cases."""
+    if parts := [each for each in phrases(clause) if each.out_of and number in each.numbers]:
+        return describe(clause.after(parts[0].numbers[-1])).cells == POSITIVES
     before = message.tokens.clause_before(number)
-    clause = clause if any(each.is_number for each in before) else Span((*before, *clause))
+    if not any(each.is_number for each in before):  # "of those who stay but are flagged, 5%"
+        clause = Span((*before, *clause))
     is_of_a_class = describe(clause.after(number)).cells == POSITIVES and not clause.has(Cue.CAPACITY)
-    return number.kind is Kind.SHARE and (len(describe(clause).cells) == 1 or clause.has(Cue.CATCH) or is_of_a_class)
+    is_how_common = describe(clause).cells == POSITIVES and not clause.has(Cue.ACT, Cue.LIST)
+    is_of_a_cell = len(describe(clause).cells) == 1 or clause.has(Cue.CATCH)
+    return number.kind is Kind.SHARE and (is_of_a_class or is_how_common or is_of_a_cell)
 
 
 def _says_capacity(clause: Span, *, has_file: bool) -> bool:
@@ -66,4 +74,5 @@ def _says_capacity(clause: Span, *, has_file: bool) -> bool:
     if any(each.means(Cue.CAPACITY) and not each.means(Cue.REQUEST) for each in clause):
         return True
     is_to_act = clause.has(Cue.ACT, Cue.FLAG) and not clause.has(Cue.WRONG, Cue.FP, Cue.OTHER_CASE)
-    return is_to_act and (clause.has(Cue.CAPACITY) or (has_file and clause.has(Cue.WISH, Cue.ONLY, Cue.LIST)))
+    is_a_limit = clause.has(Cue.WISH, Cue.ONLY, Cue.LIST) or (clause.has(Cue.NOT) and clause.has(Cue.ABOVE))
+    return is_to_act and (clause.has(Cue.CAPACITY) or (has_file and is_a_limit))

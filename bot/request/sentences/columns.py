@@ -1,4 +1,4 @@
-"""What a sentence says of the file's own roles: the positive class, the truth, a weight, and which models to score."""
+"""What a sentence says of the file's own roles: the truth, a weight, and which models to score."""
 
 from collections.abc import Sequence
 
@@ -12,55 +12,37 @@ _USED = (Cue.ONLY, Cue.EXCEPT, Cue.COLUMN, Cue.COMPARE, Cue.VERSUS, Cue.TAKE_BAC
 
 
 def read(message: Message, found: Places) -> None:
-    classes = [each for place in found for each in place if each.value and _is_the_truth(each.column, message)]
-    _positive(message, classes)
-    if message.is_a_follow_up and len(classes) == 1:  # a class's name and nothing else
-        rest = message.tokens.without(*classes[0].words)
-        if rest == rest.only(Cue.FILLER, Cue.CORRECTION, Cue.OPENER, Cue.REQUEST):
-            message.set("positive", classes[0].value or "", *message.tokens)
     _roles(message, [place[0] for place in found if place[0].value is None])
     models = [each for each, *others in found if each.column.is_model and not (others or each.first.is_spent)]
     if named := [each for each in models if _is_a_models_name(each, message.tokens)]:
         _models(message, named)
 
 
-def _is_the_truth(column: ColumnNames, message: Message) -> bool:
-    named = message.earlier.get("actual")
-    return column.name == named if named else column.is_truth
-
-
-def _positive(message: Message, classes: Sequence[Mention]) -> None:
-    for cue in message.tokens.unspent.only(Cue.POSITIVE_CLASS):
-        own = message.tokens.clause_of(cue)
-        is_elsewhere = " " in cue.text and not any(each.first in own and cue not in each.words for each in classes)
-        clause = message.tokens.sentence_of(cue) if is_elsewhere else own  # "it is Lulus, make that the positive class"
-        near = [each for each in classes if each.first in clause and cue not in each.words]
-        near = [each for each in near if not clause.before(each.first, 1).has(Cue.NOT, Cue.INSTEAD)]
-        near.sort(key=lambda each: (clause.distance(each.first, cue), each.first.start < cue.start))
-        is_a_result = clause.has(Cue.WRONG, Cue.LIST) and cue.means(Cue.POSITIVE)
-        if near and not is_a_result and message.set("positive", near[0].value or "", cue):
-            Span(token for each in classes for token in each.words).spend()
-            message.tokens.sentence_of(cue).spend(Cue.POSITIVE_CLASS, Cue.ONLY, Cue.EXCEPT, Cue.BY)
-
-
 def _roles(message: Message, named: Sequence[Mention]) -> None:
     for each in named:
         clause = message.tokens.clause_of(each.first)
         is_alone = [other for other in named if other.first in clause and not other.is_everyday] == [each]
-        option = _role(each.column, clause.without(*each.words), is_alone=is_alone)
+        names = [word for other in named if other is each or other.is_spelt_as_a_column for word in other.words]
+        option = _role(each, clause.without(*names), is_alone=is_alone)
         if option and message.set(option, each.column.name, *each.words):
             clause.spend(Cue.WEIGHT, Cue.TRUTH, Cue.GUESS, Cue.BY, *_USED)
 
 
-def _role(column: ColumnNames, around: Span, *, is_alone: bool) -> str | None:
-    """The truth is in the column called outcome; weight by w."""
+def _role(mention: Mention, around: Span, *, is_alone: bool) -> str | None:
+    """The option for a column that its clause calls the weight, the truth or the predictions."""
+    column = mention.column
     if around.has(Cue.WEIGHT) and column.is_numeric:
         return "weight" if column.is_feature else None
-    if not (is_alone and around.has(Cue.COLUMN) and len(around) < LONGEST_NAMING):
+    if column.is_truth and mention.is_distinct and not around.has(Cue.BY, Cue.GUESS, Cue.EXCEPT):
+        return "actual"
+    is_a_column = around.has(Cue.COLUMN) or mention.is_spelt_as_a_column
+    if not (is_alone and is_a_column and len(around) < LONGEST_NAMING) or around.has(Cue.BY):
         return None
     if around.has(Cue.TRUTH) == around.has(Cue.GUESS):
         return None
-    return "actual" if around.has(Cue.TRUTH) else None if column.is_model else "predicted"
+    if around.has(Cue.TRUTH):
+        return None if column.is_model and not around.has(Cue.COLUMN) else "actual"
+    return None if column.is_model else "predicted"
 
 
 def _is_a_models_name(mention: Mention, tokens: Span) -> bool:
@@ -86,7 +68,7 @@ def _models(message: Message, named: Sequence[Mention]) -> None:
 
 def _baseline(tokens: Span, named: Sequence[Mention]) -> Mention | None:
     cue = tokens.find(Cue.NO_WORSE)
-    if cue is None or (len(named) == 1 and " " not in cue.text):  # "the baseline knn" alone only names it
+    if cue is None or (len(named) == 1 and not cue.is_a_phrase):  # "the baseline knn" alone only names it
         return None
     return next((each for each in named if cue in tokens.before(each.first, 3)), None)
 

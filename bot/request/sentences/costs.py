@@ -25,25 +25,28 @@ Prices = dict[Cells, float]
 
 
 def read(message: Message) -> None:
+    """The first way of reading that prices both mistakes wins."""
     tokens = message.tokens
-    for way in (
-        _as_ratio,
-        _as_prices,
-        _as_trade,
-        _as_multiple,
-        *([_as_one_against_many] if message.has_results else []),
-    ):
-        prices, numbers = way(tokens)
+    ways = [_as_ratio, _as_prices, _as_trade, _as_multiple]
+    if message.has_results:  # without them, two numbers of mistakes are a story
+        ways += [_as_one_against_many, _as_equal]
+    for way in ways:
+        prices, used = way(tokens)
         if prices.keys() == {FN, FP} and min(prices.values()) > 0:
-            message.set("cost", f"{figure(prices[FN])}:{figure(prices[FP])}", *numbers)
-            for number in numbers:
-                tokens.sentence_of(number).clause_of(number).spend(*_USED)
-            restated = [each for each in tokens.numbers if each.is_count and each.value in prices.values()]
-            Span(restated if len(restated) == 2 else ()).spend()  # "that is, 3 to 1"
-            tokens.spend(Cue.COST, Cue.WORSE, Cue.FN, Cue.FP)
+            if message.set("cost", f"{figure(prices[FN])}:{figure(prices[FP])}", *used):
+                _spend_around(tokens, used, prices)
             return
     if not any(number.kind in (Kind.MONEY, Kind.MULTIPLE) for number in tokens.numbers):
         _read_which_is_worse(message)
+
+
+def _spend_around(tokens: Span, used: list[Token], prices: Prices) -> None:
+    for token in used:
+        tokens.clause_of(token).spend(*_USED)
+    restated = [each for each in tokens.numbers if each.is_count and each.value in prices.values()]
+    if len(restated) == 2:  # "that is, 3 to 1"
+        Span(restated).spend()
+    tokens.spend(Cue.COST, Cue.WORSE, Cue.FN, Cue.FP)
 
 
 def _as_ratio(tokens: Span) -> tuple[Prices, list[Token]]:
@@ -63,6 +66,8 @@ def _as_ratio(tokens: Span) -> tuple[Prices, list[Token]]:
 def _as_prices(tokens: Span) -> tuple[Prices, list[Token]]:
     """Each false alarm costs $20, and a miss $500."""
     found = [phrase for sentence in tokens.sentences for phrase in _amounts(sentence)]
+    if len({each.entry.period for phrase in found for each in phrase.words.after(phrase.number, 2).periods}) > 1:
+        return {}, []  # a price for each month and one for each day are not in one unit
     mistakes = _priced_mistakes(found, tokens)
     prices, numbers = Prices(), []
     for phrase, mistake in zip(found, mistakes, strict=True):
@@ -167,6 +172,19 @@ def _as_one_against_many(tokens: Span) -> tuple[Prices, list[Token]]:
         is_one_spelt_out = any(each.is_the_word_one for each in numbers)
         if mistakes[0] and mistakes[1] and is_one_spelt_out and all(each.is_count for each in numbers):
             return {mistakes[0]: numbers[1].value, mistakes[1]: numbers[0].value}, numbers
+    return {}, []
+
+
+def _as_equal(tokens: Span) -> tuple[Prices, list[Token]]:
+    """Both mistakes are named, and said to be as bad as each other."""
+    for sentence in tokens.sentences:
+        word = sentence.find(Cue.ALIKE)
+        if word is None:
+            continue
+        names_both = any(sentence.has(a) and sentence.has(b) for a, b in ((Cue.FN, Cue.FP), (Cue.BOTH, Cue.WRONG)))
+        is_weighed = sentence.has(Cue.COST, Cue.WORSE) or word.is_a_phrase
+        if names_both and is_weighed and not (sentence.numbers or sentence.has(Cue.NOT)):
+            return {FN: 1.0, FP: 1.0}, [word]
     return {}, []
 
 

@@ -66,6 +66,8 @@ class Cue(StrEnum):
     WISH = auto()  # a figure to aim for
     CLAIM = auto()  # a figure to check
     IN_USE = auto()  # a share beside it is the real base rate
+    OURS = auto()  # as IN_USE, if the share is not said to be of something else
+    REPORTED = auto()  # a figure beside it was seen somewhere, and is not asked for
     CUT = auto()
     SCORE = auto()
     ABOVE = auto()
@@ -80,6 +82,7 @@ class Cue(StrEnum):
     WORSE = auto()
     MILDER = auto()
     EQUAL = auto()
+    ALIKE = auto()  # with no number, the two mistakes cost the same
     RATIO = auto()
     PREFER = auto()
     FOCUS = auto()  # the metric beside it leads
@@ -89,10 +92,12 @@ class Cue(StrEnum):
     WHICH = auto()  # before a column it groups, and before cases it lists
     ONLY = auto()
     EXCEPT = auto()
+    LEFT_OUT = auto()  # as EXCEPT, but only straight after a name: "leave the men out"
     SINCE = auto()
     AFTER = auto()
     BEFORE = auto()
     UNTIL = auto()
+    BETWEEN = auto()
     LATELY = auto()
     COMPARE = auto()
     EARLIER = auto()
@@ -102,6 +107,9 @@ class Cue(StrEnum):
     GUESS = auto()
     WEIGHT = auto()
     POSITIVE_CLASS = auto()
+    NEGATIVE_CLASS = auto()
+    ORDER = auto()  # the classes that follow are in order
+    DESCENDING = auto()  # and start from the highest
 
     # What to show
     LIST = auto()
@@ -119,6 +127,7 @@ class Cue(StrEnum):
     TAKE_BACK = auto()
     UNDO = auto()  # takes back the last option, if none is named
     CORRECTION = auto()  # a count that follows replaces the one given
+    SWAP = auto()  # says that two things are the wrong way round, which is always quoted
     START_OVER = auto()
     FILTER = auto()
     BAR = auto()
@@ -135,6 +144,7 @@ class Cue(StrEnum):
     WHICH_METRIC = auto()
     HOW_MANY = auto()
     ERRAND = auto()  # something that no sentence can ask of the bot, so it is always quoted
+    REPORT = auto()  # as ERRAND, and the reply says how to get one
     REQUEST = auto()  # the clause asks for something, so it is quoted if nothing came of it
 
 

@@ -15,18 +15,25 @@ def read_threshold(message: Message) -> None:
         is_moved = len(numbers) == 2 or "threshold" in message.options
         left_behind = [each for each in numbers if is_moved and clause.before(each, 2).has(Cue.INSTEAD, Cue.NOT)]
         Span(left_behind[:1]).spend()  # the 0.5 of "from 0.5 to 0.7"
-        for number in Span(numbers).numbers[:1]:
-            if message.set("threshold", written(number), number):
-                clause.spend(*_USED)
-                message.tokens.spend(Cue.CUT)
-                in_use = message.earlier.get("threshold", "0.5")
-                Span(each for each in message.tokens.before(number).numbers if figure(each.value) == in_use).spend()
+        number = next(iter(Span(numbers).numbers), None)
+        if number and not _flags_low_scores(clause) and message.set("threshold", written(number), number):
+            clause.spend(*_USED)
+            message.tokens.spend(Cue.CUT)
+            in_use = message.earlier.get("threshold", "0.5")  # "it is at 0.5 now, so try 0.7"
+            Span(each for each in message.tokens.before(number).numbers if figure(each.value) == in_use).spend()
+
+
+def _flags_low_scores(clause: Span) -> bool:
+    """Which no cut does."""
+    return clause.has(Cue.BELOW, Cue.AT_MOST) and describe(clause).cells == FLAGGED and not clause.has(Cue.CUT)
 
 
 def read_best(message: Message) -> None:
     """Costs choose the cut themselves."""
-    for sentence in message.tokens.unspent.sentences if message.has_scores else ():
-        is_priced = "cost" in message.options
+    if not message.has_scores:
+        return
+    is_priced = "cost" in message.options
+    for sentence in message.tokens.unspent.sentences:
         if sentence.has(Cue.CUT) and (is_priced or (sentence.has(Cue.BEST) and message.set("threshold", "best"))):
             sentence.spend(Cue.CUT, Cue.BEST, Cue.BY, Cue.LIST, Cue.COMPARE)
 

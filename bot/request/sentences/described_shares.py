@@ -41,12 +41,28 @@ def read(phrase: Phrase, sentence: Span) -> Share | None:
 def key_of(words: Span, number: Token) -> str | None:
     described = describe(words)
     if not described:
-        is_rare = number.value < 0.5 or number.is_count
-        return "prevalence" if is_rare and words.has(Cue.IN_USE) and not words.has(Cue.WISH, Cue.CLAIM) else None
+        return "prevalence" if _is_the_rate_in_use(words, number) else None
+    is_an_order = words[0].means(Cue.USING) and words[0].means(Cue.REQUEST)  # "use 99% ..." is not about users
+    if described.cells == POSITIVES and (is_an_order or _is_relative(words, number)):
+        return None
     if len(described.cells) != 1:
         return _of_one_side(described, words.before(number, 2))
     named = described.cells, _whole(described, words, number)
     return next((key for key, cells in SHARES.items() if cells == named), None)
+
+
+def _is_the_rate_in_use(words: Span, number: Token) -> bool:
+    """With no class named, a small share in the real world is the base rate."""
+    if not (number.value < 0.5 or number.is_count) or words.has(Cue.WISH, Cue.CLAIM) or _is_relative(words, number):
+        return False
+    is_of_something_else = words.after(number).strange or words.after(number).has(Cue.TOTAL, Cue.ACT)
+    return words.has(Cue.IN_USE) or (words.has(Cue.OURS) and (words.has(Cue.ONLY) or not is_of_something_else))
+
+
+def _is_relative(words: Span, number: Token) -> bool:
+    """A change in a rate is no rate: "half as common", "10% more", "cut churn by 10%"."""
+    is_by = any(each.means(Cue.BY) and not each.means(Cue.TO) for each in words.before(number, 1))
+    return is_by or words.after(number, 1).has(Cue.AS, Cue.FURTHER, Cue.ABOVE, Cue.BELOW)
 
 
 def _of_one_side(described: Description, just_before: Span) -> str | None:

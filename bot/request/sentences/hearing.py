@@ -5,11 +5,13 @@ from collections.abc import Callable
 from bot.request.sentences import (
     bare_figures,
     capacity,
+    classes,
     columns,
     costs,
     cuts,
     lists,
     mentions,
+    refusals,
     retractions,
     selections,
     shares,
@@ -29,21 +31,32 @@ def set_aside(message: Message) -> None:
 
 
 def hear(message: Message) -> None:
-    named = mentions.find(message.tokens, message.columns or ())
+    named = mentions.find(message)
     _read_language(message)
     retractions.read(message, named)
+    if message.has_results:
+        refusals.read(message)
     selections.read_comparisons(message, named)
     set_aside(message)
     shares.read(message)
     views.read_showing(message)
     if not message.has_results:
         return
+    classes.read(message, named)
     columns.read(message, named)
     selections.read(message, named)
     for reader in (cuts.read_best, views.read_trend, views.read_weak_spots, lists.read):
         _needing_a_file(reader, message)
     views.read_lead(message)
     bare_figures.read(message)
+    _doubt_unused_names(message, named)
+
+
+def _doubt_unused_names(message: Message, named: mentions.Places) -> None:
+    """Whoever types one of the file's own names wants something done with it."""
+    for mention, *_ in named:
+        if mention.is_distinct and mention.first not in message.likeliest:
+            message.doubt(mention.first)
 
 
 def _read_language(message: Message) -> None:

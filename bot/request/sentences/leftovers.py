@@ -11,8 +11,9 @@ from metrics.records import Struct
 
 FEW_WORDS = 3
 # A clause with one of these asks for something, whatever else it holds.
-_ALWAYS = (Cue.CUT, Cue.TREND, Cue.WEAK_SPOT, Cue.START_OVER, Cue.CHART, Cue.ERRAND)
+_ALWAYS = (Cue.CUT, Cue.TREND, Cue.WEAK_SPOT, Cue.START_OVER, Cue.CHART, Cue.ERRAND, Cue.REPORT, Cue.SWAP)
 _TALK = (Cue.WHICH_METRIC, Cue.HOW_MANY, Cue.COMPARE, Cue.CORRECTION)  # any reply may answer these
+_IN_A_TIME = (Cue.LATELY, Cue.UNIT, Cue.FILLER, Cue.IN_EVERY, Cue.OF, Cue.SINCE, Cue.ONLY, Cue.REQUEST, Cue.AND)
 _WITH_A_FILE = (Cue.WEIGHT, Cue.TOP, Cue.NO_WORSE)
 
 
@@ -36,6 +37,8 @@ def find(message: Message, use_words: Collection[str], *, has_options: bool) -> 
             words = Span(clause[1:]) if clause[0].means(Cue.AND) and clause[1:] else clause
             clause.spend()
             yield Leftover(message.quote(words), _likeliest(message, clause, unknown))
+        else:
+            yield from (Leftover(message.quote(each), {}) for each in message.passed_over if each[0] in clause)
 
 
 def _names_a_use(token: Token, use_words: Collection[str]) -> bool:
@@ -48,6 +51,8 @@ def _asks(message: Message, clause: Span, unknown: list[Token], use_words: Colle
         any(_is_a_quantity(number, clause) for number in clause.numbers)
         or left.has(*_ALWAYS, *(_WITH_A_FILE if has_file else ()))
         or (has_file and left == clause and _speaks_of_rows(clause, Span(unknown)))
+        or (left == clause and _speaks_of_mistakes(clause))
+        or (has_file and _speaks_of_a_time(message, clause))
         or any(each in message.likeliest and not _names_a_use(each, use_words) for each in left)
         or any(_narrows(token, clause, _unnamed(left, unknown), has_file=has_file) for token in left)
         or _is_a_strange_request(message, clause, Span(unknown))
@@ -60,10 +65,31 @@ def _speaks_of_rows(clause: Span, unknown: Span) -> bool:
     return is_of_a_kind or clause.only(Cue.POSITIVE_CLASS).has(Cue.REAL_CASE)
 
 
+def _speaks_of_mistakes(clause: Span) -> bool:
+    """It wishes for, weighs, times or corrects one kind of mistake, where a question about one is answered anyway."""
+    is_a_mistake = outcomes.describe(clause).cells in (outcomes.FN, outcomes.FP) or clause.has(Cue.FN, Cue.FP)
+    is_more_than_named = clause.has(Cue.WISH, Cue.COST, Cue.CORRECTION) or bool(clause.numbers)
+    return is_a_mistake and is_more_than_named and not clause.has(Cue.HOW_MANY)
+
+
+def _speaks_of_a_time(message: Message, clause: Span) -> bool:
+    """The file has dates, and the clause names a month, or says little else than "last week"."""
+    if not any(column.is_time for column in message.columns or ()):
+        return False
+    left = clause.unspent
+    has_a_month = any(each.entry.month and not each.means(Cue.FILLER) for each in left)
+    is_only_a_time = all(each.is_number or each.means(*_IN_A_TIME) for each in clause)
+    return has_a_month or (left.has(Cue.LATELY) and is_only_a_time)
+
+
 def _unnamed(left: Span, unknown: list[Token]) -> list[Token]:
     """Words that could pick rows, and that named nothing in the file."""
-    others = [each for each in left if each.may_be_year or each.entry.month or each.means(Cue.TOTAL, Cue.LATELY)]
+    others = [each for each in left if _is_a_time_or_name(each) or each.means(Cue.TOTAL, Cue.LATELY)]
     return [each for each in (*unknown, *others) if not each.means(Cue.FILLER)]
+
+
+def _is_a_time_or_name(token: Token) -> bool:
+    return token.may_be_year or token.entry.month is not None or token.kind is Kind.NAME
 
 
 def _is_a_strange_request(message: Message, clause: Span, unknown: Span) -> bool:
@@ -73,16 +99,15 @@ def _is_a_strange_request(message: Message, clause: Span, unknown: Span) -> bool
     is_strange = unknown.strange or (has_file and clause.unspent.has(Cue.LATELY))
     if is_used or not is_strange or clause.has(Cue.THANKS, Cue.GREETING):
         return False
-    is_question = message.text[clause[-1].end :].lstrip().startswith("?")
     is_curt = has_file and len(clause) <= FEW_WORDS and bool(message.earlier or message.options)
-    return is_curt or is_question or clause.has(Cue.REQUEST, Cue.POSITIVE_CLASS, Cue.COLUMN)
+    return is_curt or message.is_a_question(clause) or clause.has(Cue.REQUEST, Cue.POSITIVE_CLASS, Cue.COLUMN)
 
 
 def _is_a_quantity(number: Token, clause: Span) -> bool:
     """A year, "one" and the 3 of "3 classes" are background."""
-    return not (
-        number.is_the_word_one or number.may_be_year or (number.is_count and clause.after(number, 1).has(Cue.UNIT))
-    )
+    following = clause.after(number, 1)
+    is_a_year = number.may_be_year and not following.has(Cue.CASES, *outcomes.CUES)
+    return not (number.is_the_word_one or is_a_year or (number.is_count and following.has(Cue.UNIT)))
 
 
 def _narrows(token: Token, clause: Span, unnamed: list[Token], *, has_file: bool) -> bool:
@@ -92,7 +117,7 @@ def _narrows(token: Token, clause: Span, unnamed: list[Token], *, has_file: bool
         return is_named_after
     if token.means(Cue.ONLY):
         return has_file and (any(each in clause.near(token, 3) for each in unnamed))
-    is_a_time = any(each.may_be_year or each.entry.month or each.kind is Kind.NAME for each in clause.after(token, 2))
+    is_a_time = any(map(_is_a_time_or_name, clause.after(token, 2)))
     if token.means(Cue.SINCE, Cue.AFTER, Cue.BEFORE, Cue.UNTIL):
         return has_file and is_a_time and not token.means(Cue.OF)
     return has_file and token.means(Cue.EXCEPT) and not token.means(Cue.NOT) and is_named_after

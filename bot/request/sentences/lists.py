@@ -3,7 +3,20 @@
 from bot.request.sentences import outcomes
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Message
-from bot.request.sentences.outcomes import FLAGGED, FN, FP, POSITIVES, TP, WRONG, describe
+from bot.request.sentences.outcomes import (
+    CLEARED,
+    FLAGGED,
+    FN,
+    FP,
+    NEGATIVES,
+    POSITIVES,
+    RIGHT,
+    TN,
+    TP,
+    WRONG,
+    describe,
+)
+from bot.request.sentences.phrasing import phrases
 from bot.request.sentences.tokens import Kind, Span, Token
 
 _LISTED = {FN: "misses", FP: "false_alarms", WRONG: "mistakes", FLAGGED: "flagged"}
@@ -21,10 +34,19 @@ def read(message: Message) -> None:
             continue
         if clause.unspent.has(Cue.LIST):
             if describe(words) and not describe(words).cells:  # its words rule each other out
-                message.likeliest[clause.unspent[0]] = {}
+                message.doubt(clause.unspent[0])
             _list(message, kind or ("flagged" if _asks_who(message, clause) else None), words)
+            if message.columns and _asks_for_other_rows(clause):
+                message.doubt(clause.unspent.only(Cue.LIST)[0])
         elif kind and clause.strange and clause == clause.unspent and message.columns:
-            message.likeliest[clause[0]] = {"list": kind}
+            message.doubt(clause[0], {"list": kind})
+
+
+def _asks_for_other_rows(clause: Span) -> bool:
+    """It names cases that were got right or cleared, of which there is no list."""
+    cells = describe(clause.unspent).cells
+    is_unlisted = cells in (RIGHT, CLEARED, NEGATIVES, TN) or clause.unspent.has(Cue.TP)
+    return is_unlisted and clause.unspent.has(Cue.LIST) and not clause.has(Cue.COMPARE, Cue.BEST)
 
 
 def _may_be_about_rows(clause: Span) -> bool:
@@ -60,7 +82,10 @@ def _asks_who(message: Message, clause: Span) -> bool:
     """Whether it asks for the flagged cases, without calling them that."""
     if clause.has(Cue.TOP):
         return True
-    is_of_a_target = any(each.kind is Kind.SHARE for each in clause) and "top" not in message.options
+    if clause.has(Cue.TP, Cue.RIGHT) or not describe(clause).cells & FLAGGED:
+        return False  # rows of another kind, which cannot be listed
+    is_a_share = any(each.kind is Kind.SHARE for each in clause) or any(each.out_of for each in phrases(clause))
+    is_of_a_target = is_a_share and "top" not in message.options
     if is_of_a_target or clause.has(Cue.COMPARE) or not _is_a_plain_request(clause):
         return False
     if any(not each.means(Cue.LIST, Cue.FILLER, Cue.REQUEST) for each in clause.only(Cue.ACT)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.lexicon import synonyms
-from bot.request.sentences.message import ColumnNames
+from bot.request.sentences.message import ColumnNames, Message
 from bot.request.sentences.tokens import Kind, Span, Token
 from metrics.records import Struct
 
@@ -18,6 +18,7 @@ class Mention(Struct, frozen=True):
     words: Span
     column: ColumnNames
     value: str | None = None
+    is_spelt_as_a_column: bool = False  # with underscores, as no prose is
 
     @property
     def first(self) -> Token:
@@ -27,15 +28,23 @@ class Mention(Struct, frozen=True):
     def is_everyday(self) -> bool:
         """A word that a sentence may hold without meaning the file, such as "day" or "test"."""
         word = self.first
+        if self.column.names_models and self.value and len(word.text) > 1:
+            return False  # the names of algorithms are listed only so that they pass for background
         return len(self.words) == 1 and (word.is_everyday or len(word.text) == 1) and word.kind is not Kind.NAME
+
+    @property
+    def is_distinct(self) -> bool:
+        """Whether the words can mean nothing but this name in the file."""
+        is_unknown = any(not word.is_known and len(word.text) > 2 for word in self.words)
+        return self.is_spelt_as_a_column or is_unknown
 
 
 Places = Sequence[Sequence[Mention]]  # for each place in a text that names something, all that it could be
 
 
-def find(tokens: Span, columns: Sequence[ColumnNames]) -> Places:
+def find(message: Message) -> Places:
     """The longest name wins."""
-    index = _index(columns)
+    tokens, index = message.tokens, _index(message.columns or ())
     found: list[list[Mention]] = []
     at = 0
     while index and at < len(tokens) and len(found) < MOST_MENTIONS:
@@ -43,7 +52,7 @@ def find(tokens: Span, columns: Sequence[ColumnNames]) -> Places:
         named = ((span, index[name]) for span in spans for name in _spellings(span) if name in index)
         span, meant = next(named, (Span(), []))
         if meant:
-            found.append([Mention(span, column, value) for column, value in meant])
+            found.append([Mention(span, column, value, "_" in message.quote(span)) for column, value in meant])
         at += len(span) or 1
     return found
 
@@ -54,15 +63,16 @@ def is_ruled_out(tokens: Span, mention: Mention, others: Sequence[Mention]) -> b
     leading = clause.before(first, 4)
     if previous := next((each for each in reversed(others) if each.words[-1].start < first.start), None):
         between = tokens.between(previous.words[-1], first)
-        if between == between.only(Cue.AND, Cue.OR) and previous.first.sentence == first.sentence:
+        if between.is_all(Cue.AND, Cue.OR) and previous.first.sentence == first.sentence:
             return is_ruled_out(tokens, previous, others)
         leading = Span(each for each in leading if each in between)
     is_last = not any(each.first in clause.after(first) for each in others)
     trailing = clause.after(mention.words[-1], 2) if is_last else Span()
+    if (out := trailing.find(Cue.LEFT_OUT)) and trailing.before(out).is_all(Cue.CASES):
+        return True
     # A plain "no" rules out only what comes just after it.
-    return Span(leading[-3:]).has(Cue.EXCEPT) or any(
-        not each.means(Cue.NOT) for each in Span(leading + trailing).only(Cue.EXCEPT)
-    )
+    is_excepted = any(not each.means(Cue.NOT) for each in Span(leading + trailing).only(Cue.EXCEPT))
+    return is_excepted or Span(leading[-3:]).has(Cue.EXCEPT)
 
 
 def squashed(name: str) -> str:
@@ -97,6 +107,8 @@ def _spellings(span: Span) -> list[str]:
     if (span[0].clause != span[-1].clause and len(span) > 3) or any(token.is_spent for token in span):
         return []
     if len(span) > 1 and all(token.means(Cue.FILLER) and len(token.text) <= 2 for token in span):  # I'd is not id
+        return []
+    if not squashed(span[0].text):  # a sign before a name is no part of it
         return []
     start = squashed("".join(token.text for token in span[:-1]))
     last = span[-1]

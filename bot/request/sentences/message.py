@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.request.sentences.cues import Cue
 from bot.request.sentences.tokens import Kind, Span, Token
 from metrics.records import Struct, field
 
@@ -19,6 +20,7 @@ class ColumnNames(Struct, frozen=True):
     is_score: bool = False
     is_numeric: bool = False
     is_time: bool = False
+    names_models: bool = False  # its values say whose result each row is
 
     @property
     def is_feature(self) -> bool:
@@ -46,9 +48,10 @@ class Message(Struct):
     is_a_follow_up: bool = False
     options: dict[str, str] = field(default_factory=dict)  # an empty value takes one back
     rates: list[Share] = field(default_factory=list)  # stated with nothing to check them on
-    worse: str | None = None  # the mistake that is said to matter more, or "equal"
+    worse: str | None = None  # "fn" or "fp": the mistake that is said to matter more
     is_rounded: bool = False  # it told counts through percentages
     needs_a_file: set[Token] = field(default_factory=set)
+    passed_over: list[Span] = field(default_factory=list)  # words to quote, though they or their clause are spent
     likeliest: dict[Token, dict[str, str]] = field(default_factory=dict)  # for words too unclear to act on
 
     @property
@@ -57,11 +60,16 @@ class Message(Struct):
 
     @property
     def has_scores(self) -> bool:
-        return any(column.is_score for column in self.columns or ())
+        """Such as can be cut. Among many classes a lone score is only the confidence in the answer."""
+        return sum(column.is_score for column in self.columns or ()) > (1 if self.classes > 2 else 0)
+
+    @property
+    def classes(self) -> int:
+        return max((len(column.values) for column in self.columns or () if column.is_truth), default=0)
 
     def set(self, name: str, value: str, *used: Token) -> bool:
-        """A second value for one option is left unspent, and so comes to be quoted."""
-        if self.options.get(name) not in (None, "", value):
+        """A second value for one option, or a number that is denied, is left unspent and so comes to be quoted."""
+        if self.options.get(name) not in (None, "", value) or any(map(self._is_denied, used)):
             return False
         self.options[name] = value
         Span(used).spend()
@@ -71,6 +79,16 @@ class Message(Struct):
         """To an option that is a list."""
         self.options[name] = ",".join(filter(None, (self.options.get(name), condition)))
         Span(used).spend()
+
+    def doubt(self, token: Token, likeliest: dict[str, str] | None = None) -> None:
+        """Its clause is quoted unless the token is yet spent, with these options as a button."""
+        self.likeliest[token] = likeliest or {}
+
+    def is_a_question(self, clause: Span) -> bool:
+        return self.text[clause[-1].end :].lstrip().startswith("?")
+
+    def _is_denied(self, token: Token) -> bool:
+        return token.is_number and self.tokens.clause_of(token).before(token, 1).has(Cue.NOT, Cue.EXCEPT)
 
     def quote(self, span: Span) -> str:
         return self.text[min(token.start for token in span) : max(token.end for token in span)]

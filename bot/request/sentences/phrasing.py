@@ -66,23 +66,25 @@ def phrases(clause: Span, numbers: list[Token] | None = None) -> list[Phrase]:
 def whole_and_part(phrase: Phrase) -> tuple[Span, Span]:
     """In "caught 45 of 50 users" and "45 of 50 users were caught", only "users" describes the 50."""
     assert phrase.out_of
-    after = phrase.words.after(phrase.out_of)
+    before, after = phrase.words.before(phrase.out_of), phrase.words.after(phrase.out_of)
+    length = _about_the_whole(before, after)
+    return Span(after[:length]), Span((*before, *after[length:]))
+
+
+def _about_the_whole(before: Span, after: Span) -> int:
+    """How many of the words after the whole describe it. They are its nouns, unless the part can spare more."""
     nouns = next((at for at, token in enumerate(after) if token.is_known and not token.means(*_NOUNS)), len(after))
-    before = phrase.words.before(phrase.out_of)
-    relative = Span(after[nouns : nouns + 2])
-    if relative.has(Cue.WHO) and len(after.only(*outcomes.CUES)) == 1:  # "55 of the 740 who stayed"
-        nouns = len(after)
-    elif not outcomes.describe(before):
-        # In "9 of 12 flagged were users" the first description is the whole's, if there is a second.
-        described = [
-            at for at, token in enumerate(after) if token.means(*outcomes.CUES) and not token.means(Cue.REALLY)
-        ]
+    if Span(after[nouns : nouns + 2]).has(Cue.WHO) and len(after.only(*outcomes.CUES)) == 1:
+        return len(after)  # "55 of the 740 who stayed"
+    if not outcomes.describe(before):
+        # The part needs a description too, so only the first of two is the whole's: "9 of 12 flagged were users".
+        described = [at for at, each in enumerate(after) if each.means(*outcomes.CUES) and not each.means(Cue.REALLY)]
         is_whole_first = len(described) > 1 and (described[1] > described[0] + 1 or described[0] < nouns)
-        nouns = described[0] + 1 if is_whole_first else 0
-    elif not outcomes.describe(Span(after[:nouns])) and not after.has(Cue.AS):
-        if before.has(Cue.RIGHT, Cue.WRONG, Cue.REALLY, Cue.CATCH) and after.has(Cue.FLAG):
-            nouns = len(after)  # the part has a verb of its own, so "flagged" is the whole's
-    return Span(after[:nouns]), Span((*before, *after[nouns:]))
+        return described[0] + 1 if is_whole_first else 0
+    has_its_own_verb = before.has(Cue.RIGHT, Cue.WRONG, Cue.REALLY, Cue.CATCH)
+    if has_its_own_verb and after.has(Cue.FLAG) and not (outcomes.describe(Span(after[:nouns])) or after.has(Cue.AS)):
+        return len(after)  # "right about 9 of the 12 that it flagged"
+    return nouns
 
 
 def _is_out_of(clause: Span, part: Token, whole: Token) -> bool:

@@ -24,7 +24,7 @@ def read_comparisons(message: Message, found: Places) -> None:
 
 
 def read(message: Message, found: Places) -> None:
-    places = [own for place in found if (own := _features(place))]
+    places = [own for place in found if (own := _features(place, message.tokens))]
     named = [place[0] for place in places if place[0].value is None]
     values = [each for place in places if (each := _value(message.tokens, place, named))]
     for name in dict.fromkeys(each.column.name for each in values):
@@ -34,8 +34,11 @@ def read(message: Message, found: Places) -> None:
     _groups(message, [each for each in named if not (each.first.is_spent or each.column.is_time)])
 
 
-def _features(place: Sequence[Mention]) -> list[Mention]:
+def _features(place: Sequence[Mention], tokens: Span) -> list[Mention]:
     """A word that is also one of the classes is not taken for another column's value."""
+    named = place[0]
+    if named.is_spelt_as_a_column and named.column.is_truth and tokens.before(named.first, 1).has(Cue.BY):
+        return [named]  # it only looks like the truth, or it would not be asked to make groups
     own = [each for each in place if each.column.is_feature]
     return own if own and (len(own) == len(place) or own[0].value is None) else []
 
@@ -84,13 +87,23 @@ def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequenc
     unwanted = [each.value or "" for each in values if is_ruled_out(tokens, each, values)]
     wanted = list(dict.fromkeys(each.value or "" for each in values if each.value not in unwanted))
     used = Span(token for each in (*values, *named) for token in each.words)
-    if not own.has(Cue.ONLY) and _are_compared(message, len(wanted), column, around):
+    are_rivals = column.names_models and len(wanted) > 1  # the models that are kept are compared anyway
+    if not (own.has(Cue.ONLY) or are_rivals) and _are_compared(message, len(wanted), column, around):
         _group_by(message, column, used)
         around.spend(*_CONTRASTING)
     else:
         _keep(message, column, ":" if wanted else "!=", wanted or unwanted, used)
+        _pass_over_unknown_verb(message, values[0])
     for token in used:
         tokens.clause_of(token).spend(*_PICKING)
+
+
+def _pass_over_unknown_verb(message: Message, value: Mention) -> None:
+    """Where no known word says whether to keep or drop a value, an unknown one just before it may: it is quoted."""
+    clause = message.tokens.clause_of(value.first)
+    before = Span(each for each in clause.before(value.first, 3) if not each.means(Cue.FILLER))
+    if not clause.has(*_PICKING) and (unknown := Span(before[-1:]).unspent.strange):
+        message.passed_over.append(unknown)
 
 
 def _are_compared(message: Message, values: int, column: ColumnNames, around: Span) -> bool:
@@ -105,16 +118,38 @@ def _are_compared(message: Message, values: int, column: ColumnNames, around: Sp
 
 
 def _months(message: Message, time: ColumnNames) -> None:
-    """November only; since September 2026. Months that are compared or left out are quoted instead."""
-    months = [each for each in message.tokens.unspent if each.entry.month]
-    for month in () if message.tokens.has(Cue.COMPARE, Cue.TREND, Cue.EXCEPT) else months:
-        clause = message.tokens.clause_of(month)
-        sign = next((sign for cue, sign in _IN_TIME.items() if clause.before(month, 2).has(cue)), None)
-        if (sign or len(months) == 1) and (used := _whole_month(month, clause, is_compared=sign is not None)):
+    """One month, a bound or a range is a filter. Months that are compared or left out are quoted instead."""
+    tokens = message.tokens
+    if tokens.has(Cue.COMPARE, Cue.TREND, Cue.EXCEPT):
+        return
+    months = [each for each in tokens.unspent if each.entry.month]
+    for month, sign in _signs(months, tokens).items():
+        clause = tokens.clause_of(month)
+        if used := _whole_month(month, clause, is_compared=sign != ":"):
             value = f"{used[1].text}-{month.entry.month:02}" if used[1:] else month.text
-            _keep(message, time, sign or ":", [value], used)
+            _keep(message, time, sign, [value], used)
             clause.spend(Cue.ONLY, *_IN_TIME)
+            clause.before(month, 1).spend(Cue.BETWEEN, Cue.TO)
             clause.before(month, 1).periods.spend()
+
+
+def _signs(months: Sequence[Token], tokens: Span) -> dict[Token, str]:
+    """How each month bounds the dates. Of several, one that is no bound is left out."""
+    if len(months) == 2 and _are_a_range(months[0], months[1], tokens):
+        return {months[0]: ">=", months[1]: "<="}
+    signs = {}
+    for month in months:
+        before = tokens.clause_of(month).before(month, 2)
+        sign = next((sign for cue, sign in _IN_TIME.items() if before.has(cue)), None)
+        if sign or len(months) == 1:
+            signs[month] = sign or ":"
+    return signs
+
+
+def _are_a_range(first: Token, last: Token, tokens: Span) -> bool:
+    link = Span(each for each in tokens.between(first, last) if not each.may_be_year)
+    is_between = tokens.before(first, 1).has(Cue.BETWEEN) and link.has(Cue.AND)
+    return len(link) == 1 and (link.has(Cue.TO, Cue.UNTIL) or is_between)
 
 
 def _whole_month(month: Token, clause: Span, *, is_compared: bool) -> Span:
@@ -137,7 +172,7 @@ def _groups(message: Message, named: Sequence[Mention]) -> None:
         if is_asked and (each.column.values or each.column.is_numeric):
             _group_by(message, each.column, each.words)
         elif each.column.values and not each.is_everyday:
-            message.likeliest[each.first] = {"by": each.column.name}
+            message.doubt(each.first, {"by": each.column.name})
 
 
 def _group_by(message: Message, column: ColumnNames, used: Span) -> None:

@@ -18,7 +18,7 @@ def read(message: Message) -> None:
     for named in [each for sentence in tokens.sentences for each in named_shares.find(sentence)]:
         _apply(message, named)
     found = [phrase for clause in tokens.clauses for phrase in phrases(clause) if not phrase.number.is_spent]
-    found.sort(key=lambda phrase: not phrase.words.has(Cue.IN_USE))  # of two base rates, that is the real one
+    found.sort(key=lambda phrase: not phrase.words.has(Cue.IN_USE, Cue.OURS))  # of two base rates, the real one
     described = {
         each: share for each in found if (share := described_shares.read(each, tokens.sentence_of(each.number)))
     }
@@ -45,27 +45,44 @@ def _apply(message: Message, share: Share) -> None:
         is_used = True
     elif share.key == "prevalence":
         is_used = 0 < share.value < 1 and message.set("prevalence", percent(share.value))
+    elif _is_only_reported(message.tokens, share):
+        is_used = False
+        message.doubt(share.used[-1], {"require": _as_a_bar(share)})
     elif message.has_scores and share.as_a_floor.key in USUAL_TARGETS and not _is_a_claim(message.tokens, share):
         is_used = message.set(f"min-{share.as_a_floor.key}", percent(share.as_a_floor.value))
         message.tokens.spend(Cue.CUT, Cue.BEST)
     else:
-        is_used = _require(message, share if share.key in MEASURES else share.as_a_floor)
+        is_used = _require(message, share)
     if is_used:
         share.used.spend()
         message.tokens.clause_of(share.used[-1]).spend(*_USED)
 
 
-def _require(message: Message, bar: Share) -> bool:
-    if f"{bar.key}:" in message.options.get("require", "") or bar.value in (0, 1):
+def _require(message: Message, share: Share) -> bool:
+    key, _, _ = _as_a_bar(share).partition(":")
+    if f"{key}:" in message.options.get("require", "") or share.value in (0, 1):
         return False
-    message.add("require", f"{bar.key}:{percent(bar.value) if is_percentage(bar.key) else figure(bar.value)}")
+    message.add("require", _as_a_bar(share))
     message.tokens.spend(Cue.CLAIM)
     return True
+
+
+def _as_a_bar(share: Share) -> str:
+    bar = share if share.key in MEASURES else share.as_a_floor
+    return f"{bar.key}:{percent(bar.value) if is_percentage(bar.key) else figure(bar.value)}"
+
+
+def _is_only_reported(tokens: Span, share: Share) -> bool:
+    """A figure from the past, or one that is asked about, is no target unless some word makes it one."""
+    clause, sentence = tokens.clause_of(share.used[-1]), tokens.sentence_of(share.used[-1])
+    is_reported = clause.has(Cue.REPORTED) or (clause.has(Cue.ONLY) and sentence.has(Cue.WHERE))
+    return is_reported and not (tokens.has(Cue.WISH, Cue.CLAIM, Cue.CUT) or clause.has(Cue.ABOVE, Cue.REQUEST))
 
 
 def _is_a_claim(tokens: Span, share: Share) -> bool:
     """Whether the model is to be judged as it is. A word such as "says" is too weak to outweigh a wish."""
     sentence = tokens.sentence_of(share.used[0])
     is_plain = any(not each.means(Cue.SAYS, Cue.REALLY, Cue.ACT) for each in tokens.only(Cue.CLAIM))
-    is_hinted = (tokens.has(Cue.CLAIM) or sentence.has(Cue.ABOVE)) and not sentence.has(Cue.WISH)
+    falls_short = sentence.has(Cue.BELOW) and share.as_a_floor is share and not sentence.has(Cue.NOT)
+    is_hinted = (tokens.has(Cue.CLAIM) or sentence.has(Cue.ABOVE) or falls_short) and not sentence.has(Cue.WISH)
     return (is_plain or is_hinted) and not tokens.has(Cue.CUT)

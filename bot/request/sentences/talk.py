@@ -23,12 +23,12 @@ def action(tokens: Span) -> Action:
 
 def _courtesy(tokens: Span) -> Action | None:
     """A word such as "help" or "ok" counts only if nothing else is said."""
-    is_all = tokens == tokens.only(Cue.FILLER, Cue.HELP, Cue.GREETING, Cue.THANKS, Cue.REQUEST, Cue.AND)
-    if any(is_all or " " in each.text for each in tokens.only(Cue.HELP)):
+    is_all = tokens.is_all(Cue.FILLER, Cue.HELP, Cue.GREETING, Cue.THANKS, Cue.REQUEST, Cue.AND)
+    if any(is_all or each.is_a_phrase for each in tokens.only(Cue.HELP)):
         return "help"
     if any(is_all or not each.means(Cue.FILLER) for each in tokens.only(Cue.THANKS)) and not any(map(_acts, tokens)):
         return "thanks"
-    is_only_hello = tokens == tokens.only(Cue.FILLER, Cue.GREETING) and len(tokens) <= LONGEST_HELLO
+    is_only_hello = tokens.is_all(Cue.FILLER, Cue.GREETING) and len(tokens) <= LONGEST_HELLO
     return "help" if tokens.has(Cue.GREETING) and is_only_hello else None
 
 

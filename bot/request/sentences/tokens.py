@@ -56,6 +56,11 @@ class Token(Struct, eq=False):
         return any(map(str.isdecimal, self.text))
 
     @property
+    def is_a_phrase(self) -> bool:
+        """Of several words, and so less often meant in another sense than one word is."""
+        return " " in self.text
+
+    @property
     def is_the_word_one(self) -> bool:
         """Which is seldom a quantity."""
         return self.value == 1 and not self.has_digits
@@ -72,6 +77,9 @@ class Span(tuple[Token, ...]):
 
     def has(self, *cues: Cue) -> bool:
         return not all(token.entry.cues.isdisjoint(cues) for token in self)
+
+    def is_all(self, *cues: Cue) -> bool:
+        return all(token.means(*cues) for token in self)
 
     def find(self, *cues: Cue) -> Token | None:
         return next((token for token in self if token.means(*cues)), None)

@@ -53,11 +53,9 @@ def read_weak_spots(message: Message) -> None:
 
 
 def _asks_where_it_fails(clause: Span) -> bool:
-    return (
-        clause.has(Cue.WHERE)
-        and not clause.has(Cue.CUT)
-        and (clause.has(Cue.POOR, Cue.WRONG) or describe(clause).cells <= WRONG)
-    )
+    is_poor = clause.has(Cue.POOR, Cue.WRONG) or describe(clause).cells <= WRONG
+    is_low = clause.has(Cue.ONLY) and bool(clause.metrics and clause.numbers)  # "why is recall only 60%?"
+    return clause.has(Cue.WHERE) and not clause.has(Cue.CUT) and (is_poor or is_low)
 
 
 def read_showing(message: Message) -> None:

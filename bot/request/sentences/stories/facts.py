@@ -20,9 +20,9 @@ from bot.request.sentences.phrasing import Phrase, whole_and_part
 from bot.request.sentences.stories import doubts, readings, statements
 from bot.request.sentences.stories.readings import GUESS, SKIPPED, Readings
 from bot.request.sentences.tokens import Span, Token
+from metrics.records import Struct, replace
 
 _DOINGS = (Cue.FLAG, Cue.CATCH, Cue.CLEAR, Cue.SAYS, Cue.FN)
-from metrics.records import Struct, replace
 
 
 class Fact(Struct, frozen=True, eq=False):
@@ -56,10 +56,11 @@ def told_in(message: Message) -> list[Fact]:
             found += _part_and_whole(plain, phrase, message.tokens)
         else:
             found += _named_together(plain, phrase, message.tokens) or _count(plain, phrase, lead_in, message.tokens)
-    return [
-        replace(fact, is_vague=True) if doubts.is_qualified(fact.number, fact.words, message.tokens) else fact
-        for fact in found
-    ]
+    return [_with_doubts(fact, message.tokens) for fact in found]
+
+
+def _with_doubts(fact: Fact, story: Span) -> Fact:
+    return replace(fact, is_vague=True) if doubts.is_qualified(fact.number, fact.words, story) else fact
 
 
 def _share(plain: Fact, phrase: Phrase, story: Span) -> Fact:
