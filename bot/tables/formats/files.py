@@ -68,20 +68,12 @@ def named_failures() -> Iterator[None]:
         yield
     except UnicodeError:
         raise InputError("mixed_encoding") from None
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as problem:
-        raise InputError(_cause(str(problem))) from None
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):  # our own checks have named the usual causes
+        raise InputError("damaged_file") from None
     except BrokenPipeError:  # from reporting progress, and no fault of the file
         raise
     except OSError as problem:
         raise InputError("scratch_unwritable" if problem.errno in _CANNOT_WRITE else "damaged_file") from None
-
-
-def _cause(message: str) -> str:
-    if "utf-8" in message.lower():
-        return "mixed_encoding"
-    if any(sign in message.lower() for sign in ("json", "expectedobject", "at character", "error parsing line")):
-        return "broken_json"
-    return "broken_quotes" if "CSV malformed" in message or "as dtype `str`" in message else "damaged_file"
 
 
 def _start(path: Path) -> bytes:
