@@ -115,3 +115,24 @@ def test_a_pasted_report(write, message):
     request = parse(message.format(report=report(SMALL), matrix=SMALL), "en")
     assert (request.words, request.typed) == ("spam", ())
     assert results(read(write(request.pasted))) == {(): cells(NAMES[:2], SMALL)}
+
+
+def test_a_report_on_sets_of_labels_is_named_as_one(write):
+    truth, guess = [[1, 1], [0, 1], [1, 0]], [[1, 0], [0, 1], [1, 1]]
+    assert refusal(write(classification_report(truth, guess))) == "report_of_label_sets"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Results\n=======\nXGBoost\n  On 120 subjects:\n    AUC: 0.74\n    Accuracy: 0.725\n    F1: 0.75\n",
+        '{"accuracy": 0.9, "f1": 0.8}',
+    ],
+)
+def test_a_log_of_scores_alone_is_named_as_one(write, text):
+    assert refusal(write(text)) == "already_scored"
+
+
+def test_a_tag_in_brackets_leaves_no_stray_bracket_in_a_name(write):
+    found = read(write(f"[ML] SVM\n{report(LARGE)}\n[DL] BERT\n{report(SMALL)}"))
+    assert list(found.summaries) == ["ML SVM", "DL BERT"]

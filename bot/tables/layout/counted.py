@@ -46,6 +46,8 @@ def from_text(path: Path, rows_are: str | None) -> Counted | None:
         return None
     documents = keyed.documents(whole)
     found = text.sections(whole) if documents is None else keyed.sections(documents)
+    if not found and screening.lists_only_scores(start):
+        raise InputError("already_scored")
     return sections.combine(found, rows_are, are_keys=documents is not None) if found else None
 
 

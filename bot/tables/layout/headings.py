@@ -139,6 +139,8 @@ def _name(heading: str) -> str:
     spaced = _spaced(heading)
     left = _NOT_A_NAME.sub("", _FOLD.sub("", spaced))
     name = " ".join(re.sub(r"\(\W*+\)", "", heading if left == spaced else left).split()).strip(_DECORATION)
+    if name.count("[") != name.count("]"):  # one of a pair stood at an end, as in [ML] SVM
+        name = name.replace("[", "").replace("]", "")
     name = name[1:-1] if name.startswith("(") and name.endswith(")") else name
     return name if any(map(str.isalnum, name)) else ""
 

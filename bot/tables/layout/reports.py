@@ -71,7 +71,9 @@ def from_rows(rows: Sequence[Row]) -> ClassReport | None:
         raise InputError("several_matrices")
     totals = {kind: found[0] for kind, row in averages.items() if kind != "accuracy" and (found := _lines([row]))}
     micro = totals.get("micro")
-    if "samples" in totals or (micro and micro.precision != micro.recall):
+    if "samples" in totals:
+        raise InputError("report_of_label_sets")
+    if micro and micro.precision != micro.recall:
         raise InputError("report_not_one_label")
     listed = sum(line.rows for line in lines)
     if short := next((total for total in totals.values() if total.rows != listed), None):

@@ -22,6 +22,7 @@ _KEYED_RESULT = re.compile(
     r'(?i)"[\w ]{0,30}(?:confusion|conf_?mat|cm|report)[\w ]{0,30}":\s*+(?:[\[{]|"\[\[|" *+precision)'
 )
 _KEYED_NUMBER = re.compile(r'"([\w ]{2,40})":\s*+(\d++)(?![.\d])')
+_NAMED_SCORE = re.compile(r"(?i)(?:accuracy|akurasi|precision|presisi|recall|f1|auc)[\w '\"-]{0,12}[:=] {0,20}\d+[.,%]")
 _WORDS = ("[[", "confusion", "conf_mat", "f1-score", "classified as", "true neg", "tn=", "tn:")
 _KEYS = ("confusion", "conf_mat", "confmat", "cm", "support", "tn", "true_neg")
 
@@ -49,6 +50,13 @@ def mentions_results(text: str) -> bool:
     if re.match(r"\s*+(?:\[\s*+)?\{", text):
         return any(re.search(rf"{key}\w{{0,30}}+[\"'] ?:", lowered) for key in _KEYS)
     return any(word in lowered for word in _WORDS)
+
+
+def lists_only_scores(start: str) -> bool:
+    """Whether most lines that hold a figure give a score by name, as `Recall: 0.72` does."""
+    with_figures = [line[:200] for line in start.split("\n", ROWS)[:ROWS] if re.search(r"\d", line)]
+    scores = sum(bool(_NAMED_SCORE.search(line)) for line in with_figures)
+    return 2 * scores > len(with_figures)
 
 
 def _has_four_counts(start: str) -> bool:
