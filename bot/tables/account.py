@@ -27,14 +27,13 @@ def reading(
     own = {each.name for column in plan.score_columns for each in (column, *column.in_file)}
     scores = tuple(dict.fromkeys(name for each in built for name in each.scores if name in own))
     every = [*source.notes, *plan.notes, *_about_structure(source, plan, cells), *cells.notes, *notes]
-    every = counting.with_counts(every, plan, cells)
     alternatives = {
         "positive": sorted(set(classes.known.values()) - {REST}, key=labels.natural_order),
         **source.alternatives,
     }
     offers = [("positive", name) for name in classes.names if classes.positive is None and classes.target]
     return Reading(
-        notes=tuple({repr(note): note for note in every}.values()),
+        notes=_each_once(counting.with_counts(every, plan, cells)),
         actual=None if source.counted else plan.actual.name,
         predicted=() if source.counted else tuple(column.name for column in plan.predicted if column.name not in own),
         scores=scores,
@@ -46,6 +45,11 @@ def reading(
         alternatives=alternatives | ({} if source.counted else _alternatives(source, plan, scores)),
         offers=(*offers, *_offers(plan)),
     )
+
+
+def _each_once(notes: Iterable[Note]) -> tuple[Note, ...]:
+    """A note's values may be lists, so it cannot be hashed itself."""
+    return tuple({repr(note): note for note in notes}.values())
 
 
 def unused_options(source: Source, plan: Plan, asked: TableOptions) -> Iterator[Note]:
@@ -80,11 +84,9 @@ def _about_structure(source: Source, plan: Plan, cells: Cells) -> Iterator[Note]
 
 def _offers(plan: Plan) -> list[tuple[str, str]]:
     others = [doubt.column.name for doubt in plan.doubts if doubt.option == "predicted"]
-    every = (
-        list(dict.fromkeys(c.name for model in plan.models for each in model.columns for c in each.in_file)) + others
-    )
+    used = dict.fromkeys(column.name for model in plan.models for each in model.columns for column in each.in_file)
     found = [(doubt.option, doubt.column.name) for doubt in plan.doubts if doubt.option != "predicted"]
-    return [("predicted", ",".join(every)), *found] if others else found
+    return [("predicted", ",".join([*used, *others])), *found] if others else found
 
 
 def _alternatives(source: Source, plan: Plan, scores: Sequence[str]) -> dict[str, list[str]]:

@@ -1,7 +1,6 @@
 """Results stacked in one table, taken apart; and results about the same cases, put side by side."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 
 import polars as pl
@@ -106,38 +105,44 @@ def _regrouped(rows: pl.DataFrame, parts: Sequence[Part]) -> pl.DataFrame:
 
 
 def _as_one(found: pl.DataFrame, parts: Sequence[Part]) -> Part:
-    """The models are numbered on from part to part. What is about the case comes from the first part that has it."""
-    columns: dict[str, pl.Expr] = {}
-    about_case: dict[str, list[str]] = defaultdict(list)
-    names: list[str] = []
-    for place, part in enumerate(parts):
-        for name in part.frame.columns:
-            if own := re.fullmatch(r"model (\d+)(:.*)", name):
-                filler = False if part.frame[name].dtype == pl.Boolean else "" if name.endswith("predicted") else None
-                values = pl.col(_own(name, place))
-                columns[f"model {len(names) + int(own[1])}{own[2]}"] = (
-                    values if filler is None else values.fill_null(filler)
-                )
-            elif name in _ABOUT_CASE:
-                about_case[name].append(_own(name, place))
-        names += [
-            part.name if len(part.models) == 1 else f"{part.name}: {each.columns[0].name}" for each in part.models
-        ]
-    for name, owners in about_case.items():
-        # A part that lacks a cell's rows has a list of nulls there.
-        present = (
-            pl.when(pl.col(_own(_CELL, int(each.partition("/")[0]))).is_not_null()).then(each) for each in owners
-        )
-        columns[name] = pl.coalesce(present)
+    columns = _about_models(parts) | _about_case(parts)
     spelling = {key: spelt for part in reversed(parts) for key, spelt in part.spelling.items()}
     models = tuple(model for part in parts for model in part.models)
+    names = tuple(name for part in parts for name in _model_names(part))
+    return Part(parts[0].name, found.select(SIZE, **columns), models, spelling, _paired_training(parts), names)
+
+
+def _about_models(parts: Sequence[Part]) -> dict[str, pl.Expr]:
+    """The models are numbered on from part to part. On rows that its part lacks, a model has no answer."""
+    columns, earlier = {}, 0
+    for place, part in enumerate(parts):
+        for name, dtype in part.frame.schema.items():
+            if own := re.fullmatch(r"model (\d+)(:.*)", name):
+                values = pl.col(_own(name, place))
+                if dtype == pl.Boolean:
+                    values = values.fill_null(value=False)
+                elif name.endswith("predicted"):
+                    values = values.fill_null("")
+                columns[f"model {earlier + int(own[1])}{own[2]}"] = values
+        earlier += len(part.models)
+    return columns
+
+
+def _about_case(parts: Sequence[Part]) -> dict[str, pl.Expr]:
+    """From the first part that has the rows. One that lacks them may hold a list of nulls, which is not itself null."""
+    has_rows = [pl.col(_own(_CELL, place)).is_not_null() for place in range(len(parts))]
+    return {
+        name: pl.coalesce(pl.when(has).then(_own(name, place)) for place, has in enumerate(has_rows))
+        for name in parts[0].frame.columns
+        if name in _ABOUT_CASE
+    }
+
+
+def _model_names(part: Part) -> list[str]:
+    return [part.name] if len(part.models) == 1 else [f"{part.name}: {each.columns[0].name}" for each in part.models]
+
+
+def _paired_training(parts: Sequence[Part]) -> pl.DataFrame | None:
     trained = [replace(part, frame=part.training, training=None) for part in parts if part.training is not None]
-    training = pair(trained)[0] if len(trained) == len(parts) else None
-    return Part(
-        parts[0].name,
-        found.select(SIZE, **columns),
-        models,
-        spelling,
-        training.frame if training else None,
-        tuple(names),
-    )
+    paired = pair(trained)[0] if len(trained) == len(parts) else None
+    return paired.frame if paired else None

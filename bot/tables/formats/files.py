@@ -1,8 +1,8 @@
 """An upload to sheets of cells, whatever its format. The content decides, never the file's name.
 
     with named_failures():
-        source = unpack(path, uploads)  # if source.is_text, source.path holds UTF-8 with no byte-order mark
-        sheets = open_sheets(source, uploads)
+        file = unpack(path, uploads)  # if file.is_text, file.path holds UTF-8 with no byte-order mark
+        sheets = open_sheets(file, uploads)
 
 Rows are read lazily, so whatever scans them belongs under `named_failures` too.
 """
@@ -31,31 +31,30 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOENT)
 
 
-class Source(Struct, frozen=True):
+class Unpacked(Struct, frozen=True):
     """An upload without its gzip and, if it is text, in UTF-8."""
 
     path: Path
     is_text: bool
 
 
-def unpack(path: Path, uploads: Uploads) -> Source:
+def unpack(path: Path, uploads: Uploads) -> Unpacked:
     path = path.absolute()  # or Polars would expand a leading ~
     if path.stat().st_size > uploads.max_bytes:
         raise uploads.too_large()
     if _start(path).startswith(_GZIP):
         path = _gunzip(path, uploads)
     if _start(path).startswith((_PARQUET, *_WORKBOOKS)):
-        return Source(path, is_text=False)
-    return Source(text.as_utf8(path, uploads.scratch), is_text=True)
+        return Unpacked(path, is_text=False)
+    return Unpacked(text.as_utf8(path, uploads.scratch), is_text=True)
 
 
-def open_sheets(source: Source, uploads: Uploads) -> dict[str, Callable[[], Sheet]]:
+def open_sheets(file: Unpacked, uploads: Uploads) -> dict[str, Callable[[], Sheet]]:
     """A loader for each sheet, by name. A format without sheets has one, with no name."""
-    path, start = source.path, _start(source.path)
-    if source.is_text:
-        return {
-            "": partial(json_files.load if json_files.looks_like_json(start) else delimited.load, path, uploads.scratch)
-        }
+    path, start = file.path, _start(file.path)
+    if file.is_text:
+        load = json_files.load if json_files.looks_like_json(start) else delimited.load
+        return {"": partial(load, path, uploads.scratch)}
     if start.startswith(_PARQUET):
         return {"": partial(parquet.load, path)}
     return workbook.open_sheets(path, uploads)

@@ -1,7 +1,7 @@
 """The layouts in which one JSON object holds a whole table, among them those of pandas' to_json()."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -14,6 +14,8 @@ from metrics.records import replace
 
 MOST_FIELDS = 50  # an object with more plain values maps ids to labels
 SHORTEST_CELL = 2  # in bytes, with its comma
+
+_Named = tuple[str, list[Any]]  # a column's name and values
 
 
 def load(document: Any, size: int) -> Sheet:
@@ -31,41 +33,57 @@ def load(document: Any, size: int) -> Sheet:
     return replace(sheet, top=[names])  # names may repeat, which a frame's may not
 
 
-def _layout(document: dict[str, Any], size: int) -> Iterator[tuple[str, list[Any]]]:
+def _layout(document: dict[str, Any], size: int) -> Iterable[_Named]:
     lists = {name: value for name, value in document.items() if isinstance(value, list)}
+    objects = sum(isinstance(value, dict) for value in document.values())
+    if lists:
+        return _of_lists(lists)
+    if objects == len(document):
+        return _of_objects(document, size)
+    if not objects and len(document) > MOST_FIELDS:
+        return [("id", list(document)), ("label", list(document.values()))]
+    return [("", [document])]  # a single record
+
+
+def _of_lists(lists: dict[str, list[Any]]) -> Iterator[_Named]:
+    """Rows under `data` beside their `columns`; or else the longest lists are the columns."""
     if {"columns", "data"} <= lists.keys() and all(isinstance(row, list) for row in lists["data"]):
         for i, name in enumerate(lists["columns"]):
             yield str(name), [row[i] if i < len(row) else None for row in lists["data"]]
-    elif lists:
+    else:
         longest = max(map(len, lists.values()))
         yield from ((name, values) for name, values in lists.items() if len(values) == longest)
-    elif len(document) > MOST_FIELDS and not any(isinstance(value, dict) for value in document.values()):
-        yield from (("id", list(document)), ("label", list(document.values())))
-    elif not all(isinstance(value, dict) for value in document.values()):
-        yield "", [document]
+
+
+def _of_objects(document: dict[str, dict[str, Any]], size: int) -> Iterator[_Named]:
+    """An object for each row, or one for each column. The rows' keys are the numbered ones, or else the many."""
+    inner = _keys(list(document.values()))
+    if all(map(str.isdecimal, document)) or (len(document) > len(inner) and not all(map(str.isdecimal, inner))):
+        yield "", list(document.values())
     else:
-        inner = _keys(list(document.values()))
-        if all(map(str.isdecimal, document)) or (len(document) > len(inner) and not all(map(str.isdecimal, inner))):
-            yield "", list(document.values())
-        else:
-            _check(len(inner), len(document), size)
-            yield from ((name, list(map(by_row.get, inner))) for name, by_row in document.items())
+        _check(len(inner), len(document), size)
+        yield from ((name, list(map(by_row.get, inner))) for name, by_row in document.items())
 
 
-def _flat(name: str, values: list[Any], size: int) -> Iterator[tuple[str, list[Any]]]:
+def _flat(name: str, values: list[Any], size: int) -> Iterator[_Named]:
+    """A column for the plain values, and one for each field of the objects."""
     kinds = set(map(type, values)) - {type(None)}
-    if kinds == {list} and {type(item) for each in values if each for item in each} == {dict}:
+    if kinds == {list} and set(map(type, chain.from_iterable(filter(None, values)))) == {dict}:
         for place in records.places_read(_keys([each[0] for each in values if each])):
             yield from _flat(f"{name}[{place}]", [each[place] if each else None for each in values], size)
-        return
-    if kinds != {dict}:
-        yield name, [None if type(each) is dict else each for each in values] if dict in kinds else values
-    if dict in kinds:
-        objects = [each if type(each) is dict else {} for each in values]
-        keys = _keys(objects)
-        _check(len(objects), len(keys), size)
-        for key in keys:
-            yield from _flat(records.joined(name, key), [each.get(key) for each in objects], size)
+    elif dict in kinds:
+        if kinds != {dict}:
+            yield name, [None if type(each) is dict else each for each in values]
+        yield from _fields(name, [each if type(each) is dict else {} for each in values], size)
+    else:
+        yield name, values
+
+
+def _fields(name: str, objects: list[dict[str, Any]], size: int) -> Iterator[_Named]:
+    keys = _keys(objects)
+    _check(len(objects), len(keys), size)
+    for key in keys:
+        yield from _flat(records.joined(name, key), [each.get(key) for each in objects], size)
 
 
 def _keys(objects: list[dict[str, Any]]) -> list[str]:

@@ -45,18 +45,22 @@ class FilePeriods(Struct, frozen=True):
 
 def in_a_row(sources: Sequence[Source], asked: TableOptions) -> Source | None:
     """None if their columns differ or their dates overlap, as those of rival models do."""
+    if len(sources) < 2 or not _have_same_columns(sources):
+        return None
+    spans = [span for each in sources if (span := _span(each, asked))]
+    if len(spans) < len(sources):
+        by_name = _by_name(sources)
+        return stacked(by_name or sources, "files_by_names" if by_name else "files_as_given")
+    if any(earlier == later or earlier[1] > later[0] for earlier, later in pairwise(sorted(spans))):
+        return None
+    return stacked([sources[spans.index(span)] for span in sorted(spans)], "files_by_dates")
+
+
+def _have_same_columns(sources: Sequence[Source]) -> bool:
+    """Each once, and either all as rows or all already counted."""
     headers = [[names.squash(column.name) for column in each.columns] for each in sources]
     kinds = {(frozenset(header), each.counted is None) for header, each in zip(headers, sources, strict=True)}
-    if len(sources) < 2 or len(kinds) > 1 or any(len(set(header)) < len(header) for header in headers):
-        return None
-    spans = [_span(each, asked) for each in sources]
-    if dated := [(span, each) for span, each in zip(spans, sources, strict=True) if span and all(spans)]:
-        dated.sort(key=lambda each: each[0])
-        if any(first == second or first[1] > second[0] for (first, _), (second, _) in pairwise(dated)):
-            return None
-        return stacked([each for _, each in dated], "files_by_dates")
-    by_name = _by_name(sources)
-    return stacked(by_name or sources, "files_by_names" if by_name else "files_as_given")
+    return len(kinds) == 1 and all(len(set(header)) == len(header) for header in headers)
 
 
 def _span(source: Source, asked: TableOptions) -> tuple[int, int] | None:
@@ -104,9 +108,10 @@ def stacked(sources: Sequence[Source], note: str) -> Source:
         by_name = {names.squash(column.name): column for column in source.columns}
         own = [by_name[names.squash(column.name)] for column in first.columns]
         cells = [pl.col(column.id).cast(pl.String).alias(column_id(at)) for at, column in enumerate(own)]
-        spills = pl.col(OVERFLOW) if OVERFLOW in source.table.rows.collect_schema() else pl.lit(None, pl.String)
         file = pl.when(is_filled(cells)).then(pl.lit(source.name))
-        frames.append(source.table.rows.select(*cells, file.alias(column_id(len(own))), spills.alias(OVERFLOW)))
+        frames.append(
+            source.table.rows.select(*cells, file.alias(column_id(len(own))), source.table.overflow.alias(OVERFLOW))
+        )
         sample += [[*(row[column.index] for column in own), source.name] for row in source.table.sample]
     length = sum(each.table.length for each in sources)
     table = Table([*first.table.names, FILE], pl.concat(frames), list(sample), length, has_several_files=True)

@@ -28,18 +28,27 @@ def chosen(columns: Sequence[Column], asked: TableOptions, length: Length | None
     if columns[-1].name == FILE and not (length and found):
         return columns[-1]
     if not (found or asked.time):
-        called_so = [column for column in columns if column.hint.says_only(vocabulary("structure", "time"))]
-        found = sorted(called_so, key=lambda column: not is_numbered(column, length))[:1]
+        found = _named_as_time(columns, length)
     if not found:
         raise InputError("no_time_column", known=[column.name for column in columns])
     if len(found) > 1:
         samples = {column.name: column.examples[:1] for column in found}
         raise Question("which_time", option="time", choices=list(samples), samples=samples)
-    if not (dates.holds_dates(column := found[0]) or is_numbered(column, length)):
+    _check_readable(found[0], length)
+    return found[0]
+
+
+def _named_as_time(columns: Sequence[Column], length: Length | None) -> list[Column]:
+    """At most one, and by preference one that numbers its periods."""
+    called_so = [column for column in columns if column.hint.says_only(vocabulary("structure", "time"))]
+    return sorted(called_so, key=lambda column: not is_numbered(column, length))[:1]
+
+
+def _check_readable(column: Column, length: Length | None) -> None:
+    if not (dates.holds_dates(column) or is_numbered(column, length)):
         has_few = 0 < len(column.distinct) <= MOST_DATES_APART
         example = {"example": options.write("by", column.name)} if has_few else {}
         raise InputError("unreadable_dates", name=column.name, known=column.examples, **example)
-    return column
 
 
 def length_named(column: Column) -> str | None:

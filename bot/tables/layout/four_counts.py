@@ -61,25 +61,31 @@ def refuse_without_negatives(header: Row, body: Sequence[Row]) -> None:
 
 def cells(header: Row, body: Sequence[Row]) -> tuple[pl.DataFrame, list[Note]]:
     """Four cells for each line, beside the columns that tell the lines apart."""
-    keys = list(map(key_of, header))
-    if twice := next((key for key in CELLS if keys.count(key) > 1), None):
-        raise InputError("count_twice", name=twice.upper())
-    places = [keys.index(key) for key in CELLS]
-    lines = [row for row in body if any(row[i] for i in places) and list(row) != list(header)]
-    results = [row for row in lines if not summary_name(row)]
-    notes = []
-    if 1 < len(results) < len(lines):
-        notes.append(Note("summary_lines", {"names": list(filter(None, map(summary_name, lines)))}))
-        lines = results
-    count = whole_numbers.counts(row[i] for row in lines for i in places)
-    columns = {
-        "actual": [actual for actual, _ in CELLS.values()] * len(lines),
-        "predicted": [predicted for _, predicted in CELLS.values()] * len(lines),
-    }
-    frame = pl.DataFrame(columns).with_columns(count=pl.Series([count[row[i]] for row in lines for i in places]))
+    places = _count_columns(header)
+    lines, notes = _results([row for row in body if any(row[i] for i in places) and list(row) != list(header)])
+    written = [row[i] for row in lines for i in places]
+    count = whole_numbers.counts(written)
+    frame = pl.DataFrame(list(CELLS.values()) * len(lines), schema=["actual", "predicted"], orient="row")
     others = _told_apart(_other_columns(header, lines), len(lines)) if len(lines) > 1 else {}
-    repeated = [pl.Series(name, [value for value in values for _ in CELLS]) for name, values in others.items()]
-    return frame.with_columns(repeated), notes
+    repeated = (pl.Series(name, [value for value in values for _ in CELLS]) for name, values in others.items())
+    return frame.with_columns(pl.Series("count", [count[each] for each in written]), *repeated), notes
+
+
+def _count_columns(header: Row) -> list[int]:
+    """In the order of CELLS."""
+    keys = list(map(key_of, header))
+    for key in CELLS:
+        if keys.count(key) > 1:
+            raise InputError("count_twice", name=key.upper())
+    return list(map(keys.index, CELLS))
+
+
+def _results(lines: list[Row]) -> tuple[list[Row], list[Note]]:
+    """Without a total or a mean, if there are several lines that it can be of."""
+    results = [row for row in lines if not summary_name(row)]
+    if not 1 < len(results) < len(lines):
+        return lines, []
+    return results, [Note("summary_lines", {"names": list(filter(None, map(summary_name, lines)))})]
 
 
 def has_predictions(header: Row) -> bool:
@@ -121,13 +127,15 @@ def _told_apart(columns: dict[str, list[str]], lines: int) -> dict[str, list[str
     for name in sorted(varying, key=lambda name: _is_number(columns[name][0])):
         if not are_distinct(parts + naming):
             naming.append(name)
-    models = [
-        " ".join(f"{name} {columns[name][i]}" if _is_number(columns[name][i]) else columns[name][i] for name in naming)
-        for i in range(lines)
-    ]
+    models = [" ".join(_as_name(name, columns[name][line]) for name in naming) for line in range(lines)]
     if not are_distinct(parts + naming):
         models = [f"{model} #{i}".strip() for i, model in enumerate(models, 1)]
     return {"model": models} | {name: values for name, values in columns.items() if name.lower() != "model"}
+
+
+def _as_name(column: str, value: str) -> str:
+    """A number names a line only together with its column, as in `threshold 0.3`."""
+    return f"{column} {value}" if _is_number(value) else value
 
 
 def _are_folds(name: str, values: Sequence[str]) -> bool:

@@ -38,12 +38,16 @@ def find_header(top: list[Row]) -> Header:
     width = Counter(map(len, body)).most_common(1)[0][0] if body else len(top[start])
     if not is_header:
         return Header([], skip, width, (*notes, Note("no_header")))
-    header = [name[:LONGEST_SAMPLED] for name in top[start]]
-    if header[0] == "#" and width == len(header) - 1:  # NumPy writes its header as a comment
-        header.pop(0)
-    elif width == len(header) + 1 and names.squash(header[0]) not in _ID_NAMES and _has_row_names(body):
-        header.insert(0, "")  # R leaves the row names out of the header
+    header = _lined_up([name[:LONGEST_SAMPLED] for name in top[start]], body, width)
     return Header(header, skip, len(header), tuple(notes))
+
+
+def _lined_up(header: list[str], body: list[Row], width: int) -> list[str]:
+    if header[0] == "#" and width == len(header) - 1:  # NumPy writes its header as a comment
+        return header[1:]
+    if width == len(header) + 1 and names.squash(header[0]) not in _ID_NAMES and _has_row_names(body):
+        return ["", *header]  # R leaves the row names out of the header
+    return header
 
 
 def distinct_names(header: list[str], width: int) -> list[str]:
@@ -59,9 +63,8 @@ class _Top:
 
     def __init__(self, rows: list[Row]) -> None:
         self._rows = rows
-        self._candidates = [i for i, row in enumerate(rows) if _filled(row) >= 2 and not is_rule(row)][
-            :LONGEST_PREAMBLE
-        ]
+        of_several_cells = [i for i, row in enumerate(rows) if _filled(row) >= 2 and not is_rule(row)]
+        self._candidates = of_several_cells[:LONGEST_PREAMBLE]
         self._rows_holding = Counter(cell for row in set(map(frozenset, rows)) for cell in row)
         self._is_number = cache(lambda cell: labels.is_number(labels.key(cell)))
         self._roles = cache(self._roles_named)

@@ -49,27 +49,34 @@ class Place(Struct, frozen=True):
 def places(headings: Sequence[Sequence[str]], *, are_keys: bool) -> list[Place]:
     """A place for each result, from the lines above it or the keys that lead to it. Two results may get the same."""
     lines = [[line for line in each if len(line) <= LONGEST_HEADING] for each in headings]
-    splits = [_last_split(each) for each in lines] if are_keys else _headed_splits(lines)
-    folds = list(map(_fold, lines))
-    if not are_keys and all(splits) and len(set(splits)) > 1:
-        folds = _carried(folds)
-    has_splits, has_folds = all(splits), all(folds) and len(set(folds)) > 1
-    found = [
-        Place(split=split if has_splits else "", fold=fold if has_folds else "")
-        for split, fold in zip(splits, folds, strict=True)
-    ]
-    if len(set(found)) == len(found) and not are_keys:
-        return found
-    models = (
-        [" ".join(dict.fromkeys(filter(None, map(_name, each)))) for each in _own(lines)]
-        if are_keys
-        else _models(lines)
-    )
-    for at, (name, split, fold) in enumerate(zip(models, splits, folds, strict=True)):
-        # A split or a fold that only some results have can still be part of a name.
-        parts = [name, "" if has_splits else split, f"fold {fold}" if fold and not has_folds else ""]
-        found[at] = replace(found[at], model=" ".join(filter(None, parts)))
-    return found if len({each.model for each in found}) > 1 else [replace(each, model="") for each in found]
+    said = _by_keys(lines) if are_keys else _by_headings(lines)
+    # A split or a fold that only some results have tells nothing apart, but can still be part of a name.
+    has_splits = all(each.split for each in said)
+    has_folds = all(each.fold for each in said) and len({each.fold for each in said}) > 1
+    unnamed = [Place("", each.split if has_splits else "", each.fold if has_folds else "") for each in said]
+    if len(set(unnamed)) == len(unnamed) and not are_keys:
+        return unnamed
+    named = [replace(place, model=_full_name(each, place)) for each, place in zip(said, unnamed, strict=True)]
+    return named if len({each.model for each in named}) > 1 else unnamed
+
+
+def _by_keys(keys: Sequence[Sequence[str]]) -> list[Place]:
+    models = [" ".join(dict.fromkeys(filter(None, map(_name, each)))) for each in _own(keys)]
+    return list(map(Place, models, map(_last_split, keys), map(_fold, keys)))
+
+
+def _by_headings(lines: Sequence[Sequence[str]]) -> list[Place]:
+    """A fold's heading holds for each of the splits under it."""
+    splits, folds = _headed_splits(lines), list(map(_fold, lines))
+    has_several_splits = all(splits) and len(set(splits)) > 1
+    return list(map(Place, _models(lines), splits, _carried(folds) if has_several_splits else folds))
+
+
+def _full_name(said: Place, kept: Place) -> str:
+    """The model's name, with whatever else was said and is not kept in its place."""
+    split = "" if kept.split else said.split
+    fold = f"fold {said.fold}" if said.fold and not kept.fold else ""
+    return " ".join(filter(None, [said.model, split, fold]))
 
 
 def split_named(text: str) -> str:

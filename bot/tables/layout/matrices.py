@@ -34,9 +34,8 @@ class Matrix(Struct, frozen=True):
 
     @property
     def is_symmetric(self) -> bool:
-        return list(self.down) == list(self.across) and list(map(tuple, self.counts)) == list(
-            zip(*self.counts, strict=True)
-        )
+        turned = list(zip(*self.counts, strict=True))
+        return list(self.down) == list(self.across) and list(map(tuple, self.counts)) == turned
 
     def named(self, classes: Sequence[str]) -> "Matrix":
         return replace(self, down=classes, across=classes, is_named=True)
@@ -175,9 +174,7 @@ def _is_matrix(outline: _Outline) -> bool:
     if "" in down_keys | across_keys or len(across_keys) < len(across) or labels.key(corner) in down_keys:
         return False
     if len(down_keys) < len(down):
-        are_stacked = across_keys <= down_keys and len(down_keys - across_keys) <= 1 < len(across)
-        if are_stacked and _are_counts(outline.cells):
-            raise InputError("several_matrices")
+        _refuse_stacked(outline, down_keys, across_keys)
         return False
     if down_axis and across_axis and down_axis != across_axis:
         return len(across) > 1 or across_keys <= down_keys  # a lone unknown column is a title
@@ -185,10 +182,19 @@ def _is_matrix(outline: _Outline) -> bool:
     if len(across) < 2 or len(down_keys ^ across_keys) > len(down_keys & across_keys):
         return False
     _check_size(len(down_keys))
-    values = _distinct(outline.cells) - _ZERO
-    # Beside a named column of labels, fractions are each class's chance in a table of predictions.
-    could_be_chances = (corner or down_keys != across_keys) and not _exceeds_one(values)
-    return not could_be_chances and all(map(_is_number, values))
+    return _holds_cases(outline.cells, could_be_predictions=bool(corner) or down_keys != across_keys)
+
+
+def _refuse_stacked(outline: _Outline, down: set[str], across: set[str]) -> None:
+    """Counts whose classes, with at most one more, recur down the side are several matrices."""
+    if across <= down and len(down - across) <= 1 < len(across) and _are_counts(outline.cells):
+        raise InputError("several_matrices")
+
+
+def _holds_cases(cells: Sequence[Row], *, could_be_predictions: bool) -> bool:
+    """Beside a named column of labels, fractions are each class's chance in a table of predictions."""
+    values = _distinct(cells) - _ZERO
+    return all(map(_is_number, values)) and (not could_be_predictions or _exceeds_one(values))
 
 
 def _axis_by_titles(grid: list[Row], at: int, outline: _Outline) -> str | None:

@@ -61,26 +61,37 @@ def is_average(name: str) -> bool:
 
 def from_rows(rows: Sequence[Row]) -> ClassReport | None:
     """Each row is a name, a precision, a recall, an F1 and a support. Accuracy stands in the place of F1."""
-    classes = [row for row in rows if not is_average(row[0])]
-    averages = {_kind(row[0]): row for row in rows if is_average(row[0])}
-    if len(classes) > MAX_CLASSES:
+    if not (classes := _classes([row for row in rows if not is_average(row[0])])):
+        return None
+    by_kind = {_kind(row[0]): row for row in rows if is_average(row[0])}
+    stated = _figures(by_kind.pop("accuracy")[3:4]) if "accuracy" in by_kind else None
+    averages = {kind: found[0] for kind, row in by_kind.items() if (found := _lines([row]))}
+    _check_averages(averages, sum(line.rows for line in classes))
+    micro_f1 = averages["micro"].f1 if "micro" in averages else None  # which is the accuracy, with one label a row
+    return ClassReport(
+        tuple(classes), stated[0] if stated else micro_f1, averages.get("macro"), averages.get("weighted")
+    )
+
+
+def _classes(rows: Sequence[Row]) -> list[Line] | None:
+    if len(rows) > MAX_CLASSES:
         raise InputError("matrix_too_large", most=MAX_CLASSES)
-    if len(classes) < 2 or not (lines := _lines(classes)) or not any(line.rows for line in lines):
+    if len(rows) < 2 or not (lines := _lines(rows)) or not any(line.rows for line in lines):
         return None
     if len({line.name for line in lines}) < len(lines):
         raise InputError("several_matrices")
-    totals = {kind: found[0] for kind, row in averages.items() if kind != "accuracy" and (found := _lines([row]))}
-    micro = totals.get("micro")
-    if "samples" in totals:
+    return lines
+
+
+def _check_averages(averages: Mapping[str, Line], listed: int) -> None:
+    """They show whether each row has one label, and whether every class is listed."""
+    if "samples" in averages:
         raise InputError("report_of_label_sets")
-    if micro and micro.precision != micro.recall:
+    if "micro" in averages and averages["micro"].precision != averages["micro"].recall:
         raise InputError("report_not_one_label")
-    listed = sum(line.rows for line in lines)
-    if short := next((total for total in totals.values() if total.rows != listed), None):
-        raise InputError("report_incomplete", listed=listed, total=short.rows)
-    stated = _figures(averages["accuracy"][3:4]) if "accuracy" in averages else None
-    accuracy = stated[0] if stated else micro.f1 if micro else None
-    return ClassReport(tuple(lines), accuracy, totals.get("macro"), totals.get("weighted"))
+    for average in averages.values():
+        if average.rows != listed:
+            raise InputError("report_incomplete", listed=listed, total=average.rows)
 
 
 def header_at(grid: Sequence[Row]) -> int | None:

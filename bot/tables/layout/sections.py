@@ -40,6 +40,11 @@ class Section(Struct, frozen=True):
     below: tuple[str, ...] = ()  # the lines that close it, which may name it instead
 
 
+class _Read(Struct, frozen=True):
+    result: Matrix | Summary  # a matrix whose rows are known, or what a report leaves certain
+    notes: list[Note]
+
+
 def by_habit(matrix: Matrix, tool: Tool | None, headings: tuple[str, ...] = ()) -> Section:
     """Where a matrix does not say what its rows are, its tool does."""
     if matrix.rows_are or not tool:
@@ -63,29 +68,38 @@ def combine(sections: Sequence[Section], rows_are: str | None, *, are_keys: bool
     sections = _sharing_names(_paired([each for each in sections if not _is_aside(each)] or sections))
     places = _places(sections, are_keys=are_keys)
     placed = _by_place(sections, places)
-    read = {place: _read(section, rows_are) for place, section in placed.items()}
+    read, notes = _held_out({place: _read(section, rows_are) for place, section in placed.items()})
+    if len(placed) > len(set(places)):
+        notes.append(Note("results_numbered"))
+    for each in read.values():
+        notes += [note for note in each.notes if note not in notes]
+    return _counted({place: each.result for place, each in read.items()}, placed.values(), notes)
+
+
+def _held_out(read: dict[Place, _Read]) -> tuple[dict[Place, _Read], list[Note]]:
+    """Matrices keep every split, to be filtered like any cells. Summaries cannot be, so only their fairest stays."""
     splits = {place.split for place in read}
     best = min(splits, key=_HELD_OUT_FIRST.index)
-    notes = [Note("printed_training")] if best == "train" else []
-    notes += [Note("results_numbered")] if len(placed) > len(set(places)) else []
-    # A summary cannot be filtered later, as cells can.
-    if len(splits) > 1 and any(isinstance(result, Summary) for result, _ in read.values()):
-        read = {place: each for place, each in read.items() if place.split == best}
-        notes.append(Note("printed_test") if best == "test" else Note("printed_validation"))
-    for _, own in read.values():
-        notes += [note for note in own if note not in notes]
-    stated = {section.positive for section in placed.values()} - {None}
-    matrices = {place: result for place, (result, _) in read.items() if isinstance(result, Matrix)}
-    is_counted = len(matrices) == len(read)
-    if is_counted and notes == [Note("four_counts")]:
+    if best == "train":
+        return read, [Note("printed_training")]
+    if len(splits) == 1 or all(isinstance(each.result, Matrix) for each in read.values()):
+        return read, []
+    note = Note("printed_test") if best == "test" else Note("printed_validation")
+    return {place: each for place, each in read.items() if place.split == best}, [note]
+
+
+def _counted(results: Mapping[Place, Matrix | Summary], sections: Collection[Section], notes: list[Note]) -> Counted:
+    """As cells if every result is a matrix, and otherwise as summaries."""
+    stated = {section.positive for section in sections} - {None}
+    positive = stated.pop() if len(stated) == 1 else None
+    has_axes = any(each.has_axes and isinstance(each.content, Matrix) for each in sections)
+    matrices = {place: result for place, result in results.items() if isinstance(result, Matrix)}
+    if len(matrices) < len(results):
+        summaries = {_name(place): _summary(result) for place, result in results.items()}
+        return Counted(None, summaries, positive, tuple(notes), has_axes)
+    if notes == [Note("four_counts")]:
         return of_four_counts(_cells(matrices), [])
-    return Counted(
-        _cells(matrices) if is_counted else None,
-        {} if is_counted else {_name(place): _summary(result) for place, (result, _) in read.items()},
-        stated.pop() if len(stated) == 1 else None,
-        tuple(notes),
-        any(each.has_axes and isinstance(each.content, Matrix) for each in placed.values()),
-    )
+    return Counted(_cells(matrices), {}, positive, tuple(notes), has_axes)
 
 
 def _is_aside(section: Section) -> bool:
@@ -144,15 +158,14 @@ def _sharing_names(sections: list[Section]) -> list[Section]:
     # Numbered classes already have their names, and the positive one of four counts is 1 wherever it stands.
     if len(named) != 1 or all(map(str.isdecimal, names := named.pop())):
         return sections
-    return [
-        replace(each, content=each.content.named(names))
-        if isinstance(each.content, Matrix)
-        and each.has_axes
-        and not each.content.is_named
-        and len(each.content.down) == len(names)
-        else each
-        for each in sections
-    ]
+
+    def with_names(section: Section) -> Section:
+        matrix = section.content
+        if not isinstance(matrix, Matrix) or matrix.is_named or not section.has_axes or len(matrix.down) != len(names):
+            return section
+        return replace(section, content=matrix.named(names))
+
+    return list(map(with_names, sections))
 
 
 def _places(sections: Sequence[Section], *, are_keys: bool) -> list[Place]:
@@ -186,26 +199,33 @@ def _by_place(sections: Sequence[Section], places: Sequence[Place]) -> dict[Plac
     }
 
 
-def _read(section: Section, rows_are: str | None) -> tuple[Matrix | Summary, list[Note]]:
-    """A matrix whose rows are known, or what a report leaves certain, and how it was read."""
+def _read(section: Section, rows_are: str | None) -> _Read:
     content = section.content
     if isinstance(content, ClassReport):
-        found, names = recovery.recover(content), [line.name for line in content.classes]
-        if found.matrix:
-            return Matrix(names, names, found.matrix, "actual"), [Note("report_recovered")]
-        return found.summary, [Note("report_rounded") if found.fits else Note("report_unfit")]
+        return _recovered(content)
     if not section.has_axes:
-        return content, [Note("matrix_with_report") if content.is_named else Note("four_counts")]
+        return _Read(content, [Note("matrix_with_report") if content.is_named else Note("four_counts")])
     axis = rows_are or content.rows_are or ("actual" if content.is_symmetric else None)
     if axis is None:
         raise Question("which_axis", option="rows", choices=["actual", "predicted"])
     notes = [Note(f"matrix_{axis}_rows")]
     if section.convention and not rows_are:
         notes.append(Note("matrix_convention", {"tool": section.convention}))
-    down, across = ({labels.key(name): name for name in side} for side in (content.down, content.across))
-    if one_sided := [name for key, name in (down | across).items() if key not in down or key not in across]:
+    if one_sided := _on_one_side_only(content):
         notes.append(Note("matrix_one_sided", {"names": one_sided}))
-    return replace(content, rows_are=axis), notes
+    return _Read(replace(content, rows_are=axis), notes)
+
+
+def _recovered(report: ClassReport) -> _Read:
+    found, names = recovery.recover(report), [line.name for line in report.classes]
+    if found.matrix:
+        return _Read(Matrix(names, names, found.matrix, "actual"), [Note("report_recovered")])
+    return _Read(found.summary, [Note("report_rounded") if found.fits else Note("report_unfit")])
+
+
+def _on_one_side_only(matrix: Matrix) -> list[str]:
+    down, across = ({labels.key(name): name for name in side} for side in (matrix.down, matrix.across))
+    return [name for key, name in (down | across).items() if key not in down or key not in across]
 
 
 def _cells(matrices: Mapping[Place, Matrix]) -> pl.DataFrame:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
-from itertools import accumulate
 
 import polars as pl
 
 from bot.errors import InputError
 from bot.reading import Note
-from bot.tables.formats.sheets import Row, Sheet
+from bot.tables.formats.sheets import OVERFLOW, Row, Sheet
 from bot.tables.layout.header import Header, distinct_names, find_header
 from bot.tables.layout.margins import LONGEST_FOOTER, Margins
 from metrics.records import Struct
@@ -32,37 +31,61 @@ class Table(Struct, frozen=True):
     picked: Callable[[pl.Series], pl.DataFrame] | None = None  # the file's own cells under a mask, by a faster way
     has_several_files: bool = False  # one under another
 
+    @property
+    def overflow(self) -> pl.Expr:
+        return pl.col(OVERFLOW) if OVERFLOW in self.rows.collect_schema() else pl.lit(None, pl.String)
+
+    @property
+    def has_slipped(self) -> pl.Expr:
+        """Whether a line has more cells than the header."""
+        return self.overflow.is_not_null() & (self.overflow.str.strip_chars() != "")
+
+
+class _Body(Struct, frozen=True):
+    """The rows under a header that are data."""
+
+    names: list[str]
+    above: int = 0  # lines that are not
+    below: int = 0
+    notes: tuple[Note, ...] = ()
+
 
 def find_table(sheet: Sheet) -> Table:
     header = Header(list(sheet.top[0]), 1, len(sheet.top[0])) if sheet.has_header else find_header(sheet.top)
-    names, width, notes = header.names, header.width, [*sheet.notes, *header.notes]
-    length = sheet.length - header.skip
-    if length <= 0:
+    if (length := sheet.length - header.skip) <= 0:
         raise InputError("no_rows")
-    rows = sheet.below(header.skip, width)
+    width, rows = header.width, sheet.below(header.skip, header.width)
     sample = [row for run in _sampled(sheet, header.skip, width) for row in sheet.sample(run, width)]
-
-    above = 0
-    if not sheet.has_header:
-        margins = Margins(sample, is_whole=len(sample) == length)
-        above, below = margins.rows_above() if names else 0, margins.rows_below()
-        if _has_merged_cells(names) and margins.continues_header():
-            names, above = _joined(names, sample[0]), above or 1
-        elif above:
-            notes.append(Note("under_header_skipped", {"lines": above}))
-        if below:
-            notes.append(Note("footer_skipped", {"lines": sum(map(any, sample[-below:]))}))
-        if above or below:
-            length = max(length - above - below, 0)
-            rows, sample = rows.slice(above, length), sample[above : len(sample) - below]
-
-    sample = [row[:width] for row in sample if any(row) and not _is_header(row[:width], names)]
+    body = _Body(header.names) if sheet.has_header else _body(header.names, sample, is_whole=len(sample) == length)
+    if body.above or body.below:
+        length = max(length - body.above - body.below, 0)
+        rows, sample = rows.slice(body.above, length), sample[body.above : len(sample) - body.below]
+    sample = [row[:width] for row in sample if any(row) and not _is_header(row[:width], body.names)]
     if not sample:
         raise InputError("no_rows")
-    names = distinct_names(names, width)
-    picked = partial(sheet.picked, header.skip + above, width) if sheet.picked else None
-    has_lines = not sheet.has_header
-    return Table(names, rows, sample, length, tuple(notes), has_lines, sheet.unsampled, sheet.empty_lines, picked)
+    return Table(
+        distinct_names(body.names, width),
+        rows,
+        sample,
+        length,
+        notes=(*sheet.notes, *header.notes, *body.notes),
+        has_lines=not sheet.has_header,
+        unsampled=sheet.unsampled,
+        empty_lines=sheet.empty_lines,
+        picked=partial(sheet.picked, header.skip + body.above, width) if sheet.picked else None,
+    )
+
+
+def _body(names: list[str], sample: list[Row], *, is_whole: bool) -> _Body:
+    margins, notes = Margins(sample, is_whole=is_whole), []
+    above = margins.rows_above() if names else 0
+    if _has_merged_cells(names) and margins.continues_header():
+        names, above = _joined(names, sample[0]), above or 1
+    elif above:
+        notes.append(Note("under_header_skipped", {"lines": above}))
+    if below := margins.rows_below():
+        notes.append(Note("footer_skipped", {"lines": sum(map(any, sample[-below:]))}))
+    return _Body(names, above, below, tuple(notes))
 
 
 def blank_rows(table: Table) -> int:
@@ -109,10 +132,10 @@ def _has_merged_cells(names: list[str]) -> bool:
     return "" in names[1:] or len(set(names)) < len(names)
 
 
-def _spanned(left: str, name: str) -> str:
-    return name or left
-
-
 def _joined(names: list[str], under: Row) -> list[str]:
-    spanning = accumulate(names, _spanned)
-    return [f"{name} {more}".strip() for name, more in zip(spanning, under, strict=False)]
+    """A blank name is that of the merged cell to its left."""
+    joined, spanning = [], ""
+    for name, more in zip(names, under, strict=False):
+        spanning = name or spanning
+        joined.append(f"{spanning} {more}".strip())
+    return joined

@@ -129,18 +129,25 @@ def _in_object(node: dict[str, object], keys: Keys, classes: Keys, refusals: lis
     if report := reports.from_mapping(node, keys[-1] if keys else ""):
         yield Section(report, keys)
     texts = {name: value for name, value in node.items() if isinstance(value, str)}
-    sets = {} if any(map(_PER_CLASS_KEY.search, keys)) else count_names.sets_in(list(texts))
-    for shared, fields in sets.items():
-        if matrix := count_names.matrix_of({key: texts[field] for key, field in fields.items()}):
-            yield Section(matrix, (*keys, shared), has_axes=False)
-    lists = (value for name, value in node.items() if isinstance(value, list) and _CLASSES_KEY.fullmatch(name))
-    classes = next((tuple(map(str, each)) for each in lists if _are_names(each)), classes)
+    if not any(map(_PER_CLASS_KEY.search, keys)):
+        yield from _named_counts(texts, keys)
     said = (axes.rows_by_caption(f"{name} {value}") for name, value in texts.items())
-    rows_are = next(filter(None, said), None)
+    rows_are, classes = next(filter(None, said), None), _listed_classes(node) or classes
     legend = count_names.legend_in(text for text in texts.values() if "[" in text)
     for name, value in node.items():
         for section in _walk(value, (*keys, name), classes, refusals):
             yield _as_stated(section, rows_are, legend)
+
+
+def _named_counts(texts: dict[str, str], keys: Keys) -> Iterator[Section]:
+    for shared, fields in count_names.sets_in(list(texts)).items():
+        if matrix := count_names.matrix_of({key: texts[field] for key, field in fields.items()}):
+            yield Section(matrix, (*keys, shared), has_axes=False)
+
+
+def _listed_classes(node: dict[str, object]) -> Keys:
+    lists = (value for name, value in node.items() if isinstance(value, list) and _CLASSES_KEY.fullmatch(name))
+    return next((tuple(map(str, each)) for each in lists if _are_names(each)), ())
 
 
 def _as_stated(section: Section, rows_are: str | None, legend: Sequence[str]) -> Section:
