@@ -32,19 +32,20 @@ def section(wording: ReportWords, top: Headline) -> list[Piece]:
     """With the conclusion, unless `top` has already given it, and then those of any rivals that changed."""
     if (trend := wording.model.trend) is None:
         return []
-    is_said = top == headline(wording)
-    own = [] if is_said else [Text(_conclusion(wording, trend, wording.model.name))]
+    conclusion = [] if top == headline(wording) else [Text(_conclusion(wording, trend, wording.model.name))]
     rivals = [
         Text(_conclusion(wording, each.trend, each.name))
         for each in wording.report.ranked[1:]
         if each.trend and (each.trend.change or wording.everything)
     ]
     if wording.everything:
-        return [*own, *_table(wording, trend, trend.lines), *rivals]
+        return [*conclusion, *_table(wording, trend, trend.lines), *rivals]
+    if len(trend.lines) == 1:  # its table would repeat the scores
+        return [*conclusion, *rivals]
     in_brief = _table(wording, trend, trend.stretches)
-    if len(trend.lines) > LINES_ON_A_SCREEN:
-        return [*own, *in_brief, *rivals]
-    return [*own, Spare(Need.ASKED, _table(wording, trend, trend.lines), in_brief), *rivals]
+    in_full = _table(wording, trend, trend.lines) if len(trend.lines) <= LINES_ON_A_SCREEN else in_brief
+    can_wait = conclusion and not trend.change  # another answer has the title, and nothing has changed
+    return [*conclusion, Spare(Need.ASKED, in_full, [] if can_wait else in_brief), *rivals]
 
 
 def steps(wording: ReportWords, readings: Mapping[str, Reading]) -> list[Choice]:
