@@ -41,7 +41,7 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
     _check_alike(models)
 
     chosen = lead.choose(models, asked)
-    found = [each for model in models for each in findings.find(findings.Subject(model, goal, chosen, len(models)))]
+    found = [each for model in models for each in findings.find(findings.Scored(model, goal, chosen, len(models)))]
     advice = _advice(models, goal, chosen, found)
     comparisons: list[Comparison] = []
     against_baseline = None
@@ -169,7 +169,7 @@ def _tasks(models: list[ModelReport], goal: Goal, rows: Rows) -> Report:
     weakest_first = sorted(models, key=strength)
     tasks = {model.name: by_name[model.name] for model in weakest_first}
     found = [
-        each for m in weakest_first for each in findings.find(findings.Subject(m, goal, tasks[m.name], len(models)))
+        each for m in weakest_first for each in findings.find(findings.Scored(m, goal, tasks[m.name], len(models)))
     ]
     advice = _advice(models, goal, by_name[models[0].name], found)
     advice = advice.model_copy(update={"tasks": tasks, "standings": standings})

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from metrics.advice import rules
-from metrics.advice.scored import Subject
+from metrics.advice.scored import Scored
 from metrics.advice.too_few import too_few_rows
 from metrics.records import Struct
 from metrics.report import Finding, ModelReport
 
-__all__ = ["BROKEN", "KINDS", "Subject", "find", "finding"]
+__all__ = ["BROKEN", "KINDS", "Scored", "find", "finding"]
 
 
 class Kind(Struct, frozen=True):
     code: str
-    rule: Callable[[Subject], rules.Found] | None = None  # None if it takes a rival to find it
+    rule: Callable[[Scored], rules.Found] | None = None  # None if it takes a rival to find it
     explained_by: tuple[str, ...] = ()  # it is dropped beside any of these
     # "first": shown only for the model that ranks first. "urgent": for any model, and above the scores.
     shown: Literal["first", "any", "urgent"] = "first"
@@ -55,7 +55,7 @@ def finding(code: str, model: ModelReport, values: dict[str, Any]) -> Finding:
     return Finding(code=code, severity=len(KINDS) - list(KINDS).index(code), model=model.name, values=values)
 
 
-def find(subject: Subject) -> list[Finding]:
-    found = [(kind, values) for kind in _BY_SEVERITY if kind.rule for values in kind.rule(subject)]
+def find(scored: Scored) -> list[Finding]:
+    found = [(kind, values) for kind in _BY_SEVERITY if kind.rule for values in kind.rule(scored)]
     codes = {kind.code for kind, _ in found}
-    return [finding(kind.code, subject.model, values) for kind, values in found if codes.isdisjoint(kind.explained_by)]
+    return [finding(kind.code, scored.model, values) for kind, values in found if codes.isdisjoint(kind.explained_by)]

@@ -9,7 +9,7 @@ from metrics.report import Lead, ModelReport
 from metrics.values import Cells, Estimate
 
 
-class Subject(Struct, frozen=True):
+class Scored(Struct, frozen=True):
     model: ModelReport
     goal: Goal
     lead: Lead
