@@ -5,7 +5,7 @@ import json
 import ssl
 from http.client import HTTPException
 from typing import Any
-from urllib.request import proxy_bypass
+from urllib.request import HTTPSHandler, build_opener, install_opener, proxy_bypass
 
 import httpx
 from slack_sdk import WebClient, WebhookClient
@@ -70,11 +70,17 @@ def http_client(origin: httpx.URL, like: WebClient) -> httpx.Client:
     return httpx.Client(timeout=like.timeout, verify=like.ssl or True, proxy=proxy, trust_env=False)
 
 
+def share_one_opener(like: WebClient) -> None:
+    """For `respond`. Building an opener for each post takes a tenth of a slash command's time."""
+    install_opener(build_opener(HTTPSHandler(context=like.ssl)))
+
+
 def respond(like: WebClient, url: str, body: dict[str, Any]) -> None:
     """Post to a `response_url`. Raises ResponseRefused where the SDK would hand back a refusal as if it had worked."""
-    response = WebhookClient(url, timeout=like.timeout, ssl=like.ssl, retry_handlers=like.retry_handlers).send_dict(
-        body
-    )
+    # Given no context, the SDK uses the shared opener. Through a proxy it always builds its own.
+    context = like.ssl if like.proxy else None
+    webhook = WebhookClient(url, timeout=like.timeout, ssl=context, retry_handlers=like.retry_handlers)
+    response = webhook.send_dict(body)
     try:
         fields = json.loads(response.body)
     except ValueError:

@@ -10,7 +10,7 @@ from slack_bolt import App
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_sdk import WebClient
 
-from bot.slack.api import CALL_ERRORS, web_client
+from bot.slack.api import CALL_ERRORS, share_one_opener, web_client
 from bot.slack.doctor import check_bot_token, refusal
 from bot.slack.handlers import Handlers
 from bot.slack.inbound.listeners import Listeners
@@ -46,6 +46,7 @@ def _run(settings: Settings, stop: threading.Event) -> None:
         del os.environ[name]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # a worker's idle BLAS threads would take a core from Polars
     client = web_client(settings)
+    share_one_opener(client)
     _check_access(client)
     with ExitStack() as running:
         scorer, threads = Scorer(settings, client), JobThreads()

@@ -62,9 +62,9 @@ def test_every_reply_is_within_the_limits_and_inert(reply, request_length):
     sent = message(reply, Ticket(text=incompressible(request_length)), shareable=True, retry=True, box=True)
     assert message_problems(sent.text, sent.blocks) == []
     assert "mrkdwn" not in {node.get("type") for node in nodes(sent.blocks)}
-    assert "<" not in sent.text + sent.plain
-    assert sent.plain.count("`") == 6
-    assert len(sent.plain) <= 4000
+    assert "<" not in sent.text + sent.plain()
+    assert sent.plain().count("`") == 6
+    assert len(sent.plain()) <= 4000
     assert message_problems(sent.text, sent.without_table()) == []
 
 
@@ -80,7 +80,7 @@ def test_escape_and_direction_characters_reach_no_form_of_a_message(character):
     ]
     reply = Reply("report", "en", name, parts)
     for sent in (message(reply, Ticket(text=incompressible(9000))), shared_message(reply, "U1"), status_message(name)):
-        assert character not in sent.text + sent.plain + visible_text([sent.blocks, sent.without_table()])
+        assert character not in sent.text + sent.plain() + visible_text([sent.blocks, sent.without_table()])
 
 
 def test_the_outside_validator_refuses_what_slack_would():
@@ -127,7 +127,7 @@ def test_a_shared_reply_has_no_controls():
     shared = shared_message(reply, "U012345678")
     assert message_problems(shared.text, shared.blocks) == []
     assert not any("action_id" in node for node in nodes(shared.blocks))
-    assert "<@U012345678>" in shared.plain
+    assert "<@U012345678>" in shared.plain()
 
 
 @given(st.text(), st.integers(1, 40), st.dictionaries(st.text(max_size=5), st.text(max_size=5), max_size=2))

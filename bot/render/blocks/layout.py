@@ -35,7 +35,7 @@ class Message(Struct, frozen=True):
     text: str  # for notifications
     blocks: list[Block]
     without_table: Callable[[], list[Block]]  # and without a box; laid out only if it is needed
-    plain: str
+    plain: Callable[[], str]  # likewise
 
     @property
     def payload(self) -> dict[str, Any]:
@@ -46,7 +46,7 @@ class Message(Struct, frozen=True):
         yield {**self.payload, "mrkdwn": False}
         if any(block["type"] in ("table", "input") for block in self.blocks):
             yield {"text": self.text, "blocks": self.without_table(), "mrkdwn": False}
-        yield {"text": self.plain, "blocks": []}
+        yield {"text": self.plain(), "blocks": []}
 
 
 def message(
@@ -89,7 +89,7 @@ def _holds_rows(part: Part) -> bool:
 
 def status_message(text: str) -> Message:
     blocks = [paragraph(text)]
-    return Message(escaped(text), blocks, lambda: blocks, escaped(text))
+    return Message(escaped(text), blocks, lambda: blocks, lambda: escaped(text))
 
 
 def preview(reply: Reply, request: Request | None, *, everything: bool = False) -> dict[str, Any]:
@@ -104,7 +104,7 @@ def _message(
     def fit(plainly: bool) -> list[Block]:
         return _fitted(reply, ticket, footer(plainly), words, _WITHOUT_TABLE if plainly else _WITH_TABLE)
 
-    return Message(byline + notification(reply), fit(False), partial(fit, True), byline + fenced(reply))
+    return Message(byline + notification(reply), fit(False), partial(fit, True), lambda: byline + fenced(reply))
 
 
 def _fitted(
