@@ -35,6 +35,7 @@ class Job(Struct, eq=False):
     sends_charts: bool = True
     sends_rows: bool = True
     is_repeat: bool = False  # of a click, whose uploads the first one has made
+    was_refused: bool = False  # an upload or a share, so a second click is a new try
     awaits_context: bool = False  # the ticket holds only a follow-up's own words so far
     is_typed_in_box: bool = False
     warning: str = ""  # the key of a sentence that opens the reply, whatever that turns out to be

@@ -7,6 +7,7 @@ from bot.request.parser import spell
 from bot.request.request import Request
 from bot.slack.delivery.responder import with_note
 from bot.slack.delivery.uploads import SENT
+from bot.slack.failures import in_one_paragraph
 from bot.slack.job import Job
 from bot.slack.scored import Scored
 from bot.slack.scorer import Scorer
@@ -44,6 +45,7 @@ def send_report(job: Job, scored: Scored, scorer: Scorer) -> str:
 def share(job: Job, scored: Scored) -> str:
     """Post a private answer to its conversation, and take the Share button off the private one."""
     shared = job.responder.share(scored.reply)
+    job.was_refused = not shared
     reply = with_note(_without_private_rows(job, scored), "slack.shared" if shared else "slack.not_shared")
     job.responder.answer(reply, job.ticket, can_follow_up=True, shareable=not shared)
     return "shared" if shared else "not_shared"
@@ -80,17 +82,28 @@ def _with_file_hint(reply: Reply, job: Job, request: Request) -> Reply:
 
 
 def _send_documents(job: Job, scored: Scored) -> str:
-    """Unlike a chart, each was asked for, so the asker hears if it does not arrive."""
     words, privately = Words(job.language), _documents_go_elsewhere(job, scored)
     outcome = job.responder.attach(scored.documents, words("slack.file_caption"), privately=privately)
     if outcome != SENT:
-        job.responder.tell_asker(words("slack.file_refused", name=scored.documents[0].filename, reason=outcome))
+        _say_not_sent(job, words("slack.file_refused", name=scored.documents[0].filename, reason=outcome))
     return outcome
 
 
 def _send_charts(job: Job, scored: Scored, scorer: Scorer) -> str:
+    """The asker hears of a failure only if they asked for charts."""
+    words, were_asked_for = Words(job.language), scored.request.show == "charts"
     try:
         pictures = scorer.draw(job.origin.user, scored.charts)
     except InputError as error:
+        if were_asked_for:
+            _say_not_sent(job, in_one_paragraph(error, job.language))
         return error.code
-    return job.responder.attach(pictures, Words(job.language)("slack.charts_caption"))
+    outcome = job.responder.attach(pictures, words("slack.charts_caption"))
+    if were_asked_for and outcome != SENT:
+        _say_not_sent(job, words("slack.file_refused", name=pictures[0].filename, reason=outcome))
+    return outcome
+
+
+def _say_not_sent(job: Job, text: str) -> None:
+    job.was_refused = True
+    job.responder.tell_asker(text)

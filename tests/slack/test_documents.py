@@ -146,3 +146,43 @@ def test_a_private_answers_report_goes_to_a_direct_message(person):
     person.click(person.reply, "Report")
     assert matrix(person.reply) == MATRIX
     assert len(uploads(person.in_direct, ".html")) == len(person.in_channel) == 1
+
+
+@ONE_MODE
+def test_a_report_that_slack_refused_can_be_asked_for_again_at_once(person, slack, file):
+    person.mention("spam", file)
+    answer = person.reply
+    person.click(answer, "More")
+    slack.faults["files.getUploadURLExternal"] = ["storage_limit_reached"]
+    for _ in range(2):
+        person.click(answer, "Report")
+    assert len(uploads(person.in_channel, ".html")) == 1
+
+
+@ONE_MODE
+def test_two_people_who_ask_for_one_private_report_both_get_it(person, slack, file):
+    original = person.post("", file)
+    person.mention(LIST, attachments=[{"is_share": True, "files": original["files"]}])
+    answer, colleague = person.reply, person.colleague()
+    person.click(answer, "More")
+    for each in (person, colleague):
+        each.click(answer, "Report")
+        assert len(uploads(each.in_direct, ".html")) == 1
+
+
+@ONE_MODE
+def test_charts_that_were_asked_for_and_refused_are_reported(person, slack):
+    slack.faults["files.getUploadURLExternal"] = ["file_uploads_disabled"]
+    person.mention(f"{COUNTS} show=charts")
+    assert "file_uploads_disabled" in person.last_reply.words
+
+
+@ONE_MODE
+def test_a_share_that_slack_refused_can_be_tried_again_at_once(person, slack):
+    person.command(COUNTS)
+    private = person.reply
+    _, button = private.controls["Share to channel"]
+    slack.faults["respond"] = ["restricted_action"] * 3
+    for expected in ("not_shared", "shared"):
+        person.act(private, button)
+        assert person.outcome == expected

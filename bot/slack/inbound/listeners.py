@@ -4,7 +4,7 @@ A listener reads a few fields of its payload. It never waits on the network, and
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 
 from slack_bolt import Ack, App, BoltContext, BoltResponse
@@ -88,16 +88,14 @@ class Listeners:
 
     def on_click(self, ack: Ack, body: Payload, action: Payload) -> None:
         origin = Origin.of_click(body)
-        value = action.get("value") or str(action.get("selected_option"))
-        clicked = origin.conversation or origin.user, body.get("container", {}).get("message_ts")
-        click = (*clicked, action["action_id"].partition(":")[0], hash(value))
+        click = _click_key(origin, body, action)
         handle = partial(self._handlers.click, action=action, trigger_id=body.get("trigger_id", ""))
         if action["action_id"].startswith(Action.SHARE):
             with self._clicks.first_time(click) as is_new:
                 if is_new:
-                    self._start("share", origin, handle)
+                    self._start("share", origin, partial(self._run_click, click, handle))
         else:
-            self._start("click", origin, partial(self._with_uploads_once, click, handle))
+            self._start("click", origin, partial(self._run_click_with_uploads_once, click, handle))
         ack()
 
     def on_use_case_picked(self, ack: Ack, body: Payload, action: Payload) -> None:
@@ -132,11 +130,25 @@ class Listeners:
                 handle = partial(self._handlers.message, message=message, history=history)
                 self._start(kind, Origin.of_message(message, conversation, direct=direct), handle)
 
-    def _with_uploads_once(self, click: tuple[object, ...], handle: Callable[[Job], str], job: Job) -> str:
+    def _run_click_with_uploads_once(self, click: Hashable, handle: Callable[[Job], str], job: Job) -> str:
         """A repeated click rewrites the same message, which is harmless, and may be meant: More, Less, More."""
         with self._clicks.first_time(click) as is_new:
             job.is_repeat = not is_new
-            return handle(job)
+            return self._run_click(click, handle, job)
+
+    def _run_click(self, click: Hashable, handle: Callable[[Job], str], job: Job) -> str:
+        outcome = handle(job)
+        if job.was_refused:
+            self._clicks.forget(click)
+        return outcome
 
     def _start(self, kind: str, origin: Origin, handle: Callable[[Job], str]) -> None:
         self._threads.start(Job(kind, origin, Responder(self._client, origin), self._language), handle)
+
+
+def _click_key(origin: Origin, body: Payload, action: Payload) -> Hashable:
+    """The same for a second click on one control, by anyone. A report may be private, so each person gets their own."""
+    message = origin.conversation or origin.user, body.get("container", {}).get("message_ts")
+    kind = action["action_id"].partition(":")[0]
+    value = action.get("value") or str(action.get("selected_option"))
+    return message, kind, hash(value), origin.user if kind == Action.REPORT else None

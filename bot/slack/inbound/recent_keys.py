@@ -27,9 +27,12 @@ class RecentKeys:
         try:
             yield is_new
         except BaseException:
-            with self._lock:
-                self._seen.pop(key, None)
+            self.forget(key)
             raise
+
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._seen.pop(key, None)
 
     def _oldest(self) -> float:
         return next(iter(self._seen.values()))
