@@ -41,7 +41,7 @@ _BY_SEVERITY = (
     Kind("too_perfect", rules.too_perfect, overturns=True, casts_doubt=True),
     Kind("too_few_rows", too_few_rows, casts_doubt=True),
     Kind("may_be_chance", rules.may_be_chance, (*BROKEN, "too_few_rows"), casts_doubt=True),
-    Kind("confirm_positives", rules.confirm_positives, BROKEN),
+    Kind("confirm_positives", rules.confirm_positives, BROKEN, casts_doubt=True),
     Kind("partner_poor", rules.partner_poor, BROKEN),
     Kind("lead_weak", rules.lead_weak, BROKEN),
     Kind("favourite_answer", rules.favourite_answer),

@@ -219,7 +219,7 @@ def test_only_a_use_that_was_named_is_called_unknown(said):
             "400 60 100 440 dropout",
             "Use it if you can accept, at worst, 24% of dropouts missed and 16% of flags wrong.",
         ),
-        ("90 10 10 890 drug test", "at worst, 2.0% of clean people flagged and 17% of drug users missed."),
+        ("90 10 10 890 metric=specificity", "at worst, 2.0% of negative cases flagged and 17% of positive cases"),
         ("400 60 100 440 dropout lang=id", "Pakai jika Anda siap menerima hingga 24% mahasiswa putus studi terlewat"),
         ("200 60 300 440 dropout", "To catch more, set it to flag more"),
         ("400 60 100 440 dropout require=recall:90%", "To catch more, set it to flag more"),
@@ -257,3 +257,8 @@ def test_many_classes_name_what_is_wrong(said, matrix, sentence):
 
 def test_a_large_class_is_no_favourite_answer(said):
     assert "of its answers are" not in said("[[900,10,10],[20,20,10],[20,10,20]]", "--all")
+
+
+def test_a_use_whose_flags_need_confirming_is_not_told_to_go_ahead(said):
+    reply = said("400 60 100 440 cheating", "--all")
+    assert "Use it if" not in reply and "Confirm every positive" in reply
