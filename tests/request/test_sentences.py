@@ -66,6 +66,18 @@ def written(options):
         ("leave the men out of it", "where=sex!=M"),
         ("from April to June", "where=applied>=april,applied<=june"),
         ("antara april dan juni", "where=applied>=april,applied<=juni"),
+        ("all branches but Hull", "where=branch!=Hull"),
+        ("aged 30 to 40", "where=age>=30,age<=40"),
+        ("age between 30 and 40", "where=age>=30,age<=40"),
+        ("older than 60", "where=age>60"),
+        ("age not above 50", "where=age<=50"),
+        ("by sex and month", "by=sex,month"),
+        ("never mind the tree", "score=boost_prob"),
+        ("is tree within 3 points of boost?", "baseline=boost_prob margin=3% score=boost_prob,tree_prob"),
+        ("we need 70% recall with no more than 20% false positives", "min-recall=70% min-specificity=80%"),
+        ("keep false alarms below 5%", "min-specificity=95%"),
+        ("at 0.5 it flags too many, try 0.65", "threshold=0.65"),
+        ("pick a threshold for me", "threshold=best"),
         ("bisa ga dipisah per branch", "by=branch"),
         ("what is the recall for repaid?", "positive=repaid"),
         ("default is the negative class", "positive=repaid"),
@@ -90,6 +102,7 @@ def test_with_a_file(ask, loans, sentence, options):
         ("salah tuduh rugi Rp 2.000.000, kelewat rugi 500rb", "cost=500000:2000000"),
         ("in real life about one in forty is positive", "prevalence=2.5%"),
         ("di lapangan cuma 0,5 persen", "prevalence=0.5%"),
+        ("in real life 95% are negative", "prevalence=5%"),
         ("pemakainya paling banter 1,5%", "prevalence=1.5%"),
         ("misses and false alarms cost the same", "cost=1:1"),
         ("what if only 1% are positive?", "prevalence=1%"),
@@ -164,6 +177,9 @@ def test_what_is_not_used_is_quoted_above_the_scores(ask, said, loans, sentence,
         "we can't afford to miss anyone",
         "the labels are flipped",
         "last 30 days",
+        "training set only",
+        "except York women",
+        "except age 30 to 40",
         "semester 3 aja",
         "ignore repaid",
         "use 99% confidence intervals",
@@ -180,8 +196,8 @@ def test_a_clause_that_only_resembles_an_option_sets_none(ask, loans, sentence):
 
 
 def test_an_unknown_word_before_a_filter_is_quoted(ask, loans):
-    found = ask(loans, "loan defaults, disregard Leeds")
-    assert (compiled(found), found["request"]["unused"]) == ({"where": "branch:Leeds"}, ["disregard"])
+    found = ask(loans, "loan defaults, bypass Leeds")
+    assert (compiled(found), found["request"]["unused"]) == ({"where": "branch:Leeds"}, ["bypass"])
 
 
 def test_a_request_for_a_report_is_told_how_to_get_one(said):
@@ -195,6 +211,7 @@ STACKED = "id,algorithm,actual,predicted\n" + "".join(
     for every, name in enumerate(("SVM", "XGBoost", "RandomForest"), 2)
     for case in range(40)
 )
+SPLIT = "split,actual,predicted\n" + "train,1,1\ntrain,0,0\ntest,1,1\ntest,0,1\ntest,0,0\n" * 9
 TWO_TRUTHS = "true_kind,true_grade,pred_grade\n" + "bean,a,a\nbean,b,a\npea,b,b\npea,c,c\n" * 9
 
 
@@ -211,6 +228,9 @@ TWO_TRUTHS = "true_kind,true_grade,pred_grade\n" + "bean,a,a\nbean,b,a\npea,b,b\
         (DIGITS, "2 is the positive class, and in real life 1 in 40 is positive", "positive=2 prevalence=2.5%"),
         (STACKED, "is SVM better than RandomForest at finding ADHD?", "positive=ADHD where=algorithm:SVM|RandomForest"),
         (STACKED, "how good is XGBoost?", "where=algorithm:XGBoost"),
+        (SPLIT, "test set only", "where=split:test"),
+        (SPLIT, "how does it do on the training data?", "where=split:train"),
+        (SPLIT, "we tested it after the training data got a second look", ""),
         (TWO_TRUTHS, "compare pred_grade with true_grade, per true_kind", "actual=true_grade by=true_kind"),
     ],
     ids=lambda each: each[:50],

@@ -23,10 +23,12 @@ def read(message: Message, found: Places) -> None:
 
 
 def _doubt_if_unused(message: Message, named: Mention) -> None:
-    before = message.tokens.clause_of(named.first).before(named.first, 2)
+    clause = message.tokens.clause_of(named.first)
+    before = clause.before(named.first, 2)
+    is_sought = clause.has(Cue.INTENT) and clause.unspent.has(Cue.CATCH, Cue.SAYS) and not clause.has(Cue.REAL_CASE)
     if any(word.means(Cue.EXCEPT) and not word.means(Cue.NOT, Cue.INSTEAD, Cue.FLAG) for word in before.unspent):
         message.doubt(before.unspent[0], {"ignore": named.value or ""})
-    elif named.is_distinct:
+    elif named.is_distinct or is_sought:
         message.doubt(named.first, {"positive": named.value or ""})
 
 

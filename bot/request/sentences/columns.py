@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from bot.request.sentences.cues import Cue
-from bot.request.sentences.mentions import Mention, Places, is_ruled_out
-from bot.request.sentences.message import ColumnNames, Message
-from bot.request.sentences.tokens import Span
+from bot.request.sentences.mentions import Mention, Places, is_ruled_out, pass_over_unknown_verb
+from bot.request.sentences.message import ColumnNames, Message, percent
+from bot.request.sentences.tokens import Kind, Span, Token
 
 LONGEST_NAMING = 12  # tokens, in a clause that gives a column its role
+_OF_ANY_MODEL = (Cue.SAYS, Cue.SCORE, Cue.GUESS, Cue.NAME, Cue.REAL_CASE)
 _USED = (Cue.ONLY, Cue.EXCEPT, Cue.COLUMN, Cue.COMPARE, Cue.VERSUS, Cue.TAKE_BACK, Cue.WORSE)
 
 
@@ -46,16 +47,19 @@ def _role(mention: Mention, around: Span, *, is_alone: bool) -> str | None:
 
 
 def _is_a_models_name(mention: Mention, tokens: Span) -> bool:
-    """A column called "predicted" is not meant by every use of that word."""
-    is_only_its_role = len(mention.words) == 1 and mention.words.has(Cue.SAYS, Cue.SCORE, Cue.GUESS, Cue.NAME)
+    """A word for any model's output or class, such as "predicted" or "churn", names a column only beside "column"."""
+    is_only_its_role = len(mention.words) == 1 and mention.words.has(*_OF_ANY_MODEL)
     is_ordinary = is_only_its_role or (mention.is_everyday and not mention.column.own_words)
     return not is_ordinary or tokens.near(mention.first, 1).has(Cue.COLUMN)
 
 
 def _models(message: Message, named: Sequence[Mention]) -> None:
     tokens = message.tokens
-    if baseline := _baseline(tokens, named):
+    margin = _margin(tokens, named)
+    if baseline := _baseline(tokens, named, margin):
         message.set("baseline", baseline.column.name)
+    if baseline and margin:
+        message.set("margin", percent(margin.value if margin.kind is Kind.SHARE else margin.value / 100), margin)
     if chosen := _chosen(message, named, baseline):
         names = ",".join(dict.fromkeys(each.name for each in chosen))
         message.set("score" if all(each.is_score for each in chosen) else "predicted", names)
@@ -64,10 +68,25 @@ def _models(message: Message, named: Sequence[Mention]) -> None:
         each.words.spend()
         tokens.clause_of(each.first).spend(*_USED)
         tokens.before(each.first, 2).spend(Cue.BY, Cue.WHICH)
+    if len(named) == 1:
+        pass_over_unknown_verb(message, named[0])
 
 
-def _baseline(tokens: Span, named: Sequence[Mention]) -> Mention | None:
+def _margin(tokens: Span, named: Sequence[Mention]) -> Token | None:
+    """The one figure in points that limits how much worse a model may be."""
+    if len(tokens.numbers) != 1 or not (len(named) > 1 or tokens.has(Cue.NO_WORSE)):
+        return None
+    (number,) = tokens.numbers
+    is_in_points = number.kind is Kind.SHARE or tokens.after(number, 1).has(Cue.POINTS)
+    is_a_lead = tokens.after(number, 2).has(Cue.BEST, Cue.COMPARE) and not tokens.after(number, 2).has(Cue.WORSE)
+    return number if is_in_points and tokens.near(number, 2).has(Cue.MARGIN) and not is_a_lead else None
+
+
+def _baseline(tokens: Span, named: Sequence[Mention], margin: Token | None) -> Mention | None:
+    """The model named just after "no worse than", or else just after the margin."""
     cue = tokens.find(Cue.NO_WORSE)
+    if cue is None and margin:
+        return next((each for each in named if margin in tokens.before(each.first, 5)), None)
     if cue is None or (len(named) == 1 and not cue.is_a_phrase):  # "the baseline knn" alone only names it
         return None
     return next((each for each in named if cue in tokens.before(each.first, 3)), None)

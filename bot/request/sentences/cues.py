@@ -92,6 +92,7 @@ class Cue(StrEnum):
     WHICH = auto()  # before a column it groups, and before cases it lists
     ONLY = auto()
     EXCEPT = auto()
+    BUT = auto()  # as EXCEPT, after a clause with "all"
     LEFT_OUT = auto()  # as EXCEPT, but only straight after a name: "leave the men out"
     SINCE = auto()
     AFTER = auto()
@@ -102,6 +103,8 @@ class Cue(StrEnum):
     COMPARE = auto()
     EARLIER = auto()
     NO_WORSE = auto()
+    MARGIN = auto()  # the figure beside it is how far a model may fall short of another
+    POINTS = auto()  # percentage points
     COLUMN = auto()
     TRUTH = auto()
     GUESS = auto()

@@ -15,12 +15,21 @@ def read_threshold(message: Message) -> None:
         is_moved = len(numbers) == 2 or "threshold" in message.options
         left_behind = [each for each in numbers if is_moved and clause.before(each, 2).has(Cue.INSTEAD, Cue.NOT)]
         Span(left_behind[:1]).spend()  # the 0.5 of "from 0.5 to 0.7"
-        number = next(iter(Span(numbers).numbers), None)
-        if number and not _flags_low_scores(clause) and message.set("threshold", written(number), number):
+        number = next((each for each in numbers if not each.is_spent), None)
+        if number is None or _flags_low_scores(clause):
+            continue
+        in_use = message.earlier.get("threshold", "0.5")  # which may be named first: "it is at 0.5, so try 0.7"
+        if figure(number.value) == in_use:
+            number = _proposed_after(number, message.tokens) or number
+        if message.set("threshold", written(number), number):
             clause.spend(*_USED)
             message.tokens.spend(Cue.CUT)
-            in_use = message.earlier.get("threshold", "0.5")  # "it is at 0.5 now, so try 0.7"
             Span(each for each in message.tokens.before(number).numbers if figure(each.value) == in_use).spend()
+
+
+def _proposed_after(number: Token, tokens: Span) -> Token | None:
+    later = tokens.after(number)
+    return next((each for each in later.numbers if each.is_fraction and later.before(each, 1).has(Cue.REQUEST)), None)
 
 
 def _flags_low_scores(clause: Span) -> bool:

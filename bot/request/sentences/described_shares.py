@@ -3,6 +3,7 @@
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Share
 from bot.request.sentences.outcomes import (
+    CLEARED,
     FLAGGED,
     NEGATIVES,
     POSITIVES,
@@ -35,7 +36,17 @@ def read(phrase: Phrase, sentence: Span) -> Share | None:
     if describe(earlier.unspent).cells == FLAGGED and not earlier.numbers:  # "when it flags, ..."
         is_of_flags = key == "prevalence" and words.has(Cue.REALLY, Cue.WISH)
         key = "precision" if is_of_flags else _OF_FLAGS.get(key or "", key)
+    if key is None and _is_the_other_classs_rate(words):
+        return Share("prevalence", 1 - phrase.share, Span(phrase.numbers))
     return Share(key, phrase.share, Span(phrase.numbers)) if key else None
+
+
+def _is_the_other_classs_rate(words: Span) -> bool:
+    """As in "in real life 95% are clean". An unknown verb or a wish would make it a share of that class."""
+    is_in_use = words.has(Cue.IN_USE, Cue.OURS, Cue.REALLY) and not words.has(Cue.WISH, Cue.CLAIM, Cue.OF)
+    described = describe(words)
+    is_of_negatives = described.cells == NEGATIVES or (described.is_loose and described.parts == [CLEARED])
+    return is_in_use and is_of_negatives and not words.strange
 
 
 def key_of(words: Span, number: Token) -> str | None:

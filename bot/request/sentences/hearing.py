@@ -7,6 +7,7 @@ from bot.request.sentences import (
     capacity,
     classes,
     columns,
+    comparisons,
     costs,
     cuts,
     lists,
@@ -36,7 +37,7 @@ def hear(message: Message) -> None:
     retractions.read(message, named)
     if message.has_results:
         refusals.read(message)
-    selections.read_comparisons(message, named)
+    comparisons.read(message, named)
     set_aside(message)
     shares.read(message)
     views.read_showing(message)

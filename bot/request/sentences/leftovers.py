@@ -85,7 +85,7 @@ def _speaks_of_a_time(message: Message, clause: Span) -> bool:
 def _unnamed(left: Span, unknown: list[Token]) -> list[Token]:
     """Words that could pick rows, and that named nothing in the file."""
     others = [each for each in left if _is_a_time_or_name(each) or each.means(Cue.TOTAL, Cue.LATELY)]
-    return [each for each in (*unknown, *others) if not each.means(Cue.FILLER)]
+    return [each for each in (*unknown, *others) if not each.means(Cue.FILLER)] + [*left.only(Cue.TRAINING)]
 
 
 def _is_a_time_or_name(token: Token) -> bool:
@@ -138,11 +138,19 @@ def _likeliest(message: Message, clause: Span, unknown: list[Token]) -> dict[str
 
 
 def _for_a_number(message: Message, number: Token, clause: Span) -> dict[str, str]:
-    if number.kind is Kind.MULTIPLE or (clause.has(Cue.COST) and number.kind is Kind.PLAIN):
-        return {"cost": figure(number.value)} if number.value > 0 else {}
-    if number.kind is Kind.SHARE and 0 < number.value < 1:
-        is_a_rate = number.value < 0.5 and not outcomes.describe(clause).cells <= outcomes.FLAGGED
-        return {"prevalence": percent(number.value)} if is_a_rate else {"require": f"accuracy:{percent(number.value)}"}
-    if number.kind is Kind.PLAIN and number.value > 0 and message.has_scores:
-        return {"top" if number.is_count else "threshold": figure(number.value)}
-    return {}
+    """Only where the clause is of that option's subject, or says nothing else."""
+    if number.value <= 0:
+        return {}
+    is_bare = not clause.strange and not clause.metrics
+    is_of_costs = clause.has(Cue.COST) or (number.kind is Kind.MULTIPLE and clause.has(Cue.WORSE, Cue.FN, Cue.FP))
+    if is_of_costs and number.kind in (Kind.PLAIN, Kind.MULTIPLE):
+        return {"cost": figure(number.value)}
+    if number.kind is Kind.SHARE and number.value < 0.5:
+        is_of_flags = outcomes.describe(clause).cells <= outcomes.FLAGGED
+        return {} if is_of_flags else {"prevalence": percent(number.value)}
+    if number.kind is Kind.SHARE and number.value < 1 and is_bare:
+        return {"require": f"accuracy:{percent(number.value)}"}
+    if message.has_scores and number.is_fraction:
+        return {"threshold": figure(number.value)}
+    is_of_room = clause.has(Cue.CASES, Cue.ACT, Cue.CAPACITY, Cue.TOP) or len(clause) <= FEW_WORDS
+    return {"top": figure(number.value)} if message.has_scores and number.is_count and is_of_room else {}

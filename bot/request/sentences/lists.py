@@ -38,8 +38,14 @@ def read(message: Message) -> None:
             _list(message, kind or ("flagged" if _asks_who(message, clause) else None), words)
             if message.columns and _asks_for_other_rows(clause):
                 message.doubt(clause.unspent.only(Cue.LIST)[0])
-        elif kind and clause.strange and clause == clause.unspent and message.columns:
+        elif kind and message.columns and _may_ask_in_other_words(clause):
             message.doubt(clause[0], {"list": kind})
+
+
+def _may_ask_in_other_words(clause: Span) -> bool:
+    """Nothing was made of it, and it has an unknown word, or spells a mistake out: "predicted to stay, really left"."""
+    is_spelt_out = describe(clause).cells in (FN, FP) and clause.has(Cue.SAYS) and not clause.has(Cue.FN, Cue.FP)
+    return clause == clause.unspent and (bool(clause.strange) or is_spelt_out)
 
 
 def _asks_for_other_rows(clause: Span) -> bool:

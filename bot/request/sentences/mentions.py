@@ -8,7 +8,7 @@ from bot.request.sentences.cues import Cue
 from bot.request.sentences.lexicon import synonyms
 from bot.request.sentences.message import ColumnNames, Message
 from bot.request.sentences.tokens import Kind, Span, Token
-from metrics.records import Struct
+from metrics.records import Struct, replace
 
 MOST_WORDS = 5
 MOST_MENTIONS = 30
@@ -30,7 +30,8 @@ class Mention(Struct, frozen=True):
         word = self.first
         if self.column.names_models and self.value and len(word.text) > 1:
             return False  # the names of algorithms are listed only so that they pass for background
-        return len(self.words) == 1 and (word.is_everyday or len(word.text) == 1) and word.kind is not Kind.NAME
+        is_ordinary = word.is_everyday or len(word.text) == 1 or word.means(Cue.TRAINING)
+        return len(self.words) == 1 and is_ordinary and word.kind is not Kind.NAME
 
     @property
     def is_distinct(self) -> bool:
@@ -52,9 +53,18 @@ def find(message: Message) -> Places:
         named = ((span, index[name]) for span in spans for name in _spellings(span) if name in index)
         span, meant = next(named, (Span(), []))
         if meant:
-            found.append([Mention(span, column, value, "_" in message.quote(span)) for column, value in meant])
+            found.append([_mention(message, span, column, value) for column, value in meant])
         at += len(span) or 1
     return found
+
+
+def _mention(message: Message, words: Span, column: ColumnNames, value: str | None) -> Mention:
+    """Where no column's name says that it is the truth, a value that is spoken of as a class does."""
+    clause = message.tokens.clause_of(words[0])
+    is_a_class = words.has(Cue.REAL_CASE, Cue.OTHER_CASE) or clause.has(Cue.POSITIVE_CLASS, Cue.NEGATIVE_CLASS)
+    if value and is_a_class and column.is_feature and len(column.values) == 2 and not message.classes:
+        column = replace(column, is_truth=True)
+    return Mention(words, column, value, is_spelt_as_a_column="_" in message.quote(words))
 
 
 def is_ruled_out(tokens: Span, mention: Mention, others: Sequence[Mention]) -> bool:
@@ -68,11 +78,22 @@ def is_ruled_out(tokens: Span, mention: Mention, others: Sequence[Mention]) -> b
         leading = Span(each for each in leading if each in between)
     is_last = not any(each.first in clause.after(first) for each in others)
     trailing = clause.after(mention.words[-1], 2) if is_last else Span()
+    if tokens.before(first, 1).has(Cue.BUT) and tokens.clause_before(first).has(Cue.ALL, Cue.ANY, Cue.EVERYONE):
+        return True
     if (out := trailing.find(Cue.LEFT_OUT)) and trailing.before(out).is_all(Cue.CASES):
         return True
     # A plain "no" rules out only what comes just after it.
     is_excepted = any(not each.means(Cue.NOT) for each in Span(leading + trailing).only(Cue.EXCEPT))
-    return is_excepted or Span(leading[-3:]).has(Cue.EXCEPT)
+    return is_excepted or Span(leading[-3:]).has(Cue.EXCEPT, Cue.UNDO)
+
+
+def pass_over_unknown_verb(message: Message, mention: Mention) -> None:
+    """Where no known word says whether to keep or drop a name, an unknown one just before it may, so it is quoted."""
+    clause = message.tokens.clause_of(mention.first)
+    before = [each for each in clause.before(mention.first, 3) if not each.means(Cue.FILLER)]
+    is_settled = clause.has(Cue.ONLY, Cue.EXCEPT, Cue.COMPARE, Cue.VERSUS, Cue.COLUMN)
+    if not is_settled and (unknown := Span(before[-1:]).unspent.strange):
+        message.passed_over.append(unknown)
 
 
 def squashed(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.request import conditions
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.tokens import Kind, Span, Token
 from metrics.records import Struct, field
@@ -79,6 +80,10 @@ class Message(Struct):
         """To an option that is a list."""
         self.options[name] = ",".join(filter(None, (self.options.get(name), condition)))
         Span(used).spend()
+
+    def keep(self, column: ColumnNames, sign: str, values: Sequence[str], used: Span) -> None:
+        """Only the rows that meet this condition."""
+        self.add("where", conditions.write(column.name, sign, values), *used)
 
     def doubt(self, token: Token, likeliest: dict[str, str] | None = None) -> None:
         """Its clause is quoted unless the token is yet spent, with these options as a button."""

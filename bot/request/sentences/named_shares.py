@@ -10,6 +10,8 @@ from bot.request.sentences.phrasing import Phrase, phrases
 from bot.request.sentences.tokens import Kind, Span, Token
 from metrics.measures.definitions import is_percentage
 
+_BEFORE_A_VALUE = (Cue.FILLER, Cue.WISH, Cue.OF, Cue.TO, Cue.ABOVE, Cue.AT_LEAST)
+
 
 def find(sentence: Span) -> Iterator[Share]:
     waiting: list[Token] = []  # names from clauses that had no value
@@ -55,7 +57,7 @@ def _could_be_value(phrase: Phrase, clause: Span) -> bool:
         return False
     if phrase.is_rate or phrase.number.is_fraction:
         return True
-    beside = Span(token for token in clause.before(phrase.number) if not token.means(Cue.FILLER, Cue.WISH, Cue.OF))
+    beside = Span(token for token in clause.before(phrase.number) if not token.means(*_BEFORE_A_VALUE))
     follows_name = bool(beside) and bool(beside[-1].entry.metric) and phrase.number.text[0].isdecimal()
     return follows_name and (bool(phrase.out_of) or 1 < phrase.number.value <= 100)
 

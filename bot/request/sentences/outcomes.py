@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.request.sentences.cues import Cue
+from bot.request.sentences.cues import CELL_NAMES, Cue
 from bot.request.sentences.tokens import Span, Token
 from metrics.records import Struct
 
@@ -108,6 +108,8 @@ def _cells_of(token: Token, span: Span, said: Token | None) -> Cells | None:
         return (FLAGGED if is_positive else CLEARED) if token is said else POSITIVES if is_positive else NEGATIVES
     if said and token.means(Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR) and token.start < said.start:
         return None  # the class word after it says which way
+    if token.means(Cue.WISH) and span.has(*CELL_NAMES):
+        return None  # "keep false alarms low" clears nobody
     if token.means(Cue.RIGHT) and token.means(Cue.CATCH) and span.has(*CLASSES):
         return RIGHT  # a case of either class can be recognised
     cells = next((cells for cue, cells in _CELLS.items() if token.means(cue)), None)

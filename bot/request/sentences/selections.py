@@ -1,34 +1,29 @@
 """Filters and groups, from the names of the file's other columns and the values in them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from bot.request import conditions
 from bot.request.sentences.cues import Cue
-from bot.request.sentences.mentions import Mention, Places, is_ruled_out
-from bot.request.sentences.message import ColumnNames, Message, figure
-from bot.request.sentences.tokens import Kind, Span, Token
+from bot.request.sentences.mentions import Mention, Places, is_ruled_out, pass_over_unknown_verb
+from bot.request.sentences.message import ColumnNames, Message
+from bot.request.sentences.tokens import Span, Token
 
-_COMPARED = {Cue.AT_LEAST: ">=", Cue.AT_MOST: "<=", Cue.ABOVE: ">", Cue.BELOW: "<"}
 _IN_TIME = {Cue.SINCE: ">=", Cue.AFTER: ">", Cue.BEFORE: "<", Cue.UNTIL: "<="}
 _PICKING = (Cue.ONLY, Cue.EXCEPT, Cue.VERSUS, Cue.COLUMN)
+_SAYING_NOTHING_ELSE = (Cue.FILLER, Cue.OPENER, Cue.REQUEST, Cue.DEFINE, Cue.CLAIM, Cue.SCORE)
 _CONTRASTING = (Cue.COMPARE, Cue.WORSE, Cue.POOR, Cue.WHERE)
-
-
-def read_comparisons(message: Message, found: Places) -> None:
-    """Age over 40. This comes before other readers, which would take the number for theirs."""
-    for each in (each for place in found for each in place if each.value is None and each.column.is_feature):
-        if "=" in each.first.text:  # k=5, where k is a column after all
-            _keep(message, each.column, ":", [each.first.text.partition("=")[2].strip()], each.words)
-        elif each.column.is_numeric:
-            _compare(message, each)
 
 
 def read(message: Message, found: Places) -> None:
     places = [own for place in found if (own := _features(place, message.tokens))]
     named = [place[0] for place in places if place[0].value is None]
     values = [each for place in places if (each := _value(message.tokens, place, named))]
-    for name in dict.fromkeys(each.column.name for each in values):
-        _filter_or_group(message, *([each for each in both if each.column.name == name] for both in (values, named)))
+    if clause := _ruling_out_a_combination(message.tokens, values):
+        message.passed_over.append(clause)
+        values = [each for each in values if each.first not in clause]
+    for column in dict.fromkeys(each.column.name for each in values):
+        own_values, own_names = ([each for each in said if each.column.name == column] for said in (values, named))
+        _filter_or_group(message, own_values, own_names)
     if time := next((each for each in message.columns or () if each.is_time), None):
         _months(message, time)
     _groups(message, [each for each in named if not (each.first.is_spent or each.column.is_time)])
@@ -43,23 +38,12 @@ def _features(place: Sequence[Mention], tokens: Span) -> list[Mention]:
     return own if own and (len(own) == len(place) or own[0].value is None) else []
 
 
-def _compare(message: Message, mention: Mention) -> None:
-    sentence = message.tokens.sentence_of(mention.first)
-    for number in sentence.near(mention.words[-1], 5).numbers:
-        around = Span((*sentence.clause_of(number).before(number, 4), *sentence.after(number, 3)))
-        nearest = sorted(around, key=lambda token: sentence.distance(token, number))
-        sign = next((sign for token in nearest for cue, sign in _COMPARED.items() if token.means(cue)), None)
-        is_anothers = around.has(Cue.SCORE, Cue.TOP) or around.metrics or number.kind not in (Kind.PLAIN, Kind.MONEY)
-        if sign and not is_anothers:
-            _keep(message, mention.column, sign, [figure(number.value)], Span((*mention.words, number)))
-            around.spend(*_COMPARED)
-            sentence.clause_of(mention.first).spend(*_PICKING, Cue.COMPARE)
-
-
 def _value(tokens: Span, place: Sequence[Mention], named: Sequence[Mention]) -> Mention | None:
     """The value that is meant. An everyday word or a number needs more than its own presence."""
     candidates = [each for each in place if each.value is not None and not each.first.is_spent]
     near = tokens.near(place[0].first, 3)
+    if place[0].first.is_number and near.has(Cue.MEANING):  # "1 means churned" picks no rows
+        return None
     named_near = [each.column for each in named if each.words[-1] in near]
     if beside_its_name := next((each for each in candidates if each.column in named_near), None):
         return beside_its_name
@@ -69,15 +53,24 @@ def _value(tokens: Span, place: Sequence[Mention], named: Sequence[Mention]) -> 
 
 
 def _is_picked_out(tokens: Span, found: Mention) -> bool:
-    """As the word day is in "day students" and "day or evening", and is not in "per day"."""
-    clause, others = (
-        tokens.clause_of(found.first),
-        {each.lower() for each in found.column.values if each != found.value},
-    )
+    """It stands near another of the column's values, beside a noun for cases, or in a clause with "only"."""
+    clause = tokens.clause_of(found.first)
+    others = {each.lower() for each in found.column.values if each != found.value}
     if any(token.text in others for token in tokens.near(found.first, 3)):
+        return True
+    if found.first.means(Cue.TRAINING) and clause.without(found.first).is_all(*_SAYING_NOTHING_ELSE):
         return True
     is_picked = clause.has(Cue.ONLY, Cue.EXCEPT) or clause.near(found.first, 1).has(Cue.CASES)
     return is_picked and len(found.first.text) > 1 and not clause.before(found.first, 1).has(Cue.BY, Cue.IN_EVERY)
+
+
+def _ruling_out_a_combination(tokens: Span, values: Sequence[Mention]) -> Span | None:
+    """The clause, if it is such as "except female engineers". Two filters would leave out far more."""
+    for one, other in pairwise(values):
+        are_together = one.column is not other.column and not tokens.between(one.words[-1], other.first)
+        if are_together and is_ruled_out(tokens, one, [one]):
+            return tokens.clause_of(one.first)
+    return None
 
 
 def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequence[Mention]) -> None:
@@ -86,24 +79,18 @@ def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequenc
     own, around = tokens.in_clauses(first, last), tokens.sentence_of(values[0].first).in_clauses(first - 1, last + 1)
     unwanted = [each.value or "" for each in values if is_ruled_out(tokens, each, values)]
     wanted = list(dict.fromkeys(each.value or "" for each in values if each.value not in unwanted))
+    # In another clause, "by" and the column's name ask for groups as well.
+    named = [each for each in named if each.first in own or not tokens.before(each.first, 1).has(Cue.BY)]
     used = Span(token for each in (*values, *named) for token in each.words)
     are_rivals = column.names_models and len(wanted) > 1  # the models that are kept are compared anyway
     if not (own.has(Cue.ONLY) or are_rivals) and _are_compared(message, len(wanted), column, around):
         _group_by(message, column, used)
         around.spend(*_CONTRASTING)
     else:
-        _keep(message, column, ":" if wanted else "!=", wanted or unwanted, used)
-        _pass_over_unknown_verb(message, values[0])
+        message.keep(column, ":" if wanted else "!=", wanted or unwanted, used)
+        pass_over_unknown_verb(message, values[0])
     for token in used:
         tokens.clause_of(token).spend(*_PICKING)
-
-
-def _pass_over_unknown_verb(message: Message, value: Mention) -> None:
-    """Where no known word says whether to keep or drop a value, an unknown one just before it may: it is quoted."""
-    clause = message.tokens.clause_of(value.first)
-    before = Span(each for each in clause.before(value.first, 3) if not each.means(Cue.FILLER))
-    if not clause.has(*_PICKING) and (unknown := Span(before[-1:]).unspent.strange):
-        message.passed_over.append(unknown)
 
 
 def _are_compared(message: Message, values: int, column: ColumnNames, around: Span) -> bool:
@@ -127,7 +114,7 @@ def _months(message: Message, time: ColumnNames) -> None:
         clause = tokens.clause_of(month)
         if used := _whole_month(month, clause, is_compared=sign != ":"):
             value = f"{used[1].text}-{month.entry.month:02}" if used[1:] else month.text
-            _keep(message, time, sign, [value], used)
+            message.keep(time, sign, [value], used)
             clause.spend(Cue.ONLY, *_IN_TIME)
             clause.before(month, 1).spend(Cue.BETWEEN, Cue.TO)
             clause.before(month, 1).periods.spend()
@@ -168,7 +155,7 @@ def _groups(message: Message, named: Sequence[Mention]) -> None:
         if each.is_everyday:
             is_asked = sentence.near(each.first, 2).has(Cue.BY, Cue.WHICH)
         else:
-            is_asked = sentence.has(Cue.BY, Cue.WHICH, Cue.COMPARE, Cue.WHERE, Cue.WEAK_SPOT)
+            is_asked = sentence.without(*each.words).has(Cue.BY, Cue.WHICH, Cue.COMPARE, Cue.WHERE, Cue.WEAK_SPOT)
         if is_asked and (each.column.values or each.column.is_numeric):
             _group_by(message, each.column, each.words)
         elif each.column.values and not each.is_everyday:
@@ -182,7 +169,3 @@ def _group_by(message: Message, column: ColumnNames, used: Span) -> None:
     message.tokens.clause_of(used[0]).spend(Cue.COLUMN, *_CONTRASTING)
     message.tokens.sentence_of(used[0]).spend(Cue.BY)
     message.tokens.near(used[0], 2).spend(Cue.WHICH)
-
-
-def _keep(message: Message, column: ColumnNames, sign: str, values: Sequence[str], used: Span) -> None:
-    message.add("where", conditions.write(column.name, sign, values), *used)

@@ -14,16 +14,19 @@ _USED = (Cue.ONLY, Cue.BY, Cue.EXCEPT, Cue.WISH, Cue.CLAIM, Cue.POOR, Cue.WORSE,
 
 
 def read(message: Message) -> None:
+    """Shares with a metric's name come first, and then those that words describe."""
     tokens = message.tokens
-    for named in [each for sentence in tokens.sentences for each in named_shares.find(sentence)]:
-        _apply(message, named)
+    named = [each for sentence in tokens.sentences for each in named_shares.find(sentence)]
+    used = [share for share in named if _apply(message, share)]
     found = [phrase for clause in tokens.clauses for phrase in phrases(clause) if not phrase.number.is_spent]
     found.sort(key=lambda phrase: not phrase.words.has(Cue.IN_USE, Cue.OURS))  # of two base rates, the real one
     described = {
         each: share for each in found if (share := described_shares.read(each, tokens.sentence_of(each.number)))
     }
-    for phrase in list(described) if message.has_results else _outside_a_story(message, described, found):
-        _apply(message, described[phrase])
+    meant = list(described) if message.has_results else _outside_a_story(message, described, found)
+    used += [described[phrase] for phrase in meant if _apply(message, described[phrase])]
+    for share in used:  # only now, since two shares may stand in one clause
+        tokens.clause_of(share.used[-1]).spend(*_USED)
 
 
 def are_of_a_test(rates: Iterable[Share]) -> bool:
@@ -39,13 +42,14 @@ def _outside_a_story(message: Message, described: dict[Phrase, Share], found: li
     return [] if has_cases else rates
 
 
-def _apply(message: Message, share: Share) -> None:
+def _apply(message: Message, share: Share) -> bool:
+    """Whether it was used. Its name and number are then spent."""
     if not message.has_results:
         message.rates.append(share)
         is_used = True
     elif share.key == "prevalence":
         is_used = 0 < share.value < 1 and message.set("prevalence", percent(share.value))
-    elif _is_only_reported(message.tokens, share):
+    elif _is_only_reported(message.tokens, share) or _is_an_alternative(message, share):
         is_used = False
         message.doubt(share.used[-1], {"require": _as_a_bar(share)})
     elif message.has_scores and share.as_a_floor.key in USUAL_TARGETS and not _is_a_claim(message.tokens, share):
@@ -55,7 +59,14 @@ def _apply(message: Message, share: Share) -> None:
         is_used = _require(message, share)
     if is_used:
         share.used.spend()
-        message.tokens.clause_of(share.used[-1]).spend(*_USED)
+    return is_used
+
+
+def _is_an_alternative(message: Message, share: Share) -> bool:
+    """Targets all have to hold, so one that follows "or" cannot be added."""
+    first = min(share.used, key=lambda token: token.start)
+    before = message.tokens.clause_of(first).before(first, 3)
+    return Span(before[-1:]).has(Cue.OR) and any(each.is_number and each.is_spent for each in before)
 
 
 def _require(message: Message, share: Share) -> bool:

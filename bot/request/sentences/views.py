@@ -12,32 +12,38 @@ _OF_A_TREND = (Cue.TREND, Cue.SINCE, Cue.LATELY, Cue.BY, Cue.WHICH, Cue.WORSE, C
 
 def read_trend(message: Message) -> None:
     tokens = message.tokens.unspent
-    periods = [each for each in tokens.periods if _is_a_grouping(each, tokens.clause_of(each))]
+    periods = [each for each in tokens.periods if _is_a_grouping(each, message)]
     if not (periods or tokens.has(Cue.TREND)):
         return
-    mentioned = [each.entry.period for each in periods or tokens.periods if periods or each.entry.period != "year"]
-    if not message.set("by", next(filter(None, mentioned), "period")):
+    # Any period that is mentioned will do for a trend, but "this year" is no wish for one row.
+    mentioned = periods or [each for each in tokens.periods if each.entry.period != "year"]
+    period = next((each.entry.period for each in mentioned), None) or "period"
+    if periods and message.options.get("by"):  # crossed with a column
+        message.add("by", period)
+    elif not message.set("by", period):
         return
-    _name_the_time(message)
+    _name_the_time(message, period)
     for clause in map(tokens.clause_of, (*periods, *tokens.only(Cue.TREND))):
         clause.spend(*_OF_A_TREND)
         Span((*clause.periods, *(each for each in clause if each.value == 1))).spend()
     tokens.spend(Cue.WHERE, Cue.POOR)
 
 
-def _name_the_time(message: Message) -> None:
+def _name_the_time(message: Message, period: str) -> None:
     """A column that is itself called "month" would otherwise make plain groups."""
     columns = message.columns or ()
-    is_taken = any(each.name.lower() == message.options["by"] for each in columns)
+    is_taken = any(each.name.lower() == period for each in columns)
     if is_taken and (time := next((each for each in columns if each.is_time), None)):
         message.set("time", time.name)
 
 
-def _is_a_grouping(period: Token, clause: Span) -> bool:
-    """As in "by month" and "monthly", but not in "3 months"."""
+def _is_a_grouping(period: Token, message: Message) -> bool:
+    """It is an adverb such as "monthly", stands beside a word such as "by", or ends a list of groups."""
+    clause = message.tokens.unspent.clause_of(period)
     is_adverb = not period.means(Cue.UNIT, Cue.LATELY, Cue.FILLER)
     is_beside = clause.near(period, 1).has(Cue.BY, Cue.WHICH, Cue.TREND) or clause.before(period, 2).has(Cue.BY)
-    return is_beside or (is_adverb and not clause.numbers)
+    is_listed = "by" in message.options and message.tokens.clause_of(period).without(period).is_all(Cue.AND, Cue.BY)
+    return is_beside or is_listed or (is_adverb and not clause.numbers)
 
 
 def read_weak_spots(message: Message) -> None:
