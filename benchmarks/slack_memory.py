@@ -1,5 +1,6 @@
 """Peak memory by file size, from Linux's own high-water mark: python -m benchmarks.slack_memory"""
 
+import argparse
 import re
 import tempfile
 from pathlib import Path
@@ -20,8 +21,11 @@ def has_polars(worker: psutil.Process) -> bool:
 
 
 def main() -> None:
-    print(f"{'file':22}{'MB':>7}{'bot':>7}{'reader':>8}{'charts':>8}")
-    for rows in (1_000, 100_000, 1_000_000, 10_000_000):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, nargs="+", default=[1_000, 100_000, 1_000_000, 10_000_000])
+    sizes = parser.parse_args().rows
+    print(f"{'file':22}{'MB':>7}{'bot':>7}{'worker':>8}{'charts':>8}")
+    for rows in sizes:
         for scores in (False, True):
             with tempfile.TemporaryDirectory() as folder, SlackDoor(CONFUSION_WORKERS=1) as door:
                 path = write_predictions(Path(folder), rows, scores=scores)
