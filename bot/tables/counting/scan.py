@@ -1,6 +1,7 @@
 """The one pass over the rows. Labels stay as written: they are cleaned afterwards, once each."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import polars as pl
@@ -20,7 +21,7 @@ from metrics.records import Struct, field, replace
 from metrics.tally import FOLD, GROUP, HEAVIEST, REPEAT, SUBJECT, Floats
 
 BATCH_ROWS = 300_000
-BATCH_SCORES = 2_000_000
+BATCH_CELLS = 2_000_000
 MOST_SPELLINGS = 5 * MAX_CLASSES
 MOST_ROWS = 2**62  # totals are added in 64 bits
 _NIL = ("-", "–")  # as spreadsheets show a zero
@@ -64,22 +65,17 @@ def scan(
     labels, scores, flags = label_columns(plan), _scores(table, plan), _flags(table, plan)
     listed = _listed(table, plan, with_ids=with_ids, with_places=with_places)
     derived = {GROUP: plan.grouping.key} if plan.grouping else {}
-    lines = table.rows.with_row_index(cells.place(0)) if with_places else table.rows
-    rows = lines.with_columns(**scores, **listed, **derived).select(
-        *scores,
-        *listed,
-        *derived,
-        **{name: pl.col(column.id) for name, column in labels.items()},
-        **flags,
-        **_counts(table, plan),
-    )
+    figures = scores | listed | derived
+    keys = {name: pl.col(column.id) for name, column in labels.items()} | flags
+    rows = table.rows.with_row_index(cells.place(0)) if with_places else table.rows
+    rows = rows.with_columns(**_counts(table, plan))
     if plan.count and (scores or listed):
         rows = _one_line_a_case(rows, "too_many_counted_scores" if scores else "too_many_counted_rows")
 
-    schema, parts, read = rows.collect_schema(), [], 0
+    parts, read, schema = [], 0, rows.with_columns(**scores).collect_schema()
     stores = {name: Store(table.length, schema[name]) for name in scores}
     spellings: dict[Column, set[str]] = {column: set() for column in labels.values() if not column.separator}
-    for batch in rows.collect_batches(chunk_size=_batch_rows(plan)):
+    for batch in _batches(rows, figures, keys):
         # Grouping by a flag costs as much as by a label, so only those that occur take part.
         raised = [name for name in flags if batch[name].any()]
         counted = _counted(batch, [*labels, *derived, *raised], list(listed), stores, first_line=read).with_columns(
@@ -96,9 +92,19 @@ def scan(
     return Scanned(frame, spellings, scores={name: store.values for name, store in stores.items()})
 
 
-def _batch_rows(plan: Plan) -> int:
-    class_scores = sum(len(model.scores.labels) for model in plan.models if model.scores)
-    return min(BATCH_ROWS, BATCH_SCORES // max(class_scores, 1))
+def _batches(rows: pl.LazyFrame, figures: Mapping[str, pl.Expr], keys: Mapping[str, pl.Expr]) -> Iterator[pl.DataFrame]:
+    """Each is worked out while the one before is counted. `keys` may use `figures`."""
+    used = {SIZE, *(name for each in (*figures.values(), *keys.values()) for name in each.meta.root_names())}
+    schema = {name: dtype for name, dtype in rows.collect_schema().items() if name in used}
+    width = sum(dtype.size if isinstance(dtype, pl.Array) else 1 for dtype in schema.values())
+    written = rows.select(list(schema)).collect_batches(chunk_size=min(BATCH_ROWS, BATCH_CELLS // width))
+    # Not within the stream, where each step would be called anew for every few thousand rows.
+    batches = (each.rechunk().with_columns(**figures).with_columns(**keys) for each in written)
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = pool.submit(next, batches, None)
+            yield batch
 
 
 def _counted(
@@ -136,10 +142,7 @@ def _number(table: Table, column: Column) -> pl.Expr:
         return pl.col(column.id)
     if dtype.is_numeric():
         return pl.col(column.id).cast(pl.Float64)
-    text = pl.col(column.id).cast(pl.String)
-    if column.holds_logit_pairs:
-        return numbers.parse(text, logit_pairs=True)
-    return text.map_batches(numbers.read, pl.Float64, is_elementwise=True)
+    return numbers.parse(pl.col(column.id).cast(pl.String), logit_pairs=column.holds_logit_pairs)
 
 
 def _scores(table: Table, plan: Plan) -> dict[str, pl.Expr]:

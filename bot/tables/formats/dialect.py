@@ -11,6 +11,7 @@ from bot.tables.formats.sheets import TOP_ROWS
 
 SEPARATORS = "\t;|, "  # the first wins a tie, since commas also mark decimals
 SNIFFED_CHARACTERS = 200_000
+SNIFFED_LINES = 5_000
 SPACED_FIELD = r'"[^"]*"|\S+'
 _QUOTED = re.compile(r'"[^"]*"')
 _UNQUOTED_IN_R = re.compile(r"NA|NaN|-?Inf|TRUE|FALSE|[-+.,:\de ]*")
@@ -25,7 +26,7 @@ def cells(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 def separator_of(head: str) -> str:
     """The separator that gives the most rows one width. Spaces separate only where nothing else is on most rows."""
-    lines = [line.replace("\r", "") + "\n" for line in head.split("\n") if line.strip()]
+    lines = [line + "\n" for line in islice(filter(str.strip, head.replace("\r", "").split("\n")), SNIFFED_LINES)]
     if lines and (stated := re.fullmatch(rf'"?sep=([{SEPARATORS}])"?[,;\t]*', lines[0].rstrip("\n"), re.IGNORECASE)):
         return stated[1]
     widths = {each: [len(row) for row in islice(cells(lines, each), TOP_ROWS)] for each in SEPARATORS}

@@ -115,7 +115,7 @@ def days_of(cells: pl.Series, order: str) -> pl.Series:
 
 def finest_of(cells: pl.Series) -> Length:
     """The shortest period that most of these dates can tell, which for 2026-03 is a month."""
-    tidy, figures = _tidied(cells.str.replace(_CLOCK, "")), pl.select(numbers.parse(pl.lit(cells))).to_series()
+    tidy, figures = _tidied(_without_clock(cells)), numbers.read(cells)
     shares: list[tuple[pl.Series, Length]] = [
         (tidy.str.contains(f"^{each.pattern}"), each.finest) for each in _OTHERS if each.finest != "day"
     ]
@@ -130,12 +130,18 @@ def _in_digits(starts: pl.Series, order: str) -> pl.Series:
 
 
 def _in_full(text: pl.Series, order: str) -> pl.Series:
-    return _each_once(text.str.replace(_CLOCK, ""), partial(_any, order=order))
+    return _each_once(_without_clock(text), partial(_any, order=order))
+
+
+def _without_clock(text: pl.Series) -> pl.Series:
+    """It nearly always comes last, and to cut it off there is faster than to replace it."""
+    clock = text.str.find(f"{_CLOCK}$")
+    return text.str.head(clock) if clock.null_count() == text.null_count() else text.str.replace(_CLOCK, "")
 
 
 def _any(text: pl.Series, order: str) -> pl.Series:
     found = _spelt(_tidied(text), (_YEAR_FIRST, ORDERS[order], *_OTHERS))
-    return found.fill_null(_counted(pl.select(numbers.parse(pl.lit(text))).to_series())) if found.has_nulls() else found
+    return found.fill_null(_counted(numbers.read(text))) if found.has_nulls() else found
 
 
 def _tidied(text: pl.Series) -> pl.Series:

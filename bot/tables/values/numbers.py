@@ -13,33 +13,35 @@ _PAIR = r"\[\s*([-+\d.eE]+)[\s,]+([-+\d.eE]+)\s*\]"
 
 
 def parse(text: pl.Expr, *, logit_pairs: bool = False) -> pl.Expr:
-    """Null where the text is no number. Each step works only on what the one before could not read."""
-
-    def number(written: pl.Expr) -> pl.Expr:
-        return written.cast(pl.Float64, strict=False)
-
-    def respelt(written: pl.Expr) -> pl.Expr:
-        # An exponent keeps 7.3% exactly equal to 0.073, which dividing by 100 would not.
-        return number(written.str.replace_many([",", "%", " ", "\u00a0", "*", "−"], [".", "e-2", "", "", "", "-"]))
-
+    """Null where the text is no number."""
     if logit_pairs:
         pair = text.str.extract_groups(_PAIR).struct
-        return number(pair[1]) - number(pair[0])
-    plain = number(text)
-    tidied = respelt(pl.when(plain.is_null()).then(text))
-    unwrapped = respelt(
-        pl.when(plain.is_null() & tidied.is_null()).then(text).str.normalize("NFKC").str.extract(_INSIDE)
-    )
-    return pl.coalesce(plain, tidied, unwrapped)
+        return pair[1].cast(pl.Float64, strict=False) - pair[0].cast(pl.Float64, strict=False)
+    return text.map_batches(read, pl.Float64, is_elementwise=True)
 
 
 def read(cells: pl.Series) -> pl.Series:
-    """As `parse`, whose later steps take time even with nothing left to read."""
-    plain = cells.cast(pl.Float64, strict=False)
-    if plain.null_count() == cells.null_count():
-        return plain
-    unread = plain.is_null().arg_true()
-    return plain.scatter(unread, pl.select(parse(pl.lit(cells.gather(unread)).cast(pl.String))).to_series())
+    """As `parse`. Each step is slower than the one before, and works only on what that could not read."""
+    found = cells.cast(pl.Float64, strict=False)
+    for respelt in (_with_point, _without_marks, _unwrapped):
+        if found.null_count() == cells.null_count():
+            break
+        unread = found.is_null().arg_true()
+        found = found.scatter(unread, respelt(cells.gather(unread).cast(pl.String)).cast(pl.Float64, strict=False))
+    return found
+
+
+def _with_point(text: pl.Series) -> pl.Series:
+    return text.str.replace(",", ".", literal=True)
+
+
+def _without_marks(text: pl.Series) -> pl.Series:
+    # An exponent keeps 7.3% exactly equal to 0.073, which dividing by 100 would not.
+    return text.str.replace_many([",", "%", " ", "\u00a0", "*", "−"], [".", "e-2", "", "", "", "-"])
+
+
+def _unwrapped(text: pl.Series) -> pl.Series:
+    return _without_marks(text.str.normalize("NFKC").str.extract(_INSIDE))
 
 
 def are_logit_pairs(values: Sequence[str]) -> bool:
