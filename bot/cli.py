@@ -8,11 +8,12 @@ import sys
 from collections.abc import Sequence
 
 INTERRUPTED = 130
+CSV_CHUNK_SIZE = "POLARS_CSV_CHUNK_SIZE"  # undocumented, so Polars is pinned and a test checks that it is heeded
 
 
 def main() -> int:
-    # Polars reads ahead by whole chunks, and at its default size short rows take twice the memory.
-    os.environ.setdefault("POLARS_CSV_CHUNK_SIZE", str(2**20))
+    # Polars reads ahead by whole chunks, and at their default size short rows take up to 250 MB more.
+    os.environ.setdefault(CSV_CHUNK_SIZE, str(2**20))
     # Idle BLAS threads would take a core from Polars.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Pydantic would search every installed package for plugins, which costs a twentieth of a short run.

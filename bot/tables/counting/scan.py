@@ -68,9 +68,13 @@ def scan(
     figures = scores | listed | derived
     keys = {name: pl.col(column.id) for name, column in labels.items()} | flags
     rows = table.rows.with_row_index(cells.place(0)) if with_places else table.rows
-    rows = rows.with_columns(**_counts(table, plan))
-    if plan.count and (scores or listed):
-        rows = _one_line_a_case(rows, "too_many_counted_scores" if scores else "too_many_counted_rows")
+    if plan.count:
+        rows = rows.with_columns(_count(table, plan.count, plan.actual).alias(SIZE))
+        if scores or listed:
+            rows = _one_line_a_case(rows, "too_many_counted_scores" if scores else "too_many_counted_rows")
+    elif not (scores or listed) and table.repetitive and table.repetitive.rows is rows:
+        distinct, times = table.repetitive.distinct()
+        rows = distinct.with_columns(times.cast(pl.Int64).alias(SIZE)).lazy()
 
     parts, read, schema = [], 0, rows.with_columns(**scores).collect_schema()
     stores = {name: Store(table.length, schema[name]) for name in scores}
@@ -85,7 +89,7 @@ def scan(
         parts.append(counted)
         if overrun := _note_spellings(counted, labels, spellings):
             return Scanned(counted, spellings, overrun)
-        read += batch.height
+        read += cells.rows_in(counted)
         if progress:
             progress(read)
     frame = pl.concat(parts, how="diagonal", rechunk=False).filter(pl.col(SIZE) > 0)
@@ -176,9 +180,7 @@ def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
     def is_code(chance: pl.Expr) -> pl.Expr:
         return ~chance.is_between(0, 1) & (chance == chance.floor())
 
-    has_overflow = OVERFLOW in table.rows.collect_schema()
-    spills = pl.col(OVERFLOW).str.contains(r"\S").fill_null(value=False)
-    found = {OVERFLOW: spills if has_overflow else pl.lit(value=False)}
+    found = {OVERFLOW: table.has_slipped}
     for i, model in enumerate(plan.models):
         if model.scores and model.scores.labels:
             found[cells.unreadable(i)] = pl.col(cells.score(i, 0)).is_null()
@@ -198,21 +200,19 @@ def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
     return found | {cells.filtered(i): ~each.holds(pl.col(each.column.id)) for i, each in enumerate(plan.filters)}
 
 
-def _counts(table: Table, plan: Plan) -> dict[str, pl.Expr]:
+def _count(table: Table, count: Column, actual: Column) -> pl.Expr:
     """How many cases each line stands for. Every count in the file is checked first."""
-    if plan.count is None:
-        return {}
-    text = pl.col(plan.count.id).cast(pl.String).fill_null("").str.strip_chars()
-    is_data = (pl.col(plan.actual.id).cast(pl.String).str.strip_chars() != "") | (text != "")
-    lines = table.rows.filter(is_data, text != plan.count.name).group_by(text).len().collect()
+    text = pl.col(count.id).cast(pl.String).fill_null("").str.strip_chars()
+    is_data = (pl.col(actual.id).cast(pl.String).str.strip_chars() != "") | (text != "")
+    lines = table.rows.filter(is_data, text != count.name).group_by(text).len().collect()
     if "" in (written := dict(lines.iter_rows())):
-        raise InputError("count_missing", name=plan.count.name, lines=written[""])
+        raise InputError("count_missing", name=count.name, lines=written[""])
     counts = dict.fromkeys(_NIL, 0) | whole_numbers.counts(each for each in written if each not in _NIL)
     if not (total := sum(counts[each] * times for each, times in written.items())):
         raise InputError("all_zero")
     if total > MOST_ROWS:
         raise InputError("count_too_large", most=MAX_COUNT)
-    return {SIZE: text.replace_strict(counts, default=0, return_dtype=pl.Int64)}
+    return text.replace_strict(counts, default=0, return_dtype=pl.Int64)
 
 
 def _one_line_a_case(rows: pl.LazyFrame, refusal: str) -> pl.LazyFrame:

@@ -14,7 +14,7 @@ from bot.errors import InputError
 from bot.tables.formats import dialect, text
 from bot.tables.formats.row_index import RowIndex, index_rows
 from bot.tables.formats.sheets import LONGEST_SAMPLED, OVERFLOW, TOP_ROWS, Row, Sheet, column_id, top_length
-from metrics.records import Struct
+from metrics.records import Struct, replace
 
 
 def load(path: Path, scratch: Path) -> Sheet:
@@ -31,9 +31,9 @@ def load(path: Path, scratch: Path) -> Sheet:
         raise InputError("broken_quotes")
     rows = _Rows(index, separator)
     top = rows.first()
-    picked = None if index.has_breaks or separator == " " else rows.picked
-    is_whole = len(top) >= index.length
-    return Sheet(top, is_whole, rows.below, index.length, rows.sample, empty_lines=rows.empty_lines, picked=picked)
+    sheet = Sheet(top, len(top) >= index.length, rows.below, index.length, rows.sample, empty_lines=rows.empty_lines)
+    is_line_by_line = separator != " " and not index.has_breaks
+    return replace(sheet, picked=rows.picked, distinct=rows.distinct) if is_line_by_line else sheet
 
 
 def _index(path: Path, separator: str, scratch: Path) -> RowIndex | None:
@@ -79,11 +79,19 @@ class _Rows(Struct, frozen=True):
         """Where each row is a line, only the wanted ones need to be split into cells."""
         lines = pl.scan_lines(self.index.path, glob=False).slice(skip, len(is_wanted)).with_row_index()
         wanted = lines.filter(pl.col("index").map_batches(is_wanted.gather, pl.Boolean, is_elementwise=True))
-        names, written = [*map(column_id, range(width)), OVERFLOW], BytesIO()
-        # Ending each in a separator keeps a blank line a row.
-        ended = wanted.select(pl.col("line") + self.separator)
-        ended.sink_csv(written, include_header=False, quote_style="never")
-        return self._parsed(written.getvalue(), 0, names).collect()
+        return self._split(wanted, width)
+
+    def distinct(self, skip: int, width: int, length: int) -> tuple[pl.DataFrame, pl.Series]:
+        """Where each row is a line, equal lines can be counted before any is split into cells."""
+        lines = pl.scan_lines(self.index.path, glob=False).slice(skip, length)
+        counted = lines.group_by("line").len().collect()
+        return self._split(counted.lazy(), width), counted["len"]
+
+    def _split(self, lines: pl.LazyFrame, width: int) -> pl.DataFrame:
+        written = BytesIO()
+        # Ending each in a separator keeps a blank line a row. Under a header, none is read as the start of a file.
+        lines.select(pl.col("line") + self.separator).sink_csv(written, quote_style="never")
+        return self._parsed(written.getvalue(), 1, [*map(column_id, range(width)), OVERFLOW]).collect()
 
     def _parsed(self, source: Path | bytes, lines_above: int, names: list[str]) -> pl.LazyFrame:
         return pl.scan_csv(

@@ -30,6 +30,8 @@ class Sheet(Struct, frozen=True):
     empty_lines: Callable[[], int] = int  # those under the header without even a separator
     # (rows to skip, width, a mask) to those rows of `below`, where that is faster than reading them all
     picked: Callable[[int, int, pl.Series], pl.DataFrame] | None = None
+    # (rows to skip, width, how many rows) to the distinct ones among them, and how many times each occurs
+    distinct: Callable[[int, int, int], tuple[pl.DataFrame, pl.Series]] | None = None
 
 
 def column_id(index: int) -> str:

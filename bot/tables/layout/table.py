@@ -15,8 +15,16 @@ from metrics.records import Struct
 SAMPLE_ROWS = 1000  # from each end, since a file may be sorted by class
 SAMPLE_CELLS = 100_000
 MIDDLE_RUNS = 10
+WORTH_COUNTING_LINES = 100_000
 COLUMNS_AT_ONCE = 50
 COLUMNS_FOR_A_BLANK = 20  # a line that is empty in so many is taken to be blank
+
+
+class Repetitive(Struct, frozen=True):
+    """A faster way to count rows that are mostly alike."""
+
+    rows: pl.LazyFrame  # it holds for no others, such as those of a table that was changed since
+    distinct: Callable[[], tuple[pl.DataFrame, pl.Series]]  # with how many times each occurs
 
 
 class Table(Struct, frozen=True):
@@ -30,6 +38,7 @@ class Table(Struct, frozen=True):
     empty_lines: Callable[[], int] = int  # those without even a separator
     picked: Callable[[pl.Series], pl.DataFrame] | None = None  # the file's own cells under a mask, by a faster way
     has_several_files: bool = False  # one under another
+    repetitive: Repetitive | None = None
 
     @property
     def overflow(self) -> pl.Expr:
@@ -38,7 +47,7 @@ class Table(Struct, frozen=True):
     @property
     def has_slipped(self) -> pl.Expr:
         """Whether a line has more cells than the header."""
-        return self.overflow.is_not_null() & (self.overflow.str.strip_chars() != "")
+        return self.overflow.str.contains(r"\S").fill_null(value=False)
 
 
 class _Body(Struct, frozen=True):
@@ -63,6 +72,9 @@ def find_table(sheet: Sheet) -> Table:
     sample = [row[:width] for row in sample if any(row) and not _is_header(row[:width], body.names)]
     if not sample:
         raise InputError("no_rows")
+    repetitive = None
+    if sheet.distinct and length > WORTH_COUNTING_LINES and len(set(map(tuple, sample))) < len(sample) / 2:
+        repetitive = Repetitive(rows, partial(sheet.distinct, header.skip + body.above, width, length))
     return Table(
         distinct_names(body.names, width),
         rows,
@@ -73,6 +85,7 @@ def find_table(sheet: Sheet) -> Table:
         unsampled=sheet.unsampled,
         empty_lines=sheet.empty_lines,
         picked=partial(sheet.picked, header.skip + body.above, width) if sheet.picked else None,
+        repetitive=repetitive,
     )
 
 
