@@ -9,7 +9,7 @@ from bot.errors import InputError
 from bot.reading import Note
 from bot.tables.answers import counting
 from bot.tables.columns.names import vocabulary
-from bot.tables.counting import lookalikes
+from bot.tables.counting import affixes, lookalikes
 from bot.tables.counting.cells import ACTUAL, Cells, sizes
 from bot.tables.values import labels
 from metrics.records import replace
@@ -36,13 +36,23 @@ def clean(cells: Cells, headers: Mapping[str, str], renames: Sequence[str]) -> C
     new_key, new_spelling = _new_keys(renames, spelling)
     spelling = new_spelling | spelling
     renamings = []
+    for column in list(keys)[1:]:
+        is_renamed = not {*new_key, *new_key.values()}.isdisjoint(keys[column].values())
+        if pairs := {} if is_renamed else affixes.paired(_present(keys[column]), _present(keys[ACTUAL])):
+            keys[column] |= {guess: keys[ACTUAL][label] for guess, label in pairs.items()}
+            guess = min(pairs)
+            renamings.append(Note("paired_labels", {"name": headers[column], "guess": guess, "label": pairs[guess]}))
     for column in _to_rename(keys, new_key):
         if changed := [key for key in new_key if key in keys[column].values() and new_key[key] != key]:
-            pairs = [f"{spelling[key]} → {spelling[new_key[key]]}" for key in changed]
-            renamings.append(Note("renamed", {"name": headers[column], "pairs": pairs}))
+            changes = [f"{spelling[key]} → {spelling[new_key[key]]}" for key in changed]
+            renamings.append(Note("renamed", {"name": headers[column], "pairs": changes}))
             keys[column] = {raw: new_key.get(key, key) for raw, key in keys[column].items()}
     frame = cells.frame.with_columns(pl.col(name).replace_strict(key_of, default="") for name, key_of in keys.items())
     return replace(cells, frame=frame, spelling=spelling).noting(*merges, *renamings)
+
+
+def _present(key_of: Mapping[str, str]) -> list[str]:
+    return sorted(raw for raw, key in key_of.items() if key)
 
 
 def _without_missing(written: Mapping[str, Mapping[str, int]], keys: Keys) -> Keys:

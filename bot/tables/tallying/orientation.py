@@ -38,6 +38,10 @@ def orient(
 ) -> Oriented | None:
     """None where the scores say nothing about this class. `flagged` is the model's own prediction for each row."""
     target = replace(target, usual=scores.usual or target.usual)
+    if target.is_binary and len(columns) == 2 and flagged is not None and target.key not in scores.classes:
+        # Their classes went by labels that have since been paired with the truth's, so the predictions decide again.
+        is_second = _mostly_below(columns[0], flagged)
+        scores = replace(scores, classes=(None, target.key) if is_second else (target.key, None))
     place = scores.classes.index(target.key) if target.key in scores.classes else 0
     column, about = scores.columns[place], scores.classes[place]
     if not _is_about_target(scores, about, target, has_labels=flagged is not None):
