@@ -18,7 +18,7 @@ ROWS_AT_ONCE = 500_000
 MOST_SHOWN = 15
 _NO_TRUTH = frozenset(
     """no_truth no_truth_or_model unsure_truth which_actual which_positive column_empty no_usable_rows
-    filters_exclude_all""".split()
+    filters_exclude_all truth_from_model""".split()
 )
 
 

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from metrics.evaluation import Evidence
 
 TELLING_COLUMNS = 5
-_NO_SURE_TRUTH = ("no_truth", "unsure_truth", "which_actual")
+_NO_SURE_TRUTH = ("no_truth", "unsure_truth", "truth_from_model", "which_actual")
 
 
 def at_rows(

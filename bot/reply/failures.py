@@ -16,6 +16,10 @@ _OTHER_USAGE = {"count": "tp=4 fp=2 fn=1 tn=3", "filter": "region=north|south"}
 def failure_message(error: InputError, language: str) -> str:
     say = Words(language)
     message = say(f"errors.{error.code}", **error.values)
+    if "in_part" in error.values:
+        message = say("reply.in_part", name=error.values["in_part"], message=message)
+    if "guessed_truth" in error.values:
+        message = say("reply.with_guessed_truth", name=error.values["guessed_truth"], message=message)
     return say("reply.in_file", name=error.values["in_file"], message=message) if "in_file" in error.values else message
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from bot.errors import InputError
+from bot.errors import InputError, Question
 from bot.limits import MAX_CLASSES, MAX_GROUPS
 from bot.reading import Note, Uploads
 from bot.request.request import TableOptions
@@ -41,6 +41,17 @@ class Passed(Struct, frozen=True, eq=False):
 def full_pass(
     source: Source, plan: Plan, asked: TableOptions, wanted: Wanted, uploads: Uploads, *, is_alone: bool
 ) -> Passed:
+    """A question that rests on a guess of the truth says so, since its answer would seem to confirm the guess."""
+    try:
+        return _full_pass(source, plan, asked, wanted, uploads, is_alone=is_alone)
+    except Question as question:
+        question.values |= {"guessed_truth": plan.actual.name} if plan.truth_is_guessed else {}
+        raise
+
+
+def _full_pass(
+    source: Source, plan: Plan, asked: TableOptions, wanted: Wanted, uploads: Uploads, *, is_alone: bool
+) -> Passed:
     for each in plan.filters:
         filters.check(each, source.table)
     source, plan, frame = _scan(source, plan, asked, uploads, is_alone=is_alone)
@@ -52,7 +63,7 @@ def full_pass(
         asked, wanted = replace(asked, predicted=("predicted",)), replace(wanted, stated=source.counted.positive)
     checked = [class_scores.matched(part, plan.actual.name) for part in found]
     found, notes = [part for part, _ in checked], [note for _, own in checked for note in own]
-    notes += [note for part in found if not plan.has_sets for note in label_checks.check(part, plan.actual, asked)]
+    notes += [] if plan.has_sets else label_checks.check_all(found, plan, asked)
 
     def classes_in(alike: Sequence[Part]) -> Classes:
         if plan.has_sets and not asked.positive:

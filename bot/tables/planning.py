@@ -24,7 +24,7 @@ from metrics.records import Struct, replace
 
 Opened = Mapping[str, Mapping[str, Callable[[], Source]]]  # by file, a loader for each sheet
 
-_ONE_SIDED = ("no_truth", "no_truth_or_model", "unsure_truth", "no_prediction", "unsure_prediction")
+_ONE_SIDED = ("no_truth", "no_truth_or_model", "unsure_truth", "truth_from_model", "no_prediction", "unsure_prediction")
 
 
 class Planned(Struct, frozen=True):

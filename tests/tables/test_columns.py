@@ -194,7 +194,7 @@ def test_the_truth_is_the_copy_in_the_predictions_words(score):
         ({"label": ACTUAL, "target": PREDICTED}, "actual?"),
         ({"risk_band": TRUTH, "value_band": GUESS}, "no_truth_or_model"),
         ({"shuffled": ACTUAL, "F1_Score": CHANCE, "method": TRUTH}, "no_truth_or_model"),
-        ({"glmnet_label": PREDICTED * 4, "glmnet_prob": CONFIDENCE * 4}, "unsure_truth"),
+        ({"glmnet_label": PREDICTED * 4, "glmnet_prob": CONFIDENCE * 4}, "truth_from_model"),
         ({"label_x": ACTUAL, "label_y": PREDICTED}, "actual?"),
         ({"id": range(10), "prediction": PREDICTED, "probability": CHANCE}, "no_truth"),
         ({"is_member": [0, 0, 1, 1, 0, 1, 1, 0, 1, 0], "prediction": PREDICTED}, "unsure_truth"),
@@ -214,7 +214,7 @@ def test_what_cannot_be_known_is_not_guessed(score, columns, outcome):
 def test_a_label_cut_from_the_score_is_not_taken_for_the_truth(score):
     actual, chance = scored_rows(200)
     label = (chance >= 0.5).astype(int)
-    assert stop(score(table({"label": label, "probability": chance}))) == "unsure_truth"
+    assert stop(score(table({"label": label, "probability": chance}))) == "truth_from_model"
     reply = score(table({"Purchase": actual, "Label": label, "Score": [max(c, 1 - c) for c in chance]}))
     assert (reply["reading"]["actual"], reply["reading"]["predicted"]) == ("Purchase", ["Label"])
 
@@ -394,7 +394,7 @@ def test_extra_predicted_classes_are_not_scores(score):
 
 def test_an_unnamed_column_is_the_truth_only_if_the_score_follows_it(score):
     _, chance = scored_rows(200)
-    for column, code in ((chance >= 0.3, "unsure_truth"), ([0, 1] * 100, "no_truth")):
+    for column, code in ((chance >= 0.3, "truth_from_model"), ([0, 1] * 100, "no_truth")):
         assert stop(score(table({"flag": list(map(int, column)), "probability": chance}))) == code
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import tomli
 
 from bot.tables.values import labels
-from metrics.records import Struct
+from metrics.records import Struct, replace
 
 
 class Role(Enum):
@@ -40,6 +40,7 @@ OUTPUT = MODEL | vocabulary("roles", "output")
 TOTAL = vocabulary("cells", "total")
 _SUMMARY = vocabulary("cells", "summary")
 _PREDICTED_IF_ALONE = vocabulary("roles", "predicted_if_alone")
+_UNTRUE = vocabulary("roles", "untrue")
 _DERIVED = vocabulary("roles", "derived")
 _FILLER = LABEL | vocabulary("roles", "filler")
 _ROLE_WORDS = ACTUAL | PREDICTED | SCORE | _FILLER
@@ -50,6 +51,8 @@ _PLAIN_WORDS = _ROLE_WORDS | OUTPUT | _CORRECT
 _STRUCTURE_FILLER = vocabulary("structure", "filler")
 # Scripts without spaces hold their words inside longer runs.
 _UNSPACED = "|".join(sorted((word for word in _ROLE_WORDS if word >= "\u3000"), key=len, reverse=True))
+
+Words = tuple[str, ...]
 
 
 class Hint(Struct, frozen=True):
@@ -100,7 +103,20 @@ def hints(header: Sequence[str]) -> list[Hint]:
     squashed = list(map(squash, header))
     tools = [columns for columns in _VOCABULARY["tools"].values() if columns.keys() <= set(squashed)]
     meant = {name: meaning for columns in tools for name, meaning in columns.items()}
-    return [hint(meant.get(key, name)) for key, name in zip(squashed, header, strict=True)]
+    return _with_classes_called_true([hint(meant.get(key, name)) for key, name in zip(squashed, header, strict=True)])
+
+
+def _with_classes_called_true(found: list[Hint]) -> list[Hint]:
+    """Beside false_logit or fake_prob, the word in true_logit or real_prob names a class and not the truth."""
+
+    def around(each: Hint, class_words: frozenset[str]) -> Words:
+        return tuple("" if word in class_words else word for word in each.words)
+
+    opposed = {around(each, _UNTRUE) for each in found if each.role is Role.SCORE and each.says(_UNTRUE)}
+    return [
+        replace(each, role=Role.SCORE) if each.role is Role.ACTUAL and around(each, ACTUAL) in opposed else each
+        for each in found
+    ]
 
 
 def words_of(name: str) -> tuple[str, ...]:
@@ -118,9 +134,6 @@ def squash(name: str) -> str:
 
 def is_summary(cell: str) -> bool:
     return not _SUMMARY.isdisjoint(labels.words(cell)[:1])
-
-
-Words = tuple[str, ...]
 
 
 def _is_right_answer(words: Words, said: set[str]) -> bool:

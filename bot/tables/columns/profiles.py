@@ -48,7 +48,7 @@ class Column(Struct, frozen=True, eq=False, dict=True):
         figures: Floats | None = None,
     ) -> "Column":
         """It stands where its first source does. An array of numbers has a line of `figures` for each sampled row."""
-        figures = _figures(values) if figures is None else figures
+        figures = figures_of(values) if figures is None else figures
         made = made.alias(f"{sources[0].id} {kind}")
         return cls(sources[0].index, name, values, names.hint(name), figures, sources=tuple(sources), made=made)
 
@@ -92,7 +92,7 @@ class Column(Struct, frozen=True, eq=False, dict=True):
     def numbers(self) -> Floats:
         """Each sampled row as a score, NaN where it is none."""
         if self.holds_logit_pairs:
-            return _figures(self.values, logit_pairs=True)
+            return figures_of(self.values, logit_pairs=True)
         return (
             np.where((self.figures < 0) | (self.figures > 1), np.nan, self.figures)
             if self.is_plain_chance
@@ -199,17 +199,17 @@ class Column(Struct, frozen=True, eq=False, dict=True):
 
 def profile(table: Table, hints: Sequence[Hint] | None = None) -> list[Column]:
     values = list(zip(*table.sample, strict=True))
-    figures = _figures([cell for column in values for cell in column]).reshape(len(values), -1)  # one query for all
+    figures = figures_of([cell for column in values for cell in column]).reshape(len(values), -1)  # one query for all
     described = zip(table.names, values, hints or names.hints(table.names), figures, strict=True)
     return [Column(index, *each) for index, each in enumerate(described)]
 
 
-def _figures(cells: Sequence[str], *, logit_pairs: bool = False) -> Floats:
+def figures_of(cells: Sequence[str], *, logit_pairs: bool = False) -> Floats:
     text = pl.lit(pl.Series(cells, dtype=pl.String))
     return pl.select(numbers.parse(text, logit_pairs=logit_pairs)).to_series().to_numpy()
 
 
-def without(columns: Iterable[Column], others: Iterable[Column]) -> list[Column]:
+def without(columns: Iterable[Column], others: Iterable[Column | None]) -> list[Column]:
     unwanted = set(others)
     return [column for column in columns if column not in unwanted]
 

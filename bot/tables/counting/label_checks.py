@@ -1,5 +1,7 @@
 """Whether a result's truth and predictions are classes at all, and of the same kind."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
@@ -15,6 +17,7 @@ from bot.tables.counting import label_pairs
 from bot.tables.counting.cells import ACTUAL, SIZE, rows_in, sizes
 from bot.tables.counting.cleaning import ABOVE_ZERO, PLACEHOLDERS
 from bot.tables.counting.parts import Part
+from bot.tables.plan import Plan
 from bot.tables.roles.decision import ask
 from bot.tables.values import labels
 
@@ -26,8 +29,22 @@ ROWS_TO_DOUBT_ONE_CLASS = 30
 _EVENTS = vocabulary("structure", "events")
 
 
-def check(part: Part, actual: Column, asked: TableOptions) -> list[Note]:
+def check_all(parts: Sequence[Part], plan: Plan, asked: TableOptions) -> list[Note]:
     """Raises if they are not. What the user has already said is not asked again."""
+    notes = []
+    in_table = {key for part in parts for key in sizes(part.frame, ACTUAL)}
+    for part in parts:
+        # Rival models share their classes, so a label that another's rows have as a truth is no stray.
+        elsewhere = set() if plan.stacks_tasks else in_table - sizes(part.frame, ACTUAL).keys()
+        try:
+            notes += _check(part, plan.actual, asked, elsewhere)
+        except InputError as error:
+            error.values |= {"in_part": part.name} if len(parts) > 1 else {}
+            raise
+    return notes
+
+
+def _check(part: Part, actual: Column, asked: TableOptions, elsewhere: set[str]) -> list[Note]:
     truth = sizes(part.frame, ACTUAL)
     if len(truth) > MAX_CLASSES:
         raise InputError("too_many_classes", name=actual.name, most=MAX_CLASSES)
@@ -47,7 +64,7 @@ def check(part: Part, actual: Column, asked: TableOptions) -> list[Note]:
         _ask_about_events(truth, guesses, actual, part)
     from_scores = {model.columns[0].name for model in part.models if model.scores and model.columns[0].sources}
     for name in (name for name in pairs if name not in from_scores):  # those were matched by their columns
-        stated = pairs[name].filter(~pl.nth(1).is_in([REFUSED, UNREADABLE]))
+        stated = pairs[name].filter(~pl.nth(1).is_in([REFUSED, UNREADABLE, *elsewhere]))
         label_pairs.check(stated, part.spelling, actual.name, name, asked.rename)
     return _doubtful_classes(truth, guesses, actual, part)
 

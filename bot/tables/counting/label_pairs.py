@@ -115,8 +115,14 @@ def _pairings(together: pl.DataFrame, truth: list[str], guesses: list[str]) -> l
     in_order = list(zip(guesses, truth, strict=False) if is_shifted else zip(strange, unguessed, strict=False))
     if len(truth) == 2 == len(guesses):
         other = dict(zip(truth, truth[::-1], strict=True))
-        return [in_order, [(guess, other[dict(in_order).get(guess, guess)]) for guess in guesses]]
+        both = [in_order, [(guess, other[dict(in_order).get(guess, guess)]) for guess in guesses]]
+        has_no_order = len(strange) == 2 and not (_are_figures(truth) and _are_figures(guesses))
+        return sorted(both, key=lambda pairs: -_rows_right(together, pairs)) if has_no_order else both
     return [in_order] if is_shifted else [_most_often_together(together, strange, unguessed), in_order]
+
+
+def _rows_right(together: pl.DataFrame, pairs: Pairs) -> int:
+    return sum(rows for label, guess, rows in together.iter_rows() if (guess, label) in pairs)
 
 
 def _written(pairs: Pairs, spelling: Mapping[str, str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from bot.errors import InputError
 from bot.limits import MAX_GROUPS
 from bot.tables.columns.names import Role
-from bot.tables.columns.profiles import Column, find
+from bot.tables.columns.profiles import Column, find, without
 from bot.tables.columns.survey import Survey
 from bot.tables.layout.table import Table
 from bot.tables.plan import Doubt, Plan, Split
@@ -119,12 +119,15 @@ def _with_stack(plan: Plan, clues: StructureClues) -> Plan:
         )
 
     possible = [c for c in _left(plan, clues.descriptors) if c is not plan.group or structure.has_structure_name(c)]
+    judged = [column for column in possible if clues.names_what_was_judged(column) and could_stack(column)]
+    plan = replace(plan, doubts=(*plan.doubts, *(Doubt("model", c) for c in without(judged, [plan.group]))))
+    possible = without(possible, judged)
     candidates = [
         each for each in weigh(evidence.STACK, possible, clues) if each.points > 0 and could_stack(each.column)
     ]
     plan = replace(plan, stack=tuple(sure(candidates)))
     known = [column for role, column in plan.roles() if role in ("model", "split", "fold", "repeat", "time")]
-    separators = [column for column in clues.separators(known) if column is not plan.group]
+    separators = without(clues.separators(known), [plan.group, *judged])
     candidates += weigh(evidence.SEPARATOR, separators, clues)
     if plan.count:
         dividing = [c for c in _left(plan, possible) if not _is_settled(c, plan) and could_stack(c)]

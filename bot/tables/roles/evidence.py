@@ -47,9 +47,7 @@ ACTUAL: tuple[Sign[TruthClues], ...] = (
     Sign("the model follows it", 2, lambda c, t: t.agreement(c) >= SOME_AGREEMENT),
     Sign("the model follows it closely", 2, lambda c, t: t.agreement(c) >= CLOSE_AGREEMENT),
     Sign("has the class that was asked for", 8, lambda c, t: c.hint.role in _TRUTH_OR_LABEL and t.positive in c.counts),
-    Sign(
-        "made from the model's output", -6, lambda c, t: c.hint.role not in _TRUTH_OR_LABEL and t.is_made_from_output(c)
-    ),
+    Sign("made from the model's output", -6, lambda c, t: c.hint.role not in _TRUTH_OR_LABEL and t.made_from(c)),
     Sign("a score's own label", -12, lambda c, t: c.hint.role is Role.LABEL and t.is_label_of_a_score(c)),
     Sign("a quantity beside classes", -13, lambda c, t: t.is_quantity_beside_classes(c)),
 )
@@ -68,6 +66,7 @@ PREDICTED: tuple[Sign[LabelClues], ...] = (
     Sign("agrees with the truth", 1, lambda c, t: t.agreement(c) >= SOME_AGREEMENT),
     Sign("agrees closely", 1, lambda c, t: t.agreement(c) >= CLOSE_AGREEMENT),
     Sign("agrees as a model would", 1, lambda c, t: t.agreement(c) >= MODEL_LIKE_AGREEMENT),
+    Sign("an answer that agrees in other words", 3, lambda c, t: t.answers_in_other_words(c)),
     Sign("levels of risk, and no other output", 8, lambda c, t: t.is_only_model_in_levels(c)),
     Sign("in a table of models", 3, lambda c, t: t.is_beside_models(c)),
     Sign("cut from a score", 4, lambda c, t: t.agreement(c) >= SOME_AGREEMENT and t.is_cut_from_a_score(c)),
@@ -96,10 +95,13 @@ SCORE: tuple[Sign[ScoreClues], ...] = (
     Sign("between 0 and 1", 3, lambda c, t: c.is_chance),
     Sign("named as a score", 4, lambda c, t: is_named_score(c)),
     Sign(
-        "named as nothing else", 3, lambda c, t: is_named_score(c) and (c.hint.is_plain or c.hint.says(names.PREDICTED))
+        "named as nothing else",
+        3,
+        lambda c, t: t.is_named_score_of_truth(c) and (c.hint.is_plain or c.hint.says(names.PREDICTED)),
     ),
-    Sign("named as a score, beside labels", 3, lambda c, t: is_named_score(c) and t.predicted),
+    Sign("named as a score, beside labels", 3, lambda c, t: t.is_named_score_of_truth(c) and t.predicted),
     Sign("named after a class", 6, lambda c, t: c.is_chance and names.squash(c.name.rpartition(".")[2]) in t.classes),
+    Sign("one of a logit for each class", 3, lambda c, t: t.is_one_of_a_pair(c)),
     Sign("named as an output", 5, lambda c, t: c.hint.role is Role.OUTPUT),
     Sign("named after the truth, as y_raw is", 4, lambda c, t: c.is_chance and c.hint.role is Role.LABEL),
     Sign("in a table of models", 5, lambda c, t: t.is_beside_models(c)),
@@ -109,6 +111,8 @@ SCORE: tuple[Sign[ScoreClues], ...] = (
     Sign("the only chance", 2, lambda c, t: t.chances == [c] and not t.predicted),
     Sign("the only other column", 7, lambda c, t: t.free == [c] and not t.predicted),
     Sign("beside named outputs", -1, lambda c, t: c.hint.role is Role.OTHER and (t.predicted or t.named_chances)),
+    Sign("one more of the features", -2, lambda c, t: t.is_among_features(c)),
+    Sign("named after something else than the truth", -3, lambda c, t: t.names_something_else(c)),
     Sign("a margin beside its chance", -12, lambda c, t: t.has_chance_instead(c)),
     Sign("about another target", -20, lambda c, t: t.is_about_another_target(c)),
 )

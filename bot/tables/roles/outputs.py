@@ -9,11 +9,13 @@ from bot.tables.columns.levels import holds_levels
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, without
 from bot.tables.roles import scores
-from bot.tables.roles.truth import CLOSE_AGREEMENT, SOME_AGREEMENT
+from bot.tables.roles.families import LOGITS
+from bot.tables.roles.truth import CLOSE_AGREEMENT, SOME_AGREEMENT, answers_in_other_words
 from metrics.records import replace
 
 RANKS_WELL = 0.7
 MOST_SOURCES = 20
+FEWEST_FEATURES = 3
 
 
 def holds_scores(column: Column, actual: Column) -> bool:
@@ -69,6 +71,7 @@ class LabelClues(_Clues):
             is_alike = column.hint.role is Role.OUTPUT or len(column.counts) == len(self.actual.counts) > 1
             is_other = column.could_be_labels and is_alike and (not self.fitting or column.hint.says(names.MODEL))
             is_named = column.hint.role is Role.PREDICTED or self.is_only_model_in_levels(column)
+            is_named = is_named or self.answers_in_other_words(column)
             return is_named or column in self.fitting or is_other
 
         return list(filter(could_be, self.labels))
@@ -77,8 +80,16 @@ class LabelClues(_Clues):
         """A name that means a prediction only where there is no plainer one."""
         role, truth = column.hint.role, self.actual.hint
         is_second = role is Role.LABEL or ("actual" in column.hint.words and "actual" not in truth.words)
-        is_hard_score = role is Role.SCORE and column.holds_labels
+        is_hard_score = role is Role.SCORE and column.holds_labels and not self._is_flag_among_features(column)
         return not self.named and (role is Role.OUTPUT or (column in self.fitting and (is_second or is_hard_score)))
+
+    def _is_flag_among_features(self, column: Column) -> bool:
+        """As high_risk_area is. A model's decision has a plainer name, or else goes with the truth."""
+        is_a_models = column.hint.is_plain or column.hint.says(names.MODEL)
+        return self.has_named_score and not is_a_models and self.agreement(column) < SOME_AGREEMENT
+
+    def answers_in_other_words(self, column: Column) -> bool:
+        return not self.named and answers_in_other_words(column, self.actual)
 
     def is_named_as_truth(self, column: Column) -> bool:
         is_output = self.has_output_name(column) or self.is_only_model_in_levels(column)
@@ -169,6 +180,37 @@ class ScoreClues(_Clues):
         is_other = column.hint.role is Role.OTHER and not column.is_chance
         return is_other and not (self.predicted or self.named_chances) and self.ranks_truth(column)
 
+    def is_named_score_of_truth(self, column: Column) -> bool:
+        return is_named_score(column) and not self.names_something_else(column)
+
+    def is_one_of_a_pair(self, column: Column) -> bool:
+        """Whether another logit has the same name but for its class. Either one says little alone."""
+        key, stem = scores.class_in_name(column, self.classes)
+        if not (key and column.hint.says(LOGITS)):
+            return False
+        others = (scores.class_in_name(each, self.classes) for each in self.numbers if each.hint.says(LOGITS))
+        return any(other not in (None, key) and own == stem for other, own in others)
+
+    def names_something_else(self, column: Column) -> bool:
+        """Beside a score named after the truth, one under another name must rank the truth to be a model of it."""
+        target, hint = self.actual.hint.target, column.hint
+        is_unlike = hint.target and target not in hint.target and not hint.says(names.MODEL)
+        has_own = target and any(each.hint.target == target for each in self.named_chances)
+        names_a_class = scores.class_in_name(column, self.classes)[0]
+        return bool(
+            is_named_score(column) and is_unlike and has_own and not (names_a_class or self.ranks_truth(column))
+        )
+
+    def is_among_features(self, column: Column) -> bool:
+        """Where a table has measurements and a model besides, a fraction with no telling name is one more of them."""
+        has_model = self.predicted or self.named_chances
+        is_plain = column.hint.role is Role.OTHER and not self.made_the_predictions(column)
+        return bool(has_model and is_plain and self._measurements >= FEWEST_FEATURES)
+
+    @cached_property
+    def _measurements(self) -> int:
+        return sum(c.hint.role is Role.OTHER and c.is_measurement and not c.is_chance for c in self.free)
+
     def made_the_predictions(self, column: Column) -> bool:
         is_cut = (len(each.counts) == 2 and column.auc_for(each) in (0, 1) for each in self.predicted)
         return column.is_chance and not self.named_chances and any(is_cut)
@@ -179,8 +221,12 @@ class ScoreClues(_Clues):
 
     def has_chance_instead(self, column: Column) -> bool:
         """A margin or a logit adds nothing to the same model's chance."""
-        is_own_model = column.hint.says(names.MODEL) and all(c.hint.rest != column.hint.rest for c in self.chances)
-        return bool(self.named_chances) and not column.is_chance and not is_own_model
+        hint, names_a_class = column.hint, bool(scores.class_in_name(column, self.classes)[0])
+        names_a_model = hint.says(names.MODEL - names.SCORE if names_a_class else names.MODEL)  # logit can be either
+        if column.is_chance or (names_a_model and all(each.hint.rest != hint.rest for each in self.chances)):
+            return False
+        # A confidence is about whichever class was predicted, and so says less than a score for a named class.
+        return any(not (names_a_class and each.hint.says(names.CONFIDENCE)) for each in self.named_chances)
 
     @cached_property
     def _holds_only_models(self) -> bool:

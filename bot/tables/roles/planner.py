@@ -11,6 +11,7 @@ from bot.request.request import TableOptions
 from bot.tables.columns import named_scores, names, number_lists
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, named, without
+from bot.tables.columns.units import without_unit
 from bot.tables.layout.table import Table
 from bot.tables.plan import Doubt, ModelColumns, Plan
 from bot.tables.roles import evidence, families, indicators, scores, set_columns
@@ -156,6 +157,9 @@ def _why_no_truth(clues: TruthClues, weak: list[Column], columns: list[Column]) 
     quantities = [c for c in clues.scores if c.hint.role is Role.PREDICTED and c.is_measurement and not c.is_chance]
     if quantities and not any(len(column.counts) == 2 for column in weak):
         return InputError("regression", name=quantities[0].name)
+    if weak and (source := clues.made_from(weak[0])):
+        example = options.write("actual", weak[0].name)
+        return InputError("truth_from_model", name=weak[0].name, source=source.name, example=example)
     if weak:
         return InputError("unsure_truth", name=weak[0].name, example=options.write("actual", weak[0].name))
     return InputError("no_truth", known=known)
@@ -168,7 +172,7 @@ def _check_truth(actual: Column, outputs: list[Column], group: Column | None) ->
         raise InputError("by_is_used", name=group.name)
     if not actual.counts:
         raise InputError("column_empty", name=actual.name)
-    if actual.is_measurement:
+    if without_unit(actual).is_measurement:
         raise InputError("regression", name=actual.name)
 
 
@@ -221,8 +225,16 @@ def _with_models(plan: Plan, free: list[Column], positive: str | None) -> Plan:
     # Among many classes, a score is only confidence in whichever one was predicted.
     rivals = as_labels + [each for each in as_scores if len(actual.counts) == 2 and each.column.is_chance]
     passed_over = [each.column for each in rivals if each.points >= LIKELY and each.column not in used]
-    passed_over = [column for column in passed_over if not any(column.copies(each) for each in plan.predicted)]
+    passed_over = [column for column in passed_over if not _repeats_a_model(column, plan)]
     return replace(plan, doubts=tuple(Doubt("predicted", column) for column in sorted(passed_over, key=_place)))
+
+
+def _repeats_a_model(column: Column, plan: Plan) -> bool:
+    """As a copy of its labels or scores does, or its confidence beside its scores."""
+    is_confidence = (
+        column.hint.is_plain and _is_confidence(column) and any(m.predicted and m.scores for m in plan.models)
+    )
+    return is_confidence or any(map(column.copies, plan.predicted)) or any(map(column.equals, plan.score_columns))
 
 
 def _paired(
@@ -236,8 +248,14 @@ def _paired(
 
 def _refuse_regression(actual: Column, predicted: list[Column], scored: list[Column]) -> None:
     quantities = [column for column in scored if not column.is_chance and column.hint.role is not Role.SCORE]
-    if quantities and not predicted and actual.is_numeric and len(actual.counts) > 2:
+    if not predicted and quantities and without_unit(actual).is_numeric and len(actual.counts) > 2:
         raise InputError("regression", name=quantities[0].name)
+    if (
+        predicted
+        and all(without_unit(column).is_measurement for column in predicted)
+        and without_unit(actual).is_numeric
+    ):
+        raise InputError("regression", name=predicted[0].name)
 
 
 def _is_confidence(column: Column) -> bool:

@@ -24,6 +24,7 @@ FEWEST_SPACED = 3
 LEAST_SEVERAL = 0.15
 MOST_REPEATING = 0.2
 _LIST = re.compile(rf"(?s){label_sets.LIST_OPENS}.*{label_sets.LIST_CLOSES}|\(.*,.*\)|\(\)|\{{[^:]*\}}|set\(\)")
+_PART = re.compile(r"""[^][(){}|;,'"]+""")
 _NAMED = (Role.ACTUAL, Role.LABEL, Role.PREDICTED, Role.OUTPUT)
 _OUTPUTS = (Role.PREDICTED, Role.OUTPUT)
 _SPACE = ("space", "spasi")
@@ -42,7 +43,17 @@ def as_sets(columns: Sequence[Column], named_by_user: Iterable[Column], asked: s
         stated = " " if asked.lower() in _SPACE else asked
         holding = (c for c, own in written.items() if asked.lower() != NONE and any(stated in cell for cell in own))
         return {column: _stand_in(column, stated) for column in holding}
-    return {column: _stand_in(column, separator) for column, separator in _separators(written).items()}
+    found = {column: _stand_in(column, separator) for column, separator in _separators(written).items()}
+    return {c: sets for c, sets in found.items() if c in chosen or not _ranks_something_else(c, sets, columns)}
+
+
+def _ranks_something_else(column: Column, sets: Column, columns: Sequence[Column]) -> bool:
+    """A name such as top_reasons means ranked guesses only if another column has any of those labels."""
+    if column.hint.role in _NAMED or not column.hint.says(RANK):
+        return False
+    others = (each for each in columns if each is not column and not each.has_fractions)
+    parts = {labels.key(part) for each in others for cell in each.distinct for part in (cell, *_PART.findall(cell))}
+    return parts.isdisjoint(sets.counts)
 
 
 def _separators(written: dict[Column, frozenset[str]]) -> dict[Column, str]:

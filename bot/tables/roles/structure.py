@@ -27,7 +27,7 @@ WEIGHT, WEIGHT_OF, SAMPLE_WEIGHT, BODY, COUNT, ID, CASE, SUBJECT, OCCASION, TIME
 
 NOT_A_SAMPLE = vocabulary("structure", "not_a_sample")
 PLAIN_COUNT, CLUSTER = vocabulary("structure", "plain_count"), vocabulary("structure", "cluster")
-FEATURE = vocabulary("roles", "feature")
+FEATURE, JUDGE = vocabulary("roles", "feature"), vocabulary("roles", "judge")
 MANY_SUBJECTS = 20
 REPEAT_IN_FOLD = r"(?i)(rep(?:eat)?[ _-]?\d+)"  # as caret writes it, in Fold03.Rep2
 MOST_DESCRIPTORS = 30
@@ -118,6 +118,16 @@ class StructureClues:
         if len(mistakes) < FEWEST_MISTAKES or any(guess not in classes[value] for value, guess in mistakes):
             return False
         return any(first.isdisjoint(second) for first, second in combinations(classes.values(), 2))
+
+    def names_what_was_judged(self, column: Column) -> bool:
+        """Whether the predictions' names already say whose they are, and this column's models had other cases."""
+        own_models = {tuple(word for word in each.hint.words if word in names.MODEL - MODEL) for each in self.outputs}
+        by_a_judge = any(each.hint.says(JUDGE) for each in self.outputs) and not column.hint.says(JUDGE)
+        is_about_models = names_models(column) or holds_model_names(column)
+        if not (is_about_models and (by_a_judge or len(own_models - {()}) > 1)):
+            return False
+        has_same_ids = self.key and self.spans(column) and self.keeps_truth(self.key)
+        return not (has_same_ids or self.lists_same_cases(column))
 
     def may_join_results(self, column: Column) -> bool:
         """As a column does that was added to each of several tables before they were put one under another."""

@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from bot.tables.columns import levels, names
 from bot.tables.columns.classrooms import holds_classrooms
 from bot.tables.columns.names import Role
-from bot.tables.columns.profiles import Column, without
+from bot.tables.columns.profiles import FEW_VALUES, Column, without
 from bot.tables.values import labels
 
 SOME_AGREEMENT, CLOSE_AGREEMENT = 0.2, 0.35  # Cohen's kappa, or twice the AUC above chance
 ROWS_TO_RULE_OUT_LUCK = 30
 NO_REAL_MARGIN = 0.05
+MOST_BANDS = 5
 MOST_COLUMNS_PAIRED = 100
 MOST_OUTPUTS_FOLLOWED = 5
 
@@ -37,6 +39,8 @@ class TruthClues:
         self.predictions = [column for column in outputs if self._holds_predictions(column, is_given=bool(given))]
         scores = (levels.as_score(c) if levels.holds_levels(c) else c for c in without(outputs, self.predictions))
         self.scores = [column for column in scores if column.is_numeric]
+        # Beside a model's chances, a score on another scale may well be what defines the truth, as a pass mark does.
+        self._cut_scores = ([each for each in self.scores if each.is_chance] or self.scores)[:MOST_COLUMNS_PAIRED]
         self.own_label = None if self.predictions else self._models_own_label()
         if self.own_label:
             self.others.remove(self.own_label)
@@ -96,16 +100,19 @@ class TruthClues:
 
     def has_fitting_twin(self, column: Column) -> bool:
         """Of a truth that is there both as names and as codes, the predictions' form needs no pairing up."""
-        twins = (
-            each for each in self.fitting if each.hint.role is not Role.OTHER and not self.is_made_from_output(each)
-        )
+        twins = (each for each in self.fitting if each.hint.role is not Role.OTHER and not self.made_from(each))
         is_named = column.hint.role is not Role.OTHER and column not in self.fitting
         return is_named and self.positive not in column.counts and any(map(column.copies, twins))
 
-    def is_made_from_output(self, column: Column) -> bool:
-        if self.predictions:
-            return any(map(column.equals, self.predictions)) and not self.is_target_of_output(column)
-        return any(is_cut_from(column, each) for each in self.scores)
+    def made_from(self, column: Column) -> Column | None:
+        """The model's output that gives this column in every row, as a copy, in other words or by cuts."""
+        if column is self.own_label or not self.predictions:
+            return next((each for each in self._cut_scores if is_cut_from(column, each)), None)
+        if self.is_target_of_output(column):
+            return None
+        return next(
+            (each for each in self.predictions if column.equals(each) or _is_in_other_words(column, each)), None
+        )
 
     def is_label_of_a_score(self, column: Column) -> bool:
         """As glmnet_label is of glmnet_prob, if the values bear it out."""
@@ -132,6 +139,8 @@ class TruthClues:
             return 1.0
         scores = self.scores or ([] if self.predictions else self._fractions[:1])
         by_labels = [abs(column.kappa(each)) for each in self.predictions[:MOST_OUTPUTS_FOLLOWED] if column.fits(each)]
+        if self.predictions and not self.fitting:
+            by_labels.append(association(column, self.predictions[0]))
         aucs = [each.auc_for(column) for each in scores[:MOST_OUTPUTS_FOLLOWED] if len(column.counts) == 2]
         return max(by_labels + [abs(2 * auc - 1) for auc in aucs if auc is not None], default=0.0)
 
@@ -163,6 +172,8 @@ class TruthClues:
             return False  # no truth has as many classes, so the levels stand in for a score
         if column.has_fractions or column.hint.role is not Role.SCORE:
             return not column.has_fractions
+        if not is_given and column.is_numeric and not (column.hint.is_plain or len(column.counts) > 1):
+            return False
         # Words under a name such as score_text are bands of a score, unless a named truth has the same words.
         truths = (each for each in self.others if each.hint.role in (Role.ACTUAL, Role.LABEL))
         return column.holds_labels and (is_given or column.is_numeric or any(map(column.fits, truths)))
@@ -173,7 +184,7 @@ class TruthClues:
         if label is None:
             return None
         if len(label.counts) <= 2:
-            return label if any(is_cut_from(label, score) for score in self.scores) else None
+            return label if any(is_cut_from(label, score) for score in self._cut_scores) else None
         rivals = (each for each in self.others if each.fits(label) and not each.equals(label))
         has_rival = any(each.kappa(label) >= SOME_AGREEMENT for each in rivals)
         return label if has_rival and any(score.hint.is_plain and score.is_chance for score in self.scores) else None
@@ -192,21 +203,27 @@ def is_same_truth(first: Column, second: Column) -> bool:
 
 
 def is_cut_from(column: Column, score: Column) -> bool:
-    """Whether a column is the class that a confidence is about, or a score cut cleanly between close rows."""
-    if len(column.values) < ROWS_TO_RULE_OUT_LUCK or not (score.is_chance and score.has_fractions):
+    """Whether a column is the class that a confidence is about, or a score's bands, cut cleanly between close rows."""
+    is_fine = score.has_fractions if score.is_chance else len(score.counts) > FEW_VALUES
+    if len(column.values) < ROWS_TO_RULE_OUT_LUCK or not is_fine:
         return False
-    if np.nanmin(score.numbers) >= 0.5:
+    if score.is_chance and np.nanmin(score.numbers) >= 0.5:
         return True
-    if len(column.counts) != 2 or score.auc_for(column) not in (0, 1):
+    if not 1 < len(column.counts) <= MOST_BANDS:
         return False
-    sides = [score.numbers[[each == key for each in column.keys]] for key in column.counts]
-    return bool(max(map(np.nanmin, sides)) - min(map(np.nanmax, sides)) < NO_REAL_MARGIN)
+    known, keys = np.isfinite(score.numbers), np.array(column.keys)
+    bands = (score.numbers[known & (keys == key)] for key in column.counts)
+    ends = sorted((band.min(), band.max()) for band in bands if len(band))
+    gaps = [low - high for (_, high), (low, _) in pairwise(ends)]
+    span = 1 if score.is_chance else np.ptp(score.numbers[known])
+    # A score that was rounded after the cut has the same value on both sides of it.
+    return bool(gaps) and all(0 <= gap < NO_REAL_MARGIN * span for gap in gaps)
 
 
 def _outputs_by_name(free: Sequence[Column]) -> list[Column]:
     """Those named as predictions or scores and, if none of them holds labels, those named after a model."""
     named = [column for column in free if column.hint.role in (Role.PREDICTED, Role.SCORE) and not _is_a_mark(column)]
-    if not all(column.has_fractions for column in named):
+    if any(c.holds_labels if c.hint.role is Role.SCORE else not c.has_fractions for c in named):
         return named
     named += [column for column in free if _is_named_after_model(column, free)]
     return named or [column for column in free if _is_risk_beside_outcome(column, free)]
@@ -228,18 +245,51 @@ def _is_a_mark(column: Column) -> bool:
 def _is_named_after_model(column: Column, free: Sequence[Column]) -> bool:
     """A column called model may also hold the names of models, which no other column does."""
     is_named = column.hint.role is Role.OUTPUT and column.hint.says(names.MODEL | names.LABEL | _SAID_BY_MODEL)
-    return is_named and (column.has_fractions or any(column.fits(other) for other in free if other is not column))
+    others = without(free, [column])
+    if is_named and (column.has_fractions or any(map(column.fits, others))):
+        return True
+    return any(answers_in_other_words(column, other) for other in others[:MOST_COLUMNS_PAIRED])
+
+
+def answers_in_other_words(column: Column, truth: Column) -> bool:
+    """Named as what a model said, and with classes that go closely with those of a truth in codes."""
+    is_named = column.hint.role is Role.OUTPUT and column.hint.says(_SAID_BY_MODEL) and column.could_be_labels
+    is_in_codes = is_named and truth.is_numeric and not column.is_numeric and len(truth.values) >= ROWS_TO_RULE_OUT_LUCK
+    return is_in_codes and association(truth, column) >= CLOSE_AGREEMENT
+
+
+def _is_in_other_words(column: Column, other: Column) -> bool:
+    is_long = len(column.values) >= ROWS_TO_RULE_OUT_LUCK and len(column.counts) > 1
+    return is_long and column.copies(other) and not column.fits(other)
 
 
 def _goes_with(column: Column, predictions: Column) -> bool:
-    """As many classes under other names, which the predictions help to guess (Goodman and Kruskal's lambda)."""
+    return association(column, predictions) >= SOME_AGREEMENT
+
+
+def association(column: Column, predictions: Column) -> float:
+    """How far the predictions help to guess as many classes under other names (Goodman and Kruskal's lambda).
+
+    Lambda stays near 0 where one class is rare, so two classes may also show it by their correlation.
+    """
     if len(column.counts) != len(predictions.counts) or len(column.counts) < 2:
-        return False
+        return 0.0
     commonest: dict[str | None, int] = {}
     for (guess, _), rows in Counter(zip(predictions.keys, column.keys, strict=True)).most_common():
         commonest.setdefault(guess, rows)
     blind = max(column.counts.values())
-    return sum(commonest.values()) - blind >= SOME_AGREEMENT * (len(column.keys) - blind)
+    gain = (sum(commonest.values()) - blind) / max(len(column.keys) - blind, 1)
+    if len(column.counts) > 2 or len(column.keys) < ROWS_TO_RULE_OUT_LUCK:
+        return gain
+    first, second = (np.array(each.keys) == next(iter(each.counts)) for each in (column, predictions))
+    return max(gain, abs(np.corrcoef(first, second)[0, 1])) if first.std() and second.std() else gain
+
+
+def _may_be_named_target(column: Column) -> bool:
+    """As late and y_late may be. But beside rf_prob, rf_label is that model's own."""
+    hint = column.hint
+    is_marked = hint.own[0] in ("y", "target") and not hint.says(names.MODEL)
+    return hint.role is Role.OTHER or is_marked
 
 
 def _names_a_class_of(score: Column, column: Column) -> bool:
@@ -248,5 +298,5 @@ def _names_a_class_of(score: Column, column: Column) -> bool:
     names_column = set(column.hint.words) < set(score.hint.words)
     names_class = mentioned in column.counts and not mentioned.isdecimal() and (column.has_words or names_column)
     is_about_it = len(column.counts) == 2 or score.hint.role is Role.PREDICTED
-    names_target = column.hint.role is Role.OTHER and score.hint.target == column.hint.target
+    names_target = _may_be_named_target(column) and score.hint.target == column.hint.target
     return (names_class or (names_target and is_about_it)) and not is_cut_from(column, score)
