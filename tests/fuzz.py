@@ -5,6 +5,7 @@ As a program, it also tries texts at the length limit, and reports those that ar
 Run: python -m tests.fuzz [SECONDS] [SEED]
 """
 
+import io
 import random
 import sys
 import tempfile
@@ -27,6 +28,7 @@ from bot.request import options
 from bot.request.parser import parse, spell
 from bot.request.request import Request
 from bot.request.use_cases import UseCases
+from tests.fuzz_shapes import some_shape
 from tests.long_texts import long_text
 from tests.samples import table
 from tests.tables.test_formats import SAME_AS_CLEAN
@@ -59,7 +61,8 @@ STRUCTURE = {
     "patient_id": ["p1", "p2", "p3", "p4"],
     "id": list(map(str, range(30))),
 }
-NOT_DATA = {"title_skipped", "footer_skipped", "under_header_skipped", "header_repeats", "no_header", "has_counts"}
+CONFIRMING = {"which_class_columns", "which_to_find"}  # may offer one reading, to be confirmed
+NOT_DATA = {"title_skipped", "footer_skipped", "under_header_skipped", "no_header", "has_counts"}
 ODD = [
     "",
     " ",
@@ -178,6 +181,27 @@ def some_text(dice, *, has_table):
     return " ".join(pieces + ([] if has_table else dice.sample(WORDS + ODD, dice.randint(0, 2))))
 
 
+def some_request(dice):
+    """Its text, its files, and the rows of data that they hold, where that is plain."""
+    if dice.random() < 0.35:
+        content, rows, text = some_shape(dice, ODD)
+        return (text, [content], rows) if dice.random() < 0.9 else (text, [content, some_shape(dice, ODD)[0]], None)
+    tables = [some_table(dice) for _ in range(dice.choice([0, 0, 0, 1, 1, 1, 1, 1, 1, 2]))]
+    contents, rows = [content for content, _ in tables], tables[0][1] if len(tables) == 1 else None
+    return some_text(dice, has_table=bool(tables)), contents, rows
+
+
+def check_list(found):
+    """A list has a line for each row that it counts, and mistakes number what the matrix says."""
+    listing, models = found.rows.listing, found.wording.report.models if found.wording else []
+    if "has_counts" not in {note.code for each in found.readings.values() for note in each.notes}:
+        assert found.rows.frame.height == listing.total
+    model = next((each for each in models if each.name == listing.model), None)
+    if listing.kind == "mistakes" and model.counts and not model.sampling:
+        assert listing.total == model.counts.fp + model.counts.fn
+    found.rows.write_csv(io.BytesIO())
+
+
 def check_numbers(found, rows):
     """Rows used and left out add up to the file's, and no model has more than were used."""
     report, readings = found.wording.report, list(found.readings.values())
@@ -203,9 +227,16 @@ def outcome(text, contents, folder, rows=None):
     except InputError as error:
         assert error_json(error, Request("id"))
         assert rows is None or error.code != "damaged_file"  # which would hide a fault in a query
-        assert not isinstance(error, Question) or len(set(error.choices)) != 1 or error.option == "counts"
+        assert (
+            not isinstance(error, Question)
+            or len(set(error.choices)) != 1
+            or error.code in CONFIRMING
+            or error.option == "counts"
+        )
         return failure_reply(error, "en").kind
     assert answer_json(found) and preview(found.reply, request)
+    if found.rows:
+        check_list(found)
     if found.wording:
         assert page(found) and markdown(found.reply, found.outcome)
         check_numbers(found, rows)
@@ -216,9 +247,7 @@ def fuzz(seed, keep_going):
     """The outcomes, and one input for each place that crashed."""
     dice, outcomes, crashes = random.Random(seed), Counter(), {}
     while keep_going(outcomes.total()):
-        tables = [some_table(dice) for _ in range(dice.choice([0, 0, 0, 1, 1, 1, 1, 1, 1, 2]))]
-        contents, rows = [content for content, _ in tables], tables[0][1] if len(tables) == 1 else None
-        text = some_text(dice, has_table=bool(tables))
+        text, contents, rows = some_request(dice)
         try:
             with (
                 tempfile.TemporaryDirectory() as folder,

@@ -145,3 +145,9 @@ def test_reports_one_under_another_are_told_apart_by_their_column(score):
 def test_rates_by_model_are_already_scored(score):
     content = "model,precision,recall,actual_rate,pred_rate\na,0.7,0.6,0.38,0.31\nb,0.6,0.5,0.38,0.35\n"
     assert stop(score(content)) == "already_scored"
+
+
+@pytest.mark.parametrize("bad", ["NaN", "#DIV/0!", "about 90"])
+def test_a_bad_cell_of_a_matrix_is_named(score, bad):
+    reply = score(f"actual/predicted,cat,dog\ncat,{bad},30\ndog,25,900\n")
+    assert (stop(reply), bad in reply["error"]["message"]) == ("matrix_not_counts", True)

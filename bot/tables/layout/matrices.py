@@ -194,7 +194,9 @@ def _refuse_stacked(outline: _Outline, down: set[str], across: set[str]) -> None
 def _holds_cases(cells: Sequence[Row], *, could_be_predictions: bool) -> bool:
     """Beside a named column of labels, fractions are each class's chance in a table of predictions."""
     values = _distinct(cells) - _ZERO
-    return all(map(_is_number, values)) and (not could_be_predictions or _exceeds_one(values))
+    if not all(map(_is_number, values)):  # among counts, one bad cell is refused by name and does not hide the matrix
+        return sum(not _is_number(cell) for cell in chain(*cells) if cell not in _ZERO) == 1 and _exceeds_one(values)
+    return not could_be_predictions or _exceeds_one(values)
 
 
 def _axis_by_titles(grid: list[Row], at: int, outline: _Outline) -> str | None:
