@@ -268,6 +268,12 @@ def test_the_same_cases_under_a_second_header_are_a_second_model(score, rows, ma
     assert (reply["comparisons"][0]["paired"], reply["rows"]) == (True, {"used": 2 * rows, "left_out": 0})
 
 
+def test_a_title_over_the_second_table_belongs_to_neither(score):
+    first, second = map(table, two_models(60))
+    reply = score(f"Model A\n{first}\nModel B\n{second}")
+    assert (counts(reply, 0), counts(reply, 1)) == (counts(score(first)), counts(score(second)))
+
+
 def test_other_cases_under_a_second_header_are_pooled_openly_and_can_be_taken_apart(score):
     first, second = two_models(60)[0], {"actual": ACTUAL, "predicted": PREDICTED}
     content = table(first) + table(second)
