@@ -59,6 +59,7 @@ class _Result(Struct, frozen=True):
 
 
 def find(text: str) -> Found:
+    """Matrices are taken first, then counts by name, and then runs of four among the numbers that are left."""
     if max(len(VERSUS.findall(text)) + 1, len(brackets.MATRIX.findall(text))) > MAX_MODELS:
         raise InputError("too_many_models", most=MAX_MODELS)
     is_sklearn = _SKLEARN.search(text) is not None
@@ -77,8 +78,8 @@ def find(text: str) -> Found:
         raise InputError("too_many_models", most=MAX_MODELS)
     _refuse_short_sides(masked, results, numbers)
     names, words = _words(text, results)
-    is_pair = [len(each.value) == 2 for each in results if isinstance(each.value, tuple)]
-    is_known = is_sklearn and bool(is_pair) and all(is_pair)
+    sizes = {len(each.value) for each in results if isinstance(each.value, tuple)}
+    is_known = is_sklearn and sizes == {2}
     return Found(tuple(each.value for each in results), words, names, is_known)
 
 
@@ -97,7 +98,7 @@ def tidy(words: str) -> str:
 
 
 def _one_mark(marks: re.Match[str]) -> str:
-    return ";" if ";" in marks[0] else "," if "," in marks[0] else marks[0]
+    return next((mark for mark in ";," if mark in marks[0]), marks[0])
 
 
 def _without_calls(text: str, *, is_sklearn: bool) -> str:
@@ -135,20 +136,27 @@ def _tokens(text: str) -> list[Token]:
 
 
 def _by_name(text: str, tokens: list[Token]) -> Iterator[_Result]:
+    """Each run of four names and four numbers."""
     at = 0
     while at + 8 <= len(tokens):
         pairs = _paired(text, tokens[at : at + 8])
-        if pairs and tokens[at]["number"] and _paired(text, tokens[at + 1 : at + 9]):
-            # A number at each end: the names go with whichever side they stand closer to.
-            gaps = [text[a.end() : b.start()].strip() for a, b in pairwise(tokens[at : at + 9])]
-            ends_a_ratio = re.fullmatch(r"\d:", text[max(tokens[at].start() - 2, 0) : tokens[at].start()])  # 80:20
-            if not (any(gaps) or ends_a_ratio):
-                raise InputError("counts_ambiguous")
-            pairs = [] if gaps[1] in ("", "=", ":") else pairs
-        if pairs:
-            counts = _named([(_key(name), number[0]) for name, number in pairs])
-            yield _Result(counts, [token.span() for token in tokens[at : at + 8]])
-        at += 8 if pairs else 1
+        if not pairs or _is_a_stray_number(text, tokens[at : at + 9]):
+            at += 1
+            continue
+        counts = _named([(_key(name), number[0]) for name, number in pairs])
+        yield _Result(counts, [token.span() for token in tokens[at : at + 8]])
+        at += 8
+
+
+def _is_a_stray_number(text: str, nine: list[Token]) -> bool:
+    """Whether the first is. With a number at each end, the names go with whichever side they stand closer to."""
+    if not (nine[0]["number"] and _paired(text, nine[1:])):
+        return False
+    gaps = [text[a.end() : b.start()].strip() for a, b in pairwise(nine)]
+    ends_a_ratio = re.fullmatch(r"\d:", text[max(nine[0].start() - 2, 0) : nine[0].start()])  # 80:20
+    if not (any(gaps) or ends_a_ratio):
+        raise InputError("counts_ambiguous")
+    return gaps[1] in ("", "=", ":")
 
 
 def _paired(text: str, eight: list[Token]) -> list[tuple[Token, Token]]:
@@ -180,7 +188,7 @@ def _in_a_row(text: str, numbers: list[Token], order: Sequence[str], *, has_othe
 
 
 def _possible_fours(text: str, run: list[Token]) -> list[list[Token]]:
-    """In "80 10 20 390, 5% prevalence" the comma ends the counts, and without it the percent sign does."""
+    """A longer run is cut at its punctuation, or else where numbers with a unit start: "80 10 20 390 5% ..."."""
     if len(run) <= len(ORDER):
         return [run]
     parts = _split(run, [bool(text[a.end() : b.start()].strip(" ")) for a, b in pairwise(run)])
@@ -203,15 +211,18 @@ def _runs(text: str, numbers: list[Token]) -> list[list[Token]]:
 
 
 def _split(tokens: list[Token], breaks: list[bool]) -> list[list[Token]]:
+    """`breaks` has an entry for each gap between two tokens."""
     places = [0, *(at for at, is_break in enumerate(breaks, 1) if is_break), len(tokens)]
     return [tokens[start:end] for start, end in pairwise(places) if start < end]
 
 
 def _refuse_short_sides(text: str, results: Sequence[_Result], numbers: list[Token]) -> None:
-    """In `4 2 1 3 vs 5 3 0` the second side was meant as counts."""
+    """Across "vs" from a result, several loose numbers were meant as counts too: `4 2 1 3 vs 5 3 0`."""
     taken = {start for result in results for start, _ in result.pieces}
     places = [0, *(found.end() for found in VERSUS.finditer(text)), len(text)]
-    for start, end in pairwise(places) if results and places[2:] else ():
+    if not results or len(places) == 2:
+        return
+    for start, end in pairwise(places):
         loose = tuple(each[0] for each in numbers if start <= each.start() < end and each.start() not in taken)
         if len(loose) > 1 and not any(start <= each < end for each in taken):
             raise not_four(loose)
@@ -223,11 +234,9 @@ def _words(text: str, results: Sequence[_Result]) -> tuple[tuple[str, ...], str]
     openings = [text[end : result.pieces[0][0]] for end, result in zip(ends, results, strict=False)]
     names, openings = model_names.take([VERSUS.sub(",", each) for each in openings])
     inside = [[text[a[1] : b[0]] for a, b in pairwise(result.pieces)] for result in results]
-    left = [
-        part
-        for opening, gaps in zip(openings, inside, strict=True)
-        for part in (opening, *(gap for gap in gaps if not (_AFTER_NAME.fullmatch(gap) or _IN_A_ROW.fullmatch(gap))))
-    ]
+    left = []
+    for opening, gaps in zip(openings, inside, strict=True):
+        left += [opening, *(gap for gap in gaps if not (_AFTER_NAME.fullmatch(gap) or _IN_A_ROW.fullmatch(gap)))]
     return names, tidy(" , ".join([*left, text[ends[-1] :]]))
 
 

@@ -19,9 +19,8 @@ def take(openings: Sequence[str]) -> tuple[tuple[str, ...], list[str]]:
     first, *later = (re.split(r"[,:;\n?!]|\.\s", each[-LONGEST_OPENING:])[-1].split() for each in ends)
     names = [_without_courtesy(words) for words in later]
     # The first may open with the use as well, so its name is taken to be no longer than the others.
-    longest = (
-        MOST_WORDS if openings[0].rstrip().endswith(":") and ends[0].split() != first else max(1, *map(len, names))
-    )
+    is_set_apart = openings[0].rstrip().endswith(":") and ends[0].split() != first  # "spam, old model: 4 2 1 3"
+    longest = MOST_WORDS if is_set_apart else max(1, *map(len, names))
     own = _without_courtesy(first)[-longest:]
     written = tuple(" ".join(name) for name in (_without_courtesy(own), *names))
     are_names = all(0 < len(name) <= MOST_WORDS and all(map(_WORD.fullmatch, name)) for name in (own, *names))

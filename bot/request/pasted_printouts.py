@@ -19,9 +19,8 @@ _TITLE = re.compile(r"confusion ?matrix|classification report", re.IGNORECASE)
 
 def is_printout(text: str) -> bool:
     if "\n" not in text.strip():
-        return bool(
-            re.search(r"""\{\s*+["']""", text) and _KEYED_RESULTS.search(text) and not counts.VERSUS.search(text)
-        )
+        is_a_dictionary = re.search(r"""\{\s*+["']""", text) and _KEYED_RESULTS.search(text)
+        return bool(is_a_dictionary) and not counts.VERSUS.search(text)
     if REPORT_HEADER.search(text) or tool_in(text) or _KEYED_RESULTS.search(text):
         return True
     if _CAPTION.search(text) and ("[[" in text or _TITLE.search(text)):

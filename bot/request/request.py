@@ -70,8 +70,7 @@ class Understood(Struct, frozen=True):
 
     is_compiled: bool = False  # some options came from sentences, or from earlier messages
     is_rounded: bool = False  # the counts were worked out from percentages
-    quotes: tuple[str, ...] = ()  # clauses that asked for something and were not used
-    likeliest: tuple[Mapping[str, str], ...] = ()  # the options that those may have meant
+    likeliest: tuple[Mapping[str, str], ...] = ()  # the options that unused clauses may have meant
     needs_a_file: bool = False  # one of them would have been used with a file
     wants_a_report: bool = False
     about: tuple[str, ...] = ()  # the metrics and terms that were asked about

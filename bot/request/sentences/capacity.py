@@ -36,6 +36,7 @@ def _read_top_classes(message: Message) -> None:
 
 
 def _may_be_cases(number: Token, clause: Span) -> bool:
+    """A count or a share that is no place in the file, length of time, metric or year."""
     if clause.before(number, 1).has(Cue.EARLIER):  # the first 500 rows
         return False
     if clause.after(number, 1).has(Cue.UNIT) or (clause.metrics and not clause.before(number, 1).has(Cue.TOP)):
@@ -45,6 +46,7 @@ def _may_be_cases(number: Token, clause: Span) -> bool:
 
 
 def _is_room(number: Token, clause: Span, message: Message) -> bool:
+    """It stands near "top", says how many cases to name, or is what people can manage."""
     is_of_mistakes = clause.has(Cue.WRONG, Cue.FP, Cue.FN)
     if (number.means(Cue.TOP) or clause.near(number, 4).has(Cue.TOP)) and not is_of_mistakes:
         return True

@@ -50,10 +50,10 @@ def _spend_around(tokens: Span, used: list[Token], prices: Prices) -> None:
 
 
 def _as_ratio(tokens: Span) -> tuple[Prices, list[Token]]:
-    """Weigh misses 5 to 1; FN:FP = 5:1. The first figure is the first mistake's."""
-    for clause in (
-        each for each in tokens.clauses if each.has(Cue.COST, Cue.WORSE, Cue.RATIO) and len(each.numbers) == 2
-    ):
+    """Two figures, one of them 1, of which the first is the first-named mistake's: "weigh misses 5 to 1"."""
+    for clause in tokens.clauses:
+        if len(clause.numbers) != 2 or not clause.has(Cue.COST, Cue.WORSE, Cue.RATIO):
+            continue
         first, second = clause.numbers
         between, named = clause.before(second).after(first), clause.find(Cue.FN, Cue.FP)
         is_a_ratio = len(between) <= 1 and all(each.means(Cue.TO, Cue.IN_EVERY, Cue.VERSUS) for each in between)
@@ -64,7 +64,7 @@ def _as_ratio(tokens: Span) -> tuple[Prices, list[Token]]:
 
 
 def _as_prices(tokens: Span) -> tuple[Prices, list[Token]]:
-    """Each false alarm costs $20, and a miss $500."""
+    """An amount for each mistake: "each false alarm costs $20, and a miss $500"."""
     found = [phrase for sentence in tokens.sentences for phrase in _amounts(sentence)]
     if len({each.entry.period for phrase in found for each in phrase.words.after(phrase.number, 2).periods}) > 1:
         return {}, []  # a price for each month and one for each day are not in one unit
@@ -101,13 +101,13 @@ def _priced_mistakes(found: list[Phrase], tokens: Span) -> list[Cells | None]:
 
 
 def _counts_mistakes(number: Token, clause: Span) -> bool:
-    """The 1 of "1 miss costs 500", and the 5 of "costs as much as 5 false alarms"."""
+    """A 1 beside another number counts a mistake and is no price. So does the 5 of "as much as 5 false alarms"."""
     is_only_one = number.value == 1 and len(clause.numbers) > 1
     return is_only_one or (clause.has(Cue.EQUAL) and bool(_mistake(clause.after(number, 3))))
 
 
 def _as_multiple(tokens: Span) -> tuple[Prices, list[Token]]:
-    """A miss is 5 times worse than a false alarm."""
+    """The only multiple, which is the price of the mistake that it is said of: "a miss is 5 times worse"."""
     multiples = [each for each in tokens.numbers if _is_a_multiple(each, tokens)]
     if len(multiples) != 1:
         return {}, []
@@ -120,12 +120,13 @@ def _as_multiple(tokens: Span) -> tuple[Prices, list[Token]]:
         return {}, []
     worse = WRONG - worse if sentence.has(Cue.MILDER) else worse
     ones = [each for each in sentence.numbers if each.value == 1 and each.is_count]
-    prices = (times.value, 1.0) if times.value >= 1 or not times.value else (1.0, round(1 / times.value, 2))
-    return dict(zip((worse, WRONG - worse), prices, strict=True)), [times, *ones]
+    if 0 < times.value < 1:  # "half as bad" is 1 to 2
+        return {worse: 1.0, WRONG - worse: round(1 / times.value, 2)}, [times, *ones]
+    return {worse: times.value, WRONG - worse: 1.0}, [times, *ones]
 
 
 def _is_a_multiple(number: Token, tokens: Span) -> bool:
-    """Also the third of "a third as bad"."""
+    """A share is one too before "as": "a third as bad"."""
     is_a_part = number.kind is Kind.SHARE and tokens.after(number, 1).has(Cue.EQUAL, Cue.AS)
     return is_a_part or (number.kind is Kind.MULTIPLE and number.value != 1)
 
@@ -135,15 +136,19 @@ def _worse(before: Span, after: Span) -> Cells | None:
     than = after.find(Cue.THAN)
     if than is None and before.has(Cue.THAN) and _mistake(after):  # "compared to a miss, ..." has it the other way
         return _mistake(after)
-    first = _mistake(before) or _mistake(after.before(than) if than else after)
-    second = _mistake(after.after(than) if than else after if _mistake(before) else Span())
+    if than:
+        first, second = _mistake(before) or _mistake(after.before(than)), _mistake(after.after(than))
+    elif first := _mistake(before):
+        second = _mistake(after)
+    else:
+        first, second = _mistake(after), None
     if first and first == second:
         return None
     return first or (WRONG - second if second else None)
 
 
 def _as_trade(tokens: Span) -> tuple[Prices, list[Token]]:
-    """One miss is worth 5 false alarms, so a miss costs 5 where a false alarm costs 1."""
+    """Each mistake costs as much as there are of the other: "one miss is worth 5 false alarms" is 5 to 1."""
     for span in (*tokens.clauses, *tokens.sentences):
         numbers = [each for each in span.numbers if each.kind in (Kind.PLAIN, Kind.MULTIPLE)]
         if span.has(Cue.EQUAL, Cue.PREFER) and not span.has(Cue.BOTH) and len(numbers) in (1, 2):
@@ -189,6 +194,7 @@ def _as_equal(tokens: Span) -> tuple[Prices, list[Token]]:
 
 
 def _read_which_is_worse(message: Message) -> None:
+    """With no figure it is no cost, and only chooses the lead."""
     for clause in message.tokens.clauses:
         word = clause.find(Cue.WORSE, Cue.MILDER)
         if not word or clause.has(Cue.WHERE, Cue.TREND, Cue.LIST, Cue.BY) or any(each.is_number for each in clause):
@@ -206,19 +212,19 @@ def _mistake(span: Span) -> Cells | None:
         return FN if named[0].means(Cue.FN) else FP
     if span.has(Cue.WRONG) and span.has(Cue.FLAG):
         return FP
-    words = Span(
-        token
-        for token in span
-        if not (token.means(Cue.COST) and not span.after(token, 3).has(Cue.OTHER_CASE, Cue.REAL_CASE))
-    )
-    described = describe(words)
+    described = describe(Span(token for token in span if not _is_only_a_cost(token, span)))
     if span.has(Cue.COST) and described.cells == outcomes.TP:  # to lose a dropout is to miss one
         return FN
     found = described.cells & WRONG
     return found if described and len(found) == 1 else None
 
 
+def _is_only_a_cost(word: Token, span: Span) -> bool:
+    """A verb such as "lose" is about cases only if a class follows it: "lose a real email", but "lose $5"."""
+    return word.means(Cue.COST) and not span.after(word, 3).has(Cue.OTHER_CASE, Cue.REAL_CASE)
+
+
 def _clause_before(tokens: Span, number: Token) -> Span:
-    """As in "if we miss one, it costs $500"."""
+    """It may name the mistake, if it has no price of its own: "if we miss one, it costs $500"."""
     before = tokens.clause_before(number)
     return Span() if any(each.kind is Kind.MONEY for each in before) else before

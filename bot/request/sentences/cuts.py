@@ -60,13 +60,13 @@ def _is_a_cut(number: Token, clause: Span, message: Message) -> bool:
 
 
 def _is_a_target(number: Token, clause: Span) -> bool:
-    """As in "a cut that catches 90%"."""
+    """Beside a metric or some cases, a figure is what the cut should reach: "a cut that catches 90%"."""
     speaks_of_cases = describe(clause).cells not in (FLAGGED, EVERYTHING) or describe(clause.after(number))
     return bool(clause.metrics or speaks_of_cases or clause.has(Cue.CATCH))
 
 
 def _is_a_score(number: Token, clause: Span) -> bool:
-    """As in "a probability above 70%" and "flag at 0.7"."""
+    """It is a lower bound on a score or on what is flagged: "a probability above 70%", "flag at 0.7"."""
     near = clause.near(number, 2)
     is_compared = near.has(*_HIGH) or (number.is_fraction and near.has(Cue.WISH, Cue.TO))
     is_flagging = number.is_fraction and describe(clause).cells <= FLAGGED
@@ -74,6 +74,6 @@ def _is_a_score(number: Token, clause: Span) -> bool:
 
 
 def _needs_no_name(fraction: Token, clause: Span, message: Message) -> bool:
-    """As in "raise it to 0.75", or after another clause has named the cut."""
+    """A fraction is a cut if something is moved to it, or if another clause of the sentence names the cut."""
     is_a_move = message.has_scores and clause.before(fraction, 1).has(Cue.TO) and not describe(clause)
     return is_a_move or message.tokens.sentence_of(fraction).has(Cue.CUT)

@@ -24,6 +24,7 @@ _OF_FLAGS = {"accuracy": "precision", "error": "false_discovery"}
 
 
 def read(phrase: Phrase, sentence: Span) -> Share | None:
+    """The words give a part and a whole, and so a metric. The clause before may supply one of the two."""
     if phrase.share is None or not 0 <= phrase.share <= 1:
         return None
     words = phrase.words.unspent
@@ -42,7 +43,7 @@ def read(phrase: Phrase, sentence: Span) -> Share | None:
 
 
 def _is_the_other_classs_rate(words: Span) -> bool:
-    """As in "in real life 95% are clean". An unknown verb or a wish would make it a share of that class."""
+    """It says only how common the other class really is. An unknown verb or a wish would make it a metric."""
     is_in_use = words.has(Cue.IN_USE, Cue.OURS, Cue.REALLY) and not words.has(Cue.WISH, Cue.CLAIM, Cue.OF)
     described = describe(words)
     is_of_negatives = described.cells == NEGATIVES or (described.is_loose and described.parts == [CLEARED])
@@ -99,13 +100,12 @@ def _whole(described: Description, words: Span, number: Token) -> Cells:
 
 def _as_a_ratio(phrase: Phrase, words: Span) -> str | None:
     """Little else is told as a bare "1 in 50"."""
-    return (
-        "prevalence" if phrase.out_of and phrase.is_rate and (phrase.share or 0) < 0.5 and not describe(words) else None
-    )
+    is_a_small_ratio = phrase.out_of and phrase.is_rate and (phrase.share or 0) < 0.5
+    return "prevalence" if is_a_small_ratio and not describe(words) else None
 
 
 def _with_earlier_verb(phrase: Phrase, earlier: Span) -> str | None:
-    """The second share of "it flags 78% of those who leave and 11% of those who do not"."""
+    """A share of the other class takes the verb before it: "it flags 78% of those who leave and 11% of the rest"."""
     own = describe(phrase.words)
     is_of_negatives = own.cells == NEGATIVES or (not own and phrase.words.has(Cue.NOT, Cue.REST))
     if not (is_of_negatives and describe(earlier).cells == TP and any(each.is_number for each in earlier)):
@@ -114,7 +114,7 @@ def _with_earlier_verb(phrase: Phrase, earlier: Span) -> str | None:
 
 
 def _is_about_flags(words: Span, number: Token, described: Description) -> bool:
-    """As in "of those it flags, 90% should really be spam", unlike "flag 90% of the spam"."""
+    """The flags are the whole if it says how many of them hold, or opens with them: "of those it flags, 90% ..."."""
     flag = words.find(Cue.FLAG, Cue.SAYS, Cue.CATCH)
     is_subject = flag is not None and words.before(flag, 3).has(Cue.OF, Cue.OPENER) and flag.start < number.start
     says_how_many_hold = described.says_really or (RIGHT in described.parts and POSITIVES not in described.parts)

@@ -24,21 +24,23 @@ from bot.request.sentences.message import Message
 Reader = Callable[[Message], None]
 
 
-def set_aside(message: Message) -> None:
-    """The numbers that are no part of a story about counts."""
+def read_other_numbers(message: Message) -> None:
+    """Those that are no part of a story about counts: costs, a cut, and room for so many cases."""
     costs.read(message)
-    for reader in (cuts.read_threshold, capacity.read) if message.tokens.numbers else ():
-        _needing_a_file(reader, message)
+    if message.tokens.numbers:
+        _needing_a_file(cuts.read_threshold, message)
+        _needing_a_file(capacity.read, message)
 
 
 def hear(message: Message) -> None:
+    """First what is not wanted, then numbers, then the file's names, and last what has only a word to go by."""
     named = mentions.find(message)
     _read_language(message)
     retractions.read(message, named)
     if message.has_results:
         refusals.read(message)
     comparisons.read(message, named)
-    set_aside(message)
+    read_other_numbers(message)
     shares.read(message)
     views.read_showing(message)
     if not message.has_results:

@@ -94,7 +94,7 @@ class Lexicon:
         self.lookalikes: Mapping[str, str] = section(language, "sentences")["lookalikes"]
 
     def forms(self, word: str) -> list[str]:
-        """The word in its usual spelling, and then what is left of it without its affixes."""
+        """The word in its usual spelling, then its stems, and if none is known the term that it may be a slip for."""
         stems = [stem for language in LANGUAGES for stem in stems_of(word, language)]
         if word not in self._known:  # "bgt", "benernya", "makasihh"
             stems = [self._spelling.get(each, each) for each in (*stems, word.rstrip(word[-1]) + word[-1])]

@@ -45,7 +45,7 @@ def read(message: Message) -> None:
 def _may_ask_in_other_words(clause: Span) -> bool:
     """Nothing was made of it, and it has an unknown word, or spells a mistake out: "predicted to stay, really left"."""
     is_spelt_out = describe(clause).cells in (FN, FP) and clause.has(Cue.SAYS) and not clause.has(Cue.FN, Cue.FP)
-    return clause == clause.unspent and (bool(clause.strange) or is_spelt_out)
+    return clause.is_untouched and (bool(clause.strange) or is_spelt_out)
 
 
 def _asks_for_other_rows(clause: Span) -> bool:
@@ -61,7 +61,7 @@ def _may_be_about_rows(clause: Span) -> bool:
 
 
 def _is_of_cases(clause: Span) -> bool:
-    """Unlike "which is best for predicting dropout?", whose "which" is of models."""
+    """A lone "which" that compares is of models: "which is best for predicting dropout?"."""
     has_only_which = clause.only(Cue.LIST) == clause.only(Cue.WHICH)
     return not (has_only_which and clause.has(Cue.BEST, Cue.COMPARE, Cue.FOCUS, Cue.NAME)) or clause.has(Cue.CASES)
 
@@ -74,7 +74,7 @@ def _list(message: Message, kind: str | None, words: Span) -> None:
 
 
 def _with_its_neighbour(tokens: Span, clause: Span) -> Span:
-    """In "which were predicted to stay but left?" it takes two clauses to name a mistake."""
+    """The clause and the one after or before it, if only together they name a mistake: "said to stay but left"."""
     if not clause or describe(clause).cells <= WRONG:
         return clause
     for first in (clause[0].clause, clause[0].clause - 1):
@@ -105,7 +105,7 @@ def _asks_who(message: Message, clause: Span) -> bool:
 
 
 def _is_relative(word: Token, clause: Span) -> bool:
-    """The "who" of "students who drop out" asks nothing."""
+    """Straight after a noun, "who" asks nothing: "students who drop out"."""
     return word.means(Cue.RELATIVE) and clause.before(word, 1).has(Cue.CASES, Cue.THEM, Cue.REAL_CASE)
 
 

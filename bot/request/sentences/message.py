@@ -41,7 +41,9 @@ class Share(Struct, frozen=True):
 
 class Message(Struct):
     text: str
+    unread: str  # the rest of a text that was too long
     tokens: Span
+    typed: Mapping[str, str]  # the options that stood in it as `name=value`
     language: str  # of the reply
     columns: Sequence[ColumnNames] | None  # None without a file
     has_counts: bool
@@ -67,6 +69,11 @@ class Message(Struct):
     @property
     def classes(self) -> int:
         return max((len(column.values) for column in self.columns or () if column.is_truth), default=0)
+
+    @property
+    def background(self) -> str:
+        """The clauses that nothing was made of, which may yet name a use."""
+        return ", ".join(self.quote(clause) for clause in self.tokens.clauses if clause.is_untouched)
 
     def set(self, name: str, value: str, *used: Token) -> bool:
         """A second value for one option, or a number that is denied, is left unspent and so comes to be quoted."""

@@ -31,7 +31,7 @@ def find(sentence: Span) -> Iterator[Share]:
 
 
 def _goes_on_from(name: Token, items: list[Token], values: dict[Token, Phrase], sentence: Span) -> bool:
-    """As "as for recall, we need 90%" and "sensitivity and specificity are both 99%" do."""
+    """An earlier clause's name takes values that have no name or description, or joins the name just after it."""
     if len(items) == len(values):
         return not any(describe(each.words) for each in values.values())
     is_adjacent = len(sentence.between(name, items[0])) <= 1
@@ -39,7 +39,7 @@ def _goes_on_from(name: Token, items: list[Token], values: dict[Token, Phrase], 
 
 
 def _with_bare_values(clauses: list[Span]) -> list[Span]:
-    """The "and 90%" of "97% and 90%" is no clause of its own."""
+    """A clause of only a value, or the second name after "both", belongs to the clause before it."""
     joined: list[Span] = []
     for clause in clauses:
         is_a_value = clause.numbers and all(each.is_number or each.means(Cue.AND, Cue.BOTH) for each in clause)
@@ -52,6 +52,7 @@ def _with_bare_values(clauses: list[Span]) -> list[Span]:
 
 
 def _could_be_value(phrase: Phrase, clause: Span) -> bool:
+    """A share or a fraction could be. A whole number has to follow a metric's name."""
     just_after = clause.after(phrase.numbers[-1], 2)
     if describe(just_after).cells == POSITIVES and not clause.near(phrase.number, 3).metrics:  # "where 1% is fraud"
         return False

@@ -53,15 +53,17 @@ class Description(Struct, frozen=True):
 
 
 def describe(span: Span) -> Description:
+    """Each word names some cells, and together they name those that all have in common."""
     said = _predicted_class(span)
     named = list(_named(span, said))
     parts, says_really = [cells for _, cells in named], span.has(Cue.REALLY)
     if parts == [FLAGGED] and span[-1].means(Cue.REALLY):  # "flags that are real"
         parts.append(POSITIVES)
+    # "Positive" may be the truth or the result. It is the result if no other word is, unless it follows "really".
     bare = [at for at, (word, _) in enumerate(named) if word.means(Cue.POSITIVE, Cue.NEGATIVE) and word is not said]
-    if says_really:  # in "the positives were really clean" it is the result, and in "really positive" the truth
+    if says_really:
         bare = [at for at in bare if at + 1 < len(named) and span.after(named[at][0], 3).has(Cue.REALLY)]
-    is_a_result = bool(bare) and not any(p in (FLAGGED, CLEARED) or len(p) == 1 for p in parts)
+    is_a_result = bool(bare) and not any(part in (FLAGGED, CLEARED) or len(part) == 1 for part in parts)
     if is_a_result:
         parts[bare[-1]] = FLAGGED if parts[bare[-1]] == POSITIVES else CLEARED
     return Description(
@@ -105,7 +107,9 @@ def _predicted_class(span: Span) -> Token | None:
 def _cells_of(token: Token, span: Span, said: Token | None) -> Cells | None:
     if token.means(*CLASSES):
         is_positive = token.means(Cue.REAL_CASE, Cue.POSITIVE)
-        return (FLAGGED if is_positive else CLEARED) if token is said else POSITIVES if is_positive else NEGATIVES
+        if token is said:
+            return FLAGGED if is_positive else CLEARED
+        return POSITIVES if is_positive else NEGATIVES
     if said and token.means(Cue.SAYS, Cue.FLAG, Cue.CATCH, Cue.CLEAR) and token.start < said.start:
         return None  # the class word after it says which way
     if token.means(Cue.WISH) and span.has(*CELL_NAMES):
@@ -113,17 +117,19 @@ def _cells_of(token: Token, span: Span, said: Token | None) -> Cells | None:
     if token.means(Cue.RIGHT) and token.means(Cue.CATCH) and span.has(*CLASSES):
         return RIGHT  # a case of either class can be recognised
     cells = next((cells for cue, cells in _CELLS.items() if token.means(cue)), None)
+    # With no class and no other verb, a prediction is of the class that is looked for: "it predicted 90".
     names_no_class = not span.has(*CLASSES) or (said is None and span.after(token, 2).has(Cue.OF))
     is_only_a_guess = token.means(Cue.SAYS) and names_no_class and not span.has(*_CELLS)
     return FLAGGED if is_only_a_guess and not token.means(Cue.FILLER, Cue.CLAIM) else cells
 
 
 def _implied(span: Span) -> list[Cells]:
-    """In "12 flagged, 9 confirmed" the class goes without saying."""
+    """After "really" or "did", the class that is looked for goes without saying: "12 flagged, 9 confirmed"."""
     if not (span.has(Cue.REALLY) or (span and span[-1].means(Cue.DID))):
         return []
     return [NEGATIVES if span.has(Cue.NOT) else POSITIVES]
 
 
 def _opposite(cells: Cells) -> Cells:
+    """What is not missed is caught, since only a positive can be missed."""
     return TP if cells == FN else EVERYTHING - cells

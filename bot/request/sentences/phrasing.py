@@ -64,7 +64,7 @@ def phrases(clause: Span, numbers: list[Token] | None = None) -> list[Phrase]:
 
 
 def whole_and_part(phrase: Phrase) -> tuple[Span, Span]:
-    """In "caught 45 of 50 users" and "45 of 50 users were caught", only "users" describes the 50."""
+    """The words about each number of "45 of 50". In "45 of 50 users were caught", only "users" is the whole's."""
     assert phrase.out_of
     before, after = phrase.words.before(phrase.out_of), phrase.words.after(phrase.out_of)
     length = _about_the_whole(before, after)
@@ -121,7 +121,7 @@ def _kept(clause: Span, left: Token, right: Token, *, words_lead: bool) -> int:
 
 
 def _verb_of_the_next(clause: Span, left: Token, right: Token) -> Token | None:
-    """The "missed" of "caught 45 spam missed 5 spam": the first number can do without it, and the next cannot."""
+    """A verb that the first number can do without and the next cannot: the second in "caught 45 spam missed 5"."""
     gap = clause.between(left, right)
     verbs = Span(gap[-2:]).only(*_VERBS)
     if not verbs or gap[-1].means(Cue.BY, Cue.IN_EVERY) or clause.after(right).has(*_VERBS, *CELL_NAMES):

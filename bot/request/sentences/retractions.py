@@ -23,7 +23,10 @@ _CALLED = {
 
 
 def read(message: Message, found: Places) -> None:
-    for clause in message.tokens.clauses if message.earlier else ():
+    """What a clause names is taken back. A bare "undo" takes back the newest option."""
+    if not message.earlier:
+        return
+    for clause in message.tokens.clauses:
         if taken := [name for name in _taken_back(message, clause, found) if name in message.earlier]:
             message.options |= dict.fromkeys(taken, "")
             clause.spend()
@@ -48,12 +51,13 @@ def _taken_back(message: Message, clause: Span, found: Places) -> list[str]:
 
 
 def _gives_a_new_value(message: Message, clause: Span) -> bool:
-    """In "drop the cut to 0.3" nothing is taken back."""
+    """A number that no option has yet is a new value, so "drop the cut to 0.3" takes nothing back."""
     in_use = " ".join(message.earlier.values())
     return any(number.text.replace(",", ".") not in in_use for number in clause.numbers)
 
 
 def _named(message: Message, clause: Span, found: Places) -> Iterator[str]:
+    """The options that a clause speaks of: by a word for them, or by their metric, period, column or value."""
     earlier = message.earlier
     yield from (name for cue, names in _CALLED.items() if clause.has(cue) for name in names)
     for token in clause:

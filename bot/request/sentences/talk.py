@@ -1,10 +1,14 @@
 """A message that asks for no scoring: a greeting, thanks, or a question about a metric."""
 
-from bot.request.request import Action
+from collections.abc import Sequence
+
+from bot.request.request import Action, Understood
 from bot.request.sentences.cues import Cue
-from bot.request.sentences.tokens import Span, Token
+from bot.request.sentences.message import Message
+from bot.request.sentences.tokens import Kind, Span, Token
 
 LONGEST_HELLO = 4
+FEWEST_IN_A_SENTENCE = 4
 # These ask for a change to a result, so a message with one is more than talk.
 _ACTING = (Cue.TREND, Cue.WEAK_SPOT, Cue.START_OVER, Cue.CHART, Cue.TOP, Cue.POOR, Cue.BEST, Cue.FILTER)
 _ACTING_IF_CURT = (Cue.ONLY, Cue.LIST, Cue.CUT, Cue.WORKING, Cue.WHERE, Cue.TAKE_BACK, Cue.REQUEST, Cue.COMPARE)
@@ -19,6 +23,22 @@ def action(tokens: Span) -> Action:
     if Span(tokens[:1]).has(Cue.MEANING) and not tokens.has(Cue.FILLER, *_ACTING):
         return "explain"
     return _courtesy(tokens) or "score"
+
+
+def asked_in(messages: Sequence[Message]) -> Understood:
+    """What messages with no result ask about. A high percentage with no name is taken for a claim of accuracy."""
+    tokens = messages[-1].tokens
+    claims = [(rate.key, rate.value) for message in messages for rate in message.rates]
+    unnamed = [each for each in tokens.numbers if each.kind is Kind.SHARE and 0.5 <= each.value <= 1]
+    is_mostly_known = 2 * sum(each.is_known for each in tokens) > len(tokens)
+    is_a_sentence = len(tokens) >= FEWEST_IN_A_SENTENCE and is_mostly_known
+    return Understood(
+        about=tuple(topics(tokens)),
+        claims=tuple(claims or [("accuracy", each.value) for each in unnamed]),
+        asks_which_metric=tokens.has(Cue.WHICH_METRIC),
+        asks_how_many=tokens.has(Cue.HOW_MANY),
+        asks_for_help=is_a_sentence or tokens.has(Cue.HELP, Cue.GREETING, Cue.THANKS),
+    )
 
 
 def _courtesy(tokens: Span) -> Action | None:

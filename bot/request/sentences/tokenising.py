@@ -37,6 +37,7 @@ _SIGNS = {
     **dict.fromkeys("$€£", Cue.MONEY),
 }
 _OF_A_RATIO = {"+": "plus", "-": "minus"}  # as the names LR+ and LR- are spelt out
+# Beside another count's name, in capitals, or before the last number, TP is no short form of a word.
 _NAMES_COUNTS = re.compile(r"\bTP\b|(?i:\b(?:fp|fn|tn)\b|\btp\W{0,3}\d+\W*$)")
 _COUNTED = (Cue.PERCENT, Cue.TIMES, Cue.WRONG, Cue.RIGHT, Cue.OF, Cue.IN_EVERY, Cue.REALLY, Cue.CASES, Cue.THEM)
 _KINDS = {Cue.MONEY: Kind.MONEY, Cue.PERCENT: Kind.SHARE, Cue.TIMES: Kind.MULTIPLE}
@@ -83,6 +84,7 @@ def _runs(text: str) -> Iterator[tuple[int, list[re.Match[str]]]]:
 
 
 def _tokens(pieces: list[re.Match[str]], known: Lexicon, respelt: Mapping[str, str], sentence: int) -> Iterator[Token]:
+    """At each place a phrase of several words wins, then a number, then one word."""
     words = [respelt.get(piece[0].lower(), piece[0].lower()) for piece in pieces]
     forms = [known.forms(word) for word in words]
     at = 0
@@ -96,8 +98,10 @@ def _tokens(pieces: list[re.Match[str]], known: Lexicon, respelt: Mapping[str, s
             token.kind, token.value = Kind.PLAIN, number[1]
         elif entry:
             token.entry = entry
-            token.kind = Kind.SHARE if entry.share else Kind.MULTIPLE if entry.multiple else Kind.WORD
-            token.value = entry.share or entry.multiple or 0.0
+            if entry.share:  # "half"
+                token.kind, token.value = Kind.SHARE, entry.share
+            elif entry.multiple:  # "twice"
+                token.kind, token.value = Kind.MULTIPLE, entry.multiple
         elif words[at] in _SIGNS:
             token.entry = Entry({_SIGNS[words[at]]})
         else:

@@ -15,7 +15,7 @@ YEARS = range(2010, 2040)
 
 class Kind(Enum):
     WORD = auto()
-    NAME = auto()  # C4.5, model 2, k=5, 3 months: digits that are no quantity
+    NAME = auto()  # digits that are no quantity: C4.5, model 2, k=5
     PLAIN = auto()
     SHARE = auto()
     MONEY = auto()
@@ -34,7 +34,7 @@ class Token(Struct, eq=False):
     value: float = 0.0
     is_known: bool = True
     is_everyday: bool = False  # known as it stands, and not only by its stem
-    is_spent: bool = False
+    is_spent: bool = False  # a reader has used it, so no other may and it will not be quoted
 
     def means(self, *cues: Cue) -> bool:
         return not self.entry.cues.isdisjoint(cues)
@@ -132,6 +132,10 @@ class Span(tuple[Token, ...]):
         return Span(token for token in self if not token.is_spent)
 
     @property
+    def is_untouched(self) -> bool:
+        return not any(token.is_spent for token in self)
+
+    @property
     def numbers(self) -> list[Token]:
         """Those that no reader has used yet."""
         return [token for token in self if token.is_number and not token.is_spent]
@@ -155,4 +159,5 @@ class Span(tuple[Token, ...]):
             token.is_spent |= not cues or token.means(*cues)
 
     def _sharing(self, token: Token, place: Callable[[Token], int]) -> "Span":
+        """The tokens in the same clause or sentence, which are numbered in order."""
         return Span(self[bisect_left(self, place(token), key=place) : bisect_right(self, place(token), key=place)])

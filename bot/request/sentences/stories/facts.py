@@ -86,7 +86,7 @@ def _part_and_whole(plain: Fact, phrase: Phrase, story: Span) -> list[Fact]:
 
 
 def _named_together(plain: Fact, phrase: Phrase, story: Span) -> list[Fact]:
-    """As in "FP and FN are both 6"."""
+    """One number for two cells: "FP and FN are both 6"."""
     before = story.before(phrase.number, 6)
     names = (before.after(before.numbers[-1]) if before.numbers else before).only(*CELL_NAMES)
     if len(names) != 2 or not story.near(phrase.number, 7).has(Cue.BOTH):
@@ -139,7 +139,7 @@ def _points_back_to_the_other_class(phrase: Phrase, story: Span) -> bool:
 
 
 def _goes_on(phrase: Phrase, story: Span) -> bool:
-    """As "yang ketahan 138" does straight after "spam 150"."""
+    """It opens with "that" straight after another number, and so is about those cases."""
     first = phrase.words[0]
     return first.means(Cue.RELATIVE) and bool(story.clause_of(first).before(first).numbers)
 

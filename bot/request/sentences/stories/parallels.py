@@ -27,12 +27,12 @@ def completed(statements: list[Span]) -> list[Span]:
 
 
 def _borrows_from_before(first: Span, second: Span) -> bool:
-    """As the second half does in "it was right on 40 dropouts and 330 graduates"."""
+    """It says "so did", or has only nouns after a half with a verb: "right on 40 dropouts and 330 graduates"."""
     return second.has(Cue.LIKEWISE) or (first.has(*_VERBS) and _has_no_verb(second))
 
 
 def _borrows_from_after(first: Span, second: Span) -> bool:
-    """As the first half does in "40 of 50 users and 9 of 950 clean were flagged". A bare "50 users" needs no verb."""
+    """It has only nouns, and is a part that wants a verb: "40 of 50 users and 9 of 950 clean were flagged"."""
     is_a_part = len(first.numbers) == 2 or second.has(Cue.RIGHT, Cue.WRONG)
     return is_a_part and second.has(*_VERBS) and _has_no_verb(first) and not first.has(Cue.OPENER)
 

@@ -53,7 +53,7 @@ def of_a_whole(part: Description) -> Readings:
 
 
 def of_an_exception(described: Description) -> Readings:
-    """The 3 of "caught all but 3"."""
+    """The cases of which it does not hold: the 3 of "caught all but 3" are the misses."""
     return [(FN if described.is_caught else EVERYTHING - described.parts[0], 0)]
 
 

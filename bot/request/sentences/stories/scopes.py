@@ -32,11 +32,10 @@ def ways_to_read(fact: Fact, before: Sequence[Read]) -> dict[Read, int]:
     ways: dict[Read, int] = {}
     for cells, penalty in fact.readings:
         is_whole = cells in (SKIPPED, EVERYTHING)
-        for within, extra in (
-            [(EVERYTHING, 0)] if is_whole else _stated_scopes(fact, before) or _implied_scopes(fact, cells, before)
-        ):
+        scopes = [(EVERYTHING, 0)] if is_whole else _stated_scopes(fact, before) or _implied_scopes(fact, cells, before)
+        for within, extra in scopes:
             read = Read(fact, cells & within, within)
-            if is_whole or SKIPPED < read.cells < within:
+            if is_whole or (read.cells and read.cells != within):  # a part is neither nothing nor all
                 ways[read] = min(penalty + extra, ways.get(read, penalty + extra))
     return ways or {Read(fact, fact.likeliest): UNFIT}
 
@@ -70,7 +69,7 @@ def _implied_scopes(fact: Fact, cells: Cells, before: Sequence[Read]) -> Reading
     """A row or column of the matrix that the last fact lay in, and that this one divides."""
     last = before[-1]
     sides = [side for side in (last.cells, last.within, *SIDES) if last.cells <= side and len(side) == 2]
-    sides = [side for side in sides if SKIPPED < cells & side != last.cells and not side <= cells]
+    sides = [side for side in sides if cells & side and cells & side not in (last.cells, side)]
     if len(cells) == 1 and fact.count is None:  # a share of one cell is a share of a side
         return [(next(side for side in (*sides, POSITIVES, NEGATIVES) if cells < side), 0)]
     if not sides or len(cells) == 1 or fact.sets_scope:
@@ -81,6 +80,7 @@ def _implied_scopes(fact: Fact, cells: Cells, before: Sequence[Read]) -> Reading
 
 
 def _starts_afresh(fact: Fact, cells: Cells, before: Sequence[Read], side: Cells) -> bool:
+    """Whether it is likelier to be about all cases: as a class after a lone cell is, or a new subject or sentence."""
     last = before[-1]
     if len(last.cells) == 1 and last.within in (EVERYTHING, EVERYTHING - cells) and cells in (POSITIVES, NEGATIVES):
         return True

@@ -73,7 +73,8 @@ def _likeliest(facts: Sequence[Fact], rates: Sequence[Read]) -> list[Solution]:
         if by_penalty and penalty > min(by_penalty):
             break
         if solution := _solution([*reads, *rates]):
-            by_penalty.setdefault(penalty + GUESS * _is_worse_than_guessing(solution), []).append(solution)
+            doubt = GUESS if _is_worse_than_guessing(solution) else 0
+            by_penalty.setdefault(penalty + doubt, []).append(solution)
     return by_penalty[min(by_penalty)] if by_penalty else []
 
 
@@ -108,6 +109,7 @@ def _is_worse_than_guessing(solution: Solution) -> bool:
 
 
 def _repeats(solution: Solution) -> int:
+    """How many of its counts follow from the others."""
     counted = {read.cells for read in solution.reads if read.cells and read.fact.count is not None}
     return max(len(counted) - solution.system.rank, 0)
 
@@ -117,7 +119,8 @@ def _spelt(solution: Solution) -> str:
 
 
 def _likeliest_first(facts: Sequence[Fact], *, prune: bool = True) -> Iterator[tuple[int, list[Read]]]:
-    order = numbered()
+    """Each way to read all the facts, with its penalty, by a best-first search of bounded length."""
+    order = numbered()  # among equal penalties, the newest is taken up first
     queue: list[tuple[int, int, list[Read]]] = [(0, 0, [])]
     for _ in range(MOST_STEPS):
         if not queue:
@@ -134,9 +137,8 @@ def _likeliest_first(facts: Sequence[Fact], *, prune: bool = True) -> Iterator[t
 def _can_both_hold(a: Read, b: Read) -> bool:
     if a.fact.count is None or b.fact.count is None or not (a.cells and b.cells):
         return True
-    return (a.fact.count <= b.fact.count or not a.cells <= b.cells) and (
-        b.fact.count <= a.fact.count or not b.cells <= a.cells
-    )
+    smaller, larger = (a, b) if a.fact.count <= b.fact.count else (b, a)
+    return a.fact.count == b.fact.count or not larger.cells <= smaller.cells  # no part exceeds its whole
 
 
 def _solution(reads: Sequence[Read]) -> Solution | None:
@@ -159,6 +161,7 @@ def _solution(reads: Sequence[Read]) -> Solution | None:
 
 
 def _soft_rows(read: Read, reads: Sequence[Read]) -> list[Row]:
+    """A share is one equation. "The rest" says that each cell which no fact names is empty."""
     if read.fact.share is not None:
         return [equations.share_of(read.cells, read.within, read.fact.share)]
     named = frozenset().union(read.cells, *(each.cells for each in reads if not read.cells < each.cells))

@@ -36,7 +36,7 @@ def _learn_class_word(tokens: Span) -> None:
 
 
 def _count_none_as_zero(tokens: Span) -> None:
-    """In "nobody was flagged among the 310" it is a count like any other."""
+    """Before a whole, "none" is a count like any other: "nobody was flagged among the 310"."""
     for token in (each for each in tokens.unspent if each.means(Cue.NONE) and not each.means(Cue.NOT)):
         after = tokens.clause_of(token).after(token, 7)
         if after.numbers and after.before(after.numbers[0], 2).has(Cue.OF):
@@ -44,7 +44,7 @@ def _count_none_as_zero(tokens: Span) -> None:
 
 
 def _statements(tokens: Span) -> list[Span]:
-    """The clauses, but "10 were flagged but were clean" is one."""
+    """The clauses, each with any that narrows its number to one cell: "10 were flagged but were clean"."""
     statements: list[Span] = []
     for clause, following in pairwise([*tokens.clauses, Span()]):
         if statements and _completes(statements[-1], clause) and not _leads_up_to(clause, following):
@@ -78,10 +78,10 @@ def _is_cases(number: Token, clause: Span) -> bool:
     is_for_training = clause.before(number, 1).has(Cue.TRAINING) or (
         len(clause.numbers) == 1 and clause.after(number, 2).has(Cue.TRAINING)
     )
-    return not (is_period or is_for_training or is_a_year(number, clause))
+    return not (is_period or is_for_training or _is_a_year(number, clause))
 
 
-def is_a_year(number: Token, clause: Span) -> bool:
+def _is_a_year(number: Token, clause: Span) -> bool:
     """By the word before it, or since it counts nothing."""
     if not number.may_be_year:
         return False
@@ -107,6 +107,6 @@ def _stands_for_a_number(word: Token, clause: Span) -> bool:
 
 
 def _denies_any_mistake(word: Token, clause: Span) -> bool:
-    """As "it did not miss any" does."""
+    """It says that there was no mistake of one kind, and is no wish for that: "it did not miss any"."""
     is_absolute = clause.has(Cue.ANY) or clause.after(word, 2).has(Cue.FN, Cue.FP)
     return is_absolute and describe(clause.after(word)).cells in (FN, FP) and not clause.has(Cue.WISH)

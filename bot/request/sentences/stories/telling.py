@@ -33,11 +33,8 @@ def is_a_story(message: Message) -> bool:
     facts = [fact for fact in told_in(message) if fact.count is not None and not fact.is_denial]
     has_size = any(fact.likeliest in (EVERYTHING, POSITIVES, NEGATIVES) and not fact.is_bare for fact in facts)
     is_a_result = any(fact.whole and fact.likeliest != POSITIVES for fact in facts)  # unlike the base rate "1 of 200"
-    return (
-        len(facts) >= FEWEST_FACTS
-        or is_a_result
-        or (has_size and len({fact.quote for fact in facts if not fact.is_bare or fact.likeliest == EVERYTHING}) > 1)
-    )
+    statements = {fact.quote for fact in facts if not fact.is_bare or fact.likeliest == EVERYTHING}
+    return len(facts) >= FEWEST_FACTS or is_a_result or (has_size and len(statements) > 1)
 
 
 def from_counts(messages: Sequence[Message]) -> Counts | None:
@@ -72,8 +69,10 @@ def with_rates(messages: Sequence[Message]) -> Counts | None:
 def as_a_test(messages: Sequence[Message]) -> dict[str, str]:
     """The options of a test known by its two rates, or none. Rates that play no part are left to be quoted."""
     rates = [each.as_a_floor for each in _rates(messages)]
+    if not shares.are_of_a_test(rates):
+        return {}
     found: dict[str, str] = {}
-    for rate in rates if shares.are_of_a_test(rates) else ():
+    for rate in rates:
         if (name := _OF_A_TEST.get(rate.key)) is None:
             for token in rate.used:
                 token.is_spent = False
@@ -83,7 +82,7 @@ def as_a_test(messages: Sequence[Message]) -> dict[str, str]:
 
 
 def corrected(message: Message, counts: Counts) -> Counts:
-    """As in "sorry, FP is 12", which follows four counts."""
+    """A number beside one cell's name replaces that count. In "FP is 12, not 8" the 8 is the old one."""
     changed: dict[str, int] = {}
     for clause in message.tokens.clauses:
         for phrase in phrases(clause, [each for each in clause.numbers if each.is_count]):
