@@ -15,9 +15,9 @@ from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, find
 from bot.tables.counting import awaited, filters
 from bot.tables.formats import files
-from bot.tables.joining.join import looks_like_output
+from bot.tables.joining.sides import looks_like_output
 from bot.tables.plan import Plan
-from bot.tables.planning import Opened, plan_of
+from bot.tables.planning import Opened, loaders_in, plan_of
 from bot.tables.reader import Result
 from bot.tables.roles import structure
 from bot.tables.rows import new_rows, unlabelled, written
@@ -66,7 +66,7 @@ def at_rows(
 
 def without_outcomes(request: Request, error: InputError, opened: Opened, wanted: Wanted) -> Contacts | None:
     """The list that a request can still have, where `error` says that its one table has nothing to score."""
-    loaders = [load for sheets in opened.values() for load in sheets.values()]
+    loaders = loaders_in(opened)
     with files.named_failures():
         if len(loaders) != 1 or (source := loaders[0]()).counted:
             return None

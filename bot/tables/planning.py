@@ -13,7 +13,7 @@ from bot.tables.columns import dates, names, splits
 from bot.tables.columns.profiles import Column, profile
 from bot.tables.formats import files
 from bot.tables.joining import join, label_files, same_cases
-from bot.tables.joining.join_keys import Key, find_key
+from bot.tables.joining.join_keys import find_key
 from bot.tables.layout import repeated_header
 from bot.tables.plan import Plan
 from bot.tables.roles import set_columns
@@ -46,6 +46,10 @@ def open_all(contents: Mapping[str, Content], uploads: Uploads, asked: TableOpti
     return opened
 
 
+def loaders_in(opened: Opened) -> list[Callable[[], Source]]:
+    return [load for sheets in opened.values() for load in sheets.values()]
+
+
 def plan_all(contents: Opened, asked: TableOptions) -> list[Planned]:
     if len(contents) > 1 and dates.meaning("lengths", asked.by or ""):
         from bot.tables.grouping.files import in_a_row
@@ -62,13 +66,8 @@ def _plan_each(contents: Opened, asked: TableOptions) -> list[Planned]:
     if not failed:
         return _without_training([each for each in tried.values() if isinstance(each, Planned)])
     tables = [each.source for each in tried.values() if each.source and not each.source.counted]
-    marked = label_files.with_roles(tables) if len(tables) > 1 else []
-    if len(tables) == len(tried) > 1 and (marked or not _are_alike(tables, list(failed.values()))):
-        tables = marked or tables
-        if keys := find_key(tables, asked):
-            return [_joined(tables, keys, asked)]
-        if len(failed) == len(tables) and any(error.code in _ONE_SIDED for error in failed.values()):
-            raise InputError("join_needs_id", names=list(contents))
+    if len(tables) == len(tried) > 1 and (joined := _joined(tables, list(failed.values()), list(contents), asked)):
+        return [joined]
     name, error = next(iter(failed.items()))
     with naming_file(name, contents):
         raise error
@@ -92,7 +91,18 @@ def _names_the_tables(asked: TableOptions) -> bool:
     return names.squash(repeated_header.TABLE) in map(names.squash, typed)
 
 
-def _joined(tables: Sequence[Source], keys: Key, asked: TableOptions) -> Planned:
+def _joined(
+    tables: list[Source], errors: list[InputError], file_names: list[str], asked: TableOptions
+) -> Planned | None:
+    """`errors` say why some cannot be scored alone. None if a join is not what they lack."""
+    marked = label_files.with_roles(tables)
+    if not marked and _are_alike(tables, errors):
+        return None
+    tables = marked or tables
+    if not (keys := find_key(tables, asked)):
+        if len(errors) == len(tables) and any(error.code in _ONE_SIDED for error in errors):
+            raise InputError("join_needs_id", names=file_names)
+        return None
     source = join.join(tables, keys, asked)
     planned = _planned(source, replace(asked, id=source.columns[0].name))
     if planned.plan and not asked.id:
@@ -138,7 +148,8 @@ def _planned(source: Source, asked: TableOptions) -> Planned:
     """Its columns of dates are noted, so that a reply can offer a trend, or the trend on another of them."""
     plan = plan_of(source, source.columns, asked)
     found = [column.name for column in dates.time_columns(source.columns)]
-    if times := found if plan.grouping and plan.time in plan.grouping.columns else found[:1]:
+    is_trend = plan.grouping and plan.time in plan.grouping.columns
+    if times := found if is_trend else found[:1]:
         source = replace(source, alternatives={**source.alternatives, "time": times})
     return Planned(source, plan)
 

@@ -11,8 +11,8 @@ from bot.request import options
 from bot.tables.columns import names
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, without
-from bot.tables.joining.join import looks_like_output
 from bot.tables.joining.join_keys import MOST_COLUMNS_TRIED, Key
+from bot.tables.joining.sides import looks_like_output
 from bot.tables.plan import Plan
 from bot.tables.roles import structure
 from bot.tables.sources import Source

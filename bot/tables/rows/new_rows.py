@@ -16,8 +16,8 @@ from bot.tables.formats import files
 from bot.tables.formats.sheets import Row, column_id
 from bot.tables.full_pass import Passed
 from bot.tables.grouping.files import stacked
-from bot.tables.joining.join import looks_like_output
-from bot.tables.planning import Opened, plan_all, plan_of
+from bot.tables.joining.sides import looks_like_output
+from bot.tables.planning import Opened, loaders_in, plan_all, plan_of
 from bot.tables.sources import Source
 from metrics.records import replace
 
@@ -27,7 +27,7 @@ NOTE = "file_without_outcomes"
 def prepared(opened: Opened, asked: TableOptions) -> tuple[Opened, TableOptions]:
     """For a list of who is flagged. The truth is named where the rows that still lack it give it away."""
     asked = replace(asked, seeks_new_rows=True)
-    loaders = [load for sheets in opened.values() for load in sheets.values()]
+    loaders = loaders_in(opened)
     try:
         with files.named_failures():
             sources = [load() for load in loaders] if len(loaders) <= 2 else []
