@@ -16,12 +16,9 @@ from metrics.records import Struct
 
 TRUTHS_TRIED = 6
 LONGEST_LABEL = 60
-_ANSWER = frozenset("responses answers completion generation generated reply content verdict respons tanggapan".split())
-_INSIDE_A_LOG = frozenset("choices candidates content message messages".split())
-_NOT_AN_ANSWER = frozenset(
-    """prompt question input instruction request system role refusal reason reasoning explanation rationale
-    justification alasan pertanyaan penjelasan id name""".split()
-)
+_NAMED = 2  # the claim of a column that is called a label
+_ANSWER, _INSIDE_A_LOG = vocabulary("answers", "answer"), vocabulary("answers", "inside_a_log")
+_NOT_AN_ANSWER = vocabulary("answers", "not_an_answer")
 LABELLER = vocabulary("roles", "labeller")
 _SENTENCE = re.compile(r"[^\W\d_]{2}.*[^\w\s'-]|[^\w\s'-].*[^\W\d_]{2}|\S+\s+\S+\s+[^\W\d_]", re.DOTALL)
 
@@ -83,17 +80,21 @@ def _truths(columns: Sequence[Column], asked: TableOptions) -> list[Column]:
     if asked.actual:
         columns = list(filter(None, [find(columns, asked.actual)]))
 
-    def claim(column: Column) -> int:
-        role = column.hint.role
-        return (
-            3 + ("expected" in column.hint.words)
-            if role is Role.ACTUAL
-            else 2 * (role is Role.LABEL or column.hint.says(LABELLER)) - _rank(column)
-        )
+    possible = (each for each in sorted(columns, key=_claim, reverse=True) if _has_plain_labels(each))
+    found = list(islice((each for each in possible if _claim(each) >= _NAMED or each.could_be_labels), TRUTHS_TRIED))
+    if asked.actual or not found:
+        return found
+    least = _NAMED if _claim(found[0]) >= _NAMED else -1  # of unnamed ones, all but those that are named as a model's
+    return [each for each in found if _claim(each) >= least]
 
-    possible = (each for each in sorted(columns, key=claim, reverse=True) if _has_plain_labels(each))
-    found = list(islice((each for each in possible if claim(each) > 1 or each.could_be_labels), TRUTHS_TRIED))
-    return [each for each in found if asked.actual or claim(each) > (1 if claim(found[0]) > 1 else -2)]
+
+def _claim(column: Column) -> int:
+    """How strongly its name says that it is the truth. The name of an output counts against it."""
+    hint = column.hint
+    if hint.role is Role.ACTUAL:
+        return _NAMED + (2 if "expected" in hint.words else 1)
+    is_a_label = hint.role is Role.LABEL or hint.says(LABELLER)
+    return (_NAMED if is_a_label else 0) - _rank(column)
 
 
 def _has_plain_labels(column: Column) -> bool:

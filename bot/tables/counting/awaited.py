@@ -11,11 +11,7 @@ from bot.tables.counting.cells import ACTUAL, Cells, sizes
 from bot.tables.values import labels
 from metrics.records import replace
 
-_NOT_KNOWN = frozenset(
-    map(labels.key, "?,-,na,n/a,unknown,pending,tbd,unlabeled,unlabelled,not yet,belum,belum diketahui".split(","))
-)
-_STUDYING = frozenset(map(labels.key, "enrolled,still enrolled,active,studying,aktif,masih aktif".split(",")))
-_GRADUATED = frozenset("graduate graduated completed lulus wisuda".split())
+_NOT_KNOWN, _STUDYING, _GRADUATED = (vocabulary("cells", entry) for entry in ("not_known", "studying", "graduated"))
 OUTCOME_NAMES = vocabulary("roles", "outcome")
 
 

@@ -33,9 +33,7 @@ MOSTLY_DISTINCT = 0.5
 MOST_WORDS = 6  # in the usual cell of a column that is not free text
 
 _SEARCHED_ROLES = ("group", "filter", "time", "id")
-_ABOUT_THE_RESULT = frozenset(
-    "correct incorrect correctness wrong error mistake misclassified residual loss benar salah".split()
-)
+_ABOUT_THE_RESULT = names.vocabulary("roles", "about_the_result")
 _ABOUT_THE_MODEL = names.PREDICTED | names.CHANCE - {"p"} | names.CONFIDENCE
 _CODES = structure.ID - {"number"} | {"version", "ver", "versi", "zip", "zipcode", "postcode"}
 
