@@ -101,8 +101,8 @@ def hints(header: Sequence[str]) -> list[Hint]:
     while (outer := header[0].partition(".")[0] + ".") != "." and all(name.startswith(outer) for name in header):
         header = [name.removeprefix(outer) for name in header]  # the object around them all says nothing about any
     squashed = list(map(squash, header))
-    tools = [columns for columns in _VOCABULARY["tools"].values() if columns.keys() <= set(squashed)]
-    meant = {name: meaning for columns in tools for name, meaning in columns.items()}
+    tools = [{squash(name): meaning for name, meaning in tool.items()} for tool in _VOCABULARY["tools"].values()]
+    meant = {name: meaning for tool in tools if tool.keys() <= set(squashed) for name, meaning in tool.items()}
     return _with_classes_called_true([hint(meant.get(key, name)) for key, name in zip(squashed, header, strict=True)])
 
 
