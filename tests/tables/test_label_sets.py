@@ -218,3 +218,8 @@ def test_blanks_that_the_model_never_agrees_with_may_be_unlabelled(score):
     assert [value(score(content, f"ignore={each}"), "exact_match") for each in ("(blank)", "none")] == [1, 0.5]
     agreed = table({"id": range(20), "actual": sets + [""] * 10, "predicted": sets + ["", "joy"] * 5})
     assert value(score(agreed), "exact_match") == 0.75
+
+
+def test_a_header_that_repeats_among_columns_of_labels_is_no_row(score):
+    part = table({"true_a": [1, 0, 1], "true_b": [1, 1, 0], "pred_a": [1, 0, 0], "pred_b": [1, 1, 0]})
+    assert score(part + part)["rows"] == {"used": 6, "left_out": 0}

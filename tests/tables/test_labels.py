@@ -239,3 +239,12 @@ def test_codes_that_are_equal_as_numbers_are_not_merged_unasked(score, short, lo
     content = table({"actual": [short, long, "2"] * 4, "predicted": [long, long, "2"] * 3 + [short, long, "2"]})
     apart, merged = score(content)["question"]["choices"]
     assert [value(score(content, f"rename={each}"), "accuracy") for each in (apart, merged)] == [0.75, 1]
+
+
+@pytest.mark.parametrize("codes", [("0", "1"), ("well", "ill")])
+@pytest.mark.parametrize("sides", [("actual", "predicted"), ("predicted", "actual")])
+def test_an_offered_pairing_works_where_labels_hold_commas(score, codes, sides):
+    worded = ['"Cough, dry"', '"Fever, mild, brief"'] * 3
+    content = table(dict(zip(sides, (worded, codes * 3), strict=True)))
+    found = [value(score(content, f"rename={each}"), "accuracy") for each in score(content)["question"]["choices"][:2]]
+    assert sorted(found) == [0, 1]

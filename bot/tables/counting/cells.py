@@ -9,7 +9,7 @@ from metrics.records import Struct, field, replace
 
 # The frame's columns go by role, so that the cells of any two tables line up.
 ACTUAL, SIZE, SPLIT, WEIGHT, ID = "actual", "size", "split", "weight", "id"
-BLANK_ROW = "blank row"
+BLANK_ROW, HEADER_ROW = "blank row", "header row"
 NO_WEIGHT, ZERO_WEIGHT, NEGATIVE_WEIGHT = "no weight", "zero weight", "negative weight"
 
 

@@ -1,7 +1,7 @@
 """Labels as written to classes: spellings merged, missing values blanked and the user's renaming done, all noted."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 
@@ -16,6 +16,7 @@ from metrics.records import replace
 
 RARE_ENOUGH_TO_BE_A_SLIP = 0.005
 PLACEHOLDERS = vocabulary("cells", "placeholder")
+MOST_COMMAS = 5  # in a label that is renamed
 ABOVE_ZERO = ">0"  # in rename=, every whole number above zero
 
 Keys = dict[str, dict[str, str]]  # for each column, each spelling's class key, which is empty if it is missing
@@ -98,7 +99,7 @@ def _new_keys(pairs: Sequence[str], spelling: Mapping[str, str]) -> tuple[dict[s
     """The new key of each old one, and how the new ones are spelt."""
     new_key: dict[str, str] = {}
     new_spelling = {}
-    for pair in pairs:
+    for pair in _rejoined(pairs, spelling):
         # A label may itself hold a colon, so each one is tried as the divide.
         splits = [(pair[:at], pair[at + 1 :]) for at, character in enumerate(pair[:500]) if character == ":"]
         usable = [(old, new) for text, new in splits if (old := _keys_meant(text, spelling)) and labels.key(new)]
@@ -109,6 +110,22 @@ def _new_keys(pairs: Sequence[str], spelling: Mapping[str, str]) -> tuple[dict[s
         new_key |= dict.fromkeys(old, labels.key(new))
         new_spelling[labels.key(new)] = labels.bare(new)
     return new_key, new_spelling
+
+
+def _rejoined(pieces: Sequence[str], spelling: Mapping[str, str]) -> Iterator[str]:
+    """The option was split at every comma, also at those within a label such as "Fever, mild"."""
+
+    def is_one_pair(text: str) -> bool:
+        old, _, new = text.partition(":")
+        return labels.key(old) in spelling and (labels.key(new) in spelling or not set(new) & {",", ":"})
+
+    most_pieces = 1 + 2 * min(max((key.count(",") for key in spelling), default=0), MOST_COMMAS)
+    start = 0
+    while start < len(pieces):
+        longest_first = range(min(start + most_pieces, len(pieces)), start + 1, -1)
+        end = next((end for end in longest_first if is_one_pair(",".join(pieces[start:end]))), start + 1)
+        yield ",".join(pieces[start:end])
+        start = end
 
 
 def _keys_meant(text: str, spelling: Mapping[str, str]) -> list[str]:

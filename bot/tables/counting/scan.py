@@ -14,7 +14,7 @@ from bot.tables.counting import cells
 from bot.tables.counting.cells import ACTUAL, ID, NEGATIVE_WEIGHT, NO_WEIGHT, SIZE, SPLIT, WEIGHT, ZERO_WEIGHT
 from bot.tables.counting.stored import Store
 from bot.tables.formats.sheets import OVERFLOW, column_id
-from bot.tables.layout.table import Table
+from bot.tables.layout.table import Table, as_name
 from bot.tables.plan import Plan
 from bot.tables.values import ids, numbers
 from metrics.records import Struct, field, replace
@@ -193,6 +193,9 @@ def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
         found[cells.BLANK_ROW] = pl.all_horizontal(
             (own == "").fill_null(True) for own in (first.str.strip_chars(), *others)
         )
+    if any(each.sources for each in plan.actual.sources):  # a truth made from an array cannot show a header's words
+        named = plan.actual.in_file[0]
+        found[cells.HEADER_ROW] = (as_name(pl.col(named.id)) == named.name).fill_null(value=False)
     if plan.weight:
         weight = pl.col(WEIGHT).fill_null(1)
         found[NO_WEIGHT] = is_unreadable(WEIGHT) | (weight >= HEAVIEST)

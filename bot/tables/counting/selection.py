@@ -78,19 +78,22 @@ def _data_rows(cells: Cells, columns: Mapping[str, Column]) -> Cells:
     if (ragged := cells.count(pl.col(OVERFLOW))) > max(1, MOST_RAGGED * cells.rows):
         raise InputError("ragged_rows", rows=ragged)
     cells = cells.leaving_out(pl.col(OVERFLOW), Note("ragged_rows"))
-    headers = {name: each.name for name, each in columns.items() if not any(c.sources for c in each.sources)}
-    if ACTUAL not in headers:
-        return cells
-    written = {column: as_name(pl.col(column)) for column in headers}
-    is_header = pl.all_horizontal(written[column] == name for column, name in headers.items())
-    is_any_header = pl.all_horizontal(text.is_in(list(headers.values())) for text in written.values())
-    if cells.count(
-        is_any_header & ~is_header & pl.any_horizontal(written[ACTUAL] != text for text in written.values())
-    ):
-        raise InputError("columns_swap")
+    is_header = pl.col(frame.HEADER_ROW) if frame.HEADER_ROW in cells.frame.columns else _is_header(cells, columns)
     if repeats := cells.count(is_header):
         return cells.keeping(~is_header).noting(Note("header_repeats", {"lines": repeats}))
     return cells
+
+
+def _is_header(cells: Cells, columns: Mapping[str, Column]) -> pl.Expr:
+    """Refuses a second header that has the same names in another order."""
+    headers = {name: each.name for name, each in columns.items() if not any(c.sources for c in each.sources)}
+    written = {column: as_name(pl.col(column)) for column in headers}
+    is_header = pl.all_horizontal(written[column] == name for column, name in headers.items())
+    are_names = pl.all_horizontal(text.is_in(list(headers.values())) for text in written.values())
+    are_unlike = pl.any_horizontal(written[ACTUAL] != text for text in written.values())
+    if cells.count(are_names & are_unlike & ~is_header):
+        raise InputError("columns_swap")
+    return is_header
 
 
 def _without_empty_rows(cells: Cells, columns: Mapping[str, Column], blank_lines: Callable[[], int]) -> Cells:
