@@ -121,7 +121,7 @@ def _scored(
         report = evaluate(found.evidence, _goal(request, recognition.use_case, found), rivals=found.are_rivals)
         listed = None
         if request.table.keeps_rows:
-            from bot.second_look import at_rows
+            from bot.second_look.scored import at_rows
 
             report, listed = at_rows(request, found.evidence, found.results, report)
     except UnfitGoalError as unfit:
@@ -140,7 +140,7 @@ def _contacts(
     """A table with no outcomes cannot be scored, but it can say who is flagged. Any other error stands."""
     if not may_do_without_outcomes(request, error):
         raise error
-    from bot.second_look import without_outcomes
+    from bot.second_look.unscored import without_outcomes
 
     try:
         found = without_outcomes(request, error, files, evidence.wanted(request, use_case, known))

@@ -167,16 +167,19 @@ def naming_file(name: str, among: Mapping[str, object] | Sequence[object]) -> It
 def _best_sheets(sheets: Mapping[str, Callable[[], Source]], asked: TableOptions) -> dict[str, Planned | _Failed]:
     """The one sheet to score, or several if they hold different models' results for the same cases."""
     tried = {title: _try(load, asked) for title, load in sheets.items()}
-    failed = {title: each for title, each in tried.items() if isinstance(each, _Failed)}
-    good = [title for title in tried if title not in failed]
-    # A matrix on a sheet of its own only repeats the rows on another.
-    with_rows = [title for title in good if (source := tried[title].source) and not source.counted]
-    choices = with_rows or good or [title for title, each in failed.items() if isinstance(each.error, Question)]
-    choices = splits.held_out_among(choices)
+    choices = splits.held_out_among(_promising(tried))
     if not _share_a_truth([tried[title] for title in choices]):
         ask("which_sheet", "sheet", choices)
-    choices = choices or [min(failed, key=lambda title: failed[title].source is None)]
-    return {title: tried[title] for title in choices}
+    # With nothing to score, the error of a sheet that at least holds a table says most.
+    return {title: tried[title] for title in choices or [min(tried, key=lambda title: tried[title].source is None)]}
+
+
+def _promising(tried: Mapping[str, Planned | _Failed]) -> list[str]:
+    """Sheets of rows; else counted ones, which may only repeat those; else those that a question could settle."""
+    planned = {title: each for title, each in tried.items() if isinstance(each, Planned)}
+    with_rows = [title for title, each in planned.items() if not each.source.counted]
+    asking = [title for title, each in tried.items() if isinstance(each, _Failed) and isinstance(each.error, Question)]
+    return with_rows or list(planned) or asking
 
 
 def _without_training(files: list[Planned]) -> list[Planned]:

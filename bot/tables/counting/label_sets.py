@@ -53,8 +53,7 @@ def clean(cells: Cells, columns: Mapping[str, Column], asked: TableOptions) -> C
     """`columns` maps the frame's columns of sets to the table's, the truth first. Each cell becomes its set's key."""
     distinct = {name: cells.frame.group_by(name).agg(pl.sum(SIZE)) for name in columns}
     apart = {name: _apart(distinct[name], column) for name, column in columns.items()}
-    about_blanks = [each.lower() for each in asked.ignore if each.lower() in (*BLANKS, NONE)]
-    asked = replace(asked, ignore=tuple(each for each in asked.ignore if each.lower() not in about_blanks))
+    asked, ignores_blanks = _without_word_on_blanks(asked)
     key_of, cleaned = _label_keys(apart, {name: column.name for name, column in columns.items()}, asked)
     frame, keys = cells.frame, sorted(cleaned.spelling)
     place_of = {key: place for place, key in enumerate(keys)}
@@ -62,13 +61,20 @@ def clean(cells: Cells, columns: Mapping[str, Column], asked: TableOptions) -> C
         places = {raw: place_of[key] for raw, key in key_of[name].items() if key}
         owners, own = _in_order(listed, places, len(keys))
         sets = pl.DataFrame({_CELL: distinct[name][name], _LABEL: written(owners, own, keys, distinct[name].height)})
-        if _marks_empty_sets(columns[name], sets) or (name == ACTUAL and set(about_blanks) & set(BLANKS)):
+        if _marks_empty_sets(columns[name], sets) or (name == ACTUAL and ignores_blanks):
             sets = sets.filter(~_is_blank(pl.col(_CELL)))
         frame = frame.with_columns(pl.col(name).replace_strict(sets[_CELL], sets[_LABEL], default=""))
-    if not about_blanks:
+    if ignores_blanks is None:
         _ask_about_blanks(cells.frame[ACTUAL], frame, columns)
     found = replace(cells, frame=frame, spelling=cleaned.spelling).noting(*_how_read(columns), *cleaned.notes)
     return _one_label(found, list(columns), asked.positive) if asked.positive else found
+
+
+def _without_word_on_blanks(asked: TableOptions) -> tuple[TableOptions, bool | None]:
+    """`ignore=(blank)` leaves out the rows with a blank truth, and `ignore=none` keeps them. Else None."""
+    said = {each.lower() for each in asked.ignore} & {*BLANKS, NONE}
+    rest = replace(asked, ignore=tuple(each for each in asked.ignore if each.lower() not in said))
+    return rest, said != {NONE} if said else None
 
 
 def _apart(distinct: pl.DataFrame, column: Column) -> pl.DataFrame:

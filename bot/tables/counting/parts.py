@@ -7,7 +7,7 @@ import polars as pl
 
 from bot.reading import BLANK, Note
 from bot.tables.counting import cells as frame
-from bot.tables.counting.cells import ACTUAL, ID, SIZE, sizes
+from bot.tables.counting.cells import ACTUAL, ID, SIZE, rows_in, sizes
 from bot.tables.counting.selection import Selection
 from bot.tables.plan import ModelColumns, Plan
 from bot.tables.roles.structure import REPEAT_IN_FOLD
@@ -61,13 +61,16 @@ def pair(parts: Sequence[Part]) -> tuple[Part | None, Note | None]:
     rows = ids.side_by_side(sides)
     if sum(side.height for side in sides) - rows.height < LEAST_SHARED * min(side.height for side in sides):
         return None, Note("unpaired_ids")
-    found = _regrouped(rows, parts)
+    return _if_truths_agree(_regrouped(rows, parts), parts)
+
+
+def _if_truths_agree(found: pl.DataFrame, parts: Sequence[Part]) -> tuple[Part | None, Note]:
     truths = [pl.col(_own(ACTUAL, place)) for place in range(len(parts))]
-    if differing := found.filter(pl.any_horizontal(truth != pl.coalesce(truths) for truth in truths))[SIZE].sum():
+    if differing := rows_in(found.filter(pl.any_horizontal(truth != pl.coalesce(truths) for truth in truths))):
         return None, Note("unpaired_truths", {"rows": differing})
-    shared = int(found.filter(truth.is_not_null() for truth in truths)[SIZE].sum())
-    note = Note("paired" if shared == rows.height else "paired_partly", {"cases": shared, "rows": rows.height - shared})
-    return _as_one(found, parts), note
+    shared = rows_in(found.filter(truth.is_not_null() for truth in truths))
+    others = rows_in(found) - shared
+    return _as_one(found, parts), Note("paired_partly" if others else "paired", {"cases": shared, "rows": others})
 
 
 def _with_repeats(cells: pl.DataFrame) -> pl.DataFrame:

@@ -70,10 +70,7 @@ class By(Struct, frozen=True):
         outputs = [plan.actual, *plan.predicted, *plan.score_columns]
         if used := next((term.column for term in self.terms if term.column in outputs), None):
             raise InputError("by_is_used", name=used.name)
-        # The same cases, scored again in each period, pass for stacked models.
-        times = [term.column for term in self.terms if term.is_time]
-        doubts = tuple(doubt for doubt in plan.doubts if doubt.column not in times)
-        plan = replace(plan, stack=tuple(without(plan.stack, times)), doubts=doubts)
+        plan = self._without_periods_as_models(plan)
         terms = [term for term in self.terms if term.column not in plan.stack]  # each of those is scored apart anyway
         if len(terms) == 1 and terms[0].is_time and (undated := _without_dates(terms[0])):
             return replace(plan, grouping=undated)
@@ -87,6 +84,12 @@ class By(Struct, frozen=True):
         if plan.split and plan.split.column in facets and not plan.split.wanted:
             plan = replace(plan, split=replace(plan.split, is_pooled=True))
         return replace(plan, group=None, grouping=Crossing(facets, [term.typed for term in terms]))
+
+    def _without_periods_as_models(self, plan: Plan) -> Plan:
+        """The same cases, scored again in each period, pass for stacked models."""
+        times = [term.column for term in self.terms if term.is_time]
+        doubts = tuple(doubt for doubt in plan.doubts if doubt.column not in times)
+        return replace(plan, stack=tuple(without(plan.stack, times)), doubts=doubts)
 
     def _facet(self, term: Term, plan: Plan) -> Facet:
         column = term.column

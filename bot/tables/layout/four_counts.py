@@ -122,15 +122,20 @@ def _told_apart(columns: dict[str, list[str]], lines: int) -> dict[str, list[str
     naming = [name for name in columns if name.lower() == "model"]
     if are_distinct(parts + naming):
         return columns
-    # Words make better names than numbers, so they come first.
-    varying = [name for name in columns if name not in parts + naming and len(set(columns[name])) > 1]
-    for name in sorted(varying, key=lambda name: _is_number(columns[name][0])):
+    others = {name: values for name, values in columns.items() if name not in naming}
+    for name in _best_names_first(others, parts):
         if not are_distinct(parts + naming):
             naming.append(name)
     models = [" ".join(_as_name(name, columns[name][line]) for name in naming) for line in range(lines)]
     if not are_distinct(parts + naming):
         models = [f"{model} #{i}".strip() for i, model in enumerate(models, 1)]
-    return {"model": models} | {name: values for name, values in columns.items() if name.lower() != "model"}
+    return {"model": models} | others
+
+
+def _best_names_first(columns: dict[str, list[str]], taken: list[str]) -> list[str]:
+    """The columns that vary. Words make better names than numbers."""
+    varying = [name for name, values in columns.items() if name not in taken and len(set(values)) > 1]
+    return sorted(varying, key=lambda name: _is_number(columns[name][0]))
 
 
 def _as_name(column: str, value: str) -> str:

@@ -78,16 +78,23 @@ def _searchable(columns: list[Column], judged: Judged) -> tuple[list[Column], di
 
 def _ruled_out(column: Column, plan: Plan) -> Skipped | None:
     """By its name. Whatever that leaves open is settled by its values."""
+    return "derived" if _is_about_the_model(column, plan) else "id" if _names_rows(column) else None
+
+
+def _is_about_the_model(column: Column, plan: Plan) -> bool:
     hint = column.hint
-    is_output = hint.role in (Role.ACTUAL, Role.PREDICTED, Role.SCORE) and hint.is_plain
-    is_output = is_output and (column.is_numeric or column.could_be_labels)
-    is_tick = hint.says_only(_ABOUT_THE_RESULT)
+    is_named_output = hint.role in (Role.ACTUAL, Role.PREDICTED, Role.SCORE) and hint.is_plain
+    if is_named_output and (column.is_numeric or column.could_be_labels):
+        return True
     rivals = [doubt.column for doubt in plan.doubts if doubt.option == "predicted"]
-    if is_output or is_tick or hint.says(_ABOUT_THE_MODEL) or column in (*plan.twins, *rivals):
-        return "derived"
-    is_person = structure.is_subject(column) and (hint.says(structure.ID) or len(column.distinct) > FEW_VALUES)
-    is_many = structure.is_id(column) and not hint.says(structure.CLUSTER) and len(column.distinct) > FEW_VALUES
-    return "id" if is_person or is_many or column.is_numbering else None
+    return hint.says_only(_ABOUT_THE_RESULT) or hint.says(_ABOUT_THE_MODEL) or column in (*plan.twins, *rivals)
+
+
+def _names_rows(column: Column) -> bool:
+    hint, has_many = column.hint, len(column.distinct) > FEW_VALUES
+    is_person = structure.is_subject(column) and (has_many or hint.says(structure.ID))
+    is_case = structure.is_id(column) and has_many and not hint.says(structure.CLUSTER)
+    return is_person or is_case or column.is_numbering
 
 
 def _profiled(columns: list[Column], sample: pl.DataFrame) -> list[Column]:
@@ -102,24 +109,35 @@ def _profiled(columns: list[Column], sample: pl.DataFrame) -> list[Column]:
 def _coding(column: Column, sample: pl.Series) -> _Coding | Skipped:
     blanks, text = filters.blanks_in(column), sample.cast(pl.String)
     if clock.holds_times(column) and not _is_prose(column) and _hours(text).drop_nulls().n_unique() > 1:
-        hours = list(map(float, range(1, clock.HOURS)))
-        feature = Feature(column.name, np.empty(0, np.uint8), [None], hours, is_time_of_day=True)
-        return _Coding(feature, partial(_binned, read=_hours, edges=hours, blanks=sorted(blanks)))
+        return _by_hour(column.name, blanks)
     if dates.time_columns([column]):
         return "date"
-    distinct = text.n_unique()
-    is_mostly_distinct = distinct > max(MOSTLY_DISTINCT * len(sample), FEW_VALUES)
     is_code = _holds_codes(column)
-    is_ordered = sample.dtype.is_numeric() or (column.is_numeric and not numbers.grouped_value(column.values))
-    if is_ordered and not is_code and len(edges := edges_for(_numbers(sample).to_numpy())) > 1:
-        points = _points(text.drop_nulls().unique(), blanks, edges) if distinct <= MOST_VALUES else []
-        feature = Feature(column.name, np.empty(0, np.uint8), [None], edges, points)
-        return _Coding(feature, partial(_binned, read=_numbers, edges=edges, blanks=sorted(blanks)))
+    if not is_code and (by_range := _by_range(column, sample, blanks)):
+        return by_range
+    is_mostly_distinct = text.n_unique() > max(MOSTLY_DISTINCT * len(sample), FEW_VALUES)
     if is_mostly_distinct and column.is_numeric and not is_code:
         return "commas"
     if is_mostly_distinct or _is_prose(column):
         return "text" if any(" " in each for each in column.values) else "id"
     return _by_value(column.name, dict(text.fill_null("").rename("cell").value_counts().iter_rows()), blanks)
+
+
+def _by_hour(name: str, blanks: set[str]) -> _Coding:
+    hours = list(map(float, range(1, clock.HOURS)))
+    feature = Feature(name, np.empty(0, np.uint8), [None], hours, is_time_of_day=True)
+    return _Coding(feature, partial(_binned, read=_hours, edges=hours, blanks=sorted(blanks)))
+
+
+def _by_range(column: Column, sample: pl.Series, blanks: set[str]) -> _Coding | None:
+    """None unless it holds numbers, and more than two of them."""
+    is_ordered = sample.dtype.is_numeric() or (column.is_numeric and not numbers.grouped_value(column.values))
+    if not is_ordered or len(edges := edges_for(_numbers(sample).to_numpy())) <= 1:
+        return None
+    spellings = sample.unique().cast(pl.String)
+    points = _points(spellings.drop_nulls(), blanks, edges) if len(spellings) <= MOST_VALUES else []
+    feature = Feature(column.name, np.empty(0, np.uint8), [None], edges, points)
+    return _Coding(feature, partial(_binned, read=_numbers, edges=edges, blanks=sorted(blanks)))
 
 
 def _holds_codes(column: Column) -> bool:
