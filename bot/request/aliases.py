@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from bot.request.sentences.lexicon import Phrase, contractions, in_every_language, phrases
+from bot.request.sentences.lexicon import Phrase, contractions, in_every_language
 from bot.wording.near_misses import Spellings
 
 NEGATION_REACH = 4  # words, as in "not meant for a spam filter"
@@ -69,4 +69,4 @@ def _ends_in_a_negation(before: Sequence[str]) -> bool:
 
 @cache
 def _listed(name: str) -> frozenset[Phrase]:
-    return frozenset(phrase for listed in in_every_language("use_names", name) for phrase in phrases(listed))
+    return frozenset(in_every_language("use_names", name))

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from bot.request.sentences.lexicon import in_every_language, phrases
+from bot.request.sentences.lexicon import in_every_language
 
 MOST_WORDS = 3
 LONGEST_OPENING = 300
 _WORD = re.compile(r"[^\W\d][\w.+=-]{0,39}|\d")
-_COURTESY = {word for listed in in_every_language("count_names", "around_a_name") for (word,) in phrases(listed)}
+_COURTESY = {" ".join(phrase) for phrase in in_every_language("around_names", "of_a_model")}
 
 
 def take(openings: Sequence[str]) -> tuple[tuple[str, ...], list[str]]:

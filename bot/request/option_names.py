@@ -1,11 +1,12 @@
 """Options and their fixed values, by what any language calls them."""
 
 from bot.request.option_table import OPTIONS
-from bot.request.sentences.lexicon import in_every_language
+from bot.request.sentences.lexicon import table
+from bot.wording.catalogue import LANGUAGES
 
 
-def _translated(table: str) -> dict[str, str]:
-    return {own: proper for words in in_every_language(table) for proper, own in words.items()}
+def _translated(name: str) -> dict[str, str]:
+    return {own: proper for language in LANGUAGES for proper, own in table(language, name).items()}
 
 
 PROPER_NAMES = {name: name for name in OPTIONS} | _translated("option_names")

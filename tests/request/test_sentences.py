@@ -1,17 +1,23 @@
 """Sentences against the options that they mean."""
 
+import json
+import os
 import random
 import shlex
+import shutil
+import subprocess
+import sys
 
 import pytest
 
 from bot.errors import InputError
+from bot.request.language import language_of
 from bot.request.parser import parse, spell
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.lexicon import lexicon
 from bot.request.understanding import understand
 from bot.request.use_cases import UseCases
-from bot.wording.catalogue import LANGUAGES, section
+from bot.wording.catalogue import FOLDER, LANGUAGES, section
 
 COUNTS = "tp=30 fp=8 fn=6 tn=256"
 
@@ -327,6 +333,27 @@ def test_a_specific_use_outranks_a_general_one(ask, text, use):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_language_has_words_for_every_cue(language):
     assert set(section(language, "sentences")["cues"]) == set(Cue)
+
+
+def test_a_row_of_a_matrix_is_no_decimal_comma():
+    assert (language_of("[[2,3],[0,5]]", "en"), language_of("AUC 0,5", "en")) == ("en", "id")
+
+
+def test_a_language_is_added_by_data_alone(tmp_path):
+    shutil.copytree(FOLDER.parent, tmp_path / "bot", ignore=shutil.ignore_patterns("__pycache__"))
+    spanish = shutil.copytree(FOLDER / "en", tmp_path / "bot" / "wording" / "es")
+    about = (spanish / "language.toml").read_text(encoding="utf-8")
+    about = about.replace("lends_words = true", "lends_words = false").replace('"english", "inggris"', '"spanish"')
+    (spanish / "language.toml").write_text(about, encoding="utf-8")
+    (spanish / "sentences.toml").write_text(
+        "[numbers]\nsmall = 'cero uno dos tres cuatro cinco'\n"
+        "[cues]\nfn = 'omisión'\ntimes = 'veces'\nworse = 'peor'\nfiller = 'una, es'\n",
+        encoding="utf-8",
+    )
+    command = [sys.executable, "-m", "bot", COUNTS, "una omisión es cinco veces peor", "--json"]
+    paths = {"PYTHONPATH": str(FOLDER.parent.parent)}  # for `metrics`; the copy in the working folder comes first
+    printed = subprocess.run(command, cwd=tmp_path, env=os.environ | paths, capture_output=True, check=True).stdout
+    assert json.loads(printed)["request"] == {"language": "es", "options": {"cost": "5:1"}, "unused": []}
 
 
 def test_any_run_of_known_words_is_understood_or_refused(shell, loans):

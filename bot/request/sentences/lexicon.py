@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
-from typing import Any
 
 from bot.request.sentences.cues import Cue
 from bot.wording.catalogue import LANGUAGES, section
@@ -35,9 +34,9 @@ class Entry(Struct):
         return replace(other, cues=self.cues | other.cues, **own)
 
 
-def phrases(listed: str) -> Iterator[Phrase]:
+def phrases(text: str) -> Iterator[Phrase]:
     """Those of one entry in sentences.toml: commas part them, and `a|b` is either word in one place."""
-    for entry in listed.split(","):
+    for entry in text.split(","):
         if "|" in entry:
             yield from product(*(word.split("|") for word in entry.split()))
         elif words := entry.split():
@@ -48,22 +47,28 @@ def words_in(name: str) -> Phrase:
     return tuple(re.findall(r"[^\W_]+", name.lower()))
 
 
-def in_every_language(*path: str) -> list[Any]:
-    """What each sentences.toml holds under these keys."""
-    found: list[Any] = [section(language, "sentences") for language in LANGUAGES]
-    for step in path:
-        found = [each[step] for each in found]
+def table(language: str, name: str) -> Mapping[str, str]:
+    """One table of a language's sentences.toml. Any may be left out, so a new language can start with a few words."""
+    found: Mapping[str, str] = section(language, "sentences").get(name, {})
     return found
 
 
-def any_of(*path: str) -> str:
+def listed(language: str, name: str, key: str) -> str:
+    return table(language, name).get(key, "")
+
+
+def in_every_language(name: str, key: str) -> set[Phrase]:
+    return {phrase for language in LANGUAGES for phrase in phrases(listed(language, name, key))}
+
+
+def any_of(name: str, key: str) -> str:
     """A pattern for one entry's phrases in every language, the longest first."""
 
     def either(word: str) -> str:
         choices = sorted(map(re.escape, word.split("|")), key=len, reverse=True)
         return f"(?:{'|'.join(choices)})" if choices[1:] else choices[0]
 
-    entries = {entry.strip() for listed in in_every_language(*path) for entry in listed.split(",")} - {""}
+    entries = {entry.strip() for language in LANGUAGES for entry in listed(language, name, key).split(",")} - {""}
     return "|".join("[ _-]?".join(map(either, each.split())) for each in sorted(entries, key=lambda e: (-len(e), e)))
 
 
@@ -91,7 +96,7 @@ class Lexicon:
         self._often_mistyped = Spellings(
             word for phrase in technical for word in phrase if len(word) >= SHORTEST_MISTYPED
         )
-        self.lookalikes: Mapping[str, str] = section(language, "sentences")["lookalikes"]
+        self.lookalikes = table(language, "lookalikes")
 
     def forms(self, word: str) -> list[str]:
         """The word in its usual spelling, then its stems, and if none is known the term that it may be a slip for."""
@@ -140,17 +145,15 @@ def lends_words(language: str) -> bool:
 
 @cache
 def vocabulary(language: str) -> frozenset[str]:
-    tables = section(language, "sentences")
-    listed = [
-        each for name in ("cues", "same", "metrics", "periods", "spelling", "numbers") for each in tables[name].values()
-    ]
-    return frozenset((*words_in(" ".join(listed)), *tables["spelling"], *section(language, "language")["markers"]))
+    names = ("cues", "same", "metrics", "periods", "spelling", "numbers")
+    text = " ".join(each for name in names for each in table(language, name).values())
+    return frozenset((*words_in(text), *table(language, "spelling"), *section(language, "language")["markers"]))
 
 
 @cache
 def contractions() -> Mapping[str, str]:
     """The longest first, so that "can't" is not taken for "ca" and "n't"."""
-    found = {short: word for table in in_every_language("contractions") for short, word in table.items()}
+    found = {short: word for language in LANGUAGES for short, word in table(language, "contractions").items()}
     return dict(sorted(found.items(), key=lambda each: -len(each[0])))
 
 
@@ -158,31 +161,30 @@ def contractions() -> Mapping[str, str]:
 def synonyms() -> Mapping[str, set[str]]:
     """For a name with its words run together, every other way to say it."""
     groups: dict[str, set[str]] = defaultdict(set)
-    for table in in_every_language("same"):
-        for key, listed in table.items():
-            groups[key].update(map("".join, phrases(listed)))
+    for language in LANGUAGES:
+        for key, text in table(language, "same").items():
+            groups[key].update(map("".join, phrases(text)))
     return {name: group for group in groups.values() for name in group}
 
 
 @cache
 def _affixes(language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    words = section(language, "sentences")
-    return tuple(words["suffixes"].split()), tuple(words["prefixes"].split())
+    return tuple(listed(language, "affixes", "suffixes").split()), tuple(
+        listed(language, "affixes", "prefixes").split()
+    )
 
 
 @cache
 def _spellings(language: str) -> dict[str, str]:
-    table = section(language, "sentences")["spelling"]
-    return {other: usual for usual, others in table.items() for other in others.split()}
+    return {other: usual for usual, others in table(language, "spelling").items() for other in others.split()}
 
 
 @cache
 def _entries(language: str) -> dict[Phrase, Entry]:
-    words = section(language, "sentences")
     entries: dict[Phrase, Entry] = defaultdict(Entry)
-    for name, listed in words["cues"].items():
+    for name, text in table(language, "cues").items():
         cue = Cue(name)
-        for phrase in phrases(listed):
+        for phrase in phrases(text):
             entries[phrase].cues.add(cue)
     for phrase, kind, value in _named(language):
         setattr(entries[phrase], kind, value)
@@ -191,19 +193,19 @@ def _entries(language: str) -> dict[Phrase, Entry]:
 
 def _named(language: str) -> Iterator[tuple[Phrase, str, object]]:
     """The words that stand for one thing, with the field of `Entry` that holds it."""
-    words, numbers = section(language, "sentences"), section(language, "sentences")["numbers"]
     for key, explained in section(language, "explain").items():
         for name in (section(language, "metrics")[key]["name"], key, *explained["aliases"]):
             yield words_in(name.replace("+", " plus").replace("−", " minus")), "metric", key
     for key, term in section(language, "guide")["terms"].items():
         yield from ((words_in(name), "term", key) for name in term["aliases"])
-    for kind, table in (("metric", words["metrics"]), ("period", words["periods"])):
-        yield from ((phrase, kind, key) for key, listed in table.items() for phrase in phrases(listed))
+    for kind in ("metric", "period"):
+        for key, text in table(language, f"{kind}s").items():
+            yield from ((phrase, kind, key) for phrase in phrases(text))
     for code in LANGUAGES:
         yield from (((name,), "language", code) for name in section(code, "language")["called"])
     for kind in ("month", "place"):
-        for number, names in enumerate(numbers[f"{kind}s"].split(), 1):
+        for number, names in enumerate(listed(language, "numbers", f"{kind}s").split(), 1):
             yield from ((phrase, kind, number) for phrase in phrases(names))
     for kind in ("share", "multiple"):
-        for names, _, value in (entry.partition(":") for entry in numbers[f"{kind}s"].split(",")):
+        for names, _, value in (entry.partition(":") for entry in listed(language, "numbers", f"{kind}s").split(",")):
             yield from ((phrase, kind, float(value)) for phrase in phrases(names))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from bot.request import quantities, whole_numbers
-from bot.request.sentences.lexicon import lends_words
-from bot.wording.catalogue import LANGUAGES, section
+from bot.request.sentences.lexicon import lends_words, listed
+from bot.wording.catalogue import LANGUAGES
 
 
 def read(words: Sequence[str], start: int, language: str) -> tuple[int, float] | None:
@@ -40,14 +40,14 @@ def _digits(word: str) -> float | None:
 @cache
 def _number_words(language: str) -> tuple[dict[str, float], dict[str, float], dict[str, float]]:
     """Only its own and those that it borrows, since one language's numeral may be another's everyday word."""
-    tables = [section(code, "sentences")["numbers"] for code in LANGUAGES if code == language or lends_words(code)]
+    languages = [code for code in LANGUAGES if code == language or lends_words(code)]
 
-    def valued(name: str) -> dict[str, float]:
-        pairs = (each.split(":") for numbers in tables for each in numbers[name].split())
+    def valued(key: str) -> dict[str, float]:
+        pairs = (each.split(":") for code in languages for each in listed(code, "numbers", key).split())
         return {word: float(value) for word, value in pairs}
 
     units = valued("whole")
-    for numbers in tables:
-        units |= {word: value for value, word in enumerate(numbers["small"].split())}
-        units |= {word: 10 * value for value, word in enumerate(numbers["tens"].split(), 2)}
+    for code in languages:
+        units |= {word: value for value, word in enumerate(listed(code, "numbers", "small").split())}
+        units |= {word: 10 * value for value, word in enumerate(listed(code, "numbers", "tens").split(), 2)}
     return units, valued("scales"), valued("plus")

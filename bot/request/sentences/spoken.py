@@ -10,7 +10,7 @@ MOST_WORDS = 200
 SHORTEST_TELLING_WORD = 3
 SHORTEST_TELLING_STEM = 4
 SHORTEST_WITH_AN_ENDING = 6
-_DECIMAL_COMMA = re.compile(r"(?<![\d.,])(?:0,\d{1,2}(?![\d,])|\d{1,2},\d{1,2}%)")
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,\[])(?:0,\d{1,2}(?![\d,\]])|\d{1,2},\d{1,2}%)")  # but not in [0,5]
 
 
 def spoken_in(prose: str, default: str) -> str:
