@@ -177,18 +177,27 @@ def _with_rest(cells: Numbers, whole: Numbers) -> Numbers:
 def _by_subject(sample: Sample, kind: Ints, table: Ints | None) -> tuple[Ints, Ints, Numbers]:
     """A line for each subject in each table: the table, the subject, and its weight in the four cells."""
     assert sample.subjects is not None
+    subjects = int(sample.subjects.max(initial=0)) + 1
     line = sample.subjects.astype(np.int64)
-    count = int(line.max(initial=0)) + 1
-    keys = np.arange(count)
     if table is not None:
-        line = table.astype(np.int64) * count + line
-        if line.max(initial=0) < 2 * len(line):  # few enough to count, which is faster than sorting
-            is_held = np.bincount(line) > 0
-            keys, line = np.flatnonzero(is_held), (np.cumsum(is_held) - 1)[line]
-        else:
-            keys, line = np.unique(line, return_inverse=True)
-    cells = np.bincount(line * 4 + kind, sample.amounts, 4 * len(keys)).reshape(-1, 4)
-    return keys // count, keys % count, cells
+        line += np.multiply(table, subjects, dtype=np.int64)
+    lines = int(line.max(initial=0)) + 1
+    if lines > len(line):  # mostly empty, so those that are held are numbered afresh
+        keys, line = _numbered(line, lines)
+    else:
+        keys = np.arange(lines)
+    line *= 4
+    line += kind
+    cells = sample.amounts_by(line, 4 * len(keys)).reshape(-1, 4).astype(float, copy=False)
+    return keys // subjects, keys % subjects, cells
+
+
+def _numbered(values: Ints, limit: int) -> tuple[Ints, Ints]:
+    """The distinct values, which are under the limit, and the place of each value among them."""
+    if limit > 2 * len(values):
+        return np.unique(values, return_inverse=True)
+    is_held = np.bincount(values) > 0  # few enough to count, which is faster than sorting
+    return np.flatnonzero(is_held), (np.cumsum(is_held) - 1)[values]
 
 
 def _over_subjects(table: Ints, cells: Numbers, count: int) -> tuple[Floats, Numbers]:

@@ -41,7 +41,7 @@ class Sample(Struct, frozen=True, dict=True):
 
     @cached_property
     def has_single_rows(self) -> bool:
-        return int(self.rows.sum()) == len(self.rows)
+        return bool((self.rows == 1).all())
 
     @property
     def amounts(self) -> Numbers:
@@ -59,7 +59,7 @@ class Sample(Struct, frozen=True, dict=True):
 
     def merged(self, index: Ints, length: int) -> Self:
         """Cells with the same index as one. They must not differ in their subject."""
-        rows = add_up(index, self.rows, length)
+        rows = self._rows_by(index, length)
         if self.weights is None:
             return replace(self, rows=rows)
         weights, squares = (sum_by(index, each, length) for each in (self.weights, self.squares))
@@ -67,8 +67,15 @@ class Sample(Struct, frozen=True, dict=True):
 
     def totals(self, index: Ints, length: int) -> Numbers:
         """Rows or their weight by index, in an average repeat."""
-        found = add_up(index, self.rows, length) if self.weights is None else sum_by(index, self.weights, length)
+        found = self.amounts_by(index, length)
         return found if self.repeats == 1 else found / self.repeats
+
+    def amounts_by(self, index: Ints, length: int) -> Numbers:
+        """Rows or their weight by index, over all repeats."""
+        return self._rows_by(index, length) if self.weights is None else sum_by(index, self.weights, length)
+
+    def _rows_by(self, index: Ints, length: int) -> Ints:
+        return np.bincount(index, minlength=length) if self.has_single_rows else add_up(index, self.rows, length)
 
     def variance(self, influence: Floats) -> float:
         """A statistic's variance, from how far one unit of weight in each cell moves it. Subjects never lower it."""

@@ -34,8 +34,7 @@ def estimates(rankings: Sequence[Ranking]) -> dict[str, Estimate]:
 
     if rankings[0].positives.subjects is not None:
         subjects = [_subjects([each.sides[side] for each in rankings]) for side in (0, 1)]
-        owners, moves = zip(*((side.subjects, moves) for side, moves in influences(rankings)), strict=True)
-        variance = max(variance, between_subjects(sum_by(np.concatenate(owners), np.concatenate(moves))))
+        variance = max(variance, between_subjects(_influence_by_subject(rankings)))
         sizes = min(positives, subjects[0]), min(negatives, subjects[1])
         # Precision also moves with how many positives each subject brings, so a subject counts once at most.
         shrunk = behind_precision * independent / variance if variance > NO_SPREAD else behind_precision
@@ -55,6 +54,11 @@ def influences(rankings: Sequence[Ranking]) -> Iterator[tuple[Side, Floats]]:
             moves -= auc
             moves *= reach(size, len(rankings)) / side.total
             yield side, moves if side.weights is None else moves * side.weights
+
+
+def _influence_by_subject(rankings: Sequence[Ranking]) -> Floats:
+    owners, moves = zip(*((side.subjects, moves) for side, moves in influences(rankings)), strict=True)
+    return sum_by(np.concatenate(owners), np.concatenate(moves))
 
 
 def reach(class_size: float, folds: int) -> float:

@@ -48,11 +48,7 @@ def _check(part: Part, actual: Column, asked: TableOptions, elsewhere: set[str])
     truth = sizes(part.frame, ACTUAL)
     if len(truth) > MAX_CLASSES:
         raise InputError("too_many_classes", name=actual.name, most=MAX_CLASSES)
-    pairs = {
-        model.predicted.name: part.frame.filter(frame.covered(i)).group_by(ACTUAL, frame.predicted(i)).agg(pl.sum(SIZE))
-        for i, model in enumerate(part.models)
-        if model.predicted
-    }
+    pairs = {model.predicted.name: _together(part, i) for i, model in enumerate(part.models) if model.predicted}
     guesses = {key for together in pairs.values() for key in together[:, 1].unique()}
     if len(truth) == 1 and truth.keys() <= PLACEHOLDERS - guesses:
         raise InputError("placeholder_truth", name=actual.name, value=part.spelling[min(truth)])
@@ -67,6 +63,12 @@ def _check(part: Part, actual: Column, asked: TableOptions, elsewhere: set[str])
         stated = pairs[name].filter(~pl.nth(1).is_in([REFUSED, UNREADABLE, *elsewhere]))
         label_pairs.check(stated, part.spelling, actual.name, name, asked.rename)
     return _doubtful_classes(truth, guesses, actual, part)
+
+
+def _together(part: Part, model: int) -> pl.DataFrame:
+    """How many rows have each truth with each prediction."""
+    judged = part.frame.select(ACTUAL, frame.predicted(model), SIZE).filter(part.frame[frame.covered(model)])
+    return judged.group_by(ACTUAL, frame.predicted(model)).sum()
 
 
 def _check_classes(together: pl.DataFrame, name: str) -> None:

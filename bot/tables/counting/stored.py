@@ -18,7 +18,7 @@ class Store:
         if end > len(self._room):
             earlier, self._room = self.values, self._room_for(2 * end)
             self._room[: self._used] = earlier
-        scores.to_numpy().take(order, axis=0, out=self._room[self._used : end], mode="clip")  # "clip" spares a copy
+        self._room[self._used : end] = scores.to_numpy().take(order, axis=0)
         self._used = end
 
     @property
