@@ -55,13 +55,14 @@ def rescored(tally: Tally, model: Model, goal: Goal, threshold: Threshold | None
 def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> ModelReport:
     ranking = _ranking(tally, model) if _has_scores(tally, model) else None
     threshold = _threshold(tally, model, ranking, goal)
-    cells, predicted = _labelled(tally, model, ranking, threshold.value if threshold else None)
+    cut = threshold.value if threshold else None
+    cells, predicted = _labelled(tally, model, ranking, cut)
     found = _from_labels(model.name, cells, predicted, goal, threshold)
     found = _with_outputs(found, tally, model, goal)
     by_fold, averaged = _by_fold(tally, model) if ranking else ([], [])
 
     added: dict[str, object] = {"threshold": threshold}
-    added["deferral"] = deferral.of_model(tally, model, ranking, threshold.value if threshold else None, goal)
+    added["deferral"] = deferral.of_model(tally, model, ranking, cut, goal)
     if GROUP in tally.dimensions:
         added["groups"] = groups.reports(cells, predicted, tally if ranking else None, goal)
     if PERIOD in tally.dimensions:
@@ -75,10 +76,9 @@ def _report(tally: Tally, model: Model, goal: Goal, *, offer_cuts: bool) -> Mode
         added["training"] = training.result(tally.training, model.name, threshold)
     if ranking:
         losses = probabilities.losses(ranking) if ranking.are_probabilities else {}
-        added["metrics"] = (
-            found.metrics | _areas(tally, averaged or [ranking]) | losses | _judged_loss(tally, model, goal)
-        )
-        added["at_prevalence"] = _with_average_precision(found.at_prevalence, averaged or [ranking], goal)
+        rankings = averaged or [ranking]
+        added["metrics"] = found.metrics | _areas(tally, rankings) | losses | _judged_loss(tally, model, goal)
+        added["at_prevalence"] = _with_average_precision(found.at_prevalence, rankings, goal)
     found = found.model_copy(update=added)
     if ranking and tally.two_class:
         return found.model_copy(update=_about_cuts(tally, ranking, found, goal, offer_cuts=offer_cuts))

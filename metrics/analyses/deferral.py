@@ -1,7 +1,7 @@
 """What handing the least sure cases to a person would buy. Half of the rows choose the cut, and the rest score it."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,35 @@ SHARES_LISTED = (0.9, 0.7, 0.5)
 FEWEST_CASES = 60
 FEWEST_MISTAKES = 10
 MOST_CHANCES = 50_000  # so that a plain two-class file pays next to nothing for this
+
+
+class _Half(NamedTuple):
+    kind: Ints  # for each cell, twice the number of cuts that it passes, and one more if it is right
+    sample: Sample
+
+    @property
+    def passed(self) -> Ints:
+        return self.kind // 2
+
+    @property
+    def is_right(self) -> Bools:
+        right: Bools = self.kind % 2 == 1
+        return right
+
+    def is_divided_by(self, cut: int) -> bool:
+        is_decided = self.passed > cut
+        return bool(is_decided.any() and not is_decided.all())
+
+
+class _Above(NamedTuple):
+    """The weight of the rows that pass a cut, and of the right ones among them."""
+
+    decided: float
+    right: float
+
+    @property
+    def wrong(self) -> float:
+        return self.decided - self.right
 
 
 def of_model(tally: Tally, model: Model, ranking: Ranking | None, cut: float | None, goal: Goal) -> Deferral | None:
@@ -42,33 +71,34 @@ def _takes_the_likelier(tally: Tally, model: Model, cut: float | None) -> bool:
 def of(confidence: Floats, is_right: Bools, sample: Sample, target: float | None) -> Deferral | None:
     """None where the rows are too few to halve, or all equally sure. `sample` has a cell for each row."""
     cuts = _cuts(confidence)
-    if not len(cuts) or sample.worth(is_right | True) < FEWEST_CASES or sample.worth(~is_right) < FEWEST_MISTAKES:
+    if not len(cuts) or sample.worth(sample.rows > 0) < FEWEST_CASES or sample.worth(~is_right) < FEWEST_MISTAKES:
         return None
-    reached = np.zeros(len(confidence), dtype=np.uint8)
+    passed = np.zeros(len(confidence), dtype=np.uint8)
     for cut in cuts:  # with so few cuts, faster than a search for each row
-        reached += confidence >= cut
-    kind: Ints = (2 * reached + is_right).astype(np.intp)
-    (choosing, chooser), (kind, sample) = _halves(kind, sample, 2 * len(cuts) + 2)
-    decided, right = _above_each_cut(choosing, chooser, len(cuts))
-    passed = kind // 2
-    usable = [
-        at for at in range(len(cuts)) if decided[at + 1] and passed.min(initial=at + 1) <= at < passed.max(initial=0)
-    ]
-    if not usable or (kind % 2).all():
+        passed += confidence >= cut
+    choosing, scoring = _halves((2 * passed + is_right).astype(np.intp), sample, 2 * len(cuts) + 2)
+    everything, at_each = _totals(choosing, len(cuts))
+    usable = [at for at, above in enumerate(at_each) if above.decided and scoring.is_divided_by(at)]
+    if not usable or scoring.is_right.all():
         return None
-    meeting = [at for at in usable if target and _surely(right[at + 1], decided[at + 1], chooser) >= target]
-    # Otherwise, the cut at which the share of mistakes handed over most exceeds the share of right answers.
-    wrong = decided - right
-    best = meeting[0] if meeting else max(usable, key=lambda at: right[at + 1] * wrong[0] - wrong[at + 1] * right[0])
-    listed = sorted({min(usable, key=lambda at: abs(decided[at + 1] / decided[0] - s)) for s in SHARES_LISTED} - {best})
-    chosen, *others = (_handover(cuts[at], passed > at, kind % 2 == 1, sample) for at in (best, *listed))
+
+    def gain(at: int) -> float:
+        """Rises with how far the share of mistakes handed over exceeds that of right answers."""
+        return at_each[at].right * everything.wrong - at_each[at].wrong * everything.right
+
+    def nearest_to(share: float) -> int:
+        return min(usable, key=lambda at: abs(at_each[at].decided / everything.decided - share))
+
+    meeting = [at for at in usable if target and _surely(at_each[at], choosing.sample) >= target]
+    best = meeting[0] if meeting else max(usable, key=gain)
+    others = sorted(set(map(nearest_to, SHARES_LISTED)) - {best})
     return Deferral(
-        rows=int(sample.rows.sum()),
-        accuracy=means.share(kind % 2 == 1, sample).estimate,
-        helps=_rises(choosing, chooser),
+        rows=int(scoring.sample.rows.sum()),
+        accuracy=means.share(scoring.is_right, scoring.sample).estimate,
+        helps=_rises(choosing),
         target=target if meeting else None,
-        chosen=chosen,
-        others=others,
+        chosen=_handover(cuts, best, scoring),
+        others=[_handover(cuts, at, scoring) for at in others],
     )
 
 
@@ -99,46 +129,53 @@ def _cuts(confidence: Floats) -> Floats:
         rounded = (math.floor(at * 10**digits + 1e-9) / 10**digits for digits in range(1, 13))
         found.append(next((each for each in rounded if ordered[below] < each <= at), at))
     # Where the surest answers share one figure, that figure is worth trying however few rows it lets through.
-    found += [ordered[-1]] if len(ordered) > 1 and ordered[-1] == ordered[-max(5 * slack, 2) :][0] else []
+    surest = ordered[-max(5 * slack, 2) :]
+    if len(surest) > 1 and surest[0] == surest[-1]:
+        found.append(surest[-1])
     return np.unique([cut for cut in found if cut > ordered[0]])
 
 
-def _halves(kind: Ints, sample: Sample, kinds: int) -> list[tuple[Ints, Sample]]:
+def _halves(kind: Ints, sample: Sample, kinds: int) -> list[_Half]:
     """At random, with each subject on one side. The order of the rows decides nothing."""
     rows = np.bincount(kind, minlength=kinds)
     random = np.random.default_rng(rows)  # one fixed seed would tilt every file's halves the same way
     if sample.subjects is None and sample.weights is None:
         first = random.binomial(rows, 0.5)
-        return [(np.flatnonzero(half), Sample(half[half > 0])) for half in (first, rows - first)]
+        return [_Half(np.flatnonzero(half), Sample(half[half > 0])) for half in (first, rows - first)]
     if sample.subjects is not None:
         chooses = (random.permutation(int(sample.subjects.max()) + 1) % 2 == 0)[sample.subjects]
     else:
         chooses = np.empty(len(kind), dtype=bool)
         chooses[np.lexsort((sample.amounts, kind))] = random.random(len(kind)) < 0.5
-    return [(kind[side], sample.only(side)) for side in (chooses, ~chooses)]
+    return [_Half(kind[side], sample.only(side)) for side in (chooses, ~chooses)]
 
 
-def _rises(kind: Ints, sample: Sample) -> bool:
+def _rises(half: _Half) -> bool:
     """Whether surer rows are right more often, beyond chance. It looks at no one cut, so choosing one costs nothing."""
-    step, is_right = (each - np.average(each, weights=sample.amounts) for each in np.divmod(kind, 2))
+    sample = half.sample
+    step, is_right = (each - np.average(each, weights=sample.amounts) for each in (half.passed, half.is_right))
     together = step * is_right / sample.amounts.sum()
     return float(together @ sample.amounts) > Z * math.sqrt(sample.variance(together * sample.repeats))
 
 
-def _above_each_cut(kind: Ints, sample: Sample, cuts: int) -> tuple[Floats, Floats]:
-    """The weight of all rows and of the right ones: with no cut, and then at each."""
-    totals = sum_by(kind, sample.amounts, 2 * cuts + 2).reshape(-1, 2)[::-1].cumsum(axis=0)[::-1]
-    return totals.sum(axis=1), totals[:, 1]
+def _totals(half: _Half, cuts: int) -> tuple[_Above, list[_Above]]:
+    """With no cut, and at each."""
+    by_step = sum_by(half.kind, half.sample.amounts, 2 * cuts + 2).reshape(-1, 2)
+    from_each_step_up = by_step[::-1].cumsum(axis=0)[::-1]
+    everything, *at_each = (_Above(wrong + right, right) for wrong, right in from_each_step_up.tolist())
+    return everything, at_each
 
 
-def _surely(right: float, decided: float, sample: Sample) -> float:
-    size = sample.worth(sample.rows > 0) * decided / float(sample.amounts.sum())
-    return wilson(min(right / decided, 1) * size, size)[0]
+def _surely(above: _Above, sample: Sample) -> float:
+    """The low end of the accuracy on the rows that pass."""
+    size = sample.worth(sample.rows > 0) * above.decided / float(sample.amounts.sum())
+    return wilson(min(above.right / above.decided, 1) * size, size)[0]
 
 
-def _handover(cut: float, is_decided: Bools, is_right: Bools, sample: Sample) -> Handover:
+def _handover(cuts: Floats, at: int, half: _Half) -> Handover:
+    is_decided, is_right, sample = half.passed > at, half.is_right, half.sample
     return Handover(
-        confidence=cut,
+        confidence=cuts[at],
         decided=means.share(is_decided, sample).estimate,
         accuracy=means.share(is_right[is_decided], sample.only(is_decided)).estimate,
         mistakes_handed_over=float(np.average(~is_decided[~is_right], weights=sample.amounts[~is_right])),

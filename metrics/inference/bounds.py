@@ -1,14 +1,14 @@
 """One-sided bounds at any level, on which verdicts rest. Each is wrong with a chance of at most `alpha`."""
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 from metrics.inference.binomial import lower_bound, upper_bound, z_of
-from metrics.inference.intervals import Ends, Spread, Z, allowing_for_links, on_size
+from metrics.inference.intervals import QUARTER_CIRCLE, Ends, Spread, Z, allowing_for_links, cells_with, on_size
 from metrics.measures.definitions import METRICS, Metric
 from metrics.values import Cells, Estimate, Sizes
 
-_TURNS = [(math.cos(step * math.pi / 16), math.sin(step * math.pi / 16)) for step in range(9)]
 _TILTS = [(math.cos(step * math.pi / 10), math.sin(step * math.pi / 10)) for step in range(-5, 6)]
 
 
@@ -89,15 +89,12 @@ def _over_rates(metric: Metric, cells: Cells, sizes: Sizes, alpha: float) -> End
     known = metric.prevalence or 0.5
     mix = rate(cells.positives, cells.total, sizes.mix) if mix_matters else (known, known, known)
     fraction, found = METRICS[metric.key].fraction, []
-    for way in (-1, 1):
-        for level, tilt in _TILTS if mix_matters else [(1, 0)]:
-            share = _moved(mix, tilt)
-            for across, up in _TURNS:
-                caught, cleared = _moved(recall, way * level * across), _moved(specificity, way * level * up)
-                there = Cells(share * caught, (1 - share) * (1 - cleared), share * (1 - caught), (1 - share) * cleared)
-                numerator, denominator = fraction(there) if 0 < share < 1 else (0, 0)
-                if denominator or numerator:
-                    found.append(numerator / denominator if denominator else math.inf)
+    for way, (level, tilt), (across, up) in product((-1, 1), _TILTS if mix_matters else [(1, 0)], QUARTER_CIRCLE):
+        share = _moved(mix, tilt)
+        there = cells_with(_moved(recall, way * level * across), _moved(specificity, way * level * up), share)
+        numerator, denominator = fraction(there) if 0 < share < 1 else (0, 0)
+        if denominator or numerator:
+            found.append(numerator / denominator if denominator else math.inf)
     return (min(found), max(found)) if found else metric.span
 
 

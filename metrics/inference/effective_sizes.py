@@ -112,28 +112,31 @@ class Tables(Struct, frozen=True):
         wanted = sum(1 << cell for cell in cells)
         return _sum(self.patterns, tuple(pattern for pattern in range(16) if pattern & wanted))
 
-    def _size(self, name: str) -> Numbers:
+    def _total_and_share(self, name: str) -> tuple[Floats, Floats]:
         hits, others = _SHARES[name]
         total = _sum(self.weights, hits + others).astype(float)
-        share = _sum(self.weights, hits) / total
+        return total, _sum(self.weights, hits) / total
+
+    def _size(self, name: str) -> Numbers:
+        hits, others = _SHARES[name]
+        total, share = self._total_and_share(name)
         kish = total**2 / _sum(self.squares, hits + others)
         # Kish's size is too large where the rarer outcome falls on the heavier rows.
         observed = total / ((1 - share) * self._usual_weight(hits) + share * self._usual_weight(others))
         independent: Numbers = np.fmin(kish, KISH_LEEWAY * observed) / self.repeats
-        if self.products is None:
-            return independent
+        return independent if self.products is None else self._size_among_subjects(name, independent)
 
-        # Korn and Graubard's size.
+    def _size_among_subjects(self, name: str, independent: Numbers) -> Numbers:
+        """Korn and Graubard's size."""
+        assert self.products is not None
+        hits, others = _SHARES[name]
+        total, share = self._total_and_share(name)
         subjects, influence = self._units(hits + others), self._influence(name)
         spread, scale = (np.einsum("ti,tij,tj->t", each, self.products, each) for each in (influence, abs(influence)))
         # A few large subjects among many small ones leave fewer degrees of freedom than their number.
         even = total**2 / self.products[:, hits + others][:, :, hits + others].sum(axis=(1, 2))
-        measured = (
-            share
-            * (1 - share)
-            * total**2
-            / (spread * student_factor(np.fmax(even, np.minimum(subjects, FEWEST_EVEN_SUBJECTS))))
-        )
+        units = np.fmax(even, np.minimum(subjects, FEWEST_EVEN_SUBJECTS))
+        measured = share * (1 - share) * total**2 / (spread * student_factor(units))
         unmeasured = subjects * independent * self.repeats / _sum(self.rows, hits + others)
         size = np.where((spread > 1e-12 * scale) & (subjects > 1), measured, unmeasured)
         capped: Numbers = np.minimum(np.maximum(size, 1), independent)
@@ -149,7 +152,7 @@ class Tables(Struct, frozen=True):
 
     def _influence(self, name: str) -> Floats:
         hits, others = _SHARES[name]
-        share = _sum(self.weights, hits) / _sum(self.weights, hits + others)
+        _, share = self._total_and_share(name)
         influence = np.zeros(self.weights.shape)
         influence[:, hits], influence[:, others] = (1 - share)[:, None], -share[:, None]
         return influence
@@ -178,7 +181,7 @@ def _by_subject(sample: Sample, kind: Ints, table: Ints | None) -> tuple[Ints, I
     """A line for each subject in each table: the table, the subject, and its weight in the four cells."""
     assert sample.subjects is not None
     subjects = int(sample.subjects.max(initial=0)) + 1
-    line = sample.subjects.astype(np.int64)
+    line: Ints = sample.subjects.astype(np.int64)
     if table is not None:
         line += np.multiply(table, subjects, dtype=np.int64)
     lines = int(line.max(initial=0)) + 1

@@ -12,7 +12,7 @@ Z = 1.959963984540054
 ALPHA = 0.05
 CONTINUITY = 1 / 3  # of a case; the usual half is wider than it need be
 WELL_FILLED = 30
-_QUARTER_CIRCLE = [(math.sin((8 - step) * math.pi / 16), math.sin(step * math.pi / 16)) for step in range(9)]
+QUARTER_CIRCLE = [(math.sin((8 - step) * math.pi / 16), math.sin(step * math.pi / 16)) for step in range(9)]
 
 Ends = tuple[float, float]
 Formula = Callable[[Cells], float]
@@ -87,6 +87,14 @@ def _low_end(hits: float, total: float, discount: float) -> float:
     return wilson(max(hits - discount / hits, hits / 5), total)[0] if hits else 0.0
 
 
+def cells_with(recall: float, specificity: float, share_of_positives: float) -> Cells:
+    """As shares of all cases."""
+    positives, negatives = share_of_positives, 1 - share_of_positives
+    return Cells(
+        tp=positives * recall, fp=negatives * (1 - specificity), fn=positives * (1 - recall), tn=negatives * specificity
+    )
+
+
 def through_rates(formula: Formula, cells: Cells, sizes: Sizes) -> Ends:
     """Square-and-add how far a score moves at the ends of recall, specificity and the share of positives."""
     if not (cells.positives and cells.negatives):
@@ -103,7 +111,7 @@ def at_known_share(formula: Formula, cells: Cells, sizes: Sizes) -> Ends:
     recall = rate(cells.tp, cells.positives, sizes.positives)
     specificity = rate(cells.tn, cells.negatives, sizes.negatives)
     found = [formula(cells)]
-    for end, (across, up) in product((1, 2), _QUARTER_CIRCLE):
+    for end, (across, up) in product((1, 2), QUARTER_CIRCLE):
         caught = min(recall[0] + across * (recall[end] - recall[0]), 1.0)
         cleared = min(specificity[0] + up * (specificity[end] - specificity[0]), 1.0)
         with suppress(ZeroDivisionError):  # with counts near the limit, a rate can round to exactly 1
@@ -132,9 +140,8 @@ def _shifts(formula: Formula, cells: Cells, sizes: Sizes) -> list[Ends]:
 
     def shift(moved: int, end: int) -> float:
         recall, specificity, share = (each[end if i == moved else 0] for i, each in enumerate(rates))
-        rest = 1 - share
         try:
-            there = formula(Cells(share * recall, rest * (1 - specificity), share * (1 - recall), rest * specificity))
+            there = formula(cells_with(recall, specificity, share))
         except ZeroDivisionError:  # with counts near the limit, a rate can round to exactly 1
             return 0.0
         return there - value

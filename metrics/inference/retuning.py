@@ -99,8 +99,11 @@ class Retuning(Struct, frozen=True, dict=True):
         """
         sample, is_positive = Sample.of(self.tally), self.tally.is_positive
         positives, negatives = sample.worth(is_positive), sample.worth(~is_positive)
-        tuned = [each.in_sample for each, model in zip(self._draws, self.models, strict=True) if model.rule]
-        beyond = min(min(c.fn[0] / c.positives[0] * positives, c.fp[0] / c.negatives[0] * negatives) for c in tuned)
+        beyond = math.inf
+        for draws, model in zip(self._draws, self.models, strict=True):
+            if model.rule:
+                cells = Cells(*(each[0] for each in draws.in_sample))
+                beyond = min(beyond, cells.fn / cells.positives * positives, cells.fp / cells.negatives * negatives)
         return float(min(BUNDLES, positives, negatives, UNITS_A_MISTAKE * (1 + beyond)))
 
     @cached_property

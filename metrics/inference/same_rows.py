@@ -1,6 +1,7 @@
 """The models of one tally, compared on the rows that both of a pair judged."""
 
 from functools import cache, cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,12 @@ from metrics.records import replace
 from metrics.report import ModelReport
 from metrics.tally import POSITIVE, Bools, Floats, Ints, Tally
 from metrics.values import Estimate
+
+
+class _Labels(NamedTuple):
+    predicted: list[Ints]  # for each model
+    actual: Ints
+    sample: Sample
 
 
 class SameRows:
@@ -58,19 +65,25 @@ class SameRows:
         if self.tally.two_class and metric:
             labels, actual, sample = self._labels
             return _two_class(metric, labels[a] == POSITIVE, labels[b] == POSITIVE, actual == POSITIVE, sample)
+        return self._by_slopes(a, b, key)
+
+    def _by_slopes(self, a: int, b: int, key: str) -> Test | None:
+        """For any metric that can be followed down to each cell."""
         one, other = self._figure(a, key), self._figure(b, key)
         if not (one and other and one.slope and other.slope) or len(one.sample.rows) != len(other.sample.rows):
             return None
         sample, terms = one.sample, [each.terms for each in (one, other) if each.terms is not None]
-        if one.size and not any((each % 1).any() for each in terms):
+        is_share_of_whole_rows = one.size and not any((each % 1).any() for each in terms)
+        if is_share_of_whole_rows:  # as recall would be, if every row were a positive
             return _two_class(METRICS["recall"], terms[0] > 0, terms[1] > 0, sample.rows > 0, sample)
         # The variance is measured on the cases where the models differ, and those may be few.
         if terms:
-            differing = sample.worth(terms[0] != terms[1])
+            differs = terms[0] != terms[1]
         elif key == "roc_auc":
-            differing = sample.worth(one.slope.by_cell != other.slope.by_cell)
+            differs = one.slope.by_cell != other.slope.by_cell
         else:
-            differing = sample.worth(self._labels[0][a] != self._labels[0][b])
+            differs = self._labels.predicted[a] != self._labels.predicted[b]
+        differing = sample.worth(differs)
         variance = _variance(sample, one.slope.by_cell - other.slope.by_cell)
         variance *= float(student_factor(np.asarray(max(differing, 3))))
         return paired.normal(one.slope.value - other.slope.value, variance, evidence=differing)
@@ -103,18 +116,18 @@ class SameRows:
         return side_by_side(ranged, range(len(self.reports)), self.tally.rows)
 
     @cached_property
-    def _labels(self) -> tuple[list[Ints], Ints, Sample]:
-        """Each model's classes and the actual ones: by cell, or by row once any model is cut on its scores."""
+    def _labels(self) -> _Labels:
+        """By cell, or by row once any model is cut on its scores."""
         tally = self.tally
         if not any(report.threshold for report in self.reports):
-            return [np.asarray(model.predicted) for model in tally.models], tally.actual, Sample.of(tally)
+            return _Labels([np.asarray(model.predicted) for model in tally.models], tally.actual, Sample.of(tally))
         labels: list[Ints] = [
             (model.scores < report.threshold.value).view(np.int8)
             if report.threshold and model.scores is not None
             else tally.by_row(np.asarray(model.predicted, dtype=np.int8))
             for model, report in zip(tally.models, self.reports, strict=True)
         ]
-        return labels, (~tally.row_is_positive).view(np.int8), Sample.by_row(tally)
+        return _Labels(labels, (~tally.row_is_positive).view(np.int8), Sample.by_row(tally))
 
     @cached_property
     def _aucs(self) -> list[float]:
@@ -140,8 +153,11 @@ def _two_class(metric: Metric, first: Bools, second: Bools, is_positive: Bools, 
         size = None if sample.has_single_rows else sample.rows
         positives, negatives = (_pairs(first, second, side, size) for side in (is_positive, ~is_positive))
         return paired.test(metric, positives, negatives)
+    return _rao_scott(metric, first, second, is_positive, sample)
 
-    # Rao and Scott's correction: the joint cells are scaled to the independent rows that would vary as much.
+
+def _rao_scott(metric: Metric, first: Bools, second: Bools, is_positive: Bools, sample: Sample) -> Test:
+    """The eight joint cells are scaled to the independent rows that would vary as much (Rao and Scott)."""
     joint = 4 * (~is_positive).view(np.int8) + 2 * (~first).view(np.int8) + (~second).view(np.int8)
     cells = sample.totals(joint, 8).astype(float)
     slope = paired.slope(metric, cells)

@@ -27,20 +27,22 @@ def estimates(rankings: Sequence[Ranking]) -> dict[str, Estimate]:
         undefined = Estimate(reason="no_negatives" if len(rankings[0].positives) else "no_positives")
         return {"roc_auc": undefined, "average_precision": undefined}
     auc = fmean(each.auc_and_variance[0] for each in rankings)
-    variance = independent = sum(_variance_around(each, auc) for each in rankings) / len(rankings) ** 2
-    positives, negatives = sizes = _class_sizes(rankings)
+    variance = sum(_variance_around(each, auc) for each in rankings) / len(rankings) ** 2
     precision = fmean(each.average_precision for each in rankings)
+    positives, negatives = _class_sizes(rankings)
     behind_precision = positives / _heavy_negatives(rankings, precision)
 
     if rankings[0].positives.subjects is not None:
-        subjects = [_subjects([each.sides[side] for each in rankings]) for side in (0, 1)]
-        variance = max(variance, between_subjects(_influence_by_subject(rankings)))
-        sizes = min(positives, subjects[0]), min(negatives, subjects[1])
+        independent, variance = variance, max(variance, between_subjects(_influence_by_subject(rankings)))
+        with_positives = _subjects([each.positives for each in rankings])
+        with_negatives = _subjects([each.negatives for each in rankings])
+        positives, negatives = min(positives, with_positives), min(negatives, with_negatives)
+        if variance > NO_SPREAD:
+            behind_precision *= independent / variance
         # Precision also moves with how many positives each subject brings, so a subject counts once at most.
-        shrunk = behind_precision * independent / variance if variance > NO_SPREAD else behind_precision
-        behind_precision = min(shrunk, subjects[0])
+        behind_precision = min(behind_precision, with_positives)
     return {
-        "roc_auc": Estimate.within(auc, auc_interval(auc, variance, min(sizes))),
+        "roc_auc": Estimate.within(auc, auc_interval(auc, variance, min(positives, negatives))),
         "average_precision": Estimate.within(precision, _precision_interval(precision, behind_precision, rankings)),
     }
 

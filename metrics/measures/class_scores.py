@@ -38,19 +38,20 @@ def macro_auc(scores: ClassScores, actual: Ints, sample: Sample) -> Figure:
     if len(present) < 2:
         return Figure(Estimate(reason="one_class"), sample)
 
-    def of_classes(classes: Ints) -> tuple[list[tuple[float, float]], Floats]:
-        found, moves, own = [], np.zeros(len(actual)), np.empty(len(actual))
-        for each in classes.tolist():
-            ranking = Ranking.with_rows(scores.for_class(each), actual == each, sample)
-            found.append((ranking.auc, min(map(areas.cases, ranking.sides)) / sample.repeats))
+    aucs, sizes = np.zeros((2, len(present)))
+
+    def influence_of(places: Ints) -> Floats:
+        moves, own = np.zeros(len(actual)), np.empty(len(actual))
+        for at in places:
+            ranking = Ranking.with_rows(scores.for_class(present[at]), actual == int(present[at]), sample)
+            aucs[at], sizes[at] = ranking.auc, min(map(areas.cases, ranking.sides)) / sample.repeats
             for side, influence in areas.influences([ranking]):
                 own[side.rows] = influence  # twice as fast as adding in place
             moves += own
-        return found, moves
+        return moves
 
-    halves = side_by_side(of_classes, np.array_split(present, 2), scores.values.size)
-    aucs, sizes = zip(*(each for found, _ in halves for each in found), strict=True)
-    moves = (halves[0][1] + halves[1][1]) * (sample.repeats / len(present)) / sample.amounts
-    value, size = fmean(aucs), len(sizes) ** 2 / sum(1 / each for each in sizes)
+    first, second = side_by_side(influence_of, np.array_split(np.arange(len(present)), 2), scores.values.size)
+    moves = (first + second) * (sample.repeats / len(present)) / sample.amounts
+    value, size = fmean(aucs), len(sizes) ** 2 / float((1 / sizes).sum())
     ends = areas.auc_interval(value, sample.variance(moves), size)
     return Figure(Estimate.within(value, ends), sample, Slope(value, moves))

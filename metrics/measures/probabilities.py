@@ -9,9 +9,10 @@ import numpy as np
 from metrics.inference.effective_sizes import FP, TP, Tables
 from metrics.inference.intervals import ALPHA, Ends, Z, two_sided_p, wilson
 from metrics.measures.ranking import Ranking, Side
+from metrics.measures.sorting import PIECE
 from metrics.report import Calibration, CalibrationBin
 from metrics.tally import Floats
-from metrics.values import Cells, Estimate
+from metrics.values import Estimate
 
 BINS = 10
 GAP_THAT_MATTERS = 0.05
@@ -20,7 +21,6 @@ GAP_IN_A_HALF = 0.2
 FEWEST_IN_A_HALF = 5
 HINT = 0.01  # a p-value too weak to call the scores off, and too strong to call them close
 CERTAIN = 1e-4  # scores are often rounded, so 0 and 1 are taken to be this near them
-PIECE = 1 << 16  # small enough for the processor's cache
 
 
 def losses(ranking: Ranking) -> dict[str, Estimate]:
@@ -115,17 +115,21 @@ def _ranges(ranking: Ranking) -> list[list[_Range]]:
     for side in ranking.sides:
         places = [0, *np.searchsorted(side.scores, edges).tolist(), len(side)]
         said += [_weighted_sum(side.scores[a:b], side, slice(a, b)) for a, b in pairwise(places)]
+    # With every row taken as flagged, a table's TP and FP are its positives and its negatives.
     sample, kind, tenth = ranking.between(edges), np.repeat([TP, FP], BINS), np.tile(np.arange(BINS), 2)
     if ranking.positives.subjects is not None:
         sample, kind, tenth = ranking.sample, np.repeat(kind, sample.rows), np.repeat(tenth, sample.rows)
-    found = []
-    for count in (BINS, 2, 1):
+
+    def in_ranges(count: int) -> list[_Range]:
         tables = Tables.of(sample, kind, tenth // (BINS // count) if count > 1 else None, count)
-        rows, sums = tables.rows.sum(axis=1).tolist(), said.reshape(count, -1).sum(axis=1).tolist()
-        sizes = rows if ranking.is_plain else tables.mix_sizes()
-        lines = zip(rows, map(Cells._make, tables.weights.tolist()), sizes, sums, strict=True)
-        found.append([_Range(n, c.total, size, min(s / c.total, 1), c.tp / c.total) for n, c, size, s in lines if n])
-    return found
+        rows, weight = tables.rows.sum(axis=1), tables.weights.sum(axis=1)
+        held = np.flatnonzero(rows)
+        sizes = rows if ranking.is_plain else np.array(tables.mix_sizes())
+        average_said = np.minimum(said.reshape(count, -1).sum(axis=1)[held] / weight[held], 1)
+        columns = rows[held], weight[held], sizes[held], average_said, tables.weights[held, TP] / weight[held]
+        return list(map(_Range, *(column.tolist() for column in columns)))
+
+    return [in_ranges(BINS), in_ranges(2), in_ranges(1)]
 
 
 def _weighted_sum(values: Floats, side: Side, piece: slice) -> float:

@@ -8,12 +8,11 @@ import numpy as np
 
 from metrics.inference.intervals import Ends
 from metrics.inference.sample import Numbers, Sample, bessel, one_each
-from metrics.measures import areas
 from metrics.measures.sorting import side_by_side, sort_rows
 from metrics.records import Struct, replace
 from metrics.report import Curve
 from metrics.tally import Bools, Floats, Ints
-from metrics.values import Cells, Estimate
+from metrics.values import Cells
 
 CURVE_POINTS = 200
 
@@ -174,9 +173,6 @@ class Ranking(Struct, frozen=True, dict=True):
         cells = Cells(tp=tp, fp=fp, fn=self.positives.total - tp, tn=self.negatives.total - fp)
         return cells if self.repeats == 1 else Cells(*(cell / self.repeats for cell in cells))
 
-    def metrics(self) -> dict[str, Estimate]:
-        return areas.estimates([self])
-
     @cached_property
     def average_precision(self) -> float:
         steps = self.steps
@@ -209,25 +205,32 @@ class Ranking(Struct, frozen=True, dict=True):
     @cached_property
     def auc_and_variance(self) -> tuple[float, float]:
         """ROC AUC, and its variance over independent rows (DeLong, DeLong and Clarke-Pearson)."""
-        (positives, negatives), steps, (shared, above) = self.sides, self.steps, self._ties
+        positives, negatives = self.sides
         if positives.scores[0] > negatives.scores[-1]:
             return 1.0, 0.0
-        tied, auc = self._tied_positives, self.auc
-        squares = tied if positives.weights is None else _drops(positives.squares_from(steps.first_positive))
-        of_positives = float(squares @ (self._beaten / negatives.total - auc) ** 2)
+        of_positives = self._spread_of_positives() / positives.total**2 * bessel(positives.size)
+        of_negatives = self._spread_of_negatives() / negatives.total**2 * bessel(negatives.size)
+        return self.auc, self.repeats * (of_positives + of_negatives)
 
-        # Every negative between two neighbouring steps is outranked by the same share of positives.
+    def _spread_of_positives(self) -> float:
+        """The sum of the squared distances of their placements from the AUC. A step's positives share one."""
+        squares = self._tied_positives
+        if self.positives.weights is not None:
+            squares = _drops(self.positives.squares_from(self.steps.first_positive))
+        return float(squares @ (self._beaten / self.negatives.total - self.auc) ** 2)
+
+    def _spread_of_negatives(self) -> float:
+        """Those between two neighbouring steps share a placement, and so do those tied with one step."""
+        (positives, negatives), steps, (shared, above) = self.sides, self.steps, self._ties
         flagged = negatives.squares_from(steps.first_negative).astype(float, copy=False)
-        ties = flagged[shared] - negatives.squares_from(above)
+        tied = flagged[shared] - negatives.squares_from(above)
         between = -np.diff(flagged, prepend=negatives.squares_from(0), append=0)
-        between[shared + 1] -= ties
-        of_negatives = float(
-            between[:-1] @ (steps.tp / positives.total - auc) ** 2
-            + ties @ ((steps.tp[shared] - tied[shared] / 2) / positives.total - auc) ** 2
-            + between[-1] * auc**2
-        )
-        spreads = zip((of_positives, of_negatives), self.sides, strict=True)
-        return auc, self.repeats * sum(spread / side.total**2 * bessel(side.size) for spread, side in spreads)
+        between[shared + 1] -= tied
+        over_tied = steps.tp[shared] - self._tied_positives[shared] / 2
+        under_a_step = between[:-1] @ (steps.tp / positives.total - self.auc) ** 2
+        on_a_step = tied @ (over_tied / positives.total - self.auc) ** 2
+        over_every_step = between[-1] * self.auc**2
+        return float(under_a_step + on_a_step + over_every_step)
 
     def beneath(self) -> tuple[Floats, Floats]:
         """For each row of each class, the weight of the other class under it. A tie counts half."""
