@@ -11,14 +11,14 @@ from bot.limits import MAX_CLASSES, MAX_COUNT, MAX_COUNTED_SCORES
 from bot.request import whole_numbers
 from bot.tables.columns.profiles import Column
 from bot.tables.counting import cells
-from bot.tables.counting.cells import ACTUAL, ID, NEGATIVE_WEIGHT, NO_WEIGHT, SIZE, SPLIT, WEIGHT, ZERO_WEIGHT
+from bot.tables.counting.cells import SIZE
+from bot.tables.counting.row_values import RowValues
 from bot.tables.counting.stored import Store
-from bot.tables.formats.sheets import OVERFLOW, column_id
-from bot.tables.layout.table import Table, as_name
+from bot.tables.formats.sheets import OVERFLOW
+from bot.tables.layout.table import Table
 from bot.tables.plan import Plan
-from bot.tables.values import ids, numbers
 from metrics.records import Struct, field, replace
-from metrics.tally import FOLD, GROUP, HEAVIEST, REPEAT, SUBJECT, Floats
+from metrics.tally import Floats
 
 BATCH_ROWS = 300_000
 BATCH_CELLS = 2_000_000
@@ -43,52 +43,20 @@ class Scanned(Struct, frozen=True):
         return replace(plan, models=tuple(models))
 
 
-def label_columns(plan: Plan) -> dict[str, Column]:
-    """The columns that cells are told apart by, under their names in the frame."""
-    found = {
-        ACTUAL: plan.actual,
-        **{cells.predicted(i): model.predicted for i, model in enumerate(plan.models)},
-        **{cells.guess(i, j): each for i, model in enumerate(plan.models) for j, each in enumerate(model.guesses)},
-        **{cells.twin(i): column for i, column in enumerate(plan.twins)},
-        **{cells.stacked(i): column for i, column in enumerate(plan.stack)},
-        SPLIT: plan.split.column if plan.split else None,
-        GROUP: plan.group,
-        FOLD: plan.fold,
-        REPEAT: plan.repeat,
-    }
-    return {name: column for name, column in found.items() if column}
-
-
 def scan(
     table: Table, plan: Plan, progress: Callable[[int], None] | None, *, with_ids: bool, with_places: bool = False
 ) -> Scanned:
-    labels, scores, flags = label_columns(plan), _scores(table, plan), _flags(table, plan)
-    listed = _listed(table, plan, with_ids=with_ids, with_places=with_places)
-    derived = {GROUP: plan.grouping.key} if plan.grouping else {}
-    figures = scores | listed | derived
-    keys = {name: pl.col(column.id) for name, column in labels.items()} | flags
-    rows = table.rows.with_row_index(cells.place(0)) if with_places else table.rows
-    if plan.count:
-        rows = rows.with_columns(_count(table, plan.count, plan.actual).alias(SIZE))
-        if scores or listed:
-            rows = _one_line_a_case(rows, "too_many_counted_scores" if scores else "too_many_counted_rows")
-    elif not (scores or listed) and table.repetitive and table.repetitive.rows is rows:
-        distinct, times = table.repetitive.distinct()
-        rows = distinct.with_columns(times.cast(pl.Int64).alias(SIZE)).lazy()
-
-    parts, read, schema = [], 0, rows.with_columns(**scores).collect_schema()
-    stores = {name: Store(table.length, schema[name]) for name in scores}
-    spellings: dict[Column, set[str]] = {column: set() for column in labels.values() if not column.separator}
-    for batch in _batches(rows, figures, keys):
-        # Grouping by a flag costs as much as by a label, so only those that occur take part.
-        raised = [name for name in flags if batch[name].any()]
-        counted = _counted(batch, [*labels, *derived, *raised], list(listed), stores, first_line=read).with_columns(
-            pl.col(list(labels)).cast(pl.String).fill_null(""),
-            *(pl.lit(value=False).alias(name) for name in flags if name not in raised),
-        )
-        parts.append(counted)
-        if overrun := _note_spellings(counted, labels, spellings):
+    values = RowValues.of(table, plan, with_ids=with_ids, with_places=with_places)
+    rows = _rows(table, plan, values, with_places=with_places)
+    schema = rows.select(**values.scores).collect_schema()
+    stores = {name: Store(table.length, dtype) for name, dtype in schema.items()}
+    spellings: dict[Column, set[str]] = {column: set() for column in values.labels.values() if not column.separator}
+    parts, read = [], 0
+    for batch in _batches(rows, values):
+        counted = _counted(batch, values, stores, first_line=read)
+        if overrun := _note_spellings(counted, values.labels, spellings):
             return Scanned(counted, spellings, overrun)
+        parts.append(counted)
         read += cells.rows_in(counted)
         if progress:
             progress(read)
@@ -96,14 +64,27 @@ def scan(
     return Scanned(frame, spellings, scores={name: store.values for name, store in stores.items()})
 
 
-def _batches(rows: pl.LazyFrame, figures: Mapping[str, pl.Expr], keys: Mapping[str, pl.Expr]) -> Iterator[pl.DataFrame]:
-    """Each is worked out while the one before is counted. `keys` may use `figures`."""
-    used = {SIZE, *(name for each in (*figures.values(), *keys.values()) for name in each.meta.root_names())}
+def _rows(table: Table, plan: Plan, values: RowValues, *, with_places: bool) -> pl.LazyFrame:
+    """With a column of sizes, if a line may stand for several cases."""
+    rows = table.rows.with_row_index(cells.place(0)) if with_places else table.rows
+    if plan.count:
+        rows = rows.with_columns(_count(table, plan.count, plan.actual).alias(SIZE))
+        refusal = "too_many_counted_scores" if values.scores else "too_many_counted_rows"
+        return rows if values.are_only_labels else _one_line_a_case(rows, refusal)
+    if values.are_only_labels and table.repetitive and table.repetitive.rows is rows:
+        distinct, times = table.repetitive.distinct()
+        return distinct.with_columns(times.cast(pl.Int64).alias(SIZE)).lazy()
+    return rows
+
+
+def _batches(rows: pl.LazyFrame, values: RowValues) -> Iterator[pl.DataFrame]:
+    """Each is worked out while the one before is counted."""
+    used = {SIZE, *values.columns_used}
     schema = {name: dtype for name, dtype in rows.collect_schema().items() if name in used}
     width = sum(dtype.size if isinstance(dtype, pl.Array) else 1 for dtype in schema.values())
     written = rows.select(list(schema)).collect_batches(chunk_size=min(BATCH_ROWS, BATCH_CELLS // width))
     # Not within the stream, where each step would be called anew for every few thousand rows.
-    batches = (each.rechunk().with_columns(**figures).with_columns(**keys) for each in written)
+    batches = (values.added_to(each.rechunk()) for each in written)
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, batches, None)
         while (batch := coming.result()) is not None:
@@ -111,20 +92,32 @@ def _batches(rows: pl.LazyFrame, figures: Mapping[str, pl.Expr], keys: Mapping[s
             yield batch
 
 
-def _counted(
-    batch: pl.DataFrame, keys: list[str], listed: list[str], stores: Mapping[str, Store], first_line: int
-) -> pl.DataFrame:
-    """The batch's cells. Its scores go to their stores, cell after cell."""
+def _counted(batch: pl.DataFrame, values: RowValues, stores: Mapping[str, Store], first_line: int) -> pl.DataFrame:
+    """The batch's cells. Grouping by a flag costs as much as by a label, so only those that occur take part."""
+    raised = [name for name in values.flags if batch[name].any()]
     size = (pl.col(SIZE).sum() if SIZE in batch.columns else pl.len()).cast(pl.Int64).alias(SIZE)
-    if not stores:
-        return batch.group_by(keys).agg(size, *listed)
-    counted = batch.select(*keys, *listed).with_row_index(_LINE).group_by(keys).agg(size, _LINE, *listed)
+    keys = [*values.labels, *values.derived, *raised]
+    if stores:
+        counted = batch.with_row_index(_LINE).group_by(keys).agg(size, _LINE, *values.listed)
+        counted = _with_scores_stored(counted, batch, stores, first_line)
+    else:
+        counted = batch.group_by(keys).agg(size, *values.listed)
+    return counted.with_columns(
+        pl.col(list(values.labels)).cast(pl.String).fill_null(""),
+        *(pl.lit(value=False).alias(name) for name in values.flags if name not in raised),
+    )
+
+
+def _with_scores_stored(
+    counted: pl.DataFrame, batch: pl.DataFrame, stores: Mapping[str, Store], first_line: int
+) -> pl.DataFrame:
+    """The scores go to their stores cell after cell, and each cell lists its lines there in place of the batch's."""
     order = counted[_LINE].explode().to_numpy().astype(np.intp)
     for name, store in stores.items():
         store.add(batch[name], order)
     end = first_line + pl.col(SIZE).cum_sum()
-    counted = counted.with_columns(pl.int_ranges(end - pl.col(SIZE), end, dtype=pl.UInt32).alias(_LINE))
-    return counted.with_columns(**dict.fromkeys(stores, pl.col(_LINE))).drop(_LINE)
+    lines = counted.select(pl.int_ranges(end - pl.col(SIZE), end, dtype=pl.UInt32)).to_series()
+    return counted.drop(_LINE).with_columns(lines.alias(name) for name in stores)
 
 
 def _note_spellings(
@@ -138,69 +131,6 @@ def _note_spellings(
             if len(spellings[column]) > MOST_SPELLINGS:
                 return column
     return None
-
-
-def _number(table: Table, column: Column) -> pl.Expr:
-    dtype = table.rows.collect_schema()[column.id]
-    if isinstance(dtype, pl.Array):
-        return pl.col(column.id)
-    if dtype.is_numeric():
-        return pl.col(column.id).cast(pl.Float64)
-    return numbers.parse(pl.col(column.id).cast(pl.String), logit_pairs=column.holds_logit_pairs)
-
-
-def _scores(table: Table, plan: Plan) -> dict[str, pl.Expr]:
-    return {
-        cells.score(i, j): _number(table, column)
-        for i, model in enumerate(plan.models)
-        for j, column in enumerate(model.score_columns)
-    }
-
-
-def _listed(table: Table, plan: Plan, *, with_ids: bool, with_places: bool) -> dict[str, pl.Expr]:
-    """What a cell keeps for each of its rows, besides their scores."""
-    found = {}
-    if plan.weight:
-        found[WEIGHT] = _number(table, plan.weight)
-    if plan.subject:
-        found[SUBJECT] = ids.key(pl.col(plan.subject.id))
-    if plan.id and with_ids and not plan.count:
-        found[ID] = ids.key(pl.col(plan.id.id))
-    if with_places:
-        found[cells.place(0)] = pl.col(cells.place(0))
-    return found
-
-
-def _flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
-    """Reasons why a row may not count."""
-
-    def is_unreadable(name: str) -> pl.Expr:
-        return pl.col(name).is_finite().not_().fill_null(value=True)
-
-    def is_code(chance: pl.Expr) -> pl.Expr:
-        return ~chance.is_between(0, 1) & (chance == chance.floor())
-
-    found = {OVERFLOW: table.has_slipped}
-    for i, model in enumerate(plan.models):
-        if model.scores and model.scores.labels:
-            found[cells.unreadable(i)] = pl.col(cells.score(i, 0)).is_null()
-        elif model.scores:
-            names = {cells.score(i, j): column for j, column in enumerate(model.score_columns)}
-            codes = [is_code(pl.col(name)) for name, column in names.items() if column.is_plain_chance]
-            found[cells.unreadable(i)] = pl.any_horizontal(*map(is_unreadable, names), *codes)
-    if plan.has_sets and table.has_lines:  # there a row with no labels counts, and a blank line does not
-        first, *others = (pl.col(column_id(at)).cast(pl.String) for at in range(len(table.names)))
-        found[cells.BLANK_ROW] = pl.all_horizontal(
-            (own == "").fill_null(True) for own in (first.str.strip_chars(), *others)
-        )
-    if any(each.sources for each in plan.actual.sources):  # a truth made from an array cannot show a header's words
-        named = plan.actual.in_file[0]
-        found[cells.HEADER_ROW] = (as_name(pl.col(named.id)) == named.name).fill_null(value=False)
-    if plan.weight:
-        weight = pl.col(WEIGHT).fill_null(1)
-        found[NO_WEIGHT] = is_unreadable(WEIGHT) | (weight >= HEAVIEST)
-        found |= {ZERO_WEIGHT: weight.is_between(0, 1 / HEAVIEST), NEGATIVE_WEIGHT: weight < 0}
-    return found | {cells.filtered(i): ~each.holds(pl.col(each.column.id)) for i, each in enumerate(plan.filters)}
 
 
 def _count(table: Table, count: Column, actual: Column) -> pl.Expr:
