@@ -26,30 +26,47 @@ def clean(cells: Cells, headers: Mapping[str, str], renames: Sequence[str]) -> C
     """`headers` maps the frame's columns of labels to their names in the file, the truth first."""
     cells, renames = lookalikes.settled(counting.unmarked(cells, headers), headers, renames)
     written = {column: sizes(cells.frame, column) for column in headers}
-    keys = _without_missing(
-        written, {column: {raw: labels.key(raw) for raw in raws} for column, raws in written.items()}
-    )
+    every_key = {column: {raw: labels.key(raw) for raw in raws} for column, raws in written.items()}
+    keys = _without_missing(written, every_key)
     spelling, merges = _spellings(written, keys)
+    _refuse_broken_labels(spelling)
+    new_key, new_spelling = _new_keys(renames, spelling)
+    spelling = new_spelling | spelling
+    keys, pairings = _paired(keys, headers, new_key)
+    keys, renamings = _renamed(keys, headers, new_key, spelling)
+    frame = cells.frame.with_columns(pl.col(name).replace_strict(key_of, default="") for name, key_of in keys.items())
+    return replace(cells, frame=frame, spelling=spelling).noting(*merges, *pairings, *renamings)
+
+
+def _refuse_broken_labels(spelling: Mapping[str, str]) -> None:
     if "..." in spelling:
         raise InputError("printout_cut_short")
     if len({"\ufffd" in key for key in spelling if not key.isascii()}) > 1:  # one class may be spelt in two encodings
         raise InputError("mixed_encoding")
-    new_key, new_spelling = _new_keys(renames, spelling)
-    spelling = new_spelling | spelling
-    renamings = []
+
+
+def _paired(keys: Keys, headers: Mapping[str, str], new_key: Mapping[str, str]) -> tuple[Keys, list[Note]]:
+    """Predictions that differ from the truth only by a shared affix take its keys, unless the user renames them."""
+    keys, notes = dict(keys), []
     for column in list(keys)[1:]:
         is_renamed = not {*new_key, *new_key.values()}.isdisjoint(keys[column].values())
-        if pairs := {} if is_renamed else affixes.paired(_present(keys[column]), _present(keys[ACTUAL])):
-            keys[column] |= {guess: keys[ACTUAL][label] for guess, label in pairs.items()}
+        if not is_renamed and (pairs := affixes.paired(_present(keys[column]), _present(keys[ACTUAL]))):
+            keys[column] = keys[column] | {guess: keys[ACTUAL][label] for guess, label in pairs.items()}
             guess = min(pairs)
-            renamings.append(Note("paired_labels", {"name": headers[column], "guess": guess, "label": pairs[guess]}))
+            notes.append(Note("paired_labels", {"name": headers[column], "guess": guess, "label": pairs[guess]}))
+    return keys, notes
+
+
+def _renamed(
+    keys: Keys, headers: Mapping[str, str], new_key: Mapping[str, str], spelling: Mapping[str, str]
+) -> tuple[Keys, list[Note]]:
+    keys, notes = dict(keys), []
     for column in _to_rename(keys, new_key):
         if changed := [key for key in new_key if key in keys[column].values() and new_key[key] != key]:
             changes = [f"{spelling[key]} → {spelling[new_key[key]]}" for key in changed]
-            renamings.append(Note("renamed", {"name": headers[column], "pairs": changes}))
+            notes.append(Note("renamed", {"name": headers[column], "pairs": changes}))
             keys[column] = {raw: new_key.get(key, key) for raw, key in keys[column].items()}
-    frame = cells.frame.with_columns(pl.col(name).replace_strict(key_of, default="") for name, key_of in keys.items())
-    return replace(cells, frame=frame, spelling=spelling).noting(*merges, *renamings)
+    return keys, notes
 
 
 def _present(key_of: Mapping[str, str]) -> list[str]:

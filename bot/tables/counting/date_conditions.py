@@ -18,22 +18,29 @@ Test = Callable[[pl.Expr], pl.Expr]
 
 def as_dates(column: Column, condition: Condition, typed_order: str | None) -> Test | None:
     """Whether a cell is on the wanted side of the value, or in one of the values. None unless both are dates."""
-    values, sign = condition.values, condition.operator
-    is_choice = sign in (":", "!=")
+    values, is_choice = condition.values, condition.operator in (":", "!=")
     is_literal = is_choice and set(values) <= column.distinct
     if is_literal or any(":" in value for value in values) or not _may_be_dates(column, values):
         return None
     read = dates.read(column, typed_order)
-    if is_choice and all(value.lower() in MONTHS for value in values):
+    return _within(read, values) if is_choice else _beyond(read, condition)
+
+
+def _within(read: dates.Dates, values: tuple[str, ...]) -> Test | None:
+    """A month's name alone is that month of any year."""
+    if all(value.lower() in MONTHS for value in values):
         return lambda cell: read.days(cell).dt.month().is_in([MONTHS[value.lower()] for value in values])
-    if not is_choice and values[0].lower() in MONTHS:
-        values = (_in_its_year(read, condition),)
     spans = [span for value in values if (span := _span(value, read.order))]
     if len(spans) < len(values):
         return None
-    first, following = spans[0]
-    if is_choice:
-        return lambda cell: pl.any_horizontal(read.days(cell).is_between(*span, closed="left") for span in spans)
+    return lambda cell: pl.any_horizontal(read.days(cell).is_between(*span, closed="left") for span in spans)
+
+
+def _beyond(read: dates.Dates, condition: Condition) -> Test | None:
+    value, sign = condition.values[0], condition.operator
+    if not (span := _span(_in_its_year(read, condition) if value.lower() in MONTHS else value, read.order)):
+        return None
+    first, following = span
     limit = first if sign in (">=", "<") else following
     return lambda cell: read.days(cell) >= limit if sign[0] == ">" else read.days(cell) < limit
 

@@ -31,12 +31,18 @@ def check(
         return
     if len(truth) == 2 and not shared and (ordered := levels.highest_first({key: spelling[key] for key in guesses})):
         ask("which_levels", "rename", _cuts(ordered, truth, together, spelling), actual=actual, predicted=predicted)
-    pairings = [*_pairings(together, truth, guesses), [(strange[0], strange[0])]]
-    if not shared and _guesses_say_more(truth, guesses, spelling):
-        pairings = [[(label, guess) for guess, label in each] for each in pairings]
     sides = {"truth": [spelling[key] for key in truth], "guesses": [spelling[key] for key in guesses]}
-    offered = [_written(each, spelling) for each in pairings]
+    offered = _offered(together, truth, guesses, spelling)
     ask("which_pairs", "rename", offered, actual=actual, predicted=predicted, **sides)
+
+
+def _offered(together: pl.DataFrame, truth: list[str], guesses: list[str], spelling: Mapping[str, str]) -> list[str]:
+    """The likely pairings, and last a label renamed to itself, which says that the labels really differ."""
+    stray = _only_in(guesses, truth)[0]
+    pairings = [*_pairings(together, truth, guesses), [(stray, stray)]]
+    if set(truth).isdisjoint(guesses) and _guesses_say_more(truth, guesses, spelling):
+        pairings = [[(label, guess) for guess, label in each] for each in pairings]
+    return [_written(each, spelling) for each in pairings]
 
 
 def choices(together: pl.DataFrame, truth: list[str], guesses: list[str], spelling: Mapping[str, str]) -> list[str]:
