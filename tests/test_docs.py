@@ -61,7 +61,7 @@ def test_the_python_examples_print_what_they_say(capsys):
 @pytest.mark.parametrize(("sentence", "option"), table_rows("start.md", "Ask in your own words"))
 def test_sentences_are_taken_as_shown(ask, sentence, option):
     name, value = option.split("=")
-    assert ask("examples/payments.csv", sentence)["request"]["options"] == {name: value}
+    assert ask("examples/payments.csv", "fraud", sentence)["request"]["options"] == {"use": "fraud", name: value}
 
 
 @pytest.mark.parametrize(("key", "phrases", "lead", "_"), table_rows("start.md", "Say what it is for"))
