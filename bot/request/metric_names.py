@@ -16,9 +16,8 @@ def known_metric(name: str) -> str | None:
 
 def metric_key(name: str) -> str:
     known = _keys_by_name()
-    if key := known_metric(name) or known_metric(
-        re.sub(rf"(?i)\b(?:{any_of('around_names', 'of_a_metric')})\b", "", name)
-    ):
+    bare = re.sub(rf"(?i)\b(?:{any_of('around_names', 'of_a_metric')})\b", "", name)
+    if key := known_metric(name) or known_metric(bare):
         return key
     near = closest(_squash(name), known)
     raise InputError("unknown_metric", value=name, closest=known[near] if near else "recall")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import product
+from itertools import chain, product
 
 from bot.request.sentences.cues import Cue
 from bot.wording.catalogue import LANGUAGES, section
@@ -14,6 +14,7 @@ from metrics.records import Struct, asdict, field, replace
 SHORTEST_STEM = 3
 SHORTEST_MISTYPED = 6
 Phrase = tuple[str, ...]
+_SEPARATORS = str.maketrans(",|:", "   ")
 
 
 class Entry(Struct):
@@ -37,7 +38,7 @@ class Entry(Struct):
 def phrases(text: str) -> Iterator[Phrase]:
     """Those of one entry in sentences.toml: commas part them, and `a|b` is either word in one place."""
     for entry in text.split(","):
-        if "|" in entry:
+        if "|" in entry:  # few have one, and the product is slow enough to show at start-up
             yield from product(*(word.split("|") for word in entry.split()))
         elif words := entry.split():
             yield tuple(words)
@@ -86,12 +87,12 @@ class Lexicon:
             self._spelling = {word: usual for word, usual in self._spelling.items() if word not in vocabulary(code)}
             self._spelling |= _spellings(code)
             self.entries |= _entries(code)
-        for phrase, own in _entries(language).items():  # a borrowed word keeps its meanings beside its new ones
-            for lender in (code for code in LANGUAGES if lends_words(code) and code != language):
-                if phrase in _entries(lender):
-                    self.entries[phrase] = own.beside(_entries(lender)[phrase])
-        self._openings = {phrase[:length] for phrase in self.entries for length in range(1, len(phrase) + 1)}
-        self._known = {word for phrase in self.entries for word in phrase}
+        for lender in (code for code in LANGUAGES if lends_words(code) and code != language):
+            own, borrowed = _entries(language), _entries(lender)  # a borrowed word keeps its meanings beside new ones
+            self.entries |= {phrase: own[phrase].beside(borrowed[phrase]) for phrase in own.keys() & borrowed.keys()}
+        self._openings = {phrase[:end] for phrase in self.entries if len(phrase) > 1 for end in range(1, len(phrase))}
+        self._openings.update(self.entries)
+        self._known = set(chain.from_iterable(self.entries))
         technical = (phrase for phrase, entry in self.entries.items() if entry.metric or entry.term)
         self._often_mistyped = Spellings(
             word for phrase in technical for word in phrase if len(word) >= SHORTEST_MISTYPED
@@ -147,7 +148,8 @@ def lends_words(language: str) -> bool:
 def vocabulary(language: str) -> frozenset[str]:
     names = ("cues", "same", "metrics", "periods", "spelling", "numbers")
     text = " ".join(each for name in names for each in table(language, name).values())
-    return frozenset((*words_in(text), *table(language, "spelling"), *section(language, "language")["markers"]))
+    words = text.translate(_SEPARATORS).split()
+    return frozenset((*words, *table(language, "spelling"), *section(language, "language")["markers"]))
 
 
 @cache
@@ -169,9 +171,8 @@ def synonyms() -> Mapping[str, set[str]]:
 
 @cache
 def _affixes(language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    return tuple(listed(language, "affixes", "suffixes").split()), tuple(
-        listed(language, "affixes", "prefixes").split()
-    )
+    suffixes, prefixes = (tuple(listed(language, "affixes", key).split()) for key in ("suffixes", "prefixes"))
+    return suffixes, prefixes
 
 
 @cache
