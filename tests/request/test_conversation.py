@@ -45,6 +45,8 @@ def converse(tmp_path):
         (["York only, cut at 0.4", "ambangnya hapus aja"], {"where": "branch:York"}),
         (["by branch", "never mind the branches"], {}),
         (["York only", "everyone again"], {}),
+        (["York only", "all rows with the cut at 0.3"], {"threshold": "0.3"}),
+        (["York only", "everyone by sex"], {"by": "sex"}),
         (["York only, by sex, prevalence=5%", "start over"], {}),
         (["York only", "eh gak jadi, semua branch aja"], {}),
         (["by branch", "cut at 0.4", "undo that"], {"by": "branch"}),

@@ -159,6 +159,7 @@ def test_a_number_between_two_names_is_bound_to_neither(ask, loans):
         ("per branch, and please translate it to French", "please translate it to French"),
         ("khusus angkatan 2021", "khusus angkatan 2021"),
         ("cut at 0.3 or 0.6", "cut at 0.3 or 0.6"),
+        ("every 2 months", "every 2 months"),
     ],
 )
 def test_what_is_not_used_is_quoted_above_the_scores(ask, said, loans, sentence, quote):

@@ -123,6 +123,11 @@ def test_counts_that_add_up_only_if_a_word_is_ignored_get_a_question(text):
         counts_of(text)
 
 
+def test_a_figure_inside_a_fact_is_not_swallowed(ask):
+    found = ask("1000 people, 50 users, it caught 45 with AUC 0.93, 10 false alarms")
+    assert (found["models"][0]["counts"], found["request"]["unused"]) == (dict(TOLD), ["it caught 45 with AUC 0.93"])
+
+
 def test_training_rows_are_not_the_total(ask):
     found = ask("data latih 1600, data uji 1000. yg DO 50, ketangkep 45, salah alarm 10")
     assert (found["models"][0]["counts"], found["request"]["unused"]) == (dict(TOLD), ["data latih 1600"])

@@ -9,6 +9,7 @@ from bot.request.sentences.tokens import Kind, Span, Token
 from metrics.records import Struct
 
 FEW_WORDS = 3
+MOST_IN_THE_BACKGROUND = 100
 _ALWAYS_ASK = (Cue.CUT, Cue.TREND, Cue.WEAK_SPOT, Cue.START_OVER, Cue.CHART, Cue.ERRAND, Cue.REPORT, Cue.SWAP)
 _ASK_OF_A_FILE = (Cue.WEIGHT, Cue.TOP, Cue.NO_WORSE)
 _ANSWERED_BY_ANY_REPLY = (Cue.WHICH_METRIC, Cue.HOW_MANY, Cue.COMPARE, Cue.CORRECTION)
@@ -149,10 +150,12 @@ def _quantities(clause: Span) -> list[Token]:
 
 
 def _is_background(number: Token, clause: Span) -> bool:
-    """A year, the word "one", and a count of something other than cases, as in "3 classes"."""
+    """A year, the word "one", and a few of something other than cases: "3 classes", but not "every 3 months"."""
     following = clause.after(number, 1)
     is_a_year = number.may_be_year and not following.has(Cue.CASES, *outcomes.CUES)
-    return number.is_the_word_one or is_a_year or (number.is_count and following.has(Cue.UNIT))
+    units = following if number.value == 1 else following.unspent
+    is_a_few = number.is_count and number.value <= MOST_IN_THE_BACKGROUND and units.has(Cue.UNIT)
+    return number.is_the_word_one or is_a_year or is_a_few
 
 
 def _is_a_time_or_name(token: Token) -> bool:

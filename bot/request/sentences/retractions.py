@@ -29,13 +29,22 @@ def read(message: Message, found: Places) -> None:
     for clause in message.tokens.clauses:
         if taken := [name for name in _taken_back(message, clause, found) if name in message.earlier]:
             message.options |= dict.fromkeys(taken, "")
-            clause.spend()
+            _spend(message, clause)
     is_only_undo = not (message.tokens.strange or message.tokens.numbers or found or message.options)
     goals = [name for name in message.earlier if name in _ABOUT_THE_GOAL]
     if is_only_undo and goals and message.tokens.has(Cue.UNDO):
         message.options[goals[-1]] = ""
     if "" in message.options.values():
         message.tokens.spend(Cue.UNDO)
+
+
+def _spend(message: Message, clause: Span) -> None:
+    """A clause that starts over or widens to everyone may go on to ask for something: "everyone by month"."""
+    if clause.has(Cue.START_OVER, Cue.EVERYONE) and not clause.has(Cue.NOT, Cue.UNDO, Cue.INSTEAD):
+        clause.spend(Cue.START_OVER, Cue.EVERYONE, Cue.TAKE_BACK, Cue.ONLY, Cue.FILTER)
+    else:
+        new = [each for each in clause.numbers if _gives_a_new_value(message, Span([each]))]
+        clause.without(*new).spend()
 
 
 def _taken_back(message: Message, clause: Span, found: Places) -> list[str]:

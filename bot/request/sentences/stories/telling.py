@@ -13,6 +13,7 @@ from bot.request.sentences.stories import solving
 from bot.request.sentences.stories.facts import Fact, told_in
 from bot.request.sentences.stories.scopes import Read
 from bot.request.sentences.stories.solving import Solution
+from bot.request.sentences.tokens import Span, Token
 from metrics import Counts
 from metrics.records import replace
 
@@ -89,10 +90,10 @@ def corrected(message: Message, counts: Counts) -> Counts:
             names = phrase.words.only(*CELL_NAMES)
             is_replaced = clause.before(phrase.number, 1).has(Cue.NOT, Cue.INSTEAD)
             if changed and is_replaced:
-                phrase.words.spend()
+                _spend(phrase.words, [phrase.number])
             elif len(names) == 1 and not (phrase.out_of or is_replaced or clause.has(Cue.AT_MOST, Cue.COST, Cue.LIST)):
                 changed[min(describe(names).cells)] = int(phrase.number.value)
-                phrase.words.spend()
+                _spend(phrase.words, [phrase.number])
     cells = {cell: changed.get(cell, getattr(counts, cell)) for cell in ORDER}
     if not any(cells.values()):
         raise InputError("all_zero")
@@ -139,8 +140,13 @@ def _solved(messages: Sequence[Message], facts: Sequence[Fact]) -> Solution | No
         raise
 
 
+def _spend(words: Span, used: Sequence[Token]) -> None:
+    """Any other number among the words is still to be accounted for."""
+    Span(each for each in words if not each.is_number or each in used).spend()
+
+
 def _spent(messages: Sequence[Message], solution: Solution) -> Counts | None:
     for read in (each for each in solution.reads if each.cells):
-        read.fact.words.spend()
+        _spend(read.fact.words, [each for each in read.fact.words if each.is_count or each is read.fact.number])
     messages[-1].is_rounded = solution.is_rounded
     return solution.counts
