@@ -44,7 +44,9 @@ def written(options):
         ("yg kelewat maksimal 15 persen ya", "min-recall=85%"),
         ("does it meet our requirement of 75% recall?", "require=recall:75%"),
         ("katanya akurasinya 90%, bener ga?", "require=accuracy:90%"),
-        ("the team has capacity for 25 reviews a week", "top=25"),
+        ("the team has capacity for 25 reviews", "top=25"),
+        ("default in real life only 2.5% are positive", "prevalence=2.5%"),
+        ("default false alarms must stay under 2%", "min-specificity=98%"),
         ("give me the 5% riskiest", "top=5% list=flagged"),
         ("kuota kami cuma 30, siapa aja?", "top=30 list=flagged"),
         ("is it fair across branches?", "by=branch"),
@@ -200,6 +202,17 @@ def test_what_is_not_used_is_quoted_above_the_scores(ask, said, loans, sentence,
 def test_a_clause_that_only_resembles_an_option_sets_none(ask, loans, sentence):
     found = ask(loans, sentence, "positive=default")
     assert (compiled(found), found["request"]["unused"]) == ({"positive": "default"}, [sentence])
+
+
+def test_room_for_each_week_is_not_given_in_silence_to_months_of_rows(ask, score, loans):
+    dated = ask(loans, "loan defaults, the team has capacity for 25 reviews a week")
+    assert (compiled(dated), dated["request"]["unused"]) == ({"top": "25"}, ["a week"])
+    undated = score("actual,score\n" + "1,0.9\n0,0.2\n0,0.6\n" * 20, "we can review 25 a week")
+    assert (compiled(undated), undated["request"]["unused"]) == ({"top": "25"}, [])
+
+
+def test_a_use_that_is_not_known_gets_the_question_of_which_mistake_is_worse(said):
+    assert "use=misses_worse" in said(COUNTS, "we use it for weather forecasting")
 
 
 def test_an_unknown_word_before_a_filter_is_quoted(ask, loans):

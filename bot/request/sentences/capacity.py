@@ -19,8 +19,16 @@ def read(message: Message) -> None:
             continue
         if message.set("top", written(numbers[0]), numbers[0]):
             clause.spend(*_USED)
-            clause.after(numbers[0]).periods.spend()  # "40 a week" asks for no trend
+            _read_period(message, clause.after(numbers[0]))
             message.tokens.spend(Cue.TOP, Cue.CUT)
+
+
+def _read_period(message: Message, after: Span) -> None:
+    """Room for "40 a week" asks for no trend. The 40 are taken from all rows, so if those have dates it is quoted."""
+    after.periods.spend()
+    if after.periods and any(column.is_time for column in message.columns or ()):
+        period = after.periods[0]
+        message.passed_over.append(Span((*after.before(period, 1).only(Cue.FILLER, Cue.BY), period)))
 
 
 def _read_top_classes(message: Message) -> None:

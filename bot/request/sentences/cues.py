@@ -42,6 +42,7 @@ class Cue(StrEnum):
     OTHER_CASE = auto()
     SAYS = auto()  # the class that follows is the model's word
     AS = auto()
+    TO_BE = auto()  # as AS, between two classes
     REALLY = auto()  # the class that follows is the truth
     FLAG = auto()
     RESULT = auto()  # says that in this story "positive" is the test's result

@@ -20,8 +20,11 @@ from bot.request.sentences import (
 )
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.message import Message
+from bot.request.sentences.tokens import Span
 
 Reader = Callable[[Message], None]
+LONGEST_USE = 2  # words, as in "credit default"
+_STARTS_A_SENTENCE = (Cue.OPENER, Cue.IN_USE, Cue.OURS, Cue.REQUEST, Cue.LIST, Cue.DEFINE, Cue.WHERE, Cue.FP)
 
 
 def read_other_numbers(message: Message) -> None:
@@ -34,6 +37,8 @@ def read_other_numbers(message: Message) -> None:
 
 def hear(message: Message) -> None:
     """First what is not wanted, then numbers, then the file's names, and last what has only a word to go by."""
+    if message.has_results:
+        _set_the_use_apart(message.tokens)
     named = mentions.find(message)
     _read_language(message)
     retractions.read(message, named)
@@ -53,6 +58,18 @@ def hear(message: Message) -> None:
     views.read_lead(message)
     bare_figures.read(message)
     _doubt_unused_names(message, named)
+
+
+def _set_the_use_apart(tokens: Span) -> None:
+    """People open with the use and go on with no comma. Its name is then no noun of the sentence that follows."""
+    name = Span(tokens[:LONGEST_USE]).find(Cue.REAL_CASE)
+    if name is None or not all(each.means(Cue.CASES) or not each.is_known for each in tokens.before(name)):
+        return
+    rest = tokens.clause_of(name).after(name)
+    following = Span(rest[:2] if Span(rest[:1]).has(Cue.IN_EVERY, Cue.TO) else rest[:1])  # "in real life"
+    if following.has(*_STARTS_A_SENTENCE) and not following.has(Cue.RELATIVE):
+        for token in (*tokens.before(name), name):
+            token.sentence = token.clause = -1
 
 
 def _doubt_unused_names(message: Message, named: mentions.Places) -> None:

@@ -45,7 +45,7 @@ def find(message: Message, use_words: Collection[str]) -> Iterator[Leftover]:
         if is_idle or any(asks(clause) for asks in _SIGNS_OF_ASKING):
             meant = likeliest.options(message, words, _quantities(words), clause.unknown)
             words.spend()
-            yield Leftover(message.quote(_without_its_and(words)), meant)
+            yield Leftover(message.quote(words.without_its_and), meant)
         else:
             yield from (Leftover(message.quote(each), {}) for each in message.passed_over if each[0] in words)
 
@@ -164,7 +164,3 @@ def _is_a_time_or_name(token: Token) -> bool:
 
 def _names_a_use(token: Token, use_words: Collection[str]) -> bool:
     return any(form in use_words for form in token.forms) or all(word in use_words for word in token.text.split())
-
-
-def _without_its_and(clause: Span) -> Span:
-    return Span(clause[1:]) if clause[0].means(Cue.AND) and clause[1:] else clause

@@ -24,9 +24,6 @@ _USED = (Cue.LIST, Cue.BY, Cue.ONLY, Cue.POOR, Cue.WORSE, Cue.COMPARE, Cue.WHERE
 
 
 def read(message: Message) -> None:
-    first, following = Span(message.tokens[:1]), Span(message.tokens[1:2])
-    if following.has(Cue.LIST) and not following.has(Cue.WHICH):
-        first.spend(Cue.REAL_CASE)  # in "churn list the mistakes" it names the use
     for clause in filter(_may_be_about_rows, message.tokens.clauses):
         words = _with_its_neighbour(message.tokens.unspent, clause.unspent)
         kind = _LISTED.get(describe(words).cells)

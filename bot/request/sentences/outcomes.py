@@ -94,6 +94,10 @@ def _predicted_class(span: Span) -> Token | None:
         return None
     if after_as := [each for each in classes if span.before(each, 2).has(Cue.AS)]:
         return after_as[-1]
+    if len(classes) == 2 and span.before(classes[0]).has(Cue.SAYS):  # "predicted 10 graduates would drop out"
+        link = span.between(*classes)
+        if Span(link[-1:]).has(Cue.TO_BE) and link.is_all(Cue.TO_BE, Cue.CASES):
+            return classes[1]
     for token in classes:
         verb = span.before(token).find(Cue.SAYS)
         between = span.before(token).after(verb) if verb else Span()

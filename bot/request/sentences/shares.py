@@ -10,6 +10,7 @@ from bot.request.sentences.tokens import Span
 from metrics.goal import USUAL_TARGETS
 from metrics.measures.definitions import MEASURES, is_percentage
 
+LOW = 0.25
 _USED = (Cue.ONLY, Cue.BY, Cue.EXCEPT, Cue.WISH, Cue.CLAIM, Cue.POOR, Cue.WORSE, *outcomes.CUES)
 
 
@@ -49,6 +50,8 @@ def _apply(message: Message, share: Share) -> bool:
         is_used = True
     elif share.key == "prevalence":
         is_used = 0 < share.value < 1 and message.set("prevalence", percent(share.value))
+    elif _is_too_low_to_be_meant(message.tokens, share):
+        is_used = False
     elif _is_only_reported(message.tokens, share) or _is_an_alternative(message, share):
         is_used = False
         message.doubt(share.used[-1], {"require": _as_a_bar(share)})
@@ -60,6 +63,12 @@ def _apply(message: Message, share: Share) -> bool:
     if is_used:
         share.used.spend()
     return is_used
+
+
+def _is_too_low_to_be_meant(tokens: Span, share: Share) -> bool:
+    """Few aim so low. With no metric named and no word of wishing, it is likelier that the share was misread."""
+    is_named = any(each.entry.metric for each in share.used)
+    return share.as_a_floor.value < LOW and not (is_named or tokens.sentence_of(share.used[0]).has(Cue.WISH))
 
 
 def _is_an_alternative(message: Message, share: Share) -> bool:

@@ -132,6 +132,11 @@ class Span(tuple[Token, ...]):
         return Span(token for token in self if not token.is_spent)
 
     @property
+    def without_its_and(self) -> "Span":
+        """A clause without the word that joins it to the one before, unless that is all of it."""
+        return Span(self[1:]) if len(self) > 1 and self[0].means(Cue.AND) else self
+
+    @property
     def is_untouched(self) -> bool:
         return not any(token.is_spent for token in self)
 

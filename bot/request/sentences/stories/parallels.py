@@ -7,7 +7,7 @@ from bot.request.sentences.cues import Cue
 from bot.request.sentences.outcomes import EVERYTHING, SIDES, describe
 from bot.request.sentences.tokens import Span
 
-_VERBS = (Cue.RIGHT, Cue.WRONG, Cue.FLAG, Cue.CLEAR)
+_VERBS = (Cue.RIGHT, Cue.WRONG, Cue.FLAG, Cue.CLEAR, Cue.POSITIVE, Cue.NEGATIVE)
 _AROUND_A_NOUN = (Cue.AND, Cue.OF, Cue.TO, Cue.CASES, Cue.FILLER, Cue.OPENER, Cue.LIKEWISE, Cue.NOT)
 
 

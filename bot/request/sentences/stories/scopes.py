@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.request.sentences.cues import Cue
 from bot.request.sentences.outcomes import EVERYTHING, FN, FP, NEGATIVES, POSITIVES, RIGHT, SIDES, TN, TP, WRONG, Cells
 from bot.request.sentences.stories.facts import Fact
 from bot.request.sentences.stories.readings import GUESS, SKIPPED, Readings
@@ -74,7 +75,14 @@ def _implied_scopes(fact: Fact, cells: Cells, before: Sequence[Read]) -> Reading
         return [(next(side for side in (*sides, POSITIVES, NEGATIVES) if cells < side), 0)]
     if not sides or len(cells) == 1 or fact.sets_scope:
         return [(EVERYTHING, 0)]
-    if _starts_afresh(fact, cells, before, sides[0]):
+    if cells in (RIGHT, WRONG) and not _is_scoped(fact, before, sides[0]):
+        if fact.words.has(Cue.TOTAL):
+            return [(EVERYTHING, 0), (sides[0], GUESS)]
+        if _follows_the_size_and_a_class(fact, before):
+            return [(sides[0], 0), (EVERYTHING, 0)]
+    elif sides[0] == RIGHT and not _is_scoped(fact, before, RIGHT):  # "408 right, 77 were fraud"
+        return [(EVERYTHING, 0), (RIGHT, 0)]
+    elif _starts_afresh(fact, cells, before, sides[0]):
         return [(EVERYTHING, 0), (sides[0], 1)]
     return [(sides[0], 0), *((side, 1) for side in sides[1:]), (EVERYTHING, 1)]
 
@@ -84,6 +92,22 @@ def _starts_afresh(fact: Fact, cells: Cells, before: Sequence[Read], side: Cells
     last = before[-1]
     if len(last.cells) == 1 and last.within in (EVERYTHING, EVERYTHING - cells) and cells in (POSITIVES, NEGATIVES):
         return True
+    is_a_new_sentence = last.fact.number.sentence != fact.number.sentence
+    return not _is_scoped(fact, before, side) and (fact.is_new_subject or is_a_new_sentence)
+
+
+def _is_scoped(fact: Fact, before: Sequence[Read], side: Cells) -> bool:
+    """Whether its sentence has said "of" this side."""
     in_sentence = [each for each in before if each.fact.number.sentence == fact.number.sentence]
-    is_scoped = any(each.fact.sets_scope and each.cells == side for each in in_sentence)
-    return not is_scoped and (fact.is_new_subject or not in_sentence) and cells not in (RIGHT, WRONG)
+    return any(each.fact.sets_scope and each.cells == side for each in in_sentence)
+
+
+def _follows_the_size_and_a_class(fact: Fact, before: Sequence[Read]) -> bool:
+    """After "1000 emails, 200 spam", the mistakes that "it made" may as well be among either."""
+    has_a_subject = any(not each.means(Cue.RELATIVE) for each in fact.words.before(fact.number).only(Cue.OPENER))
+    return has_a_subject and before[-1].cells in (POSITIVES, NEGATIVES) and _has_only_one_class(before)
+
+
+def _has_only_one_class(before: Sequence[Read]) -> bool:
+    said = {each.cells for each in before}
+    return EVERYTHING in said and not {POSITIVES, NEGATIVES} <= said

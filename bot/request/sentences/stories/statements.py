@@ -22,7 +22,8 @@ def stated_in(tokens: Span) -> Iterator[tuple[Phrase, Span]]:
         for phrase in phrases(clause, quantities):
             yield phrase, lead_in.sentence_of(phrase.number)
             lead_in = Span()
-        lead_in = clause if not quantities and clause[0].means(Cue.OF, Cue.THEM, Cue.OPENER) else Span()
+        is_a_lead_in = not quantities and clause.without_its_and[0].means(Cue.OF, Cue.THEM, Cue.OPENER)
+        lead_in = clause if is_a_lead_in else Span()
 
 
 def _learn_class_word(tokens: Span) -> None:
@@ -67,7 +68,7 @@ def _completes(first: Span, second: Span) -> bool:
 def _leads_up_to(clause: Span, following: Span) -> bool:
     """Whether it opens the words about the next number, as in "those who left but were not flagged: 10"."""
     ends_in_its_number = bool(following) and following[0].means(Cue.AND) and following[-1].is_number
-    return clause[0].means(Cue.RELATIVE) and ends_in_its_number
+    return clause.without_its_and[0].means(Cue.RELATIVE) and ends_in_its_number
 
 
 def _is_cases(number: Token, clause: Span) -> bool:
