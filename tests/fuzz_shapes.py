@@ -65,7 +65,10 @@ def _students(dice, classes, truth):
     levels = [dice.choice(["High", "Medium", "Low"]) for _ in truth]
     output = dice.choice([{"risk_level": levels}, {"risk_score": [round(dice.random(), 2) for _ in truth]}])
     outcomes = [dice.choice(["1", "0", "0", dice.choice(["", "pending", "0"])]) for _ in truth]
-    return {"dropout": outcomes, **output}, [
+    output = dice.choice([output, output, {"predicted": truth}])
+    return dice.choice([{"dropout": outcomes}] * 2 + [{}]) | output, [
+        "positive=High",
+        "positive=1",
         "dropout",
         "rename=High:1,Medium:0,Low:0",
         "threshold=0.4",

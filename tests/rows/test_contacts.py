@@ -280,3 +280,18 @@ def test_no_feature_is_offered_as_the_truth_of_a_list(text, example):
     with pytest.raises(InputError, match="list_needs_outcomes") as raised:
         answered(f"dropout {text}", new | {"absent": (new["risk_score"] > 0.3).astype(int), "club": [0, 1] * 100})
     assert example in raised.value.values["example"]
+
+
+def test_one_years_outcomes_are_not_joined_to_anothers_scores():
+    (old, outcomes), (new, _) = year(200, 1), year(220, 2)
+    truth = {"id": old["id"]} | outcomes
+    with pytest.raises(InputError, match="ids_of_other_cases"):
+        answered("dropout", truth, new)
+    assert answered("dropout", truth, {name: old[name][:180] for name in old}).wording.report.rows.used == 180
+
+
+def test_levels_of_risk_can_choose_the_rows():
+    new = {"id": IDS[:6], "risk_level": ["High", "Low", "Medium", "Low", "High", "Low"]}
+    with pytest.raises(Question, match="which_positive"):
+        answered("list=flagged", new)
+    assert ids(answered("list=flagged positive=High", new)) == ["000", "004"]

@@ -149,3 +149,10 @@ def test_columns_of_answers_that_take_turns_are_each_scored_on_their_own_rows(sc
     columns = {"label": truth, "response": said[:14] + [""] * 6, "completion": [""] * 14 + said[14:]}
     reply = score(table(**columns))
     assert [(each["rows"], each["metrics"]["accuracy"]["value"]) for each in reply["models"]] == [(14, 1), (6, 1)]
+
+
+def test_answers_that_are_mostly_blank_may_be_failures_or_unasked(score):
+    truth = ["yes", "no"] * 10
+    content = table(label=truth, response=[f"The answer is {each}." for each in truth[:8]] + [""] * 12)
+    assert score(content)["question"]["choices"] == ["(blank)", "none"]
+    assert [accuracies(score(content, f"ignore={each}"))["response"] for each in ("(blank)", "none")] == [1, 0.4]

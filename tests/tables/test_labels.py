@@ -248,3 +248,9 @@ def test_an_offered_pairing_works_where_labels_hold_commas(score, codes, sides):
     content = table(dict(zip(sides, (worded, codes * 3), strict=True)))
     found = [value(score(content, f"rename={each}"), "accuracy") for each in score(content)["question"]["choices"][:2]]
     assert sorted(found) == [0, 1]
+
+
+def test_an_unknown_level_of_risk_is_never_flagged(score):
+    content = table({"risk": ["High", "Low", "Medium", "Unknown"] * 3, "dropout": [1, 0, 1, 0] * 3})
+    choices = ["High:1,Medium:0,Low:0,Unknown:0", "High:1,Medium:1,Low:0,Unknown:0"]
+    assert score(content)["question"]["choices"] == choices

@@ -8,7 +8,7 @@ from itertools import islice
 import polars as pl
 
 from bot.limits import MAX_MODELS
-from bot.reading import REFUSED, UNREADABLE
+from bot.reading import BLANK, REFUSED, UNREADABLE
 from bot.request.request import TableOptions
 from bot.tables.answers.candidates import LABELLER, LONGEST_LABEL, Candidates
 from bot.tables.answers.counting import READ, STATED
@@ -16,8 +16,10 @@ from bot.tables.answers.stated import Reader
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, without
 from bot.tables.columns.survey import Survey
+from bot.tables.counting import filters
 from bot.tables.formats.sheets import LONGEST_SAMPLED
 from bot.tables.layout.table import Table
+from bot.tables.roles.decision import NONE, ask
 from bot.tables.values import labels
 from metrics.records import Struct, replace
 
@@ -25,7 +27,7 @@ ROWS_TRIED = 300
 LEAST_READ = 0.5  # of a column's answers, unless the user named it
 LEAST_READ_OF_WORDY = 0.2
 SAME_ANSWERS = 0.97  # this much agreement makes a column of labels the answers' own, already parsed
-MOSTLY_BLANK = 0.5  # a model with so many blanks was not asked about every row
+MOSTLY_BLANK = 0.5  # a model with so many blanks may not have been asked about every row
 
 
 class _Trial(Struct, frozen=True):
@@ -46,7 +48,7 @@ def with_stated_labels(table: Table, columns: Sequence[Column], found: Candidate
             continue
         rivals = without(rivals, [best.truth])
         if asked.predicted or not any(_is_parsed_copy(each, best) for each in rivals):
-            is_unasked = _is_unasked(column, best, cells, found)
+            is_unasked = _is_unasked(column, best.truth, cells, found, asked)
             made[column] = _stand_in(column, best, _with_every_class(best, table), is_unasked)
     if made and not asked.predicted:  # the models whose answers needed no reading are still their rivals
         made |= {each: replace(each, hint=replace(each.hint, role=Role.PREDICTED)) for each in rivals}
@@ -116,8 +118,8 @@ def _with_every_class(trial: _Trial, table: Table) -> Reader:
     return Reader(_spellings([*reader.classes, *every]), reader.own_cues)
 
 
-def _is_unasked(column: Column, trial: _Trial, cells: pl.Series, found: Candidates) -> pl.Expr:
-    """A blank beside a truth is a failure to answer, unless most are blank or another column takes turns with this."""
+def _is_unasked(column: Column, truth: Column, cells: pl.Series, found: Candidates, asked: TableOptions) -> pl.Expr:
+    """A blank beside a truth is a failure to answer, unless another column takes turns with this or the user says."""
 
     def is_blank(each: Column) -> pl.Expr:
         return pl.col(each.id).cast(pl.String).fill_null("").str.strip_chars() == ""
@@ -125,9 +127,14 @@ def _is_unasked(column: Column, trial: _Trial, cells: pl.Series, found: Candidat
     def takes_turns(other: Column) -> bool:
         return bool(other.distinct) and not any(map(all, zip(column.values, other.values, strict=True)))
 
-    if (cells == "").sum() > MOSTLY_BLANK * len(cells) or any(map(takes_turns, without(found.wordy, [column]))):
+    ignores_blanks = filters.ignores_blanks(asked.ignore)
+    if ignores_blanks or any(map(takes_turns, without(found.wordy, [column]))):
         return is_blank(column)
-    return is_blank(column) & is_blank(trial.truth)
+    answers = [cell for cell, label in zip(cells, truth.values, strict=False) if label]
+    can_ask = ignores_blanks is None and NONE not in truth.counts  # where ignore=none would leave out a class
+    if can_ask and answers.count("") > MOSTLY_BLANK * len(answers):
+        ask("which_blank_answers", "ignore", [BLANK, NONE], name=column.name)
+    return is_blank(column) & is_blank(truth)
 
 
 def _stand_in(column: Column, trial: _Trial, reader: Reader, is_unasked: pl.Expr) -> Column:

@@ -15,6 +15,7 @@ from bot.request.request import Condition
 from bot.tables.columns.profiles import Column
 from bot.tables.counting import date_conditions
 from bot.tables.layout.table import Table
+from bot.tables.roles.decision import NONE
 from bot.tables.values import clock, labels, numbers
 from metrics.records import Struct
 
@@ -86,6 +87,12 @@ def plain(value: str) -> str:
 def blanks_in(column: Column) -> set[str]:
     """What `(blank)` stands for. NA and none are blanks only among numbers, since among words they may be values."""
     return {*BLANKS, *labels.ALWAYS_MISSING, *(labels.MISSING_AMONG_NUMBERS if column.is_numeric else ())}
+
+
+def ignores_blanks(ignored: Sequence[str]) -> bool | None:
+    """Where a blank may be an answer, `ignore=(blank)` leaves such rows out and `ignore=none` keeps them."""
+    said = {each.lower() for each in ignored}
+    return True if said & set(BLANKS) else False if NONE in said else None
 
 
 def matching(cells: Sequence[str], values: Sequence[str]) -> list[str]:

@@ -69,18 +69,20 @@ def _cuts(ordered: list[str], truth: list[str], together: pl.DataFrame, spelling
     """A value of `rename=` for each cut between levels, which come highest first.
 
     High levels mean the class that they go with in the rows. Unless convention agrees, they may mean the other too.
+    A row whose level is unknown is never flagged.
     """
+    every = ordered + _only_in(together[:, 1].to_list(), ordered)
 
     def mean_place(label: str) -> float:
         _, guesses, rows = together.filter(pl.nth(0) == label)
-        return fmean(map(ordered.index, guesses), rows.to_list())
+        return fmean(map(every.index, guesses), rows.to_list())
 
     flagged, cleared = sorted(truth, key=mean_place)
     ways = [(flagged, cleared), (cleared, flagged)]
     if len(ordered) > 2 and positives.by_convention({key: spelling[key] for key in truth}) == flagged:
         ways.pop()
     return [
-        ",".join(f"{spelling[level]}:{spelling[high if at < cut else low]}" for at, level in enumerate(ordered))
+        ",".join(f"{spelling[level]}:{spelling[high if at < cut else low]}" for at, level in enumerate(every))
         for high, low in ways
         for cut in range(1, len(ordered))
     ]

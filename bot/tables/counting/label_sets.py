@@ -10,9 +10,8 @@ from bot.limits import MAX_CLASSES
 from bot.reading import BLANK, REST, Note
 from bot.request.request import TableOptions
 from bot.tables.columns.profiles import Column
-from bot.tables.counting import cleaning
+from bot.tables.counting import cleaning, filters
 from bot.tables.counting.cells import ACTUAL, SIZE, Cells, rows_in
-from bot.tables.counting.filters import BLANKS
 from bot.tables.roles.decision import NONE, ask
 from bot.tables.values import labels
 from metrics.outputs import LabelSets
@@ -53,7 +52,8 @@ def clean(cells: Cells, columns: Mapping[str, Column], asked: TableOptions) -> C
     """`columns` maps the frame's columns of sets to the table's, the truth first. Each cell becomes its set's key."""
     distinct = {name: cells.frame.group_by(name).agg(pl.sum(SIZE)) for name in columns}
     apart = {name: _apart(distinct[name], column) for name, column in columns.items()}
-    asked, ignores_blanks = _without_word_on_blanks(asked)
+    ignores_blanks = filters.ignores_blanks(asked.ignore)
+    asked = replace(asked, ignore=tuple(each for each in asked.ignore if each.lower() not in (*filters.BLANKS, NONE)))
     key_of, cleaned = _label_keys(apart, {name: column.name for name, column in columns.items()}, asked)
     frame, keys = cells.frame, sorted(cleaned.spelling)
     place_of = {key: place for place, key in enumerate(keys)}
@@ -68,13 +68,6 @@ def clean(cells: Cells, columns: Mapping[str, Column], asked: TableOptions) -> C
         _ask_about_blanks(cells.frame[ACTUAL], frame, columns)
     found = replace(cells, frame=frame, spelling=cleaned.spelling).noting(*_how_read(columns), *cleaned.notes)
     return _one_label(found, list(columns), asked.positive) if asked.positive else found
-
-
-def _without_word_on_blanks(asked: TableOptions) -> tuple[TableOptions, bool | None]:
-    """`ignore=(blank)` leaves out the rows with a blank truth, and `ignore=none` keeps them. Else None."""
-    said = {each.lower() for each in asked.ignore} & {*BLANKS, NONE}
-    rest = replace(asked, ignore=tuple(each for each in asked.ignore if each.lower() not in said))
-    return rest, said != {NONE} if said else None
 
 
 def _apart(distinct: pl.DataFrame, column: Column) -> pl.DataFrame:

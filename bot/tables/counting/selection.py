@@ -189,7 +189,7 @@ def _best_side(name: str, kinds: dict[str, Kind]) -> list[str]:
 def _ignoring(cells: Cells, unwanted: Sequence[str]) -> Cells:
     if len(unwanted) > 1 and labels.key(",".join(unwanted)) in cells.spelling:  # 0,5 is one label
         unwanted = [",".join(unwanted)]
-    for label in unwanted:
+    for label in (each for each in unwanted if each.lower() not in filters.BLANKS):
         if labels.key(label) not in cells.spelling and not labels.could_be_missing(labels.key(label)):
             known = sorted(cells.spelling.values(), key=labels.natural_order)
             raise InputError("no_such_label", value=label, known=known, last=known[-1])

@@ -35,8 +35,10 @@ def check(sources: Sequence[Source], keys: Key, plan: Plan) -> None:
         others = [_in_rows(column, other_rows) for column in without(second.columns, second_key)]
         if features := _shared_features(own, others, scored):
             are_other_cases = all(_closeness(*pair) < SAME_FEATURE for pair in features)
-        else:  # a model may be no better than chance, but then it judges all the cases that its rival does
-            are_other_cases = first.table.length != second.table.length and _have_unrelated_models(own, others)
+        else:  # a model may be no better than chance, but then its file has as many rows as the other
+            is_numbered = all(column.is_numbering for column in (*first_key, *second_key))
+            truth = plan.actual.name if is_numbered else None
+            are_other_cases = first.table.length != second.table.length and _are_unrelated(own, others, truth)
         if are_other_cases:
             key, files = ",".join(column.name for column in first_key), [first.name, second.name]
             raise InputError("ids_of_other_cases", name=key, files=files, example=options.write("id", key))
@@ -72,9 +74,12 @@ def _is_a_feature(column: Column, scored: list[str]) -> bool:
     return column.hint.role is Role.OTHER and len(column.counts) > 1 and not (is_about_the_row or is_scored)
 
 
-def _have_unrelated_models(own: list[Column], others: list[Column]) -> bool:
-    """Two models of the same cases agree by more than luck, which seldom reaches three standard errors."""
-    models = ([column for column in side if looks_like_output(column)][:MOST_MODELS_TRIED] for side in (own, others))
+def _are_unrelated(own: list[Column], others: list[Column], truth: str | None) -> bool:
+    """A model follows its rival and its truth by more than luck, which seldom reaches three standard errors."""
+    models = (
+        [column for column in side if looks_like_output(column) or column.name == truth][:MOST_MODELS_TRIED]
+        for side in (own, others)
+    )
     pairs = [pair for pair in product(*models) if _are_comparable(*pair)]
     if not pairs or (rows := len(own[0].values)) < ROWS_FOR_A_MODEL:
         return False

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.request.request import TableOptions
 from bot.tables.answers.candidates import Candidates
+from bot.tables.columns.levels import holds_levels
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column, named, without
 from bot.tables.plan import ModelColumns, Scores
@@ -22,7 +23,7 @@ def model_among(columns: Sequence[Column], asked: TableOptions, wanted: Wanted) 
     typed = [*named(columns, "predicted", asked.predicted), *named(columns, "score", asked.score)]
     outputs = typed or _outputs_among(columns)
     scored = [each for each in outputs if each.is_numeric and (each.has_fractions or not _is_prediction(each))]
-    predicted = _labels_among(without(outputs, scored), are_typed=bool(typed))
+    predicted = _labels_among(without(outputs, scored), are_typed=bool(typed), has_scores=bool(scored))
     target = _target(predicted, wanted) if predicted else Target(labels.key(wanted.asked or "1"), True, "1")
     if predicted and not typed:  # beside labels, a score that is no chance is more likely a feature
         scored = [each for each in scored if each.hint.is_plain or each.is_chance]
@@ -34,8 +35,10 @@ def _outputs_among(columns: Sequence[Column]) -> list[Column]:
     return by_name or [each for each in columns if each.is_chance and each.has_fractions]
 
 
-def _labels_among(outputs: Sequence[Column], *, are_typed: bool) -> Column | None:
+def _labels_among(outputs: Sequence[Column], *, are_typed: bool, has_scores: bool) -> Column | None:
+    """Levels of risk serve if there is nothing else."""
     guesses = [each for each in outputs if are_typed or _is_prediction(each)]
+    guesses = guesses or ([] if has_scores else list(filter(holds_levels, outputs)))
     # Answers in sentences are read by the truth's classes, and there are none.
     return _only_one("predicted", [each for each in guesses if not any(map(Candidates.is_wordy, each.distinct))])
 
@@ -66,7 +69,8 @@ def _target(predicted: Column, wanted: Wanted) -> Target:
     chosen = positives.choose(classes, replace(wanted, is_needed=True), predicted.name)
     if chosen is None:
         positives.ask_which(classes)
-    return Target(chosen[0] if chosen else min(classes), len(classes) <= 2, positives.by_convention(classes))
+    usual = positives.by_convention(classes) if len(classes) <= 2 else None
+    return Target(chosen[0] if chosen else min(classes), len(classes) <= 2, usual)
 
 
 def _mentions(column: Column, classes: set[str]) -> bool:
