@@ -254,3 +254,10 @@ def test_an_unknown_level_of_risk_is_never_flagged(score):
     content = table({"risk": ["High", "Low", "Medium", "Unknown"] * 3, "dropout": [1, 0, 1, 0] * 3})
     choices = ["High:1,Medium:0,Low:0,Unknown:0", "High:1,Medium:1,Low:0,Unknown:0"]
     assert score(content)["question"]["choices"] == choices
+
+
+def test_a_class_with_the_name_of_its_column_is_no_repeat_of_the_header(score):
+    content = table({"dropout": named(ACTUAL, "stays", "dropout"), "risk_score": CHANCE})
+    assert counts(score(content, "positive=dropout")) == COUNTS
+    twice = score(content + "dropout,risk_score\nstays,0.1\n", "positive=dropout")
+    assert (counts(twice), twice["rows"]) == ((4, 2, 1, 4), {"used": 11, "left_out": 0})

@@ -42,7 +42,7 @@ class Selection(Struct, frozen=True):
 
 
 def select(scanned: pl.DataFrame, plan: Plan, asked: TableOptions, table: Table) -> Selection:
-    cells = _data_rows(Cells(scanned), _sides(plan))
+    cells = _data_rows(Cells(scanned), plan)
     if plan.has_sets:
         cells = _without_blank_lines(cells, plan, table)
     else:
@@ -73,27 +73,30 @@ def _sides(plan: Plan) -> dict[str, Column]:
     return {ACTUAL: plan.actual, **predicted}
 
 
-def _data_rows(cells: Cells, columns: Mapping[str, Column]) -> Cells:
+def _data_rows(cells: Cells, plan: Plan) -> Cells:
     """Without slipped rows and repeats of the header."""
     if (ragged := cells.count(pl.col(OVERFLOW))) > max(1, MOST_RAGGED * cells.rows):
         raise InputError("ragged_rows", rows=ragged)
     cells = cells.leaving_out(pl.col(OVERFLOW), Note("ragged_rows"))
-    is_header = pl.col(frame.HEADER_ROW) if frame.HEADER_ROW in cells.frame.columns else _is_header(cells, columns)
+    is_header = pl.col(frame.HEADER_ROW) if frame.HEADER_ROW in cells.frame.columns else _is_header(cells, plan)
     if repeats := cells.count(is_header):
         return cells.keeping(~is_header).noting(Note("header_repeats", {"lines": repeats}))
     return cells
 
 
-def _is_header(cells: Cells, columns: Mapping[str, Column]) -> pl.Expr:
-    """Refuses a second header that has the same names in another order."""
-    headers = {name: each.name for name, each in columns.items() if not any(c.sources for c in each.sources)}
+def _is_header(cells: Cells, plan: Plan) -> pl.Expr:
+    """A class may have its column's name, as dropout does, so a header must also lack every score.
+
+    Refuses a second header that has the same names in another order.
+    """
+    headers = {name: each.name for name, each in _sides(plan).items() if not any(c.sources for c in each.sources)}
     written = {column: as_name(pl.col(column)) for column in headers}
     is_header = pl.all_horizontal(written[column] == name for column, name in headers.items())
     are_names = pl.all_horizontal(text.is_in(list(headers.values())) for text in written.values())
     are_unlike = pl.any_horizontal(written[ACTUAL] != text for text in written.values())
     if cells.count(are_names & are_unlike & ~is_header):
         raise InputError("columns_swap")
-    return is_header
+    return pl.all_horizontal(is_header, *(frame.unreadable(i) for i, model in enumerate(plan.models) if model.scores))
 
 
 def _without_empty_rows(cells: Cells, columns: Mapping[str, Column], blank_lines: Callable[[], int]) -> Cells:
