@@ -1,6 +1,6 @@
 """The models of one tally, compared on the rows that both of a pair judged."""
 
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +34,7 @@ class SameRows:
     def __init__(self, tally: Tally, reports: list[ModelReport], goal: Goal) -> None:
         self.tally, self.reports, self.goal = subsets.simplified(tally), reports, goal
         self._retunings: dict[tuple[int, int], Retuning] = {}
-        self._figure = cache(self._work_out)
+        self._figures: dict[tuple[int, str], Figure | None] = {}
 
     def meet(self, a: int, b: int) -> Meeting:
         models = [self.tally.models[a], self.tally.models[b]]
@@ -87,6 +87,12 @@ class SameRows:
         variance = _variance(sample, one.slope.by_cell - other.slope.by_cell)
         variance *= float(student_factor(np.asarray(max(differing, 3))))
         return paired.normal(one.slope.value - other.slope.value, variance, evidence=differing)
+
+    def _figure(self, place: int, key: str) -> Figure | None:
+        # Not `cache`, whose hold on this object would keep each pair's copy of the rows until a collection.
+        if (place, key) not in self._figures:
+            self._figures[place, key] = self._work_out(place, key)
+        return self._figures[place, key]
 
     def _work_out(self, place: int, key: str) -> Figure | None:
         tally, model = self.tally, self.tally.models[place]

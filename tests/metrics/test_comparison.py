@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -6,6 +8,8 @@ from statsmodels.stats.multitest import multipletests
 
 from metrics import Counts, Cut, Goal, evaluate
 from metrics.inference.paired import kosinski, mcnemar
+from metrics.inference.same_rows import SameRows
+from metrics.records import replace
 from metrics.tally import Tally
 from tests.metrics.tallies import figures
 from tests.samples import scored_rows
@@ -143,3 +147,17 @@ def test_auc_comparisons_do_not_depend_on_the_bands_that_rows_are_ranked_in(extr
     monkeypatch.setattr("metrics.measures.sorting.BAND", 7)
     monkeypatch.setattr("metrics.inference.delong.PIECE", 30)
     assert figures(evaluate(tally, Goal(lead="roc_auc"))) == approx(at_once, rel=1e-9)
+
+
+def test_the_rows_that_a_pair_shares_are_freed_without_the_garbage_collector():
+    actual, scores = scored_rows(200)
+    tally = Tally.from_rows(actual, scores={"a": scores, "b": scores**2, "c": scores.round(1)}, positive=1)
+    tally = replace(tally, models=[replace(tally.models[0], covers=np.arange(200) > 0), *tally.models[1:]])
+    gc.collect()
+    gc.disable()  # as it is in a terminal
+    try:
+        evaluate(tally)
+        held = [each.tally.rows for each in gc.get_objects() if type(each) is SameRows]
+    finally:
+        gc.enable()
+    assert 199 not in held
