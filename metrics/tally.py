@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from metrics import row_checks
 from metrics.outputs import ClassScores, Guesses, LabelSets, Scale
 from metrics.records import Struct, field, replace
 
@@ -116,18 +117,15 @@ class Tally(Struct, frozen=True, dict=True):
         folds: ArrayLike | None = None,
     ) -> Self:
         """Clean labels and scores, by model name. Without `positive`, every class is scored."""
-        for name, by_model in (("predicted", predicted), ("scores", scores)):
-            if not (by_model is None or isinstance(by_model, Mapping)):
-                raise ValueError(
-                    f'{name} takes each model by name: Tally.from_rows(y, {name}={{"model": values}}). '
-                    "For plain arrays, call bot.ask(actual=y, predicted=p, score=s)"
-                )
-        truth = _complete(actual, "the actual labels")
-        labels = {name: _complete(column, f"the predictions of {name}") for name, column in (predicted or {}).items()}
-        numbers = {name: np.asarray(column, dtype=float) for name, column in (scores or {}).items()}
+        predicted, scores = row_checks.by_model(predicted, "predicted"), row_checks.by_model(scores, "scores")
+        truth = row_checks.complete(actual, "the actual labels")
+        labels = {name: row_checks.complete(column, f"the predictions of {name}") for name, column in predicted.items()}
+        numbers = {name: np.asarray(column, dtype=float) for name, column in scores.items()}
         given = {GROUP: groups, SUBJECT: subjects, FOLD: folds}
-        named = {name: _complete(column, f"the {name}s") for name, column in given.items() if column is not None}
-        _check_rows(truth, list(labels.values()), list(numbers.values()), positive, list(named.values()))
+        named = {
+            name: row_checks.complete(column, f"the {name}s") for name, column in given.items() if column is not None
+        }
+        row_checks.check(truth, list(labels.values()), list(numbers.values()), positive, list(named.values()))
 
         columns = [truth, *labels.values()]
         if positive is None:
@@ -135,10 +133,7 @@ class Tally(Struct, frozen=True, dict=True):
             classes, codes = list(map(str, found)), [np.searchsorted(found, column) for column in columns]
         else:
             classes, codes = [str(positive), "rest"], [(column != positive).view(np.int8) for column in columns]
-        dimensions = {}
-        for name, column in named.items():
-            found, places = np.unique(column, return_inverse=True)
-            dimensions[name] = Dimension(places, () if name == SUBJECT else list(map(str, found)))
+        dimensions = {name: _dimension(column, is_named=name != SUBJECT) for name, column in named.items()}
         by_name = dict(zip(labels, codes[1:], strict=True))
         models = [Model(name, by_name.get(name), numbers.get(name)) for name in {**labels, **numbers}]
         one_each = np.broadcast_to(np.int64(1), len(truth))
@@ -185,24 +180,9 @@ def add_up(index: Ints, amounts: Ints, length: int) -> NDArray[np.int64]:
     return totals
 
 
-def _complete(values: ArrayLike, what: str) -> NDArray[Any]:
-    """A column with no gaps: compared with the positive class, a gap would pass for a negative."""
-    column = np.asarray(values)
-    if column.dtype.kind == "O":
-        has_gap = any(map(_is_missing, set(column.ravel().tolist())))
-    elif column.dtype.kind == "U" and isinstance(values, list | tuple):  # NumPy turns a NaN among words into "nan"
-        has_gap = (column == "nan").any() and any(map(_is_missing, values))
-    else:
-        has_gap = column.dtype.kind in "fmM" and np.isnan(column).any()
-    if has_gap:
-        raise ValueError(f"{what} hold a missing value (None or NaN): leave those rows out, or fill them in")
-    return column
-
-
-def _is_missing(value: object) -> bool:
-    # NaN is unequal to itself, and pandas' NA is neither equal nor unequal.
-    is_itself = value == value
-    return value is None or not (isinstance(is_itself, bool | np.bool_) and is_itself)
+def _dimension(column: NDArray[Any], *, is_named: bool) -> Dimension:
+    found, places = np.unique(column, return_inverse=True)
+    return Dimension(places, list(map(str, found)) if is_named else ())
 
 
 def _weights(weights: ArrayLike | None, truth: NDArray[Any]) -> Weights | None:
@@ -212,21 +192,3 @@ def _weights(weights: ArrayLike | None, truth: NDArray[Any]) -> Weights | None:
     if by_row.shape != truth.shape or not (by_row.min() > 1 / HEAVIEST and by_row.max() < HEAVIEST):
         raise ValueError("give one weight for each row, each a finite number above zero")
     return Weights(by_row, np.square(by_row), by_row)
-
-
-def _check_rows(
-    truth: NDArray[Any], labels: list[NDArray[Any]], scores: list[Floats], positive: object, others: list[NDArray[Any]]
-) -> None:
-    shapes = [column.shape for column in (*labels, *scores, *others)]
-    if not (labels or scores) or truth.ndim != 1 or not truth.size or set(shapes) != {truth.shape}:
-        raise ValueError("give actual labels, and predicted labels or scores, all of one length")
-    if any(column.dtype.kind == "f" and not np.isfinite(column).all() for column in (truth, *labels, *scores)):
-        raise ValueError("labels and scores must not be NaN or infinite")
-    if any(column.dtype.kind == "f" and (column % 1).any() for column in (truth, *labels)):
-        raise ValueError("labels must not be fractions: pass probabilities as scores")
-    if any(isinstance(column[0], str) != isinstance(truth[0], str) for column in labels):
-        raise ValueError("actual and predicted labels must both be text, or both be numbers")
-    if scores and positive is None:
-        raise ValueError("scores need the positive class")
-    if positive is not None and not any((column == positive).any() for column in (truth, *labels)):
-        raise ValueError("the positive class is not among the labels")
