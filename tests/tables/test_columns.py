@@ -194,7 +194,7 @@ def test_the_truth_is_the_copy_in_the_predictions_words(score):
         ({"label": ACTUAL, "target": PREDICTED}, "actual?"),
         ({"risk_band": TRUTH, "value_band": GUESS}, "no_truth_or_model"),
         ({"shuffled": ACTUAL, "F1_Score": CHANCE, "method": TRUTH}, "no_truth_or_model"),
-        ({"glmnet_label": PREDICTED * 4, "glmnet_prob": CONFIDENCE * 4}, "truth_from_model"),
+        ({"glmnet_label": PREDICTED * 4, "glmnet_prob": CONFIDENCE * 4}, "unsure_truth"),
         ({"label_x": ACTUAL, "label_y": PREDICTED}, "actual?"),
         ({"id": range(10), "prediction": PREDICTED, "probability": CHANCE}, "no_truth"),
         ({"is_member": [0, 0, 1, 1, 0, 1, 1, 0, 1, 0], "prediction": PREDICTED}, "unsure_truth"),

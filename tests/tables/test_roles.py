@@ -46,11 +46,12 @@ def test_a_score_under_another_name_is_a_rival_only_if_it_ranks_the_truth(score,
 
 def test_fractions_among_features_and_copies_of_a_score_are_not_offered_as_models(score):
     features = {"area": 50 * NOISE[0], "depth": 9 * NOISE[1], "mass": 7 * NOISE[2]}
-    fraction = (0.3 * TRUTH + 0.7 * OTHER_CHANCE).round(4)
+    fraction = (0.15 * TRUTH + 0.85 * OTHER_CHANCE).round(4)
     model = {"label": TRUTH, "rf_pred": GUESS, "rf_score": CHANCE, "roundness": fraction}
     reply = score(table(model | features | {"raw_score": CHANCE}))
     assert (is_the_one_model(reply), "Not scored" in notes(reply)) == (True, False)
     assert "Not scored: “roundness”" in notes(score(table(model)))
+    assert "Not scored: “acme”" in notes(score(table(model | features | {"acme": (TRUTH + OTHER_CHANCE) / 2})))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from bot.tables.roles.families import LOGITS
 from bot.tables.roles.truth import CLOSE_AGREEMENT, SOME_AGREEMENT, answers_in_other_words
 from metrics.records import replace
 
-RANKS_WELL = 0.7
+RANKS_WELL, RANKS_AS_A_MODEL = 0.7, 0.9
 MOST_SOURCES = 20
 FEWEST_FEATURES = 3
 
@@ -172,8 +172,11 @@ class ScoreClues(_Clues):
         self.classes = scores.class_words(actual, None)
 
     def ranks_truth(self, column: Column) -> bool:
+        return self._ranking(column) >= RANKS_WELL
+
+    def _ranking(self, column: Column) -> float:
         auc = column.auc_for(self.actual) if len(self.actual.counts) == 2 else None
-        return auc is not None and max(auc, 1 - auc) >= RANKS_WELL
+        return 0.5 if auc is None else max(auc, 1 - auc)
 
     def could_be_a_test(self, column: Column) -> bool:
         """As a blood level can be, where the table has no model."""
@@ -205,7 +208,13 @@ class ScoreClues(_Clues):
         """Where a table has measurements and a model besides, a fraction with no telling name is one more of them."""
         has_model = self.predicted or self.named_chances
         is_plain = column.hint.role is Role.OTHER and not self.made_the_predictions(column)
-        return bool(has_model and is_plain and self._measurements >= FEWEST_FEATURES)
+        if not (has_model and is_plain and self._measurements >= FEWEST_FEATURES):
+            return False
+        return self._ranking(column) < self._ranking_of_a_rival
+
+    @cached_property
+    def _ranking_of_a_rival(self) -> float:
+        return min([RANKS_AS_A_MODEL, *map(self._ranking, self.named_chances[:MOST_SOURCES])])
 
     @cached_property
     def _measurements(self) -> int:

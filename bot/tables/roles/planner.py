@@ -24,7 +24,7 @@ from bot.tables.roles.many_outputs import with_class_scores, with_guesses
 from bot.tables.roles.outputs import LabelClues, ScoreClues, holds_scores
 from bot.tables.roles.renamed_scores import with_renamed_scores
 from bot.tables.roles.structure import is_bookkeeping, is_id
-from bot.tables.roles.truth import MOST_COLUMNS_PAIRED, TruthClues, is_same_truth
+from bot.tables.roles.truth import MOST_COLUMNS_PAIRED, TruthClues, could_be_confidence, is_same_truth
 from bot.tables.values import labels
 from metrics.records import Struct, replace
 
@@ -157,7 +157,7 @@ def _why_no_truth(clues: TruthClues, weak: list[Column], columns: list[Column]) 
     quantities = [c for c in clues.scores if c.hint.role is Role.PREDICTED and c.is_measurement and not c.is_chance]
     if quantities and not any(len(column.counts) == 2 for column in weak):
         return InputError("regression", name=quantities[0].name)
-    if weak and (source := clues.made_from(weak[0])):
+    if weak and (source := clues.made_from(weak[0])) and not could_be_confidence(source):
         example = options.write("actual", weak[0].name)
         return InputError("truth_from_model", name=weak[0].name, source=source.name, example=example)
     if weak:
@@ -252,7 +252,7 @@ def _refuse_regression(actual: Column, predicted: list[Column], scored: list[Col
         raise InputError("regression", name=quantities[0].name)
     if (
         predicted
-        and all(without_unit(column).is_measurement for column in predicted)
+        and all(not c.is_numeric and without_unit(c).is_measurement for c in predicted)
         and without_unit(actual).is_numeric
     ):
         raise InputError("regression", name=predicted[0].name)

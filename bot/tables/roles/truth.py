@@ -202,12 +202,16 @@ def is_same_truth(first: Column, second: Column) -> bool:
     return first.equals(second) or (first.copies(second) and not first.fits(second) and len(first.counts) > 1)
 
 
+def could_be_confidence(score: Column) -> bool:
+    return score.is_chance and score.has_fractions and bool(np.nanmin(score.numbers) >= 0.5)
+
+
 def is_cut_from(column: Column, score: Column) -> bool:
     """Whether a column is the class that a confidence is about, or a score's bands, cut cleanly between close rows."""
     is_fine = score.has_fractions if score.is_chance else len(score.counts) > FEW_VALUES
     if len(column.values) < ROWS_TO_RULE_OUT_LUCK or not is_fine:
         return False
-    if score.is_chance and np.nanmin(score.numbers) >= 0.5:
+    if could_be_confidence(score):
         return True
     if not 1 < len(column.counts) <= MOST_BANDS:
         return False
