@@ -1,6 +1,6 @@
 """How one table is read: each column's role, and which rows count."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
@@ -8,7 +8,7 @@ from bot.reading import Note
 from bot.tables.columns.profiles import Column
 from bot.tables.counting.filters import Filter
 from bot.tables.grouping.grouping import Grouping
-from metrics.records import Struct
+from metrics.records import Struct, replace
 from metrics.tally import Floats
 
 
@@ -88,6 +88,17 @@ class Plan(Struct, frozen=True):
     @property
     def score_columns(self) -> list[Column]:
         return [column for model in self.models for column in model.score_columns]
+
+    def columns_as(self, *roles: str) -> list[Column]:
+        return [column for role, column in self.roles() if role in roles]
+
+    def unused(self, columns: Iterable[Column]) -> list[Column]:
+        """Those that can still take a role. One that only filters, groups, names or dates the rows can."""
+        taken = {column for role, column in self.roles() if role not in ("filter", "group", "id", "time")}
+        return [column for column in columns if column not in taken]
+
+    def doubting(self, option: str, columns: Iterable[Column]) -> "Plan":
+        return replace(self, doubts=(*self.doubts, *(Doubt(option, column) for column in columns)))
 
     def with_made_columns(self, rows: pl.LazyFrame) -> pl.LazyFrame:
         """The table's rows, and after their own columns those that are worked out from them."""

@@ -214,6 +214,11 @@ def without(columns: Iterable[Column], others: Iterable[Column | None]) -> list[
     return [column for column in columns if column not in unwanted]
 
 
+def in_order(columns: Iterable[Column]) -> list[Column]:
+    """As they stand in the file."""
+    return sorted(columns, key=lambda column: column.index)
+
+
 def named(columns: Sequence[Column], option: str, wanted: Sequence[str]) -> list[Column]:
     """The columns that the user named. A name may itself hold the commas that split the list."""
     if len(wanted) > 1 and (whole := find(columns, ",".join(wanted))):

@@ -1,5 +1,6 @@
 """From a table's columns and the user's options to a Plan.
 
-`evidence` lists every sign and what it is worth. `truth`, `outputs`, `structure` and `counts` supply the clues.
-`planner` and `arrangement` weigh the candidates one field at a time, and `decision` takes the best or asks.
+`planner` takes one role at a time: the `truth`, the `models`, and then the columns that organise the rows
+(`arrangement`, `stacks`). For each, `clues/` says what the table shows, `evidence` what that is worth, and `decision`
+takes the best candidate or asks.
 """

@@ -23,6 +23,10 @@ class Sign(Struct, Generic[Clues], frozen=True):
     holds: Callable[[Column, Clues], object]
 
 
+class NameSign(Sign[Clues], frozen=True):
+    """One that the column's name gives. A truth or a count that has none in its favour is only a guess."""
+
+
 class Candidate(Struct, frozen=True):
     column: Column
     points: int
@@ -34,16 +38,24 @@ def weigh(signs: Sequence[Sign[Clues]], columns: Iterable[Column], clues: Clues)
     found = []
     for column in columns:
         held = [sign for sign in signs if sign.holds(column, clues)]
-        is_named = any(sign.name.startswith("named") and sign.points > 0 for sign in held)
+        is_named = any(isinstance(sign, NameSign) and sign.points > 0 for sign in held)
         found.append(Candidate(column, sum(sign.points for sign in held), is_named))
-    return sorted(found, key=lambda each: (-each.points, each.column.name))
+    return best_first(sorted(found, key=lambda each: each.column.name))
+
+
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda each: -each.points)
+
+
+def with_at_least(points: int, candidates: Iterable[Candidate]) -> list[Column]:
+    return [each.column for each in candidates if each.points >= points]
 
 
 def sure(candidates: Iterable[Candidate]) -> list[Column]:
-    return [each.column for each in candidates if each.points >= SURE]
+    return with_at_least(SURE, candidates)
 
 
-def near_best(candidates: Sequence[Candidate], same: Callable[[Column, Column], bool]) -> list[Column]:
+def _near_best(candidates: Sequence[Candidate], same: Callable[[Column, Column], bool]) -> list[Column]:
     """The readings still in the running, one for each different result."""
     best = candidates[0].points if candidates else 0
     floor = best - CLEAR_LEAD if best >= SURE else 0
@@ -67,7 +79,7 @@ def settle(
 
     `or_none` says that the table can do without such a column, and `or_all` that it can have several.
     """
-    near = near_best(candidates, same)
+    near = _near_best(candidates, same)
     if len(near) == 1 and candidates[0].points >= SURE:
         return near[0]
     choices = {column.name: column.examples for column in near}

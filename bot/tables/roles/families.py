@@ -11,8 +11,8 @@ import numpy as np
 from bot.tables.columns import names, number_lists
 from bot.tables.columns.names import vocabulary
 from bot.tables.columns.number_lists import FEWEST
-from bot.tables.columns.profiles import Column
-from bot.tables.roles import scores
+from bot.tables.columns.profiles import Column, in_order, without
+from bot.tables.roles.class_names import class_words
 from bot.tables.values import labels
 from metrics.records import Struct
 from metrics.tally import Floats
@@ -86,18 +86,17 @@ def _of_lists(lists: Sequence[Column], *, named_by_user: bool) -> list[Family]:
 
 
 def _of_columns(columns: Sequence[Column], actual: Column, *, named_by_user: bool) -> list[Family]:
-    left = sorted((column for column in columns if column.is_numeric), key=lambda column: column.index)
+    left = in_order(column for column in columns if column.is_numeric)
     found: list[Family] = []
     if len(left) < FEWEST or not any(column.has_fractions for column in left):
         return found
-    classes = scores.class_words(actual, None) if len(actual.counts) > 1 else {}
-    spelling = {labels.key(value): value for value in sorted({*actual.distinct, *actual.seen_later})}
+    classes = class_words(actual, None) if len(actual.counts) > 1 else {}
     for template in _templates(left, classes):
         members = _members(template, left, classes)
-        if family := _family(template, members, actual, classes, spelling):
+        if family := _family(template, members, actual, classes):
             found.append(family)
-            left = [column for column in left if column not in members]
-    if named_by_user and not found and len(actual.counts) > 2 and adds_up(np.column_stack([c.figures for c in left])):
+            left = without(left, members)
+    if named_by_user and not found and len(actual.counts) > 2 and _add_up(left):
         array = number_lists.of_columns(left, ", ".join(column.name for column in left))
         return [Family(array, tuple(column.name for column in left))]
     return sorted(found, key=lambda each: each.array.index)
@@ -146,13 +145,17 @@ def _members(template: Template, columns: Sequence[Column], classes: dict[str, s
         if column.name.startswith(before) and column.name.endswith(after) and len(column.name) > len(before + after)
     }
     known = [column for column, text in alike.items() if _class_of(text, classes)]
-    possible = [c for c, text in alike.items() if c in set(known) or not set(names.words_of(text)) <= _NO_CLASS]
-    choices = [possible, known]
+    possible = [c for c, text in alike.items() if _class_of(text, classes) or set(names.words_of(text)) - _NO_CLASS]
+    widest = possible
     if known and not (before or after):  # bare names do not set a class apart from a feature, but its place does
         between = [column for column in possible if known[0].index <= column.index <= known[-1].index]
-        choices = [_run_around(between, possible), between, known]
-    chosen = next((each for each in choices if each and adds_up(np.column_stack([c.figures for c in each]))), None)
-    return {column: alike[column] for column in chosen or choices[-2]}
+        widest, possible = _run_around(between, possible), between
+    chosen = next(filter(_add_up, (widest, possible, known)), possible)
+    return {column: alike[column] for column in chosen}
+
+
+def _add_up(columns: Sequence[Column]) -> bool:
+    return bool(columns) and adds_up(np.column_stack([column.figures for column in columns]))
 
 
 def _run_around(inner: list[Column], columns: list[Column]) -> list[Column]:
@@ -166,15 +169,13 @@ def _run_around(inner: list[Column], columns: list[Column]) -> list[Column]:
     return [column for column in columns if first <= column.index <= last]
 
 
-def _family(
-    template: Template, members: dict[Column, str], actual: Column, classes: dict[str, str], spelling: dict[str, str]
-) -> Family | None:
+def _family(template: Template, members: dict[Column, str], actual: Column, classes: dict[str, str]) -> Family | None:
     if len(members) < FEWEST or not any(column.has_fractions for column in members):
         return None
     keys = [_class_of(text, classes) or labels.key(text) for text in members.values()]
     name = "*".join(template) if any(template) else ", ".join(list(members.values())[:2]) + ", …"
     array = number_lists.of_columns(list(members), name)
-    family = Family(array, tuple(spelling.get(key, text) for key, text in zip(keys, members.values(), strict=True)))
+    family = Family(array, tuple(map(actual.spelling.get, keys, members.values())))
     is_possible = len(set(keys)) == len(keys) and not _is_sorted(array.figures)
     return family if is_possible and _holds_scores(family, template, actual, keys) else None
 

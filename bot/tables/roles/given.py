@@ -26,7 +26,8 @@ class Given(Struct, frozen=True):
     @classmethod
     def of(cls, columns: Sequence[Column], asked: TableOptions) -> Self:
         roles, conditions = {}, list(asked.where)
-        for option, typed in ((option, getattr(asked, option)) for option in ROLES):
+        for option in ROLES:
+            typed = getattr(asked, option)
             if typed and _names_a_value(columns, option, typed):
                 conditions.append(Condition(option, ":", tuple(typed.split("|"))))
             elif typed:
@@ -35,6 +36,10 @@ class Given(Struct, frozen=True):
         found = [Filter(_column_of(columns, each), each, asked.dates) for each in conditions if each not in about_split]
         group = named(columns, "by", [asked.by])[0] if asked.by else None
         return cls(roles, group, tuple(found), tuple(value for each in about_split for value in each.values))
+
+    def first(self, option: str, *, guess: Column | None = None) -> Column | None:
+        """The column that this option names. Without the option, the guess stands."""
+        return next(iter(self.roles[option]), None) if option in self.roles else guess
 
     @property
     def columns(self) -> list[Column]:

@@ -12,10 +12,11 @@ import polars as pl
 from bot.reading import Note
 from bot.tables.columns import names, number_lists
 from bot.tables.columns.names import Hint, Role
-from bot.tables.columns.profiles import Column, without
+from bot.tables.columns.profiles import Column, in_order, without
 from bot.tables.counting import label_sets
 from bot.tables.counting.label_sets import BETWEEN
 from bot.tables.plan import ModelColumns, Plan
+from bot.tables.roles.clues.outputs import is_named_like_truth, is_named_output
 from bot.tables.roles.families import LOGITS, adds_up
 from bot.tables.values import labels
 from metrics.records import Struct, replace
@@ -25,21 +26,8 @@ FEWEST_LABELS = 2
 MOST_SPELLINGS = 1000
 MOST_SAMPLED_SPELLINGS = 10
 MOST_SLIPS = 0.1
-_YES_OR_NO = {
-    "1": 1.0,
-    "yes": 1.0,
-    "y": 1.0,
-    "ya": 1.0,
-    "t": 1.0,
-    "x": 1.0,
-    "0": 0.0,
-    "no": 0.0,
-    "n": 0.0,
-    "tidak": 0.0,
-    "f": 0.0,
-}
+_YES_OR_NO = dict.fromkeys("1 yes y ya t x".split(), 1.0) | dict.fromkeys("0 no n tidak f".split(), 0.0)
 _SAMPLES = names.vocabulary("structure", "training", "validation", "test", "fold", "repeat", "maybe_repeat", "split")
-_OUTPUTS = (Role.PREDICTED, Role.SCORE)
 _AROUND_A_LABEL = names.ACTUAL | names.PREDICTED | names.SCORE | names.LABEL | {"is", "has", "ground"}
 
 
@@ -68,9 +56,7 @@ def sides(
     """The truth and then each model, or nothing. `truths` and `outputs` are the columns that the user named."""
     arrays = [Side(array, array.headings) for array in lists.values()]
     named = [
-        each
-        for each in arrays
-        if each.array.sources[0] in truths or (not truths and each.array.hint.role in (Role.ACTUAL, Role.LABEL))
+        each for each in arrays if (each.array.sources[0] in truths if truths else is_named_like_truth(each.array))
     ]
     if truth := next((each for each in named if each.is_yes_or_no), None):
         alike = [each for each in arrays if each is not truth and each.labels == truth.labels]
@@ -112,11 +98,15 @@ def _unpaired(found: Sequence[Side], columns: Sequence[Column]) -> list[str]:
 
 def with_models(plan: Plan, models: Sequence[Side], asked: float | None) -> Plan:
     """Scores are cut where the user asked, or else at their middle."""
-    cuts = [0.5 if each.is_yes_or_no else each.cut if asked is None else asked for each in models]
-    scored = [(each, cut) for each, cut in zip(models, cuts, strict=True) if not each.is_yes_or_no]
-    notes = [Note("label_columns_cut", {"name": each.array.name, "cut": cut}) for each, cut in scored]
-    found = tuple(map(ModelColumns, map(_as_sets, models, cuts)))
-    return replace(plan, models=found, notes=(*plan.notes, *notes), cuts_labels=bool(scored))
+    found, notes = [], []
+    for side in models:
+        if side.is_yes_or_no:
+            found.append(ModelColumns(_as_sets(side)))
+        else:
+            cut = side.cut if asked is None else asked
+            found.append(ModelColumns(_as_sets(side, cut)))
+            notes.append(Note("label_columns_cut", {"name": side.array.name, "cut": cut}))
+    return replace(plan, models=tuple(found), notes=(*plan.notes, *notes), cuts_labels=bool(notes))
 
 
 def _as_sets(side: Side, cut: float = 0.5) -> Column:
@@ -136,8 +126,8 @@ def _written(array: pl.Series, spelt: Sequence[str], cut: float) -> pl.Series:
 
 def _predictions(truths: Sequence[Column], outputs: Sequence[Column]) -> list[Column]:
     """Those named as a model's, and bare chances such as joy beside true_joy."""
-    named = [column for column in outputs if column.hint.role in _OUTPUTS or column.hint.says(names.MODEL)]
-    marked = {_label_words(column) for column in truths if column.hint.role in (Role.ACTUAL, Role.LABEL)}
+    named = [column for column in outputs if is_named_output(column) or column.hint.says(names.MODEL)]
+    marked = {_label_words(column) for column in truths if is_named_like_truth(column)}
     bare = (column for column in without(outputs, named) if _label_words(column) in marked)
     return named + [column for column in bare if column.has_fractions and column.is_chance]
 
@@ -154,18 +144,25 @@ def _in_columns(truths: Sequence[Column], outputs: Sequence[Column], *, is_named
     if len(predictions := _predictions(truths, outputs)) < FEWEST_LABELS:
         return []
     by_words = _by_label(truths if is_named else without(truths, predictions))
-    models: dict[tuple[tuple[str, ...], bool], dict[Column, Column]] = defaultdict(dict)
-    for column in predictions if len(by_words) >= FEWEST_LABELS else ():
-        if (found := _truth_of(column, by_words)) and (is_yes_or_no(column) or column.has_fractions):
-            models[found[1], column.has_fractions].setdefault(found[0], column)
-    if len(widest := max(models.values(), key=len, default={})) < FEWEST_LABELS:
+    models = _by_model(predictions, by_words) if len(by_words) >= FEWEST_LABELS else []
+    if len(widest := max(models, key=len, default={})) < FEWEST_LABELS:
         return []
-    ordered = sorted(widest, key=lambda column: column.index)
+    ordered = in_order(widest)
     if all(column.equals(ordered[0]) for column in ordered):  # one truth, saved once for each model
         return []
     spelt = _labels_named([column.name for column in ordered])
-    whole = [_side([own[each] for each in ordered], spelt) for own in models.values() if own.keys() == widest.keys()]
+    whole = [_side([own[each] for each in ordered], spelt) for own in models if own.keys() == widest.keys()]
     return [_side(ordered, spelt), *_one_for_each_model(whole)]
+
+
+def _by_model(predictions: Sequence[Column], by_words: Mapping[tuple[str, ...], Column]) -> list[dict[Column, Column]]:
+    """For each model, its column for each truth. Its scores and its decisions count as two."""
+    models: dict[tuple[tuple[str, ...], bool], dict[Column, Column]] = defaultdict(dict)
+    for column in predictions:
+        if (found := _truth_of(column, by_words)) and (is_yes_or_no(column) or column.has_fractions):
+            truth, model_words = found
+            models[model_words, column.has_fractions].setdefault(truth, column)
+    return list(models.values())
 
 
 def _one_for_each_model(found: list[Side]) -> list[Side]:
@@ -224,14 +221,16 @@ def _labels_named(titles: list[str]) -> tuple[str, ...]:
     """Without what marks them all as the truth, or the file's name that a join adds."""
     if len({title.rpartition(" (")[2] for title in titles}) == 1:
         titles = [title.rpartition(" (")[0] for title in titles]
-    before, after = (len(each) * (set(names.words_of(each)) <= _AROUND_A_LABEL) for each in _around(titles))
+    before, after = (len(each) if set(names.words_of(each)) <= _AROUND_A_LABEL else 0 for each in _around(titles))
     return tuple(title[before : len(title) - after] for title in titles)
 
 
 def _pattern(titles: list[str]) -> str:
     """What the names share, as in *_pred; or the first of them."""
     around = _around(titles)
-    return "*".join(around) if any(around) else f"{titles[0]}, {titles[1]}{', …' * (len(titles) > 2)}"
+    if any(around):
+        return "*".join(around)
+    return ", ".join(titles if len(titles) <= 2 else [*titles[:2], "…"])
 
 
 def _around(titles: list[str]) -> tuple[str, str]:

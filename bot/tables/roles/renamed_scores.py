@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.tables.columns import names
 from bot.tables.columns.profiles import Column
 from bot.tables.plan import Plan, Scores
-from bot.tables.roles.scores import class_in_name
+from bot.tables.roles.class_names import class_in_name
 from bot.tables.tallying import positives
 from bot.tables.values import labels
 from metrics.records import replace
@@ -33,7 +33,7 @@ def with_renamed_scores(plan: Plan, renames: Sequence[str]) -> Plan:
 
     def follow(scores: Scores, speaker: Column) -> Scores:
         classes = tuple(
-            class_now(old, speaker) if old else class_in_name(column, by_new_name)[0]
+            class_now(old, speaker) if old else class_in_name(column, by_new_name).key
             for column, old in zip(scores.columns, scores.classes, strict=True)
         )
         usual = positives.by_convention(speaker.spelling) if 0 < len(speaker.counts) <= 2 else None

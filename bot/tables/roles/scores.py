@@ -1,7 +1,7 @@
-"""Which class each column of scores is about, and which predictions it belongs to."""
+"""Single columns of scores: which are one model's, and which predictions they belong to."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,12 +10,14 @@ from bot.tables.columns import names
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import Column
 from bot.tables.plan import ModelColumns, Scores
+from bot.tables.roles.class_names import class_in_name, class_words
 from bot.tables.tallying import positives
 from bot.tables.values import labels, numbers
 from metrics.records import replace
 
 LEAST_AUC_WITH_OWN_LABELS = 0.9
-LONGEST_CLASS_NAME = 8  # words
+OFF_ONE = 0.02
+MOST_ODD_ROWS = 0.1
 
 
 def group(columns: list[Column], actual: Column, positive: str | None, *, named_by_user: bool) -> list[Scores]:
@@ -25,8 +27,8 @@ def group(columns: list[Column], actual: Column, positive: str | None, *, named_
     for column in columns:
         if value := numbers.grouped_value(column.values):
             raise InputError("thousands_in_scores", name=column.name, value=value)
-        class_key, stem = class_in_name(column, classes)
-        by_stem[stem][column] = class_key
+        mention = class_in_name(column, classes)
+        by_stem[mention.stem][column] = mention.key
 
     found = []
     for stem, members in by_stem.items():
@@ -70,16 +72,20 @@ def _by_class(class_of: dict[Column, str], stem: tuple[str, ...], positive: str,
 def _matches(predicted: Column, scores: list[Scores], actual: Column, *, is_only_model: bool) -> list[Scores]:
     """Those that may be the scores behind these predictions, the likeliest first."""
     own = set(predicted.hint.rest) - set(actual.hint.rest)
-    same_name = [each for each in scores if each.stem == predicted.hint.rest]
-    same_model = [each for each in scores if own and own <= set(each.stem)]
-    plain = [each for each in scores if not each.stem and bears_out(each, predicted)]
-    found = same_name or same_model or [each for each in scores if is_only_model or each.named_by_user] or plain
-    found = [each for each in found if _belongs_to(each, predicted, actual)]
+    claims: list[Callable[[Scores], object]] = [  # the first that any score meets counts
+        lambda each: each.stem == predicted.hint.rest,
+        lambda each: own and own <= set(each.stem),
+        lambda each: is_only_model or each.named_by_user,
+        lambda each: not each.stem and bears_out(each, predicted),
+    ]
+    claimed = next((met for claim in claims if (met := list(filter(claim, scores)))), [])
+    found = [each for each in claimed if _belongs_to(each, predicted, actual)]
     found = [each for each in found if bears_out(each, predicted)] or found
     return sorted(found, key=lambda each: (each.classes[0] is None, not each.columns[0].hint.says(names.CHANCE)))
 
 
 def _stands_alone(scores: Scores, predicted: list[Column], actual: Column) -> bool:
+    """Beside other models' labels, a score is a model of its own only as a chance under a model's name."""
     column = scores.columns[0]
     says_chance = column.is_chance and (column.hint.says(names.CHANCE | names.PREDICTED | names.MODEL))
     names_a_model = column.hint.says(names.MODEL) or bool(scores.stem and any(each.hint.rest for each in predicted))
@@ -96,6 +102,7 @@ def bears_out(scores: Scores, predicted: Column) -> bool:
 
 
 def _belongs_to(scores: Scores, predicted: Column, actual: Column) -> bool:
+    """The user's word is enough, and so is a chance whose name fits. Any other score must bear out the labels."""
     column = scores.columns[0]
     names_another = set(scores.stem) - {*predicted.hint.words, *actual.hint.words}
     if scores.named_by_user and not (names_another and predicted.hint.rest):
@@ -108,43 +115,7 @@ def _belongs_to(scores: Scores, predicted: Column, actual: Column) -> bool:
 
 def add_up_to_one(columns: Sequence[Column]) -> bool:
     off_one = np.abs(sum(column.numbers for column in columns) - 1)
-    return all(column.is_chance for column in columns) and not (off_one > 0.02).mean() > 0.1
-
-
-def class_words(actual: Column, positive: str | None) -> dict[str, str]:
-    """The words that can stand for each class in a column's name, run together, to that class's key."""
-    spelt = {labels.key(value): value for value in {*actual.values, *actual.seen_later, positive or ""}}
-    spelt = {key: value for key, value in spelt.items() if key in actual.counts or (key and value == positive)}
-    if set(spelt) <= {"0", "1"}:
-        spelt = {"0": "0", "1": "1"}
-    found = {}
-    if len(spelt) == 2 and (usual := positives.by_convention(spelt)):
-        other = next(key for key in spelt if key != usual)
-        found = dict.fromkeys(positives.POSITIVE_WORDS, usual) | dict.fromkeys(positives.NEGATIVE_WORDS, other)
-        if "0" in spelt:
-            target = actual.hint.target
-            found |= {"true": "1", "false": "0"}
-            found |= {target: "1"} | {negation + target: "0" for negation in positives.NEGATIONS} if target else {}
-    for key, value in spelt.items():
-        found |= {
-            names.squash(positives.without_index(labels.bare(value))): key,
-            names.squash(labels.bare(value)): key,
-            key: key,
-        }
-    return found
-
-
-def class_in_name(column: Column, classes: dict[str, str]) -> tuple[str | None, tuple[str, ...]]:
-    """The longest class name in the column's name, so that prob_not_spam is not about spam; and the rest."""
-    words = [word.partition(".")[0] for word in column.hint.words]
-    spans = [(start, end) for end in range(len(words), 0, -1) for start in range(max(end - LONGEST_CLASS_NAME, 0), end)]
-    for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
-        mention = "".join(words[start:end])
-        is_role_word = end - start == 1 and start == 0 < len(words) - 1 and mention in names.LABEL | {"p"}
-        if mention in classes and not is_role_word:
-            return classes[mention], names.Hint(Role.SCORE, (*words[:start], *words[end:])).rest
-    words = [word for word in column.hint.rest if not word.isdecimal()]
-    return None, tuple(words)
+    return all(column.is_chance for column in columns) and not (off_one > OFF_ONE).mean() > MOST_ODD_ROWS
 
 
 def _are_one_model(class_of: dict[Column, str], stem: tuple[str, ...], actual: Column, siblings: list[Column]) -> bool:
@@ -154,6 +125,7 @@ def _are_one_model(class_of: dict[Column, str], stem: tuple[str, ...], actual: C
     if len(set(keys)) < len(keys):
         return False
     if are_digits and any(word.isdecimal() for column in siblings for word in column.hint.words):
+        # Other numbers stand among them, so these are classes only if the truth could have more than the sample shows.
         counts_from_zero = any("0" in column.hint.words for column in siblings)
         return len(actual.counts) > 2 and not counts_from_zero
     if len(keys) == 2 == len(actual.counts) and are_digits and all(column.is_chance for column in class_of):

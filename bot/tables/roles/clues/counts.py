@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from bot.request.whole_numbers import whole
 from bot.tables.columns.names import Role
 from bot.tables.columns.profiles import MOSTLY, Column, without
-from bot.tables.roles.structure import StructureClues, is_count
+from bot.tables.roles.clues.structure import StructureClues
+from bot.tables.roles.structure import is_count
 
 MOST_COLUMNS_OF_A_GRID = 6
 
@@ -39,13 +40,11 @@ class CountClues:
         return is_full and min(lines.values()) >= MOSTLY * max(lines.values()) > 1
 
     def has_rows_of_cases(self) -> bool:
-        is_distinct = (
-            len(column.distinct) == len(column.values) for column in self.table.ids if column in self._others
-        )
-        return any(is_distinct) or any(column.is_numbering for column in self._others)
+        ids = (column for column in self.table.ids if column in self._others)
+        return any(map(_differs_in_each_line, ids)) or any(column.is_numbering for column in self._others)
 
     def has_a_score_a_line(self) -> bool:
-        return any(each.has_fractions and len(each.distinct) == len(each.values) for each in self.table.outputs)
+        return any(each.has_fractions and _differs_in_each_line(each) for each in self.table.outputs)
 
     def counts_same_cases(self, column: Column) -> bool:
         """Whether each value has as many cases of each class, as the thresholds of one model do."""
@@ -62,10 +61,17 @@ class CountClues:
             return 1
         others = [column for column in without(self._others, [count]) if not is_count(column)]
         for marks in (others, [column for column in others if not column.has_fractions]):
-            blocks = list(zip(*(column.values for column in marks), strict=True))
-            if blocks and len(set(zip(blocks, self._outcomes, strict=True))) == len(blocks) >= 2 * len(set(blocks)):
-                return len(set(blocks))
+            if not marks:
+                continue
+            block_of_line = list(zip(*(column.values for column in marks), strict=True))
+            lines, blocks = len(block_of_line), len(set(block_of_line))
+            if len(set(zip(block_of_line, self._outcomes, strict=True))) == lines and lines >= 2 * blocks:
+                return blocks
         return 0
+
+
+def _differs_in_each_line(column: Column) -> bool:
+    return len(column.distinct) == len(column.values)
 
 
 def _holds_counts(column: Column) -> bool:
