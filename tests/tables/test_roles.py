@@ -166,3 +166,9 @@ def test_rivals_share_their_labels_and_a_question_names_whose_rows_differ(score)
     columns = {"model": ["old"] * 4 + ["new"] * 4, "actual": "aabbaacc"}
     assert model_names(score(table(columns | {"predicted": "aaacaacc"}))) == ["old", "new"]
     assert score(table(columns | {"predicted": "aabbxxyy"}))["question"]["message"].startswith("In the rows of “new”")
+
+
+@pytest.mark.filterwarnings("error")
+def test_scores_too_far_apart_to_subtract_are_still_weighed(score):
+    points = [1e308, -1e308, *(100 * CHANCE[2:])]
+    assert "models" in score(table({"label": TRUTH, "score": points}))

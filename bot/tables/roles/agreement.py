@@ -70,8 +70,10 @@ def is_cut_from(column: Column, score: Column) -> bool:
         return False
     known, keys = np.isfinite(score.numbers), np.array(column.keys)
     bands = (score.numbers[known & (keys == key)] for key in column.counts)
-    ends = sorted((band.min(), band.max()) for band in bands if len(band))
+    ends = sorted((float(band.min()), float(band.max())) for band in bands if len(band))
+    if len(ends) < 2:
+        return False
     gaps = [low - high for (_, high), (low, _) in pairwise(ends)]
-    span = 1 if score.is_chance else np.ptp(score.numbers[known])
+    span = 1 if score.is_chance else ends[-1][1] - ends[0][0]
     # A score that was rounded after the cut has the same value on both sides of it.
-    return bool(gaps) and all(0 <= gap < NO_REAL_MARGIN * span for gap in gaps)
+    return all(0 <= gap < NO_REAL_MARGIN * span for gap in gaps)

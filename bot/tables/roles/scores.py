@@ -96,7 +96,8 @@ def bears_out(scores: Scores, predicted: Column) -> bool:
     """Whether the predictions could have been cut from these scores."""
     column = scores.columns[0]
     if len(scores.columns) == 2 and not column.is_chance:  # of two logits, only the difference means anything
-        column = replace(column, figures=column.numbers - scores.columns[1].numbers)
+        with np.errstate(all="ignore"):  # a row that overflows is left out of the AUC
+            column = replace(column, figures=column.numbers - scores.columns[1].numbers)
     auc = column.auc_for(predicted, scores.classes[0])
     return auc is None or max(auc, 1 - auc) >= LEAST_AUC_WITH_OWN_LABELS
 
