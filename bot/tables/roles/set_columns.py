@@ -9,7 +9,7 @@ import polars as pl
 from bot.errors import InputError
 from bot.tables.columns import names
 from bot.tables.columns.names import Role
-from bot.tables.columns.profiles import MOSTLY, Column
+from bot.tables.columns.profiles import MOSTLY, Column, without
 from bot.tables.counting import label_sets
 from bot.tables.plan import ModelColumns, Plan
 from bot.tables.roles import separators
@@ -42,16 +42,16 @@ def as_sets(columns: Sequence[Column], named_by_user: Iterable[Column], asked: s
         holding = (c for c, own in written.items() if asked.lower() != NONE and any(stated in cell for cell in own))
         return {column: _stand_in(column, stated) for column in holding}
     found = {column: _stand_in(column, separator) for column, separator in separators.of(written).items()}
-    return {c: sets for c, sets in found.items() if c in chosen or not _ranks_something_else(c, sets, columns)}
+    # A name such as top_reasons means ranked guesses only if another column has any of those labels.
+    doubtful = [c for c in found if c not in chosen and c.hint.role not in _NAMED and c.hint.says(RANK)]
+    elsewhere = _labels_in(without(columns, doubtful)) if doubtful else set()
+    return {c: sets for c, sets in found.items() if c not in doubtful or not elsewhere.isdisjoint(sets.counts)}
 
 
-def _ranks_something_else(column: Column, sets: Column, columns: Sequence[Column]) -> bool:
-    """A name such as top_reasons means ranked guesses only if another column has any of those labels."""
-    if column.hint.role in _NAMED or not column.hint.says(RANK):
-        return False
-    others = (each for each in columns if each is not column and not each.has_fractions)
-    parts = {labels.key(part) for each in others for cell in each.distinct for part in (cell, *_PART.findall(cell))}
-    return parts.isdisjoint(sets.counts)
+def _labels_in(columns: Sequence[Column]) -> set[str]:
+    """The keys of their whole cells, and of each cell's parts."""
+    cells = {cell for column in columns if not column.has_fractions for cell in column.distinct}
+    return set(map(labels.key, cells.union(*map(_PART.findall, cells))))
 
 
 def with_sets(plan: Plan) -> Plan:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from bot.limits import MAX_MODELS
 from bot.tables.columns import levels, names
 from bot.tables.columns.names import Role, vocabulary
 from bot.tables.columns.profiles import Column, without
@@ -64,18 +65,21 @@ def _by_name(free: Sequence[Column]) -> list[Column]:
     named = [column for column in free if is_named_output(column) and not is_a_mark(column)]
     if any(each.holds_labels if each.hint.role is Role.SCORE else not each.has_fractions for each in named):
         return named
-    named += [column for column in free if _is_named_after_model(column, free)]
+    named += _named_after_models(free)
     return named or [column for column in free if _is_risk_beside_outcome(column, free)]
 
 
-def _is_named_after_model(column: Column, free: Sequence[Column]) -> bool:
-    """A column called model may also hold the names of models, which no other column does."""
-    if column.hint.role is not Role.OUTPUT or not column.hint.says(names.MODEL | names.LABEL | _SAID_BY_MODEL):
-        return False
-    others = without(free, [column])
-    if column.has_fractions or any(map(column.fits, others)):
-        return True
-    return any(answers_in_other_words(column, other) for other in others[:MOST_COLUMNS_PAIRED])
+def _named_after_models(free: Sequence[Column]) -> list[Column]:
+    """A column called model may also hold the names of models, which go with no other column."""
+    named = [c for c in free if c.hint.role is Role.OUTPUT and c.hint.says(names.MODEL | names.LABEL | _SAID_BY_MODEL)]
+    in_codes = [column for column in free if column.is_numeric and column.could_be_labels][:MOST_COLUMNS_PAIRED]
+
+    def is_output(column: Column) -> bool:
+        if column.has_fractions or any(map(column.fits, without(free, [column]))):
+            return True
+        return len(named) <= MAX_MODELS and any(answers_in_other_words(column, truth) for truth in in_codes)
+
+    return list(filter(is_output, named))
 
 
 def _is_risk_beside_outcome(column: Column, free: Sequence[Column]) -> bool:
