@@ -64,6 +64,7 @@ def _message(said: Said, request: Request, columns: Sequence[ColumnNames] | None
         language=request.language,
         columns=columns,
         has_counts=bool(request.typed),
+        matrix_size=max((len(each) for each in request.typed if isinstance(each, tuple)), default=0),
     )
 
 

@@ -302,6 +302,35 @@ def test_names_stay_names(ask, text, names):
     assert found["request"]["unused"] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("[[50,10],[5,100]] rows are predictions", "rows=predicted"),
+        ("[[50,10],[5,100]] kolomnya aktual", "rows=predicted"),
+        ("[[50,10],[5,100]] the rows are the true labels and the columns are predicted", "rows=actual"),
+        ("[[50,10],[5,100]] predicted labels on the rows, truth on the columns", "rows=predicted"),
+        ("[[50,10],[5,100]] the first class is the positive one", "positive=0"),
+        ("[[50,10],[5,100]] kelas positifnya 0", "positive=0"),
+        ("[[50,10],[5,100]] the labels are spam, ham", "positive=0"),
+        ("[[50,10],[5,100]] rows and columns are actual and predicted", "rows=actual"),
+        ("[[50,10],[5,100]] predictions for all rows", ""),
+        ("[[20,3,1],[4,30,2],[0,5,25]] recall for class 2", "positive=2"),
+        ("[[20,3,1],[4,30,2],[0,5,25]] ordered low, medium and high", "order=low,medium,high"),
+    ],
+)
+def test_a_typed_matrix_is_laid_out_as_its_sentence_says(ask, text, options):
+    found = ask(text)
+    assert (compiled(found), found["request"]["unused"]) == (written(options), [])
+
+
+@pytest.mark.parametrize(
+    ("counts", "words"),
+    [("[[50,10],[5,100]]", "TP top left"), ("50 10 5 100", "fn comes before fp"), ("50 10 5 100", "with tn first")],
+)
+def test_another_order_of_the_cells_is_not_passed_over(ask, counts, words):
+    assert ask(f"{counts}. {words}")["request"]["unused"] == [words]
+
+
 def test_a_matrix_that_seems_upside_down_gets_a_question(ask):
     assert ask("fraud [[30, 6], [8, 256]]")["question"]["choices"] == ["0", "1"]
     assert ask("fraud [[30, 6], [8, 256]] positive=0")["models"][0]["counts"]["tp"] == 30

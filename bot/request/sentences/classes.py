@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from bot.request.sentences.cues import Cue
+from bot.request.sentences.layouts import FEWEST_IN_AN_ORDER, OF_ONE_CLASS
 from bot.request.sentences.mentions import Mention, Places
 from bot.request.sentences.message import ColumnNames, Message
 from bot.request.sentences.tokens import Span, Token
-
-FEWEST_IN_AN_ORDER = 3
-_OF_ONE_CLASS = ("recall", "precision", "f1")
 
 
 def read(message: Message, found: Places) -> None:
@@ -102,7 +100,7 @@ def _is_sought(named: Mention, before: Span) -> bool:
     if word is None:
         return False
     is_caught = word.means(Cue.CATCH) and not named.words.has(Cue.OTHER_CASE, Cue.NEGATIVE)
-    return is_caught or word.entry.metric in _OF_ONE_CLASS
+    return is_caught or word.entry.metric in OF_ONE_CLASS
 
 
 def _only_links(word: Token) -> bool:

@@ -106,6 +106,7 @@ class Cue(StrEnum):
     NO_WORSE = auto()
     MARGIN = auto()  # the figure beside it is how far a model may fall short of another
     POINTS = auto()  # percentage points
+    ROW = auto()
     COLUMN = auto()
     TRUTH = auto()
     GUESS = auto()

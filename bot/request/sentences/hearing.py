@@ -10,6 +10,7 @@ from bot.request.sentences import (
     comparisons,
     costs,
     cuts,
+    layouts,
     lists,
     mentions,
     refusals,
@@ -50,6 +51,7 @@ def hear(message: Message) -> None:
     views.read_showing(message)
     if not message.has_results:
         return
+    layouts.read(message)
     classes.read(message, named)
     columns.read(message, named)
     selections.read(message, named)

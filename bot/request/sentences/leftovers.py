@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from bot.request.sentences import likeliest, outcomes
-from bot.request.sentences.cues import Cue
+from bot.request.sentences.cues import CELL_NAMES, Cue
 from bot.request.sentences.message import Message
 from bot.request.sentences.tokens import Kind, Span, Token
 from metrics.records import Struct
@@ -90,6 +90,12 @@ def _speaks_of_mistakes(clause: _Clause) -> bool:
     return words.has(Cue.FN, Cue.FP) or outcomes.describe(words).cells in (outcomes.FN, outcomes.FP)
 
 
+def _places_a_count(clause: _Clause) -> bool:
+    """It says where a cell stands among counts that were read in the usual order: "TN first"."""
+    has_a_place = clause.left.has(Cue.BEFORE, Cue.AFTER, Cue.TOP, Cue.ORDER, Cue.EARLIER, Cue.ROW)
+    return has_a_place and clause.left.has(*CELL_NAMES) and not clause.has_file
+
+
 def _speaks_of_a_time(clause: _Clause) -> bool:
     """The file has dates, and the clause names a month, or says little else than "last week"."""
     if not any(column.is_time for column in clause.message.columns or ()):
@@ -139,6 +145,7 @@ _SIGNS_OF_ASKING = (
     _is_doubted_by_a_reader,
     _speaks_of_rows,
     _speaks_of_mistakes,
+    _places_a_count,
     _speaks_of_a_time,
     _picks_rows,
     _is_a_strange_request,

@@ -47,6 +47,7 @@ class Message(Struct):
     language: str  # of the reply
     columns: Sequence[ColumnNames] | None  # None without a file
     has_counts: bool
+    matrix_size: int  # the classes of a typed matrix, or 0
     earlier: Mapping[str, str] = field(default_factory=dict)  # the options that the conversation had come to
     is_a_follow_up: bool = False
     options: dict[str, str] = field(default_factory=dict)  # an empty value takes one back
