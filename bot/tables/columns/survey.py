@@ -38,13 +38,15 @@ class Survey:
     def rows_sharing(self, key: Column, others: Sequence[Column]) -> pl.DataFrame:
         """The sampled rows, with those elsewhere that have the same ids, if the sample leaves room for doubt."""
         columns, ids = list(dict.fromkeys([key, *others])), set(key.values) - {""}
-        if self.is_whole or key.is_unique or 2 * len(ids) <= sum(map(bool, key.values)) or self._counts_upwards(key):
+        recurs_in_sample = 2 * len(ids) <= sum(map(bool, key.values))
+        if self.is_whole or key.is_unique or recurs_in_sample or self._counts_upwards(key):
             sampled = self._select(columns, sampled=True).filter(pl.col(key.id) != "").collect()
             if self.is_whole or not sampled.is_empty():
                 return sampled
         if self._filters:  # the sampled ids may all have been filtered out
             ids |= set(self._select([key]).head(len(key.values)).collect()[key.id]) - {""}
-        return self._select(columns).filter(pl.col(key.id).is_in(list(ids))).head(MOST_ROWS_FETCHED).collect()
+        sharing = self._rows(columns).filter(_tidy([key]).is_in(list(ids))).head(MOST_ROWS_FETCHED)
+        return sharing.select(_tidy(columns)).collect()
 
     def _counts_upwards(self, key: Column) -> bool:
         """Whether the ids rise from first to last by enough to give every row its own."""
@@ -54,11 +56,17 @@ class Survey:
         return rises and numbers[-1] - numbers[0] + 2 >= self.table.length  # which may count a last empty line
 
     def _select(self, columns: Sequence[Column], *, sampled: bool = False) -> pl.LazyFrame:
+        return self._rows(columns, sampled=sampled).select(_tidy(columns))
+
+    def _rows(self, columns: Sequence[Column], *, sampled: bool = False) -> pl.LazyFrame:
         rows = self.table.rows
         if sampled or self.is_whole:
             needed = [*columns, *(each.column for each in self._filters)]
             rows = pl.LazyFrame({column.id: pl.Series(column.values, dtype=pl.String) for column in needed})
         if self._filters:
             rows = rows.filter(each.holds(pl.col(each.column.id)) for each in self._filters)
-        ids = dict.fromkeys(column.id for column in columns)
-        return rows.select(pl.col(*ids).cast(pl.String).fill_null("").str.strip_chars())
+        return rows
+
+
+def _tidy(columns: Sequence[Column]) -> pl.Expr:
+    return pl.col(*dict.fromkeys(column.id for column in columns)).cast(pl.String).fill_null("").str.strip_chars()
