@@ -24,7 +24,8 @@ def of_cells(tally: Tally, models: list[Model], cells: Ints) -> Tally:
     size, weights, has_rows = tally.size[cells], tally.weights, any(model.has_rows for model in models)
     rows = cells
     if has_rows and tally.rows != len(tally.size):
-        rows = np.repeat(np.cumsum(tally.size)[cells] - np.cumsum(size), size) + np.arange(size.sum())
+        rows_skipped = np.cumsum(tally.size)[cells] - np.cumsum(size)  # before each of these cells
+        rows = np.repeat(rows_skipped, size) + np.arange(size.sum())
     if weights:
         by_row = weights.by_row[rows] if has_rows and weights.by_row is not None else None
         weights = Weights(weights.total[cells], weights.squares[cells], by_row)
@@ -33,11 +34,16 @@ def of_cells(tally: Tally, models: list[Model], cells: Ints) -> Tally:
 
 def simplified(tally: Tally) -> Tally:
     """Without weights that are all equal, or subjects that never recur: neither changes a result."""
-    if (weights := tally.weights) and weights.squares.sum() * tally.rows <= weights.total.sum() ** 2 * (1 + 1e-9):
+    if tally.weights and _are_all_equal(tally.weights, tally.rows):
         tally = replace(tally, weights=None)
     if (subjects := tally.dimensions.get(SUBJECT)) and distinct(subjects.codes) == tally.rows:
         tally = replace(tally, dimensions={name: each for name, each in tally.dimensions.items() if name != SUBJECT})
     return tally
+
+
+def _are_all_equal(weights: Weights, rows: int) -> bool:
+    """Only then is the mean of their squares no more than the square of their mean."""
+    return bool(weights.squares.sum() * rows <= weights.total.sum() ** 2 * (1 + 1e-9))
 
 
 def labelled(tally: Tally, model: Model, threshold: float | None) -> tuple[Tally, Ints]:

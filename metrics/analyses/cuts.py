@@ -34,17 +34,7 @@ def choose(ranking: Ranking, goal: Goal, default_cut: float | None, each_case_on
         value = _given(ranking, cut, default_cut)
         return Threshold(value=value, rounded=value, rule="given")
     if cut.top or cut.top_share:
-        cases = sum(map(len, ranking.sides)) / ranking.repeats
-        most = cut.top or max(int(round((cut.top_share or 0) * cases, 6)), 1)
-        value = _top(ranking, most * ranking.repeats)
-        flagged = sum(len(side) - int(np.searchsorted(side.scores, value)) for side in ranking.sides)
-        return Threshold(
-            value=value,
-            rounded=shortest(ranking, value),
-            rule="top",
-            most=most,
-            flagged=round(flagged / ranking.repeats),
-        )
+        return _for_the_top(ranking, cut)
     if not (cut.is_set or goal.cost) and (conventional := usual(ranking, default_cut)) is not None:
         return Threshold(value=conventional, rounded=conventional, rule="default")
     if not ranking.has_both_classes:
@@ -153,6 +143,15 @@ def _candidates(ranking: Ranking, chosen: float, rule: Rule) -> list[float]:
     return [*cuts.tolist(), *nobody]
 
 
+def _for_the_top(ranking: Ranking, cut: Cut) -> Threshold:
+    cases = sum(map(len, ranking.sides)) / ranking.repeats
+    most = cut.top or max(int(round((cut.top_share or 0) * cases, 6)), 1)
+    value = _top(ranking, most * ranking.repeats)
+    rows = sum(len(side) - int(np.searchsorted(side.scores, value)) for side in ranking.sides)
+    flagged = round(rows / ranking.repeats)
+    return Threshold(value=value, rounded=shortest(ranking, value), rule="top", most=most, flagged=flagged)
+
+
 def _top(ranking: Ranking, most: int) -> float:
     """The lowest score that flags no more than `most` rows. Rows tied at the edge all stay out."""
     highest = np.sort(np.concatenate([side.scores[-most - 1 :] for side in ranking.sides]))
@@ -162,9 +161,9 @@ def _top(ranking: Ranking, most: int) -> float:
 
 def shortest(ranking: Ranking, threshold: float) -> float:
     """The number with the fewest digits that flags the same rows."""
-    sides = ranking.positives.scores, ranking.negatives.scores
-    next_lower = max((side[i - 1] for side in sides if (i := np.searchsorted(side, threshold))), default=-math.inf)
     if threshold > ranking.span[1]:
         return max(math.floor(threshold) + 1.0, threshold)
+    lower = [side.scores[: np.searchsorted(side.scores, threshold)] for side in ranking.sides]
+    next_lower = max((scores[-1] for scores in lower if len(scores)), default=-math.inf)
     rounded = (float(Context(digits, ROUND_FLOOR).create_decimal(repr(threshold))) for digits in range(2, 18))
     return next(value for value in rounded if value > next_lower)

@@ -23,6 +23,7 @@ WORTH_AFTER_CHOOSING = 0.5
 BEYOND_CHANCE = Z / math.sqrt(WORTH_AFTER_CHOOSING)
 WORTH_TRYING = 1.5  # standard errors
 WORTH_THE_BOTHER = 0.02  # of the way to a perfect score
+_FEARED_CELL = {"recall": "fn", "npv": "fn", "precision": "fp", "specificity": "fp"}
 _AS_TARGET = {"fnr": "recall", "fpr": "specificity"}
 
 
@@ -55,7 +56,7 @@ class Recommender(Struct, frozen=True):
         basis = self._basis()
         threshold, _ = Rule(METRICS[basis], {}, self.goal.prevalence).choose(self.ranking)
         there, here = self.ranking.cells_at(threshold), self._current.cells
-        feared = {"recall": "fn", "npv": "fn", "precision": "fp", "specificity": "fp"}.get(self.goal.lead or "")
+        feared = _FEARED_CELL.get(self.goal.lead or "")
         adds_to_feared = feared is not None and getattr(there, feared) > getattr(here, feared)
         gain = 0.0 if adds_to_feared else self._gain(basis, threshold)
         if gain < WORTH_TRYING:
@@ -80,14 +81,14 @@ class Recommender(Struct, frozen=True):
         if not metric.fraction(there)[1]:
             return 0.0
         best, step = metric.of(there), 1e-6 * min(there.tp, there.tn or there.tp)
-        nudged = (
-            there._replace(tp=there.tp - step, fn=there.fn + step),
-            there._replace(fp=there.fp + step, tn=there.tn - step),
-        )
-        weights = here.positives / sizes.positives, here.negatives / sizes.negatives
-        parts = zip(nudged, self._changing(threshold, there), weights, strict=True)
-        # One more case than was seen changes in each class, so that a handful cannot pass for certainty.
-        variance = sum(((metric.of(each) - best) / step) ** 2 * (rows + one) * one for each, rows, one in parts)
+        one_more_miss = there._replace(tp=there.tp - step, fn=there.fn + step)
+        one_more_alarm = there._replace(fp=there.fp + step, tn=there.tn - step)
+        slopes = [(metric.of(nudged) - best) / step for nudged in (one_more_miss, one_more_alarm)]
+        case_weights = here.positives / sizes.positives, here.negatives / sizes.negatives
+        variance = 0.0
+        for slope, changing, one_case in zip(slopes, self._changing(threshold, there), case_weights, strict=True):
+            # One more case than was seen changes in each class, so that a handful cannot pass for certainty.
+            variance += slope**2 * (changing + one_case) * one_case
         current = metric.of(here) if metric.fraction(here)[1] else 0.0
         is_slight = best - current < WORTH_THE_BOTHER * (1 - current)
         return 0.0 if is_slight or not variance else float((best - current) / math.sqrt(variance))

@@ -45,10 +45,12 @@ class Promises(Struct, frozen=True):
 
         if key == "recall":
             return steps[: bisect_left(steps, True, key=lambda step: not keeps(step))]
-        start: int | None = len(steps)
-        if key == "precision":
-            start = next(filter(keeps, (int((1 - recall) * len(steps)) for recall in STARTS)), None)
-        return steps[:0] if start is None else steps[bisect_left(steps, True, hi=start, key=keeps) :]
+        if key == "specificity":
+            return steps[bisect_left(steps, True, key=keeps) :]
+        for start in (int((1 - recall) * len(steps)) for recall in STARTS):
+            if keeps(start):
+                return steps[bisect_left(steps, True, hi=start, key=keeps) :]
+        return range(0)
 
     def _keeps(self, key: str, target: float, step: int, alpha: float) -> bool:
         ranking, positives, negatives = self.ranking, self.sizes.positives, self.sizes.negatives

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Collection
-from functools import partial
 from itertools import combinations
 from statistics import fmean
 
@@ -33,10 +32,11 @@ class Contest(Struct, frozen=True):
         return found and found.at(self.prevalence)
 
     def estimate(self, result: ModelReport | FoldReport) -> Estimate:
-        if not (result.counts and (self.key == "cost" or self.prevalence) and (metric := self.metric)):
-            return (
-                result.in_use(self.key) if isinstance(result, ModelReport) else result.metrics.get(self.key, Estimate())
-            )
+        needs_cells = self.key == "cost" or self.prevalence
+        if not (needs_cells and result.counts and (metric := self.metric)):
+            if isinstance(result, ModelReport):
+                return result.in_use(self.key)
+            return result.metrics.get(self.key, Estimate())
         cells = result.counts.cells
         if metric.prevalence and not (cells.positives and cells.negatives):
             return Estimate(reason="no_negatives" if cells.positives else "no_positives")
@@ -66,10 +66,7 @@ class Contest(Struct, frozen=True):
     def comparisons(self, set_aside: Collection[str] = ()) -> list[Comparison]:
         """Every pair, with Holm's correction over all of them. A model that is set aside cannot win."""
         found = [self.compare(a, b) for a, b in combinations(range(len(self.models)), 2)]
-        tested = sorted((each.p, i) for i, each in enumerate(found) if each.p is not None)
-        adjusted = 0.0
-        for rank, (p, i) in enumerate(tested):
-            adjusted = max(adjusted, min(1.0, p * (len(tested) - rank)))
+        for i, adjusted in _holm({i: each.p for i, each in enumerate(found) if each.p is not None}).items():
             wins = adjusted < ALPHA and found[i].ahead not in set_aside
             found[i] = found[i].model_copy(update={"p_adjusted": adjusted, "winner": found[i].ahead if wins else None})
         return found
@@ -101,7 +98,8 @@ class Contest(Struct, frozen=True):
         if meeting.test and (test := meeting.test(self.key, self.metric)):
             return _tested(pair, difference, test, "rows")
         if self.metric and any(map(is_tuned, (meeting.first, meeting.second))):
-            first, second = map(partial(_retuned, self.metric), (first, second), meeting.retuned)
+            first = _retuned(self.metric, first, meeting.retuned[0])
+            second = _retuned(self.metric, second, meeting.retuned[1])
             if meeting.test:  # the draws had too few cases to work with
                 return pair.model_copy(update={"difference": difference, "reason": "no_interval"})
         elif not meeting.test and (by_fold := self._by_fold(meeting.first, meeting.second)):
@@ -122,6 +120,14 @@ class Contest(Struct, frozen=True):
         test = corrected_t(differences, len(differences) / first.cross_validation.repeats)
         mean = fmean(differences)
         return (mean if abs(mean) > ROUNDING else 0.0, test) if test else None
+
+
+def _holm(p_values: dict[int, float]) -> dict[int, float]:
+    adjusted, highest = {}, 0.0
+    for rank, key in enumerate(sorted(p_values, key=lambda key: p_values[key])):
+        highest = max(highest, min(1.0, p_values[key] * (len(p_values) - rank)))
+        adjusted[key] = highest
+    return adjusted
 
 
 def unpaired(first: Estimate, second: Estimate) -> Test:

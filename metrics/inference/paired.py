@@ -27,7 +27,9 @@ def test(metric: Metric, positives: Pairs, negatives: Pairs) -> Test:
     # Two precisions are equal at one base rate exactly when they are at any other, so one test serves.
     if metric.key == "precision":
         return ends, kosinski(positives, negatives)[1]
-    return ends, kosinski(_unmarked(negatives), _unmarked(positives))[1] if metric.key == "npv" else p
+    if metric.key == "npv":
+        return ends, kosinski(_unmarked(negatives), _unmarked(positives))[1]
+    return ends, p
 
 
 def slope(metric: Metric, cells: Numbers) -> Numbers:
@@ -49,7 +51,9 @@ def mcnemar(pairs: Pairs) -> Test:
     (a, a_low, a_high), (b, b_low, b_high) = proportion(both + first, total), proportion(both + second, total)
     agreement = both * neither - first * second
     spread = math.sqrt((both + first) * (second + neither) * (both + second) * (first + neither))
-    phi = (max(agreement - total / 2, 0) if agreement > 0 else agreement) / spread if spread else 0.0
+    if agreement > 0:  # Newcombe's continuity correction
+        agreement = max(agreement - total / 2, 0)
+    phi = agreement / spread if spread else 0.0
 
     def reach(x: float, y: float) -> float:
         return math.sqrt(max(x * x - 2 * phi * x * y + y * y, 0.0))

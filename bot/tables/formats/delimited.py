@@ -41,11 +41,16 @@ def _index(path: Path, separator: str, scratch: Path) -> RowIndex | None:
         return index_rows(path, None)
     if index := index_rows(path, separator):
         return index
-    # Marks that never open a cell are inches or speech, and need no copy.
-    openings = [f'{before}{gap}"'.encode() for before in (separator, "\n") for gap in ("", " ")] + [b'  "']
-    if any(each in piece for piece in (b"\n" + piece for piece in text.pieces(path)) for each in openings):
+    if _has_quoted_cells(path, separator):
         return index_rows(_requoted(path, separator, scratch), separator)
     return index_rows(path, None)
+
+
+def _has_quoted_cells(path: Path, separator: str) -> bool:
+    """Marks that never open a cell are inches or speech."""
+    openings = [f'{before}"'.encode() for before in (separator, f"{separator} ", "\n", "\n ", "  ")]
+    pieces = (b"\n" + piece for piece in text.pieces(path))
+    return any(each in piece for piece in pieces for each in openings)
 
 
 class _Rows(Struct, frozen=True):
@@ -150,8 +155,9 @@ def _without_bare_na(path: Path, separator: str, scratch: Path) -> Path:
     with copy.open("wb") as target:
         for piece in text.pieces(path):
             parts = piece.split(b'"')
-            outside = bare.sub(b"\xff", b'"'.join(parts[is_inside::2]))  # a byte that UTF-8 never uses
-            parts[is_inside::2] = outside.split(b'"') if parts[is_inside::2] else []
+            if outside := parts[is_inside::2]:  # every other part, joined so that one search serves them all
+                marked = bare.sub(b"\xff", b'"'.join(outside))  # a byte that UTF-8 never uses
+                parts[is_inside::2] = marked.split(b'"')
             target.write(b'"'.join(parts).replace(b"\xff", blank))
             is_inside ^= len(parts) % 2 == 0
     return copy

@@ -32,28 +32,35 @@ def as_utf8(path: Path, scratch: Path) -> Path:
     encoding, errors = (_detect(other), "strict") if other and not is_mixed else ("utf-8", "replace")
     with path.open(encoding=encoding, errors=errors, newline="") as file:
         start = file.read(PIECE)
-    if start.count("\0") > max(1, len(start) // 100) or start.startswith("%PDF"):
+    if _has_many_zeros(start.count("\0"), len(start)) or start.startswith("%PDF"):
         raise InputError("binary_file")
     if not start.lstrip("\ufeff").strip():
         raise InputError("empty_file")
     has_mark = start.startswith("\ufeff")
-    if not other and not has_mark and start.count("\r", 0, -1) == start.count("\r\n"):
+    has_lone_returns = start.count("\r", 0, -1) > start.count("\r\n")
+    if not (other or has_mark or has_lone_returns):
         return path
     converted = scratch_file(scratch)
     with (
         path.open(encoding=encoding, errors=errors) as source,
         converted.open("w", encoding="utf-8", newline="\n") as target,
     ):
-        source.read(has_mark)
+        if has_mark:
+            source.read(1)
         shutil.copyfileobj(source, target, MEGABYTE)
     return converted
+
+
+def _has_many_zeros(zeros: int, length: int) -> bool:
+    return zeros > max(1, length // 100)
 
 
 def _first_piece_not_in_utf8(path: Path) -> tuple[bytes | None, bool]:
     """And whether accents in UTF-8 came before it."""
     decoder, has_accents = codecs.getincrementaldecoder("utf-8")(), False
     with path.open("rb") as file:
-        if (start := file.read(PIECE)).count(0) > max(1, len(start) // 100):  # wide characters are valid UTF-8 too
+        start = file.read(PIECE)
+        if _has_many_zeros(start.count(0), len(start)):  # wide characters are valid UTF-8 too
             return start, False
         file.seek(0)
         while piece := file.read(PIECE) + file.readline(PIECE):
