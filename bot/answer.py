@@ -118,7 +118,8 @@ def _scored(
     request: Request, found: evidence.Gathered, recognition: Recognition, use_cases: UseCases, everything: bool
 ) -> Answer:
     try:
-        report = evaluate(found.evidence, _goal(request, recognition.use_case, found), rivals=found.are_rivals)
+        goal = _goal(request, recognition.use_case, found)
+        report = evaluate(found.evidence, goal, rivals=found.are_rivals, unanswered=found.unanswered)
         listed = None
         if request.table.keeps_rows:
             from bot.second_look.scored import at_rows

@@ -34,6 +34,7 @@ class Gathered(Struct, frozen=True):
     readings: Mapping[str, Reading]
     are_rivals: bool = True
     results: "Mapping[str, Result]" = field(default_factory=dict)
+    unanswered: Mapping[str, float] = field(default_factory=dict)
 
     def model_called(self, typed: str) -> str:
         """The one model that has this name, or comes from this file; in any case, and with or without the ending."""
@@ -79,7 +80,7 @@ def tables(
         from bot.tables.rows.new_rows import refuse_guessed_truth
 
         refuse_guessed_truth(found.tables)
-    return Gathered(found.evidence, found.readings, found.are_rivals, found.results)
+    return Gathered(found.evidence, found.readings, found.are_rivals, found.results, found.unanswered)
 
 
 def opened(request: Request, uploads: Uploads) -> "Opened":

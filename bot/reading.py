@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from bot.errors import InputError
 from bot.limits import MEGABYTE
@@ -65,3 +65,10 @@ class Reading(Struct, frozen=True):
     alternatives: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # Options that would change the answer and that only the user can decide, each with its value.
     offers: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def unanswered(self) -> float:
+        """The share of rows that were left out only because no model had an answer for them."""
+        blanks = (note.values for note in self.notes if note.code in ("no_label", "no_score"))
+        rows = sum(cast(int, each["rows"]) for each in blanks if each["name"] != self.actual)
+        return rows and rows / (rows + self.used)

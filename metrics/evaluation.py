@@ -22,11 +22,18 @@ if TYPE_CHECKING:
     Evidence = Totals | Tally
 
 
-def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = None, *, rivals: bool = True) -> Report:
+def evaluate(
+    evidence: "Evidence | Mapping[str, Evidence]",
+    goal: Goal | None = None,
+    *,
+    rivals: bool = True,
+    unanswered: Mapping[str, float] | None = None,
+) -> Report:
     """Score counts, rates, a printed summary or a tally, or compare several of them by name.
 
     Models of one tally are compared row by row. Anything else is compared as separate samples, or fold by fold.
     Without `rivals`, the results are of different tasks, and are not compared at all.
+    `unanswered` gives, by name, the share of cases that were left out for want of an answer. A bar allows for them.
     """
     goal = Goal() if goal is None else goal
     sources = evidence if isinstance(evidence, Mapping) else {"model": evidence}
@@ -36,8 +43,9 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
     by_source = [_reports(name, source, goal, alone=len(sources) == 1) for name, source in sources.items()]
     models = [model for reports in by_source for model in reports]
     rows = Rows(used=sum(map(_rows, sources.values())))
+    gaps = _gaps(sources, by_source, unanswered or {})
     if len(models) > 1 and not rivals:
-        return _tasks(models, asked, rows)
+        return _tasks(models, asked, rows, gaps)
     _check_alike(models)
 
     chosen = lead.choose(models, asked)
@@ -51,7 +59,7 @@ def evaluate(evidence: "Evidence | Mapping[str, Evidence]", goal: Goal | None = 
         comparisons, advice = _compared(contest, advice)
         if goal.baseline is not None:
             against_baseline = replace(contest, key=lead.against_baseline(models, goal, chosen))
-    judged = verdict.of_rivals(models, goal, against_baseline, advice.ranking) if goal.has_bar else None
+    judged = verdict.of_rivals(models, goal, against_baseline, advice.ranking, gaps) if goal.has_bar else None
     return Report(goal=asked, rows=rows, models=models, comparisons=comparisons, advice=advice, verdict=judged)
 
 
@@ -154,7 +162,7 @@ def _with_trade(contest: Contest, pair: Comparison) -> Comparison:
     return pair.model_copy(update={"trade": contest.trade(names.index(pair.ahead), names.index(behind))})
 
 
-def _tasks(models: list[ModelReport], goal: Goal, rows: Rows) -> Report:
+def _tasks(models: list[ModelReport], goal: Goal, rows: Rows, gaps: verdict.Unanswered) -> Report:
     """Tasks of one kind share a lead metric, so that they can be read down one column."""
     by_name: dict[str, Lead] = {}
     for kind in set(map(_kind, models)):
@@ -173,7 +181,7 @@ def _tasks(models: list[ModelReport], goal: Goal, rows: Rows) -> Report:
     ]
     advice = _advice(models, goal, by_name[models[0].name], found)
     advice = advice.model_copy(update={"tasks": tasks, "standings": standings})
-    judged = verdict.of_tasks(weakest_first, goal) if goal.has_bar else None
+    judged = verdict.of_tasks(weakest_first, goal, gaps) if goal.has_bar else None
     return Report(goal=goal, rows=rows, models=models, comparisons=[], advice=advice, verdict=judged)
 
 
@@ -197,6 +205,18 @@ def _rows(source: "Evidence") -> int:
     if isinstance(source, Counts | Rates):
         return int(source.cells.total) if isinstance(source, Counts) else 0
     return sum(each.rows for each in source.classes) if isinstance(source, Summary) else source.rows
+
+
+def _gaps(
+    sources: "Mapping[str, Evidence]", by_source: list[list[ModelReport]], left_out: Mapping[str, float]
+) -> verdict.Unanswered:
+    """A model has not answered the cases that no model did, nor those of its tally that only its rivals did."""
+    gaps = {}
+    for (name, source), reports in zip(sources.items(), by_source, strict=True):
+        for model in reports:
+            answered = 1.0 if isinstance(source, Totals) else model.rows / source.rows
+            gaps[model.name] = 1 - answered * (1 - left_out.get(name, 0.0))
+    return gaps
 
 
 def _meetings(sources: "list[Evidence]", by_source: list[list[ModelReport]], goal: Goal) -> Meet:

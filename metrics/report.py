@@ -356,6 +356,7 @@ class Check(Frozen):
     baseline: str | None = None
     more_cases: int | None = None  # about how many would settle it; None if it is settled, or too close ever to be
     cases_of: CasesOf = "case"
+    unanswered: float | None = None  # it would pass, but for this share of cases on which the model gave no answer
     since: str | None = None  # the metric has changed over time, so only the rows from this period on were judged
     held_out: bool = False  # the cut was tuned, so it was judged on rows that did not choose the cut
     reason: str | None = None  # the code of the reason why there is no value or no bounds

@@ -31,6 +31,7 @@ class Read(Struct, frozen=True):
     are_rivals: bool = True
     tables: Sequence[Passed] = ()  # those with rows, for whatever needs a second look at them
     results: Mapping[str, "Result"] = field(default_factory=dict)  # what each tally was built from
+    unanswered: Mapping[str, float] = field(default_factory=dict)  # beside each tally, the share of rows with no answer
 
 
 class Result(Struct, frozen=True):
@@ -89,7 +90,10 @@ def _tallied(tables: Sequence[Passed], *, is_alone: bool) -> Read:
         own = [each for result, each in built if table in result.tables]
         readings[table.source.name] = _reading(table, own, [*_about_stack(table, models), *(() if place else pairing)])
     evidence = {result.part.name: each.tally for result, each in built}
-    return Read(evidence, readings, are_rivals, results={result.part.name: result for result in results})
+    by_name = {result.part.name: result for result in results}
+    # Of paired files, a row that only some lack is still in the tally.
+    unanswered = {name: min(readings[each.source.name].unanswered for each in by_name[name].tables) for name in by_name}
+    return Read(evidence, readings, are_rivals, results=by_name, unanswered=unanswered)
 
 
 def _paired(results: list[Result]) -> tuple[list[Result], list[Note]]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from metrics.advice.findings import KINDS
+from metrics.advice.rules import HALF
 from metrics.report import Advice, ModelReport
 from metrics.values import Estimate
 
@@ -21,7 +22,7 @@ class Mistakes(NamedTuple):
 def mistakes(model: ModelReport, advice: Advice) -> list[Mistakes]:
     """Of two classes, both kinds of mistake. Of many, all mistakes and those on the class most missed.
 
-    Empty where a metric has no interval, or a finding casts doubt on the figures.
+    Empty where a metric has no interval, a finding casts doubt on the figures, or it may mostly be wrong.
     """
     if any(KINDS[each.code].casts_doubt for each in advice.findings):
         return []
@@ -33,7 +34,8 @@ def mistakes(model: ModelReport, advice: Advice) -> list[Mistakes]:
     else:
         found = [(key, model.to_expect(key), None) for key in _both_kinds(advice)]
     sure = [Mistakes(key, 1 - estimate.low, label) for key, estimate, label in found if estimate.low is not None]
-    return sure if len(sure) == len(found) else []
+    is_tolerable = all(each.share <= HALF or each.label is not None for each in sure)
+    return sure if len(sure) == len(found) and is_tolerable else []
 
 
 def _both_kinds(advice: Advice) -> list[str]:

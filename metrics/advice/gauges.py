@@ -9,7 +9,7 @@ from metrics.goal import Goal, UnfitGoalError
 from metrics.inference import bounds
 from metrics.inference.comparison import Contest
 from metrics.inference.intervals import Ends
-from metrics.measures.definitions import METRICS, NEED_BASE_RATE, SCORE_METRICS, direction
+from metrics.measures.definitions import MEASURES, METRICS, NEED_BASE_RATE, SCORE_METRICS, direction
 from metrics.records import Struct
 from metrics.report import CasesOf, Check, ModelReport
 from metrics.results.trend import BASE_RATE, Stretch
@@ -28,15 +28,26 @@ class Gauge(Struct, frozen=True):
     bounds: Bounds | None = None
     direction: int = 1
     cases: int = 0  # of the kind that the check names
+    unanswered: float = 0.0  # the share of cases for which the model gave no answer
 
     def passes(self, alpha: float, factor: float = 1) -> bool:
-        return self.bounds is not None and min(self._room(self.bounds(alpha, factor))) >= 0
+        """It must, even if the model would have been wrong on every case that it did not answer."""
+        if self.bounds is None:
+            return False
+        room = min(self._room(self.bounds(alpha, factor)))
+        return (1 - self.unanswered) * room >= self.unanswered * self._shortfall_at_worst()
 
     def fails(self, alpha: float, factor: float = 1) -> bool:
         return self.bounds is not None and max(self._room(self.bounds(alpha, factor))) < 0
 
     def _room(self, ends: Ends) -> list[float]:
         return [(end - self.check.target) * self.direction for end in ends]
+
+    def _shortfall_at_worst(self) -> float:
+        """How far a model that is always wrong falls short. A loss has no worst value, so nothing is allowed for it."""
+        low, high = MEASURES[self.check.metric].span
+        shortfall = -min(self._room((low - high, high - low) if self.check.baseline else (low, high)))
+        return shortfall if math.isfinite(shortfall) else 0.0
 
 
 def against_bar(model: ModelReport, asked: str, target: float, goal: Goal) -> Gauge:

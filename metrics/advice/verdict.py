@@ -1,22 +1,27 @@
 """Whether a model meets its bar: it passes, it fails, or there are too few cases to tell."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from metrics.advice.gauges import Gauge, against_bar, against_baseline
 from metrics.goal import Goal
 from metrics.inference.comparison import Contest
 from metrics.inference.intervals import ALPHA
+from metrics.records import replace
 from metrics.report import Check, ModelReport, Outcome, Verdict
 
 MOST_TIMES_THE_CASES = 10_000
 
+Unanswered = Mapping[str, float]  # for each model, the share of cases for which it gave no answer
 
-def of_rivals(models: list[ModelReport], goal: Goal, contest: Contest | None, ranking: list[str]) -> Verdict:
+
+def of_rivals(
+    models: list[ModelReport], goal: Goal, contest: Contest | None, ranking: list[str], unanswered: Unanswered
+) -> Verdict:
     """Any one that passes will do, so passing is corrected for how many were tried. `contest` is for a baseline."""
     candidates = sorted((m for m in models if m.name != goal.baseline), key=lambda model: ranking.index(model.name))
-    gauges = {model.name: _gauges(model, goal, contest) for model in candidates}
+    gauges = {model.name: _gauges(model, goal, contest, unanswered) for model in candidates}
     to_pass = _holm([partial(_all_pass, each) for each in gauges.values()])
     checks = [
         check
@@ -26,16 +31,18 @@ def of_rivals(models: list[ModelReport], goal: Goal, contest: Contest | None, ra
     return _verdict(checks, ("passes", "cannot_tell", "fails"))
 
 
-def of_tasks(models: list[ModelReport], goal: Goal) -> Verdict:
+def of_tasks(models: list[ModelReport], goal: Goal, unanswered: Unanswered) -> Verdict:
     """Every task has to pass, so failing is corrected for all of their bars."""
-    gauges = [gauge for model in models for gauge in _gauges(model, goal, None)]
+    gauges = [gauge for model in models for gauge in _gauges(model, goal, None, unanswered)]
     checks = list(map(partial(_check, passing=ALPHA), gauges, _holm([each.fails for each in gauges])))
     return _verdict(checks, ("fails", "cannot_tell", "passes"))
 
 
-def _gauges(model: ModelReport, goal: Goal, contest: Contest | None) -> list[Gauge]:
+def _gauges(model: ModelReport, goal: Goal, contest: Contest | None, unanswered: Unanswered) -> list[Gauge]:
     found = [against_bar(model, key, target, goal) for key, target in goal.require.items()]
-    return [*found, against_baseline(model, contest, goal)] if contest else found
+    if contest:
+        found.append(against_baseline(model, contest, goal))
+    return [replace(gauge, unanswered=unanswered[model.name]) for gauge in found]
 
 
 def _all_pass(gauges: list[Gauge], alpha: float) -> bool:
@@ -57,8 +64,11 @@ def _check(gauge: Gauge, failing: float, *, passing: float) -> Check:
     outcome = "passes" if gauge.passes(passing) else "fails" if gauge.fails(failing) else "cannot_tell"
     for_low, for_high = (passing, failing) if gauge.direction > 0 else (failing, passing)
     low, high = gauge.bounds(for_low, 1)[0], gauge.bounds(for_high, 1)[1]
-    more = _more_cases(gauge, passing, failing) if outcome == "cannot_tell" else None
-    found = {"outcome": outcome, "low": low, "high": high if math.isfinite(high) else None, "more_cases": more}
+    found: dict[str, object] = {"outcome": outcome, "low": low, "high": high if math.isfinite(high) else None}
+    if outcome == "cannot_tell" and replace(gauge, unanswered=0.0).passes(passing):
+        found["unanswered"] = gauge.unanswered
+    elif outcome == "cannot_tell":
+        found["more_cases"] = _more_cases(gauge, passing, failing)
     return gauge.check.model_copy(update=found)
 
 

@@ -97,6 +97,7 @@ def of(confidence: Floats, is_right: Bools, sample: Sample, target: float | None
         accuracy=means.share(scoring.is_right, scoring.sample).estimate,
         helps=_rises(choosing),
         target=target if meeting else None,
+        unmet=None if meeting else target,
         chosen=_handover(cuts, best, scoring),
         others=[_handover(cuts, at, scoring) for at in others],
     )

@@ -42,6 +42,7 @@ class Deferral(Frozen):
     accuracy: Estimate  # if it decides them all
     helps: bool  # in the half that chose, it is right more often when it is surer, beyond chance
     target: float | None = None  # the bar on accuracy that the cut was chosen to meet
+    unmet: float | None = None  # a bar on accuracy that no cut could be relied on to meet
     chosen: Handover
     others: list[Handover]
     is_from_chances: bool = Field(default=False, exclude=True)  # of two classes, and not a confidence of its own

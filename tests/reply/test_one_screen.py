@@ -217,10 +217,10 @@ def test_only_a_use_that_was_named_is_called_unknown(said):
     [
         (
             "400 60 100 440 dropout",
-            "Use it if you can accept, at worst, 24% of dropouts missed and 16% of flags wrong.",
+            "Use it only if you can accept, at worst, 24% of dropouts missed and 16% of flags wrong.",
         ),
         ("90 10 10 890 metric=specificity", "at worst, 2.0% of negative cases flagged and 17% of positive cases"),
-        ("400 60 100 440 dropout lang=id", "Pakai jika Anda siap menerima hingga 24% mahasiswa putus studi terlewat"),
+        ("400 60 100 440 dropout lang=id", "Pakai hanya jika siap menerima hingga 24% mahasiswa putus studi terlewat"),
         ("200 60 300 440 dropout", "To catch more, set it to flag more"),
         ("400 60 100 440 dropout require=recall:90%", "To catch more, set it to flag more"),
         ("400 60 100 440 vs 450 100 50 400 dropout", "To choose, say how many false alarms one miss is worth"),
@@ -235,7 +235,7 @@ def test_the_opening_says_what_to_do(text, step):
     "text", ["4 2 1 3", "500 0 0 500", "30 70 70 30", "40 9 12 80", "sensitivity=90% specificity=90%"]
 )
 def test_figures_in_doubt_are_no_ground_for_using_it(said, text):
-    assert "Use it if" not in said(text, "dropout", "--all")
+    assert "Use it only if" not in said(text, "dropout", "--all")
 
 
 @pytest.mark.parametrize(
@@ -243,7 +243,7 @@ def test_figures_in_doubt_are_no_ground_for_using_it(said, text):
     [
         (
             "[[80,30,0],[0,95,0],[0,24,71]]",
-            "right 64% of the time, with F1 78%. Use it if you can accept, at worst, 23% of cases wrong and 36% of",
+            "right 64% of the time, with F1 78%. Use it only if you can accept, at worst, 23% of cases wrong and 36%",
         ),
         ("[[0,0,50,0],[0,0,50,0],[0,0,50,0],[0,0,10,40]]", "and never here on 2 of its 4 classes"),
         ("[[0,0,50,0],[0,0,50,0],[0,0,50,0],[0,0,10,40]]", "80% of its answers are"),
@@ -262,3 +262,12 @@ def test_a_large_class_is_no_favourite_answer(said):
 def test_a_use_whose_flags_need_confirming_is_not_told_to_go_ahead(said):
     reply = said("400 60 100 440 cheating", "--all")
     assert "Use it if" not in reply and "Confirm every positive" in reply
+
+
+def test_a_cut_that_misses_most_cases_is_no_ground_for_using_it(said):
+    assert "Use it only if" not in said(EXAMPLES / "payments.csv", "fraud", "top=1%")
+
+
+def test_the_surest_cases_are_not_offered_as_if_they_met_a_bar(said):
+    assert "No cut is sure to meet your bar" in said(EXAMPLES / "tickets.csv", "require=accuracy:95%")
+    assert "No cut is sure" not in said(EXAMPLES / "tickets.csv", "require=accuracy:85%")

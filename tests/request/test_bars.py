@@ -111,3 +111,26 @@ def test_counts_with_a_bar_load_no_numpy():
 def test_a_baseline_beside_a_bar_is_named_with_its_margin(said):
     reply = said("old: 800 50 200 950 vs new: 900 50 100 950 dropout require=recall:95% baseline=old")
     assert "Recall is no worse than “old”, within 2" in reply
+
+
+@pytest.mark.parametrize(
+    ("answered", "blank"), [("1,1\n0,0\n", "1,\n0,\n"), ("1,0.9\n0,0.2\n", "1,\n0,NaN\n")], ids=["labels", "scores"]
+)
+@pytest.mark.parametrize(("blanks", "outcome", "share"), [(2, "passes", None), (200, "cannot_tell", 0.4)])
+def test_a_bar_must_hold_if_the_cases_with_no_answer_are_wrong(score, answered, blank, blanks, outcome, share):
+    verdict = score("actual,predicted\n" + answered * 300 + blank * blanks, "require=accuracy:90%")["verdict"]
+    assert (verdict["outcome"], verdict["checks"][0]["unanswered"]) == (outcome, pytest.approx(share))
+
+
+@pytest.mark.parametrize("bar", ["require=accuracy:97%", "baseline=old"])
+def test_a_rival_does_not_pass_by_skipping_cases(score, said, write, bar):
+    table = TWO_MODELS + "1,1,\n0,0,\n" * 80
+    found = score(table, "predicted=old,new", bar)["verdict"]
+    assert (found["models"]["new"], found["outcome"]) == ("cannot_tell", "cannot_tell")
+    assert "no answer for 20% of the cases" in said(write(table), "predicted=old,new", bar)
+    assert score(table, "predicted=old,new", bar, "where=new!=(blank)")["verdict"]["models"]["new"] == "passes"
+
+
+def test_cases_with_no_outcome_are_not_held_against_the_model(score):
+    table = "actual,predicted,weight\n" + "1,1,0.5\n0,0,0.2\n" * 300 + ",1,1\n" * 400
+    assert score(table, "weight=weight", "require=accuracy:95%")["verdict"]["outcome"] == "passes"

@@ -85,6 +85,8 @@ def _fact(wording: ReportWords, check: Check) -> str:
     say, key = wording.say, check.metric
     if check.reason == "changed":
         return say("headlines.bar.fact.changed", metric=wording.called(key), at=wording.label(check.since or ""))
+    if check.unanswered:
+        return say("headlines.bar.unanswered", share=check.unanswered)
     if check.value is None:
         return say("headlines.bar.fact.undefined", name=wording.name(key))
     if check.low is None:

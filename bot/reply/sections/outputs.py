@@ -61,7 +61,8 @@ def _when_to_trust(wording: ReportWords, found: Deferral) -> list[Part]:
     figures = {"share": chosen.decided.value, "accuracy": wording.with_interval("accuracy", chosen.accuracy)}
     figures |= {"cut": chosen.confidence, "low": round(1 - chosen.confidence, 12)}
     shape = "chosen_chances" if found.is_from_chances else "chosen"
-    sentence = Text(say(f"outputs.trust.{shape}", mistakes=chosen.mistakes_handed_over, **figures))
+    said = say(f"outputs.trust.{shape}", mistakes=chosen.mistakes_handed_over, **figures)
+    sentence = Text(f"{said} {say('outputs.trust.unmet')}" if found.unmet else said)
     if not wording.everything:
         return [sentence]
     header = [say(f"outputs.trust.column.{name}") for name in ("cut", "decided", "accuracy", "mistakes")]
