@@ -46,6 +46,9 @@ def converse(tmp_path):
         (["by branch", "never mind the branches"], {}),
         (["York only", "everyone again"], {}),
         (["York only", "all rows with the cut at 0.3"], {"threshold": "0.3"}),
+        (["York only", "add Hull"], {"where": "branch:York|Hull"}),
+        (["York only", "no I meant Hull"], {"where": "branch:Hull"}),
+        (["min-recall=90% require=precision:50%", "drop the precision requirement"], {"min-recall": "90%"}),
         (["York only", "everyone by sex"], {"by": "sex"}),
         (["York only, by sex, prevalence=5%", "start over"], {}),
         (["York only", "eh gak jadi, semua branch aja"], {}),
@@ -114,6 +117,18 @@ def test_a_count_can_be_corrected(converse):
         "fn": 6,
         "tn": 256,
     }
+
+
+@pytest.mark.parametrize("text", ["add 10 more false positives", "2 fewer misses", "double the tn", "FP nambah 3"])
+def test_a_change_to_a_count_is_not_taken_for_the_count(converse, text):
+    found = converse("30 8 6 256 cost=5", text)
+    assert (list(dict(found.request.typed[0]).values()), found.request.cost) == ([30, 8, 6, 256], (5, 1))
+    assert found.unused == [text]
+
+
+def test_one_of_a_tests_rates_can_be_changed(converse):
+    found = converse("sensitivity=95% specificity=98%", "what if specificity is 99.5%?")
+    assert (found.request.typed[0].specificity, found.request.require) == (0.995, {})
 
 
 def test_a_story_is_finished_by_typing(converse):

@@ -45,6 +45,7 @@ def counts_of(text):
         "1000 mhs, 50 orang ternyata DO dan yg DO dan ditandai 45. salah alarm 10",
         "50 frauds and 950 honest ones. 5 were fraud but not flagged, and 10 false alarms",
         "1000 students, 950 did not drop out. It caught 45, and predicted 10 graduates would drop out",
+        "1000 patients, 50 had the disease, and the test caught 45 of those 50 with 10 false alarms",
         "split 80:20 tp 45 fp 10 fn 5 tn 940",
         "45tp 10fp 5fn 940tn",
         "from sklearn's ravel(): 940 10 5 45",

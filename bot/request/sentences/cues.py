@@ -93,6 +93,7 @@ class Cue(StrEnum):
     WHICH = auto()  # before a column it groups, and before cases it lists
     ONLY = auto()
     EXCEPT = auto()
+    ALSO = auto()  # a value is added to the earlier filter
     BUT = auto()  # as EXCEPT, after a clause with "all"
     LEFT_OUT = auto()  # as EXCEPT, but only straight after a name: "leave the men out"
     SINCE = auto()

@@ -76,6 +76,8 @@ def is_ruled_out(tokens: Span, mention: Mention, others: Sequence[Mention]) -> b
         if between.is_all(Cue.AND, Cue.OR) and previous.first.sentence == first.sentence:
             return is_ruled_out(tokens, previous, others)
         leading = Span(each for each in leading if each in between)
+    if corrections := leading.only(Cue.CORRECTION):  # "no I meant ios"
+        leading = leading.after(corrections[-1])
     is_last = not any(each.first in clause.after(first) for each in others)
     trailing = clause.after(mention.words[-1], 2) if is_last else Span()
     if tokens.before(first, 1).has(Cue.BUT) and tokens.clause_before(first).has(Cue.ALL, Cue.ANY, Cue.EVERYONE):

@@ -68,7 +68,9 @@ def _gives_a_new_value(message: Message, clause: Span) -> bool:
 def _named(message: Message, clause: Span, found: Places) -> Iterator[str]:
     """The options that a clause speaks of: by a word for them, or by their metric, period, column or value."""
     earlier = message.earlier
-    yield from (name for cue, names in _CALLED.items() if clause.has(cue) for name in names)
+    for cue, names in _CALLED.items():
+        if clause.has(cue) and not (cue is Cue.BAR and clause.metrics):  # "the recall target" is only that one
+            yield from names
     for token in clause:
         if key := token.entry.metric:
             yield from (key, f"min-{key}", *(name for name in ("require", "metric") if key in earlier.get(name, "")))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from bot.request import conditions
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.mentions import Mention, Places, is_ruled_out, pass_over_unknown_verb
 from bot.request.sentences.message import ColumnNames, Message
@@ -87,10 +88,17 @@ def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequenc
         _group_by(message, column, used)
         around.spend(*_CONTRASTING)
     else:
+        if wanted and own.has(Cue.ALSO):
+            wanted = list(dict.fromkeys([*_kept_before(message, column), *wanted]))
         message.keep(column, ":" if wanted else "!=", wanted or unwanted, used)
         pass_over_unknown_verb(message, values[0])
     for token in used:
         tokens.clause_of(token).spend(*_PICKING)
+
+
+def _kept_before(message: Message, column: ColumnNames) -> list[str]:
+    earlier = conditions.listed(message.earlier.get("where", ""))
+    return [value for each in earlier if (each.column, each.operator) == (column.name, ":") for value in each.values]
 
 
 def _are_compared(message: Message, values: int, column: ColumnNames, around: Span) -> bool:

@@ -11,6 +11,7 @@ from metrics.goal import USUAL_TARGETS
 from metrics.measures.definitions import MEASURES, is_percentage
 
 LOW = 0.25
+OF_A_TEST = {"recall": "sensitivity", "specificity": "specificity", "prevalence": "prevalence"}  # their options
 _USED = (Cue.ONLY, Cue.BY, Cue.EXCEPT, Cue.WISH, Cue.CLAIM, Cue.POOR, Cue.WORSE, *outcomes.CUES)
 
 
@@ -50,6 +51,8 @@ def _apply(message: Message, share: Share) -> bool:
         is_used = True
     elif share.key == "prevalence":
         is_used = 0 < share.value < 1 and message.set("prevalence", percent(share.value))
+    elif name := _changes_a_tests_rate(message, share):
+        is_used = message.set(name, percent(share.as_a_floor.value))
     elif _is_too_low_to_be_meant(message.tokens, share):
         is_used = False
     elif _is_only_reported(message.tokens, share) or _is_an_alternative(message, share):
@@ -63,6 +66,13 @@ def _apply(message: Message, share: Share) -> bool:
     if is_used:
         share.used.spend()
     return is_used
+
+
+def _changes_a_tests_rate(message: Message, share: Share) -> str | None:
+    """After a test's two rates, a new value for one replaces it, unless it is put as a demand."""
+    name = OF_A_TEST.get(share.as_a_floor.key)
+    is_a_demand = message.tokens.has(Cue.INTENT, Cue.AT_LEAST, Cue.AT_MOST, Cue.ABOVE, Cue.BELOW, Cue.BAR)
+    return name if name in message.earlier and not is_a_demand else None
 
 
 def _is_too_low_to_be_meant(tokens: Span, share: Share) -> bool:

@@ -101,7 +101,9 @@ def _count(plain: Fact, phrase: Phrase, lead_in: Span, story: Span) -> list[Fact
     if scope and scope.cells & describe(words).cells:
         words = Span((*lead_in, *words))
     fact = _described(plain, phrase, words, story)
-    fact = replace(fact, is_of_them=is_of_them, sets_scope=phrase.words.before(phrase.number, 3).has(Cue.OF))
+    points_back = fact.is_bare and story.before(phrase.number, 1).has(Cue.THEM)  # "of those 20"
+    sets_scope = points_back or phrase.words.before(phrase.number, 3).has(Cue.OF)
+    fact = replace(fact, is_of_them=is_of_them, sets_scope=sets_scope)
     if words.has(Cue.ALL) and (side := {TP: POSITIVES, TN: NEGATIVES}.get(describe(words).cells)):
         whole = replace(plain, readings=[(side, 0)], count=fact.count)  # "caught all 50 users"
         return [whole, replace(fact, whole=whole, sets_scope=False)]

@@ -8,7 +8,7 @@ from bot.request.sentences import shares, talk
 from bot.request.sentences.cues import CELL_NAMES, Cue
 from bot.request.sentences.message import Message, Share, percent
 from bot.request.sentences.outcomes import EVERYTHING, NEGATIVES, POSITIVES, SHARES, describe
-from bot.request.sentences.phrasing import phrases
+from bot.request.sentences.phrasing import Phrase, phrases
 from bot.request.sentences.stories import solving
 from bot.request.sentences.stories.facts import Fact, told_in
 from bot.request.sentences.stories.scopes import Read
@@ -18,7 +18,6 @@ from metrics import Counts
 from metrics.records import replace
 
 FEWEST_FACTS = 4
-_OF_A_TEST = {"recall": "sensitivity", "specificity": "specificity", "prevalence": "prevalence"}
 _QUESTIONS = {
     "positives": "missing_positives",
     "tp": "missing_tp",
@@ -74,7 +73,7 @@ def as_a_test(messages: Sequence[Message]) -> dict[str, str]:
         return {}
     found: dict[str, str] = {}
     for rate in rates:
-        if (name := _OF_A_TEST.get(rate.key)) is None:
+        if (name := shares.OF_A_TEST.get(rate.key)) is None:
             for token in rate.used:
                 token.is_spent = False
         elif found.setdefault(name, percent(rate.value)) != percent(rate.value):
@@ -91,13 +90,19 @@ def corrected(message: Message, counts: Counts) -> Counts:
             is_replaced = clause.before(phrase.number, 1).has(Cue.NOT, Cue.INSTEAD)
             if changed and is_replaced:
                 _spend(phrase.words, [phrase.number])
-            elif len(names) == 1 and not (phrase.out_of or is_replaced or clause.has(Cue.AT_MOST, Cue.COST, Cue.LIST)):
+            elif len(names) == 1 and not is_replaced and _is_a_new_count(phrase, clause):
                 changed[min(describe(names).cells)] = int(phrase.number.value)
                 _spend(phrase.words, [phrase.number])
     cells = {cell: changed.get(cell, getattr(counts, cell)) for cell in ORDER}
     if not any(cells.values()):
         raise InputError("all_zero")
     return Counts(**cells)
+
+
+def _is_a_new_count(phrase: Phrase, clause: Span) -> bool:
+    """And no share, limit, price or change to a count, nor beside an unknown word that may make it one."""
+    is_another_figure = clause.has(Cue.AT_MOST, Cue.AT_LEAST, Cue.BELOW, Cue.ABOVE, Cue.COST, Cue.LIST, Cue.FURTHER)
+    return not (phrase.out_of or is_another_figure or phrase.words.before(phrase.number, 1).strange)
 
 
 def _facts(messages: Sequence[Message]) -> list[Fact]:
