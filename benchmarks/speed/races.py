@@ -20,7 +20,12 @@ from metrics.report import ModelReport
 PEERS = Path(__file__).with_name("peers.py")
 # pysubgroup needs an older NumPy than we do, so it runs in an environment of its own, which `make bench` sets up.
 PYSUBGROUP_PYTHON = os.environ.get("PYSUBGROUP_PYTHON", sys.executable)
-FRAME_KINDS = {"Polars": lambda frame: frame, "pandas": pl.DataFrame.to_pandas, "Arrow": pl.DataFrame.to_arrow}
+FRAME_KINDS = {
+    "Polars": lambda frame: frame,
+    "pandas": pl.DataFrame.to_pandas,
+    "pandas object": lambda frame: frame.to_pandas().astype(object),
+    "Arrow": pl.DataFrame.to_arrow,
+}
 
 
 @dataclass(frozen=True)
@@ -87,7 +92,10 @@ def on_parquet(case: Case) -> Job:
 
 SKLEARN, RAPIDSTATS, ONE_CUT = "scikit-learn", "Polars + rapidstats", "Polars + rapidstats, at one cut"
 PLAIN = "the plain run"
-FRAMES_RACED = [*(("scores", kind) for kind in FRAME_KINDS), ("word labels", "pandas")]
+FRAMES_RACED = [
+    *(("scores", kind) for kind in ("Polars", "pandas", "Arrow")),
+    *(("word labels", kind) for kind in ("pandas", "pandas object")),
+]
 RACES = [
     Race("four counts", 0, SKLEARN, peer("sklearn_counts"), rounds=7),
     Race("counts in a story", 0, SKLEARN, peer("sklearn_counts"), rounds=7),
