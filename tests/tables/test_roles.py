@@ -172,3 +172,38 @@ def test_rivals_share_their_labels_and_a_question_names_whose_rows_differ(score)
 def test_scores_too_far_apart_to_subtract_are_still_weighed(score):
     points = [1e308, -1e308, *(100 * CHANCE[2:])]
     assert "models" in score(table({"label": TRUTH, "score": points}))
+
+
+@pytest.mark.parametrize(("own", "other"), [("late", "lost"), ("address_wrong", "phone_wrong")])
+def test_another_target_is_neither_a_model_nor_scored_by_its_own(score, own, other):
+    content = table({f"y_{own}": TRUTH, f"p_{own}": CHANCE, f"y_{other}": OTHER_TRUTH, f"p_{other}": OTHER_CHANCE})
+    assert is_the_one_model(score(content, f"actual=y_{own}"))
+
+
+@pytest.mark.parametrize("kinds", [4, 50])
+def test_a_prediction_of_something_else_gives_way_to_a_score_of_the_truth(score, kinds):
+    columns = {"label": TRUTH, "predicted_topic": [f"topic{row % kinds}" for row in range(ROWS)]}
+    reply = score(table(columns | {"prob": CHANCE}))
+    assert (is_the_one_model(reply), "Not scored: “predicted_topic”" in notes(reply)) == (True, True)
+    assert stop(score(table(columns | {"score": np.maximum(CHANCE, 1 - CHANCE)}))) == "rename?"
+
+
+def test_predictions_that_the_user_renames_are_the_model_s(score):
+    moods = np.array(["calm", "tense", "angry"])[np.digitize(CHANCE, [0.5, 0.8])]
+    reply = score(table({"label": TRUTH, "predicted": moods, "prob": CHANCE}), "rename=calm:0,tense:1,angry:1")
+    assert (is_the_one_model(reply), model_names(reply)) == (True, ["predicted"])
+
+
+@pytest.mark.parametrize("heads", [["prob_ash", "prob_elm", "prob_oak"], ["p0", "p1", "p2"]])
+def test_class_scores_stay_with_labels_that_were_paired(score, heads):
+    trees, truth = np.array(["ash", "elm", "oak"]), np.arange(ROWS) % 3
+    chances = np.exp(NOISE[:3].T + 2 * np.eye(3)[truth])
+    chances /= chances.sum(axis=1, keepdims=True)
+    columns = {"actual": trees[truth], "predicted": [f"{each}_v2" for each in trees[chances.argmax(axis=1)]]}
+    reply = score(table(columns | dict(zip(heads, chances.T, strict=True))))
+    assert value(reply, "roc_auc") == approx(roc_auc_score(truth, chances, multi_class="ovr"))
+
+
+def test_many_amounts_beside_whole_numbers_are_quantities(score):
+    days = np.arange(ROWS) % 40
+    assert stop(score(table({"actual": [f"{each} days" for each in days], "predicted": days[::-1]}))) == "regression"

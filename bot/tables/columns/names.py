@@ -75,6 +75,12 @@ class Hint(Struct, frozen=True):
         return "".join(word for word in self.own if word not in _ROLE_WORDS and word not in _AROUND_TARGET)
 
     @property
+    def marks_a_target(self) -> bool:
+        """As y_late and target_late do. But y_rf is a model's, and y_prob_late a score."""
+        is_marked = self.own[:1] in (("y",), ("target",)) and bool(self.target)
+        return is_marked and not self.says(MODEL | PREDICTED | CHANCE)
+
+    @property
     def is_plain(self) -> bool:
         """Whether the name says nothing but its role, as expected_output does and gold_member does not."""
         is_merged = len(self.own) > 1 and self.own[-1] == "y"  # pandas' label_y, beside label_x
@@ -103,7 +109,15 @@ def hints(header: Sequence[str]) -> list[Hint]:
     squashed = list(map(squash, header))
     tools = [{squash(name): meaning for name, meaning in tool.items()} for tool in _VOCABULARY["tools"].values()]
     meant = {name: meaning for tool in tools if tool.keys() <= set(squashed) for name, meaning in tool.items()}
-    return _with_classes_called_true([hint(meant.get(key, name)) for key, name in zip(squashed, header, strict=True)])
+    found = [hint(meant.get(key, name)) for key, name in zip(squashed, header, strict=True)]
+    return _with_chances_of_targets(_with_classes_called_true(found))
+
+
+def _with_chances_of_targets(found: list[Hint]) -> list[Hint]:
+    """Beside y_error or actual_error, prob_error is a model's chance and not something worked out from it."""
+    targets = {each.target for each in found if each.marks_a_target or each.role is Role.ACTUAL}
+    chances = {each for each in found if each.role is Role.DERIVED and each.says(CHANCE) and each.target in targets}
+    return [replace(each, role=Role.SCORE) if each in chances else each for each in found]
 
 
 def _with_classes_called_true(found: list[Hint]) -> list[Hint]:

@@ -8,6 +8,7 @@ import numpy as np
 from bot.tables.columns.profiles import FEW_VALUES, Column
 
 SOME, CLOSE, MODEL_LIKE = 0.2, 0.35, 0.7  # of Cohen's kappa, or twice the AUC above chance
+RANKS_WELL, RANKS_AS_A_MODEL = 0.7, 0.9  # AUC
 ROWS_TO_RULE_OUT_LUCK = 30
 NO_REAL_MARGIN = 0.05  # of a score's range
 MOST_BANDS = 5

@@ -75,6 +75,7 @@ PREDICTED: tuple[Sign[LabelClues], ...] = (
     NameSign("named as an earlier outcome", -4, lambda c, t: _has_no_role(c) and c.hint.says(_EARLIER)),
     NameSign("named as a column of models", -8, lambda c, t: rows.names_models(c) and c not in t.fitting),
     NameSign("named as another truth", -6, lambda c, t: t.is_named_as_truth(c)),
+    Sign("other classes, beside a telling score", -4, lambda c, t: t.says_something_else(c)),
     Sign("a worse namesake", -20, lambda c, t: t.has_better_namesake(c)),
     Sign("about another target", -20, lambda c, t: c in t.about_others),
     Sign("a copy of the truth", -30, lambda c, t: t.copies_truth(c)),

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from bot.reading import Note
 from bot.tables.columns import number_lists
 from bot.tables.columns.profiles import Column
+from bot.tables.counting import affixes
 from bot.tables.plan import ModelColumns, Plan, Scores
 from bot.tables.roles.families import Family
 from bot.tables.roles.renamed_scores import new_names
@@ -90,7 +91,9 @@ def _placed_by_labels(family: Family, actual: Column, predicted: Column) -> tupl
     notes = (
         [] if shown == positions else [Note("classes_by_labels", {"name": family.array.name, "labels": predicted.name})]
     )
-    return replace(family, labels=tuple(spelling.get(key, key) for key in shown)), notes
+    spelt = [spelling.get(key, key) for key in shown]
+    as_truth = affixes.paired(predicted.distinct, actual.distinct)  # as the labels themselves will be
+    return replace(family, labels=tuple(map(as_truth.get, spelt, spelt))), notes
 
 
 def _placed_by_position(family: Family, actual: Column) -> tuple[Family, list[Note]] | None:

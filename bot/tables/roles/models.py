@@ -1,6 +1,6 @@
 """Choosing each model's column of labels and its scores, once the truth is known."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NoReturn
 
 import numpy as np
@@ -8,15 +8,17 @@ import numpy as np
 from bot.errors import InputError
 from bot.limits import MAX_MODELS
 from bot.request import options
+from bot.request.request import TableOptions
 from bot.tables.columns import names
 from bot.tables.columns.names import Role
-from bot.tables.columns.profiles import Column, in_order, without
+from bot.tables.columns.profiles import FEW_VALUES, Column, in_order, without
 from bot.tables.columns.units import without_unit
 from bot.tables.plan import ModelColumns, Plan
 from bot.tables.roles import evidence, scores
 from bot.tables.roles.clues.labels import LabelClues, holds_scores
 from bot.tables.roles.clues.scores import ScoreClues
 from bot.tables.roles.decision import LIKELY, SURE, Candidate, best_first, settle, sure, weigh, with_at_least
+from bot.tables.roles.renamed_scores import new_names
 from metrics.records import replace
 
 
@@ -35,10 +37,10 @@ def with_named(
     return replace(plan, models=tuple(_paired(predicted, scored, plan.actual, positive, named_by_user=True)))
 
 
-def with_guessed(plan: Plan, free: list[Column], positive: str | None) -> Plan:
+def with_guessed(plan: Plan, free: list[Column], asked: TableOptions) -> Plan:
     """Every sure candidate is a model's. The reply names those that were only likely."""
     actual = plan.actual
-    as_labels = _weighed_as_labels(free, actual)
+    as_labels = _weighed_as_labels(free, actual, new_names(asked.rename))
     predicted = sure(as_labels)
     check_number(predicted)
     clues = ScoreClues(without(free, predicted), actual, predicted)
@@ -47,7 +49,7 @@ def with_guessed(plan: Plan, free: list[Column], positive: str | None) -> Plan:
     if not (predicted or scored):
         _ask_or_refuse(actual, as_labels + as_scores)
     _refuse_regression(actual, predicted, scored)
-    models = _paired(predicted, scored, actual, positive, named_by_user=False)
+    models = _paired(predicted, scored, actual, asked.positive, named_by_user=False)
     plan = replace(plan, models=tuple(sorted(models, key=lambda model: model.columns[0].index)))
     # Among many classes, a score is only confidence in whichever one was predicted.
     rivals = as_labels + [each for each in as_scores if len(actual.counts) == 2 and each.column.is_chance]
@@ -71,8 +73,8 @@ def check_number(firsts: Sequence[Column]) -> None:
         raise InputError("too_many_models", most=MAX_MODELS, example=options.write("predicted", first_two))
 
 
-def _weighed_as_labels(free: list[Column], actual: Column) -> list[Candidate]:
-    clues = LabelClues(free, actual)
+def _weighed_as_labels(free: list[Column], actual: Column, renamed: Collection[str] = ()) -> list[Candidate]:
+    clues = LabelClues(free, actual, renamed)
     return weigh(evidence.PREDICTED, clues.candidates(), clues)
 
 
@@ -95,14 +97,21 @@ def _paired(
 
 
 def _refuse_regression(actual: Column, predicted: list[Column], scored: list[Column]) -> None:
-    """Beside a truth in numbers: predictions that are amounts with a unit, or bare quantities for several values."""
+    """Beside a truth in numbers, with or without a unit, outputs that are quantities and not its classes."""
     if not without_unit(actual).is_numeric:
         return
-    if predicted and all(not each.is_numeric and without_unit(each).is_measurement for each in predicted):
+    if predicted and all(_holds_amounts(column, actual) for column in predicted):
         raise InputError("regression", name=predicted[0].name)
     quantities = [column for column in scored if not column.is_chance and column.hint.role is not Role.SCORE]
     if quantities and not predicted and len(actual.counts) > 2:
         raise InputError("regression", name=quantities[0].name)
+
+
+def _holds_amounts(predicted: Column, actual: Column) -> bool:
+    """Fractions with a unit, or bare numbers beside many different amounts that have one."""
+    if predicted.is_numeric:
+        return not actual.is_numeric and len(actual.counts) > FEW_VALUES
+    return without_unit(predicted).is_measurement
 
 
 def _repeats_a_model(column: Column, plan: Plan) -> bool:

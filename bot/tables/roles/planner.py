@@ -99,7 +99,7 @@ def _of_columns(offered: _Offered, lists: Lists, asked: TableOptions) -> Plan:
     named_families = families.among(outputs, lists, plan.actual, named_by_user=True)
     found = named_families or ([] if asked.score else families.among(others, lists, plan.actual, named_by_user=False))
     free = [column for column in free if column is not plan.actual and column.hint.role is not Role.DERIVED]
-    plan = _with_single_columns(plan, free, offered, found, asked.positive)
+    plan = _with_single_columns(plan, free, offered, found, asked)
     plan = set_columns.with_sets(with_renamed_scores(plan, asked.rename))
     if plan.has_sets:
         return plan if plan.models else _with_label_scores(plan, found, asked.label_cut)
@@ -108,16 +108,16 @@ def _of_columns(offered: _Offered, lists: Lists, asked: TableOptions) -> Plan:
 
 
 def _with_single_columns(
-    plan: Plan, free: list[Column], offered: _Offered, found: list[Family], positive: str | None
+    plan: Plan, free: list[Column], offered: _Offered, found: list[Family], asked: TableOptions
 ) -> Plan:
     """The models' labels and scores, apart from the columns that belong to a family."""
     members = [column for family in found for column in family.array.sources]
     labels, scores = without(offered.labels, members), without(offered.scores, members)
     if labels or scores:
-        return models.with_named(plan, without(free, members), labels, scores, positive)
+        return models.with_named(plan, without(free, members), labels, scores, asked.positive)
     if offered.outputs:  # the user named a family and nothing else
         return plan
-    return models.with_labels_beside(plan, free, members) if found else models.with_guessed(plan, free, positive)
+    return models.with_labels_beside(plan, free, members) if found else models.with_guessed(plan, free, asked)
 
 
 def _with_label_scores(plan: Plan, found: list[Family], cut: float | None) -> Plan:

@@ -1,6 +1,6 @@
 """Once the truth is known, what a table shows about each column that could hold predicted labels."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 
 from bot.limits import MAX_MODELS
@@ -18,8 +18,9 @@ MOST_ANSWERS_TO_YES_OR_NO = 4
 
 
 class LabelClues:
-    def __init__(self, free: Sequence[Column], actual: Column) -> None:
-        self.free, self.actual = list(free), actual
+    def __init__(self, free: Sequence[Column], actual: Column, renamed: Collection[str] = ()) -> None:
+        """`renamed` has the keys of the labels that the user gave new names."""
+        self.free, self.actual, self._renamed = list(free), actual, renamed
         self.about_others = about_other_targets(free, actual)
         self._labels = [column for column in free if column.counts and not holds_scores(column, actual)]
         self.fitting = dict.fromkeys(column for column in self._labels if _draws_on(column, actual))
@@ -62,6 +63,12 @@ class LabelClues:
             return False
         has_score = any(each.is_numeric and is_named_output(each) for each in self.free)
         return not (has_score or self.named or any(map(self.has_output_name, without(self.fitting, [column]))))
+
+    def says_something_else(self, column: Column) -> bool:
+        """Predictions with more classes than the truth and none of its own, beside a score that does rank it."""
+        if column.hint.role is not Role.PREDICTED or len(column.counts) <= len(self.actual.counts):
+            return False
+        return column.counts.keys().isdisjoint([*self.actual.counts, *self._renamed]) and self._has_telling_score
 
     def is_beside_models(self, column: Column) -> bool:
         is_alike = column.hint.role is Role.OTHER and self.agreement(column) >= agreement.SOME
@@ -115,6 +122,11 @@ class LabelClues:
             return False
         is_a_models = column.hint.is_plain or column.hint.says(names.MODEL)
         return is_a_models or not self._has_named_score or self.agreement(column) >= agreement.SOME
+
+    @cached_property
+    def _has_telling_score(self) -> bool:
+        scores = (each for each in self._chances if is_named_output(each) and not agreement.could_be_confidence(each))
+        return any(agreement.ranking(each, self.actual) >= agreement.RANKS_WELL for each in scores)
 
     @cached_property
     def _holds_only_models(self) -> bool:

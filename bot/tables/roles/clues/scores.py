@@ -13,7 +13,6 @@ from bot.tables.roles.clues.targets import about_other_targets
 from bot.tables.roles.families import LOGITS
 from bot.tables.roles.structure import is_id
 
-RANKS_WELL, RANKS_AS_A_MODEL = 0.7, 0.9  # AUC
 MOST_RIVALS_RANKED = 20
 FEWEST_FEATURES = 3
 
@@ -58,7 +57,7 @@ class ScoreClues:
         return any(each.key not in (None, own.key) and each.stem == own.stem for each in others)
 
     def ranks_truth(self, column: Column) -> bool:
-        return self._ranking(column) >= RANKS_WELL
+        return self._ranking(column) >= agreement.RANKS_WELL
 
     def could_be_a_test(self, column: Column) -> bool:
         """As a blood level can be, where the table has no model."""
@@ -69,8 +68,8 @@ class ScoreClues:
         """Beside a model and measurements, a number with no telling name is a feature, unless it could be a rival."""
         if column.hint.role is not Role.OTHER or not self.has_model or self._measurements < FEWEST_FEATURES:
             return False
-        rivals = map(self._ranking, self._named_chances[:MOST_RIVALS_RANKED])
-        return self._ranking(column) < min([RANKS_AS_A_MODEL, *rivals]) and not self.made_the_predictions(column)
+        bar = min([agreement.RANKS_AS_A_MODEL, *map(self._ranking, self._named_chances[:MOST_RIVALS_RANKED])])
+        return self._ranking(column) < bar and not self.made_the_predictions(column)
 
     def made_the_predictions(self, column: Column) -> bool:
         if self._named_chances or not column.is_chance:

@@ -180,6 +180,5 @@ def _names_a_class_of(score: Column, column: Column) -> bool:
 def _names_target(score: Column, column: Column) -> bool:
     """As prob_late does of late or y_late. But beside rf_prob, rf_label is that model's own."""
     hint = column.hint
-    is_marked = hint.own[0] in ("y", "target") and not hint.says(names.MODEL)
     could_be_about_it = len(column.counts) == 2 or score.hint.role is Role.PREDICTED
-    return (hint.role is Role.OTHER or is_marked) and score.hint.target == hint.target and could_be_about_it
+    return (hint.role is Role.OTHER or hint.marks_a_target) and score.hint.target == hint.target and could_be_about_it
