@@ -1,11 +1,14 @@
 """Numbers as people write them in a sentence: 1.250, 92,5, 20k, 1,5 juta, forty five."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import takewhile
 
 from bot.request import quantities, whole_numbers
-from bot.request.sentences.lexicon import lends_words, listed
+from bot.request.sentences.lexicon import Phrase, in_every_language, lends_words, listed
 from bot.wording.catalogue import LANGUAGES
+
+MOST_WORDS = 9
 
 
 def read(words: Sequence[str], start: int, language: str) -> tuple[int, float] | None:
@@ -16,7 +19,8 @@ def read(words: Sequence[str], start: int, language: str) -> tuple[int, float] |
     if value is None:
         return None
     done, at = 0.0, start + 1  # `done` is the hundreds and thousands, which a later scale does not multiply
-    for word in words[at : at + 8]:
+    while at < min(len(words), start + MOST_WORDS):
+        word, following = words[at], words[at + 1 : at + 2]
         if word in scales:
             is_largest = scales[word] > done
             done, value = (0.0, (done + value) * scales[word]) if is_largest else (done, value * scales[word])
@@ -24,10 +28,27 @@ def read(words: Sequence[str], start: int, language: str) -> tuple[int, float] |
             value += added[word]
         elif is_written_out and word in units and value >= 20 and value % 10 == 0 and units[word] < value:
             done, value = done + value, units[word]
-        else:
+        elif not (is_written_out and value >= 100 and (word,) in _listed("joints") and units.keys() & following):
             break
         at += 1
-    return at - start, round(done + value, 9)
+    length, fraction = _fraction(words[at:], units) if done + value < 100 else (0, 0.0)  # "of 100 half were"
+    return at + length - start, round(done + value + fraction, 9)
+
+
+def _fraction(words: Sequence[str], units: Mapping[str, float]) -> tuple[int, float]:
+    """How many of these words add a fraction to the number before them: "and a half", "point five"."""
+    for half in _listed("halves"):
+        if tuple(words[: len(half)]) == half:
+            return len(half), 0.5
+    if tuple(words[:1]) not in _listed("points"):
+        return 0, 0.0
+    digits = "".join(f"{units[word]:.0f}" for word in takewhile(lambda word: units.get(word, 10) < 10, words[1:]))
+    return (1 + len(digits), float(f"0.{digits}")) if digits else (0, 0.0)
+
+
+@cache
+def _listed(key: str) -> set[Phrase]:
+    return in_every_language("numbers", key)
 
 
 def _digits(word: str) -> float | None:

@@ -27,9 +27,9 @@ def _is_a_refusal(clause: Span) -> bool:
 
 
 def _is_a_negation(word: Token, clause: Span) -> bool:
-    """Or a verb such as "skip". But with a number, "drop the cut" moves it."""
-    is_a_verb = word.means(Cue.TAKE_BACK) and word.means(Cue.EXCEPT)
-    return word.means(Cue.NOT) or (is_a_verb and (word.means(Cue.WISH) or not clause.numbers))
+    """One that forbids, unlike "cannot", or a verb such as "skip". But with a number, "drop the cut" moves it."""
+    is_a_verb = word.means(Cue.EXCEPT) and (word.means(Cue.WISH) or not clause.numbers)
+    return word.means(Cue.TAKE_BACK) and (word.means(Cue.NOT) or is_a_verb)
 
 
 def _is_refusable(word: Token) -> bool:

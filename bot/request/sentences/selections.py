@@ -84,7 +84,9 @@ def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequenc
     named = [each for each in named if each.first in own or not tokens.before(each.first, 1).has(Cue.BY)]
     used = Span(token for each in (*values, *named) for token in each.words)
     are_rivals = column.names_models and len(wanted) > 1  # the models that are kept are compared anyway
-    if not (own.has(Cue.ONLY) or are_rivals) and _are_compared(message, len(wanted), column, around):
+    is_both_ways = 0 < len(unwanted) < len(values) and not wanted  # "York and non-York"
+    is_compared = is_both_ways or _are_compared(message, len(wanted), column, around)
+    if is_compared and not (own.has(Cue.ONLY) or are_rivals):
         _group_by(message, column, used)
         around.spend(*_CONTRASTING)
     else:

@@ -12,7 +12,7 @@ from metrics.measures.definitions import MEASURES, is_percentage
 
 LOW = 0.25
 OF_A_TEST = {"recall": "sensitivity", "specificity": "specificity", "prevalence": "prevalence"}  # their options
-_USED = (Cue.ONLY, Cue.BY, Cue.EXCEPT, Cue.WISH, Cue.CLAIM, Cue.POOR, Cue.WORSE, *outcomes.CUES)
+_USED = (Cue.ONLY, Cue.BY, Cue.EXCEPT, Cue.WISH, Cue.CLAIM, Cue.POOR, Cue.WORSE, Cue.NO_WORSE, *outcomes.CUES)
 
 
 def read(message: Message) -> None:
@@ -106,7 +106,7 @@ def _is_only_reported(tokens: Span, share: Share) -> bool:
     """A figure from the past, or one that is asked about, is no target unless some word makes it one."""
     clause, sentence = tokens.clause_of(share.used[-1]), tokens.sentence_of(share.used[-1])
     is_reported = clause.has(Cue.REPORTED) or (clause.has(Cue.ONLY) and sentence.has(Cue.WHERE))
-    return is_reported and not (tokens.has(Cue.WISH, Cue.CLAIM, Cue.CUT) or clause.has(Cue.ABOVE, Cue.REQUEST))
+    return is_reported and not (tokens.has(Cue.WISH, Cue.CLAIM, Cue.CUT) or clause.has(Cue.ABOVE, Cue.REQUEST, Cue.NOT))
 
 
 def _is_a_claim(tokens: Span, share: Share) -> bool:
