@@ -18,6 +18,7 @@ from bot.tables.roles.guesses import MOST_GUESSES, RANK
 from bot.tables.values import labels
 from metrics.records import replace
 
+FEW_COLUMNS = 3
 MOST_REPEATING = 0.2
 _PART = re.compile(r"""[^][(){}|;,'"]+""")
 _NAMED = (Role.ACTUAL, Role.LABEL, Role.PREDICTED, Role.OUTPUT)
@@ -27,22 +28,34 @@ _TAGS = names.vocabulary("roles", "tags")
 
 def as_sets(columns: Sequence[Column], named_by_user: Iterable[Column], asked: str | None) -> dict[Column, Column]:
     """For each column of sets, a stand-in with one label a row, which can be weighed for a role like any other."""
+    if asked and asked.lower() == NONE:
+        return {}
     chosen = set(named_by_user)
-    possible = [
-        c for c in columns if c in chosen or c.hint.role in _NAMED or c.hint.says(_TAGS | RANK) or len(columns) <= 3
-    ]
-    written = {column: column.distinct | column.seen_later for column in possible}
-    written = {
-        column: own
-        for column, own in written.items()
-        if (own and not column.has_fractions) or separators.are_lists(own)
-    }
+    written = _cells_that_may_be_sets(columns, chosen)
     if asked:
         stated = " " if asked.lower() in _SPACE else asked
-        holding = (c for c, own in written.items() if asked.lower() != NONE and any(stated in cell for cell in own))
-        return {column: _stand_in(column, stated) for column in holding}
+        return {c: _stand_in(c, stated) for c, own in written.items() if any(stated in cell for cell in own)}
     found = {column: _stand_in(column, separator) for column, separator in separators.of(written).items()}
-    # A name such as top_reasons means ranked guesses only if another column has any of those labels.
+    return _without_other_rankings(found, columns, chosen)
+
+
+def _cells_that_may_be_sets(columns: Sequence[Column], chosen: set[Column]) -> dict[Column, frozenset[str]]:
+    """Each column's distinct cells. In all but the narrowest tables, only if its name could be a side's."""
+    found = {}
+    for column in columns:
+        is_named = column in chosen or column.hint.role in _NAMED or column.hint.says(_TAGS | RANK)
+        if not (is_named or len(columns) <= FEW_COLUMNS):
+            continue
+        cells = column.distinct | column.seen_later
+        if (cells and not column.has_fractions) or separators.are_lists(cells):
+            found[column] = cells
+    return found
+
+
+def _without_other_rankings(
+    found: dict[Column, Column], columns: Sequence[Column], chosen: set[Column]
+) -> dict[Column, Column]:
+    """A name such as top_reasons means ranked guesses only if another column has any of those labels."""
     doubtful = [c for c in found if c not in chosen and c.hint.role not in _NAMED and c.hint.says(RANK)]
     elsewhere = _labels_in(without(columns, doubtful)) if doubtful else set()
     return {c: sets for c, sets in found.items() if c not in doubtful or not elsewhere.isdisjoint(sets.counts)}

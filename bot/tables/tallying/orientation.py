@@ -10,6 +10,7 @@ import numpy as np
 from bot.errors import InputError
 from bot.reading import Note
 from bot.tables.columns import names
+from bot.tables.columns.profiles import Column
 from bot.tables.plan import Scores
 from metrics.records import Struct, replace
 from metrics.tally import Bools, Floats
@@ -38,29 +39,42 @@ def orient(
 ) -> Oriented | None:
     """None where the scores say nothing about this class. `flagged` is the model's own prediction for each row."""
     target = replace(target, usual=scores.usual or target.usual)
-    if target.is_binary and len(columns) == 2 and flagged is not None and target.key not in scores.classes:
-        # Their classes went by labels that have since been paired with the truth's, so the predictions decide again.
-        is_second = _mostly_below(columns[0], flagged)
-        scores = replace(scores, classes=(None, target.key) if is_second else (target.key, None))
-    place = scores.classes.index(target.key) if target.key in scores.classes else 0
-    column, about = scores.columns[place], scores.classes[place]
+    classes = _classes(scores, columns, target, flagged)
+    place = classes.index(target.key) if target.key in classes else 0
+    column, about = scores.columns[place], classes[place]
     if not _is_about_target(scores, about, target, has_labels=flagged is not None):
         if flagged is None:
             raise InputError("no_score_for_class", name=column.name, label=about)
         return None
-    named = {"name": column.name}
-    values, is_chance, was_percent = _as_chances(columns[place], column.hint)
-    notes: tuple[Note, ...] = (Note("score_is_percent", named),) if was_percent else ()
     if about == target.key and len(columns) == 2 and target.is_binary and _are_logits(columns, column.hint):
-        note = Note("score_is_difference", named | {"other": scores.columns[1 - place].name})
-        return Oriented(values - columns[1 - place], column.name, (note,), default_cut=0.0)
+        note = Note("score_is_difference", {"name": column.name, "other": scores.columns[1 - place].name})
+        return Oriented(columns[place] - columns[1 - place], column.name, (note,), default_cut=0.0)
+    return _turned(column, columns[place], about, target, flagged, is_target)
+
+
+def _classes(scores: Scores, columns: Sequence[Floats], target: Target, flagged: Bools | None) -> Sequence[str | None]:
+    """A pair that went by labels which have since been paired with the truth's is placed again by the predictions."""
+    if target.key in scores.classes or flagged is None or not (target.is_binary and len(columns) == 2):
+        return scores.classes
+    return (None, target.key) if _mostly_below(columns[0], flagged) else (target.key, None)
+
+
+def _turned(
+    column: Column, written: Floats, about: str | None, target: Target, flagged: Bools | None, is_target: Bools
+) -> Oriented:
+    """One column, which is about the target, about the other class, or about whichever class was predicted."""
+    named = {"name": column.name}
+    values, is_chance, was_percent = _as_chances(written, column.hint)
+    notes = [Note("score_is_percent", named)] if was_percent else []
     if about is None and flagged is not None and is_chance and _is_confidence(values, flagged, column.hint):
         turned = np.where(flagged, values, _complement(values))
         return Oriented(turned, column.name, (*notes, Note("score_is_confidence", named)))
-    if _falls(values, target, flagged, is_target, column.hint) if about is None else about != target.key:
-        values, notes = _complement(values) if is_chance else -values, (*notes, Note("score_is_other_class", named))
+    is_reversed = _falls(values, target, flagged, is_target, column.hint) if about is None else about != target.key
+    if is_reversed:
+        values = _complement(values) if is_chance else -values
+        notes.append(Note("score_is_other_class", named))
     are_logits = column.holds_logit_pairs or (column.hint.says(_LOGITS) and not is_chance)
-    return Oriented(values, column.name, notes, default_cut=0.0 if are_logits and target.is_binary else None)
+    return Oriented(values, column.name, tuple(notes), default_cut=0.0 if are_logits and target.is_binary else None)
 
 
 def is_confidence(scores: Scores) -> bool:
