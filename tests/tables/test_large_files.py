@@ -10,7 +10,7 @@ from bot.tables.formats import delimited
 from bot.tables.values.date_spellings import days_of
 from tests.samples import counts, scored_rows, table
 
-LINES = ["1,1"] * 40 + ["0,1"] * 20 + ["1,0"] * 10 + ["0,0"] * 30
+LINES = (["1,1"] * 4 + ["0,1"] * 2 + ["1,0"] + ["0,0"] * 3) * 10
 UNTIDY = {
     "blank lines": ["actual,predicted", *LINES[:50], "", " ", ",", *LINES[50:], ""],
     "a title and a total": ["Results of the trial", "", "actual,predicted", *LINES, "Total,"],
@@ -31,6 +31,13 @@ def test_counting_equal_lines_first_changes_nothing(ask, write, monkeypatch, lin
     assert ask(path) == one_by_one
     assert calls
     assert counts(one_by_one) == (40, 20, 10, 30)
+
+
+def test_lines_that_are_alike_only_near_each_other_are_not_counted_first(ask, write, monkeypatch):
+    monkeypatch.setattr("bot.tables.layout.table.WORTH_COUNTING_LINES", 0)
+    monkeypatch.setattr(delimited._Rows, "distinct", lambda *_: pytest.fail("nearly every line would be held"))
+    lines = [f"{line},2026-03-01 10:{at // 10:02}" for at, line in enumerate(LINES)]
+    assert counts(ask(write("\n".join(["actual,predicted,time", *lines])))) == (40, 20, 10, 30)
 
 
 @pytest.mark.parametrize("gap", [None, 150])

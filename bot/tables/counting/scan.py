@@ -20,7 +20,7 @@ from bot.tables.plan import Plan
 from metrics.records import Struct, field, replace
 from metrics.tally import Floats
 
-BATCH_ROWS = 300_000
+BATCH_ROWS = 150_000
 BATCH_CELLS = 2_000_000
 MOST_SPELLINGS = 5 * MAX_CLASSES
 MOST_ROWS = 2**62  # totals are added in 64 bits

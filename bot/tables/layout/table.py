@@ -16,6 +16,7 @@ SAMPLE_ROWS = 1000  # from each end, since a file may be sorted by class
 SAMPLE_CELLS = 100_000
 MIDDLE_RUNS = 10
 WORTH_COUNTING_LINES = 100_000
+MOSTLY_SEEN = 0.7
 COLUMNS_AT_ONCE = 50
 COLUMNS_FOR_A_BLANK = 20  # a line that is empty in so many is taken to be blank
 
@@ -73,7 +74,7 @@ def find_table(sheet: Sheet) -> Table:
     if not sample:
         raise InputError("no_rows")
     repetitive = None
-    if sheet.distinct and length > WORTH_COUNTING_LINES and len(set(map(tuple, sample))) < len(sample) / 2:
+    if sheet.distinct and length > WORTH_COUNTING_LINES and _is_repetitive(sample):
         repetitive = Repetitive(rows, partial(sheet.distinct, header.skip + body.above, width, length))
     return Table(
         distinct_names(body.names, width),
@@ -87,6 +88,13 @@ def find_table(sheet: Sheet) -> Table:
         picked=partial(sheet.picked, header.skip + body.above, width) if sheet.picked else None,
         repetitive=repetitive,
     )
+
+
+def _is_repetitive(sample: list[Row]) -> bool:
+    """Whether rows recur far apart. Those of a file in order of time are alike only near each other."""
+    half = len(sample) // 2
+    earlier = set(map(tuple, sample[:half]))
+    return sum(tuple(row) in earlier for row in sample[half:]) > MOSTLY_SEEN * half
 
 
 def _body(names: list[str], sample: list[Row], *, is_whole: bool) -> _Body:
