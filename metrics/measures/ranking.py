@@ -8,7 +8,7 @@ import numpy as np
 
 from metrics.inference.intervals import Ends
 from metrics.inference.sample import Numbers, Sample, bessel, one_each
-from metrics.measures.sorting import side_by_side, sort_rows
+from metrics.measures.sorting import places_in, side_by_side, sort_rows
 from metrics.records import Struct, replace
 from metrics.report import Curve
 from metrics.tally import Bools, Floats, Ints
@@ -164,7 +164,7 @@ class Ranking(Struct, frozen=True, dict=True):
         scores = self.positives.scores
         first = np.flatnonzero(np.concatenate(([True], scores[1:] != scores[:-1])))
         thresholds = scores[first]
-        under = np.searchsorted(self.negatives.scores, thresholds)
+        under = places_in(self.negatives.scores, thresholds)
         return Steps(thresholds, self.positives.weight_from(first), self.negatives.weight_from(under), first, under)
 
     def cells_at(self, threshold: float) -> Cells:
@@ -222,15 +222,16 @@ class Ranking(Struct, frozen=True, dict=True):
     def _spread_of_negatives(self) -> float:
         """Those between two neighbouring steps share a placement, and so do those tied with one step."""
         (positives, negatives), steps, (shared, above) = self.sides, self.steps, self._ties
-        flagged = negatives.squares_from(steps.first_negative).astype(float, copy=False)
+        flagged = negatives.squares_from(steps.first_negative)
         tied = flagged[shared] - negatives.squares_from(above)
-        between = -np.diff(flagged, prepend=negatives.squares_from(0), append=0)
-        between[shared + 1] -= tied
+        over = _drops(flagged)  # from each step up to the next
+        over[shared] -= tied
         over_tied = steps.tp[shared] - self._tied_positives[shared] / 2
-        under_a_step = between[:-1] @ (steps.tp / positives.total - self.auc) ** 2
+        under_every_step = (negatives.squares_from(0) - flagged[0]) * (1 - self.auc) ** 2
+        between_steps = over[:-1] @ (steps.tp[1:] / positives.total - self.auc) ** 2
         on_a_step = tied @ (over_tied / positives.total - self.auc) ** 2
-        over_every_step = between[-1] * self.auc**2
-        return float(under_a_step + on_a_step + over_every_step)
+        over_every_step = over[-1] * self.auc**2
+        return float(under_every_step + between_steps + on_a_step + over_every_step)
 
     def beneath(self) -> tuple[Floats, Floats]:
         """For each row of each class, the weight of the other class under it. A tie counts half."""

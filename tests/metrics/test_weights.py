@@ -1,5 +1,7 @@
 """Sampling weights, through every number."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,7 +12,7 @@ from sklearn import metrics as sklearn
 from metrics import Cut, Goal, evaluate
 from metrics.inference.sample import Sample
 from metrics.measures.ranking import Ranking
-from metrics.measures.sorting import sort_rows
+from metrics.measures.sorting import places_in, sort_rows
 from metrics.tally import Tally
 from tests.metrics.tallies import as_cells, figures, noisy_labels, noisy_scores
 
@@ -135,6 +137,13 @@ def test_the_packed_sort_is_exact_to_the_last_bit(drawn):
     order, ordered, doubled = sort_rows(scores, rows, [2 * scores])
     assert ordered.tolist() == sorted(scores[rows]) == scores[order].tolist() == (doubled / 2).tolist()
     assert sorted(order) == rows.tolist()
+
+
+@given(st.lists(st.integers(0, 9), max_size=30), st.lists(st.integers(-1, 10), max_size=30))
+def test_a_search_in_pieces_finds_the_same_places(among, wanted):
+    among, wanted = np.sort(among), np.sort(wanted)
+    with patch("metrics.measures.sorting.PIECE", 4):
+        assert places_in(among, wanted).tolist() == np.searchsorted(among, wanted).tolist()
 
 
 @pytest.mark.parametrize("weights", [[1, 0], [1, -1], [1, float("nan")], [1, float("inf")], [1]])
