@@ -139,8 +139,9 @@ def _is_confidence(values: Floats, flagged: Bools, hint: names.Hint) -> bool:
     if flagged.all():
         return False
     by_name = hint.says(names.CONFIDENCE) or (hint.says(names.PREDICTED) and not hint.says(names.CHANCE))
-    is_separated = _all_below(values, ~flagged) or _all_below(values, flagged)
     if values.min() >= 0.5:
         return by_name or not flagged.any() or not _all_below(values, ~flagged)
+    if not (hint.says(names.CONFIDENCE) and flagged.any()):
+        return False
     # A stated confidence, as from a language model, can be low for either answer.
-    return hint.says(names.CONFIDENCE) and not is_separated and bool(flagged.any())
+    return not (_all_below(values, ~flagged) or _all_below(values, flagged))
