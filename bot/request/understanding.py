@@ -18,6 +18,7 @@ from metrics.records import replace
 
 LONGEST_READ = 1_500
 MOST_TOKENS = 250
+LONGEST_CLAUSE = 60  # tokens, each of which a reader may weigh against every other
 MOST_NUMBERS = 30
 
 
@@ -55,6 +56,7 @@ def _message(said: Said, request: Request, columns: Sequence[ColumnNames] | None
     """Only so much of it is read, which bounds the time that any text can take."""
     tokens = tokenise(said.words[:LONGEST_READ], request.language)
     surplus = [*tokens.numbers[MOST_NUMBERS:], *tokens[MOST_TOKENS:]]
+    surplus += [token for clause in tokens.clauses for token in clause[LONGEST_CLAUSE:]]
     end = min((each.start for each in surplus), default=LONGEST_READ)
     return Message(
         text=said.words[:end],

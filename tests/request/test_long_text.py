@@ -24,6 +24,11 @@ def test_a_long_quoted_value_is_kept_whole_and_says_nothing_of_the_language(quot
     assert (language_of(text, "en"), parse(text, "en").table.rename) == ("en", tuple(pairs))
 
 
+def test_the_rest_of_an_endless_clause_is_quoted_unread(ask):
+    found = ask("tp=4 fp=2 fn=1 tn=3 " + "really " * 70 + "a miss is 5 times worse")["request"]
+    assert "cost" not in found["options"] and found["unused"][0].startswith("really")
+
+
 def test_a_name_far_from_any_number():
     assert parse("tp" + " " * 99_000 + "x 4", "en").words == "tp x 4"
 

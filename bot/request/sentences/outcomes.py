@@ -82,7 +82,7 @@ def _named(span: Span, said: Token | None) -> Iterator[tuple[Token, Cells]]:
     for at, token in enumerate(span):
         if token.means(Cue.NOT) and not token.means(Cue.WISH) and not span.after(token, 1).has(Cue.FP, Cue.TN):
             negated_until = at + NEGATION_REACH
-        elif cells := _cells_of(token, span, said):
+        elif token.means(*CUES) and (cells := _cells_of(token, span, said)):
             yield token, _opposite(cells) if at <= negated_until else cells
             negated_until = -1
 

@@ -94,6 +94,8 @@ def _is_a_year(number: Token, clause: Span) -> bool:
 
 
 def _stands_for_a_number(word: Token, clause: Span) -> bool:
+    if not word.means(Cue.NONE, Cue.NOT, Cue.REST, Cue.ALL):
+        return False
     if any(each.is_number for each in clause.after(word, 2)):  # all 50, the rest (900)
         return False
     is_the_only_quantity = bool(describe(clause)) and not clause.numbers
@@ -104,7 +106,7 @@ def _stands_for_a_number(word: Token, clause: Span) -> bool:
     if word.means(Cue.REST):
         names_another_cell = clause.after(word, 1).has(*CELL_NAMES) and clause.before(word, 1).has(*CELL_NAMES)
         return bool(describe(clause.after(word))) and (names_another_cell or not clause.before(word, 2).numbers)
-    return word.means(Cue.ALL) and is_the_only_quantity
+    return is_the_only_quantity
 
 
 def _denies_any_mistake(word: Token, clause: Span) -> bool:
