@@ -97,11 +97,13 @@ def _counted(batch: pl.DataFrame, values: RowValues, stores: Mapping[str, Store]
     raised = [name for name in values.flags if batch[name].any()]
     size = (pl.col(SIZE).sum() if SIZE in batch.columns else pl.len()).cast(pl.Int64).alias(SIZE)
     keys = [*values.labels, *values.derived, *raised]
+    # In order, since seeded draws are dealt to the rows as they stand, and a request must give one answer.
+    grouped = batch.with_row_index(_LINE).group_by(keys, maintain_order=True)
     if stores:
-        counted = batch.with_row_index(_LINE).group_by(keys).agg(size, _LINE, *values.listed)
+        counted = grouped.agg(size, _LINE, *values.listed)
         counted = _with_scores_stored(counted, batch, stores, first_line)
     else:
-        counted = batch.group_by(keys).agg(size, *values.listed)
+        counted = grouped.agg(size, *values.listed)
     return counted.with_columns(
         pl.col(list(values.labels)).cast(pl.String).fill_null(""),
         *(pl.lit(value=False).alias(name) for name in values.flags if name not in raised),

@@ -89,7 +89,7 @@ class _Rows(Struct, frozen=True):
     def distinct(self, skip: int, width: int, length: int) -> tuple[pl.DataFrame, pl.Series]:
         """Where each row is a line, equal lines can be counted before any is split into cells."""
         lines = pl.scan_lines(self.index.path, glob=False).slice(skip, length)
-        counted = lines.group_by("line").len().collect()
+        counted = lines.group_by("line").len().sort("line").collect()
         return self._split(counted.lazy(), width), counted["len"]
 
     def _split(self, lines: pl.LazyFrame, width: int) -> pl.DataFrame:
