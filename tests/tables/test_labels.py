@@ -261,3 +261,17 @@ def test_a_class_with_the_name_of_its_column_is_no_repeat_of_the_header(score):
     assert counts(score(content, "positive=dropout")) == COUNTS
     twice = score(content + "dropout,risk_score\nstays,0.1\n", "positive=dropout")
     assert (counts(twice), twice["rows"]) == ((4, 2, 1, 4), {"used": 11, "left_out": 0})
+
+
+def test_rows_that_spell_the_header_count_where_its_names_are_classes(score):
+    fraud, flagged = named(ACTUAL, "ok", "fraud"), named(PREDICTED, "ok", "flagged")
+    content = table({"fraud": fraud, "flagged": flagged, "score": CHANCE})
+    assert counts(score(content, "actual=fraud", "predicted=flagged", "rename=flagged:fraud")) == COUNTS
+
+
+@pytest.mark.parametrize("pages", [2, 40])
+def test_a_repeated_header_is_skipped_though_its_scores_are_named_by_numbers(score, pages):
+    page = table({"actual": ACTUAL, "predicted": PREDICTED, "0": [round(1 - each, 2) for each in CHANCE], "1": CHANCE})
+    reply = score(page * pages)
+    assert counts(reply) == tuple(pages * each for each in COUNTS)
+    assert reply["rows"] == {"used": pages * len(ACTUAL), "left_out": 0}

@@ -10,7 +10,7 @@ from bot.tables.counting.cells import ACTUAL, ID, NEGATIVE_WEIGHT, NO_WEIGHT, SP
 from bot.tables.formats.sheets import OVERFLOW, column_id
 from bot.tables.layout.table import Table, as_name
 from bot.tables.plan import Plan
-from bot.tables.values import ids, numbers
+from bot.tables.values import ids, labels, numbers
 from metrics.records import Struct
 from metrics.tally import FOLD, GROUP, HEAVIEST, REPEAT, SUBJECT
 
@@ -44,8 +44,8 @@ class RowValues(Struct, frozen=True):
         return roots | {column.id for column in self.labels.values()}
 
     def added_to(self, rows: pl.DataFrame) -> pl.DataFrame:
-        labels = {name: pl.col(column.id) for name, column in self.labels.items()}
-        return rows.with_columns(**labels, **self.derived, **self.scores, **self.listed).with_columns(**self.flags)
+        written = {name: pl.col(column.id) for name, column in self.labels.items()}
+        return rows.with_columns(**written, **self.derived, **self.scores, **self.listed).with_columns(**self.flags)
 
 
 def _labels(plan: Plan) -> dict[str, Column]:
@@ -100,10 +100,24 @@ def _line_flags(table: Table, plan: Plan) -> dict[str, pl.Expr]:
         found[cells.BLANK_ROW] = pl.all_horizontal(
             (own == "").fill_null(True) for own in (first.str.strip_chars(), *others)
         )
-    if any(each.sources for each in plan.actual.sources):  # a truth made from an array cannot show a header's words
-        named = plan.actual.in_file[0]
-        found[cells.HEADER_ROW] = (as_name(pl.col(named.id)) == named.name).fill_null(value=False)
+    if telling := _telling_a_header(plan):
+        has_names = pl.all_horizontal(as_name(pl.col(each.id)) == each.name for each in telling)
+        found[cells.HEADER_ROW] = has_names.fill_null(value=False)
     return found
+
+
+def _telling_a_header(plan: Plan) -> list[Column]:
+    """The columns whose names mark a repeat of the header, where the cells would not show it."""
+    truth = plan.actual.in_file[0]
+    if any(each.sources for each in plan.actual.sources):  # a truth made from an array cannot show a header's words
+        return [truth]
+    # Under names such as 0 and 1, a header has scores that can be read.
+    numbered = [each for column in plan.score_columns for each in column.in_file if _is_named_by_a_number(each)]
+    return [truth, numbered[0]] if numbered and not _is_named_by_a_number(truth) else []
+
+
+def _is_named_by_a_number(column: Column) -> bool:
+    return labels.is_number(labels.key(column.name))
 
 
 def _score_flags(plan: Plan) -> dict[str, pl.Expr]:

@@ -10,7 +10,7 @@ from bot.request.request import TableOptions
 from bot.tables.columns import splits
 from bot.tables.columns.profiles import Column
 from bot.tables.columns.splits import Kind
-from bot.tables.counting import awaited, cleaning, filters, label_sets
+from bot.tables.counting import awaited, cleaning, filters, header_repeats, label_sets
 from bot.tables.counting import cells as frame
 from bot.tables.counting.cells import (
     ACTUAL,
@@ -26,7 +26,7 @@ from bot.tables.counting.cells import (
 )
 from bot.tables.counting.label_sets import BETWEEN, IN_BRACKETS
 from bot.tables.formats.sheets import OVERFLOW
-from bot.tables.layout.table import Table, as_name, blank_rows
+from bot.tables.layout.table import Table, blank_rows
 from bot.tables.plan import ModelColumns, Plan, Split
 from bot.tables.roles.decision import ask
 from bot.tables.values import labels
@@ -78,25 +78,10 @@ def _data_rows(cells: Cells, plan: Plan) -> Cells:
     if (ragged := cells.count(pl.col(OVERFLOW))) > max(1, MOST_RAGGED * cells.rows):
         raise InputError("ragged_rows", rows=ragged)
     cells = cells.leaving_out(pl.col(OVERFLOW), Note("ragged_rows"))
-    is_header = pl.col(frame.HEADER_ROW) if frame.HEADER_ROW in cells.frame.columns else _is_header(cells, plan)
+    is_header = header_repeats.among(cells, plan, _sides(plan))
     if repeats := cells.count(is_header):
         return cells.keeping(~is_header).noting(Note("header_repeats", {"lines": repeats}))
     return cells
-
-
-def _is_header(cells: Cells, plan: Plan) -> pl.Expr:
-    """A class may have its column's name, as dropout does, so a header must also lack every score.
-
-    Refuses a second header that has the same names in another order.
-    """
-    headers = {name: each.name for name, each in _sides(plan).items() if not any(c.sources for c in each.sources)}
-    written = {column: as_name(pl.col(column)) for column in headers}
-    is_header = pl.all_horizontal(written[column] == name for column, name in headers.items())
-    are_names = pl.all_horizontal(text.is_in(list(headers.values())) for text in written.values())
-    are_unlike = pl.any_horizontal(written[ACTUAL] != text for text in written.values())
-    if cells.count(are_names & are_unlike & ~is_header):
-        raise InputError("columns_swap")
-    return pl.all_horizontal(is_header, *(frame.unreadable(i) for i, model in enumerate(plan.models) if model.scores))
 
 
 def _without_empty_rows(cells: Cells, columns: Mapping[str, Column], blank_lines: Callable[[], int]) -> Cells:
