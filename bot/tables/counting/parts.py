@@ -98,7 +98,11 @@ def _rows(part: Part, place: int) -> pl.DataFrame:
 def _regrouped(rows: pl.DataFrame, parts: Sequence[Part]) -> pl.DataFrame:
     """Cells again, each with every part's own labels, which are null where it lacks those rows."""
     numbers = [_own(_CELL, place) for place in range(len(parts))]
-    found = rows.drop(KEY).group_by(numbers).agg(pl.len().cast(pl.Int64).alias(SIZE), pl.exclude(numbers))
+    found = (
+        rows.drop(KEY)
+        .group_by(numbers, maintain_order=True)
+        .agg(pl.len().cast(pl.Int64).alias(SIZE), pl.exclude(numbers))
+    )
     return found.with_columns(
         column.gather(found[numbers[place]]).alias(_own(column.name, place))
         for place, part in enumerate(parts)
