@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import polars as pl
 
 from bot.errors import InputError
@@ -114,7 +113,7 @@ def _with_scores_stored(
     counted: pl.DataFrame, batch: pl.DataFrame, stores: Mapping[str, Store], first_line: int
 ) -> pl.DataFrame:
     """The scores go to their stores cell after cell, and each cell lists its lines there in place of the batch's."""
-    order = counted[_LINE].explode().to_numpy().astype(np.intp)
+    order = counted[_LINE].explode().to_numpy()
     for name, store in stores.items():
         store.add(batch[name], order)
     end = first_line + pl.col(SIZE).cum_sum()

@@ -5,6 +5,8 @@ import polars as pl
 
 from metrics.tally import Bools, Floats, Ints
 
+PIECE = 8192  # the memory for larger pieces would be handed back to the system and asked for again each time
+
 
 class Store:
     """One column of scores, filled batch by batch. With a score for each class, a line holds several."""
@@ -18,7 +20,9 @@ class Store:
         if end > len(self._room):
             earlier, self._room = self.values, self._room_for(2 * end)
             self._room[: self._used] = earlier
-        self._room[self._used : end] = scores.to_numpy().take(order, axis=0)
+        added, target = scores.to_numpy(), self._room[self._used : end]
+        for start in range(0, len(order), PIECE):
+            target[start : start + PIECE] = added.take(order[start : start + PIECE], axis=0)
         self._used = end
 
     @property
