@@ -275,3 +275,16 @@ def test_a_repeated_header_is_skipped_though_its_scores_are_named_by_numbers(sco
     reply = score(page * pages)
     assert counts(reply) == tuple(pages * each for each in COUNTS)
     assert reply["rows"] == {"used": pages * len(ACTUAL), "left_out": 0}
+
+
+def test_one_stray_score_does_not_turn_chances_into_percentages(score):
+    content = table({"actual": [*ACTUAL * 10, 1], "prob": [*CHANCE * 10, 55.5]})
+    tp, fp, fn, tn = (10 * each for each in COUNTS)
+    assert counts(score(content, "threshold=0.5")) == (tp + 1, fp, fn, tn)
+
+
+def test_percentages_that_are_mostly_under_one_are_still_percentages(score):
+    content = table(
+        {"actual": [0] * 96 + [0, 1, 1, 1], "prob": [0.01, 0.05, 0.2] * 31 + [0.6, 0.9, 1.4, 3.5, 20.5, 61.5, 88.5]}
+    )
+    assert counts(score(content)) == (2, 0, 1, 97)

@@ -16,6 +16,7 @@ from metrics.records import Struct, replace
 from metrics.tally import Bools, Floats
 
 LEAST_TOP_PERCENT = 2  # a chance that overshoots to 1.02 is no percentage
+MOST_STRAYS = 0.05  # scores over 1, for each between a half and 1
 _LOGITS = frozenset({"logit", "logits"})
 
 
@@ -98,14 +99,17 @@ def _is_about_target(scores: Scores, about: str | None, target: Target, *, has_l
 def _as_chances(values: Floats, hint: names.Hint) -> tuple[Floats, bool, bool]:
     """The values, whether they run from 0 to 1, and whether they did so from 0 to 100."""
     lowest, highest = values.min(), values.max()
-    if (
-        lowest >= 0
-        and 1 < highest <= 100
-        and hint.says(names.CHANCE | names.CONFIDENCE)
-        and highest >= LEAST_TOP_PERCENT
-    ):
+    fits_percent = lowest >= 0 and LEAST_TOP_PERCENT <= highest <= 100
+    if fits_percent and hint.says(names.CHANCE | names.CONFIDENCE) and not _stops_at_one(values):
         return np.round(values / 100, 15), True, True
     return values, bool(lowest >= 0 and highest <= 1), False
+
+
+def _stops_at_one(values: Floats) -> bool:
+    """But for a few strays. Percentages may be mostly small, yet nothing makes them end at 1."""
+    above = np.count_nonzero(values > 1)
+    just_under = np.count_nonzero(values > 0.5) - above
+    return bool(above <= MOST_STRAYS * just_under)
 
 
 def _falls(values: Floats, target: Target, flagged: Bools | None, is_target: Bools, hint: names.Hint) -> bool:
