@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.request.sentences.cues import Cue
-from bot.request.sentences.mentions import Mention, Places, is_ruled_out, pass_over_unknown_verb
+from bot.request.sentences.mentions import Mention, Places, is_ruled_out, pass_over_unknown_verb, spend_around
 from bot.request.sentences.message import ColumnNames, Message, percent
 from bot.request.sentences.tokens import Kind, Span, Token
 
@@ -66,7 +66,7 @@ def _models(message: Message, named: Sequence[Mention]) -> None:
     tokens.spend(Cue.NO_WORSE)
     for each in named:
         each.words.spend()
-        tokens.clause_of(each.first).spend(*_USED)
+        spend_around(tokens.clause_of(each.first), *_USED)
         tokens.before(each.first, 2).spend(Cue.BY, Cue.WHICH)
     if len(named) == 1:
         pass_over_unknown_verb(message, named[0])

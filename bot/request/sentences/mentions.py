@@ -12,6 +12,7 @@ from metrics.records import Struct, replace
 
 MOST_WORDS = 5
 MOST_MENTIONS = 30
+_VERBS = (Cue.FLAG, Cue.CATCH, Cue.CLEAR, Cue.SAYS)
 
 
 class Mention(Struct, frozen=True):
@@ -70,7 +71,7 @@ def _mention(message: Message, words: Span, column: ColumnNames, value: str | No
 def is_ruled_out(tokens: Span, mention: Mention, others: Sequence[Mention]) -> bool:
     """The words "without A and B" rule out both, and "A, not B" only the second."""
     first, clause = mention.first, tokens.clause_of(mention.first)
-    leading = clause.before(first, 4)
+    leading = clause.before(first, 4).without(*_negating_a_verb(clause))
     if previous := next((each for each in reversed(others) if each.words[-1].start < first.start), None):
         between = tokens.between(previous.words[-1], first)
         if between.is_all(Cue.AND, Cue.OR) and previous.first.sentence == first.sentence:
@@ -87,6 +88,25 @@ def is_ruled_out(tokens: Span, mention: Mention, others: Sequence[Mention]) -> b
     # A plain "no" rules out only what comes just after it.
     is_excepted = any(not each.means(Cue.NOT) for each in Span(leading + trailing).only(Cue.EXCEPT))
     return is_excepted or Span(leading[-3:]).has(Cue.EXCEPT, Cue.UNDO)
+
+
+def spend_around(clause: Span, *cues: Cue) -> None:
+    """The words that picked a name. A negation of a verb stays, since it says which cases are meant."""
+    clause.without(*_negating_a_verb(clause)).spend(*cues)
+
+
+def _negating_a_verb(clause: Span) -> list[Token]:
+    """As in "not flagged by forest" and "without forest flagging them", which rule no model out."""
+    return [each for each in clause.only(Cue.NOT) if _has_a_verb(each, clause)]
+
+
+def _has_a_verb(negation: Token, clause: Span) -> bool:
+    """The verb comes straight after it, or soon after in a clause that is describing some cases."""
+    verb = clause.after(negation, 4).find(*_VERBS)
+    if verb is None:
+        return False
+    is_of_cases = clause.before(negation).has(Cue.REAL_CASE, Cue.OTHER_CASE) and not clause.has(Cue.TOP, Cue.CUT)
+    return is_of_cases or clause.between(negation, verb).is_all(Cue.DID)
 
 
 def pass_over_unknown_verb(message: Message, mention: Mention) -> None:

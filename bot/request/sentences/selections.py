@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from bot.request import conditions
 from bot.request.sentences.cues import Cue
-from bot.request.sentences.mentions import Mention, Places, is_ruled_out, pass_over_unknown_verb
+from bot.request.sentences.mentions import Mention, Places, is_ruled_out, pass_over_unknown_verb, spend_around
 from bot.request.sentences.message import ColumnNames, Message
 from bot.request.sentences.tokens import Span, Token
 
@@ -95,7 +95,7 @@ def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequenc
         message.keep(column, ":" if wanted else "!=", wanted or unwanted, used)
         pass_over_unknown_verb(message, values[0])
     for token in used:
-        tokens.clause_of(token).spend(*_PICKING)
+        spend_around(tokens.clause_of(token), *_PICKING)
 
 
 def _kept_before(message: Message, column: ColumnNames) -> list[str]:
