@@ -120,6 +120,7 @@ def test_two_readings_get_a_question_whose_answer_settles_it(ask, last):
         "200 emails a day for 5 days, 50 spam in total, caught 45, 10 false alarms",
         "last month: caught 40, missed 10. this month: 20 false alarms, 330 cleared",
         "caught 45 of 50, 10 false alarms, 1000 others",
+        "we have 3000 staff. in a pilot it caught 45 of 50 users with 10 false alarms",
         "the rule fired 55 times, 10 for nothing, and stayed quiet on 945, 5 of them fraud",
     ],
 )

@@ -60,6 +60,7 @@ class Cue(StrEnum):
     FURTHER = auto()  # "and 20 others"
     INTENT = auto()  # what follows has not happened
     OCCASION = auto()  # one time or model among several
+    TRIAL = auto()  # its cases may be only some of those named before it
     TRAINING = auto()  # the number beside it counts cases that were not scored
     NONE = auto()
 

@@ -1,5 +1,6 @@
 """Words that change what a number counts, and that no equation holds. A story that has one is not taken on trust."""
 
+from bot.request.sentences import outcomes
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.tokens import Span, Token
 
@@ -7,7 +8,7 @@ from bot.request.sentences.tokens import Span, Token
 def is_qualified(number: Token, words: Span, story: Span) -> bool:
     """`words` are those about the number."""
     own = Span(each for each in words if each.clause == number.clause)
-    checks = (_is_relative, _is_a_wish, _is_for_each_period, _is_of_another_time)
+    checks = (_is_relative, _is_a_wish, _is_for_each_period, _is_of_another_time, _is_a_population)
     return any(check(number, own, story) for check in checks)
 
 
@@ -28,6 +29,12 @@ def _is_for_each_period(number: Token, words: Span, story: Span) -> bool:
     after = story.clause_of(number).after(number)
     lengths = [each for each in after.numbers if after.after(each, 1).periods]
     return any(after.before(each).periods for each in lengths)
+
+
+def _is_a_population(number: Token, words: Span, story: Span) -> bool:
+    """It is a size that nobody says was tested, and a trial follows: "we have 3000 staff. In a pilot it caught 45"."""
+    later = Span(each for each in story if each.clause > number.clause)
+    return later.has(Cue.TRIAL) and not words.has(Cue.TOTAL, *outcomes.CUES)
 
 
 def _is_of_another_time(number: Token, words: Span, story: Span) -> bool:
