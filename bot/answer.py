@@ -21,7 +21,8 @@ from bot.wording.catalogue import Words
 from metrics import Goal, evaluate
 from metrics.goal import USUAL_MARGIN, UnfitGoalError
 from metrics.records import Struct, field, replace
-from metrics.report import Outcome, Rows
+from metrics.report import Rows
+from metrics.results.verdict import Outcome
 
 if TYPE_CHECKING:
     from bot.reply.chart import Chart

@@ -11,7 +11,9 @@ from metrics.inference.meetings import Meet, Meeting, Retuned
 from metrics.measures import two_class
 from metrics.measures.definitions import direction
 from metrics.records import replace
-from metrics.report import Advice, Comparison, Finding, Lead, ModelReport, Report, Rows
+from metrics.report import ModelReport, Report, Rows
+from metrics.results.advice import Advice, Finding, Lead
+from metrics.results.comparison import Comparison
 from metrics.values import Counts, Rates, Summary
 
 Totals = Counts | Rates | Summary  # evidence with no rows behind it, which needs no NumPy to recognise

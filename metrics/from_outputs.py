@@ -13,9 +13,9 @@ from metrics.measures.figures import Figures
 from metrics.measures.grades import Grades
 from metrics.measures.label_sets import Matches
 from metrics.measures.many_classes import Matrix
-from metrics.report import Metrics, ModelReport
+from metrics.report import ModelReport
 from metrics.tally import Ints, Model, Tally
-from metrics.values import Estimate
+from metrics.values import Estimate, Metrics
 
 SET_KEYS_OF_A_PART = ("exact_match", "micro_precision", "micro_recall", "micro_f1", "macro_f1")
 CLASSES_ALWAYS_RANKED = 30

@@ -9,8 +9,8 @@ from metrics.goal import Goal, UnfitGoalError
 from metrics.inference.intervals import wilson
 from metrics.measures.definitions import AVERAGED_METRICS, estimates
 from metrics.measures.many_classes import KEYS, PER_CLASS, Margins
-from metrics.report import ClassReport, Metrics, ModelReport
-from metrics.values import Cells, ClassSummary, Estimate, Summary
+from metrics.report import ClassReport, ModelReport
+from metrics.values import Cells, ClassSummary, Estimate, Metrics, Summary
 
 NOT_PRINTED = Estimate(reason="not_printed")
 FROM_RECALLS = ("accuracy", "macro_recall", "weighted_recall")

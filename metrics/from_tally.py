@@ -14,7 +14,10 @@ from metrics.measures import areas, figures, probabilities, two_class
 from metrics.measures.definitions import estimates
 from metrics.measures.ranking import Ranking
 from metrics.records import replace
-from metrics.report import AtPrevalence, ModelReport, Sampling, Threshold
+from metrics.report import ModelReport
+from metrics.results.costs import AtPrevalence
+from metrics.results.cuts import Threshold
+from metrics.results.sampling import Sampling
 from metrics.results.trend import PERIOD
 from metrics.tally import GROUP, POSITIVE, REPEAT, SUBJECT, Ints, Model, Tally
 from metrics.values import Cells, Estimate, counts_of

@@ -7,7 +7,7 @@ import numpy as np
 
 from metrics.inference.sample import one_each
 from metrics.records import Struct, replace
-from metrics.report import Threshold
+from metrics.results.cuts import Threshold
 from metrics.tally import POSITIVE, REPEAT, SUBJECT, Bools, Dimension, Floats, Ints, Tally, Weights
 
 

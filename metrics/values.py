@@ -30,6 +30,9 @@ class Estimate(Frozen):
         return 0.0 if self.low is None or self.high is None else self.high - self.low
 
 
+Metrics = dict[str, Estimate]
+
+
 class Cells(NamedTuple):
     """The four cells for arithmetic: whole numbers, shares, or NumPy arrays of either."""
 

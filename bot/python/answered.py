@@ -15,7 +15,7 @@ from bot.reply.failures import failure_example, failure_message
 from bot.request import options
 from bot.wording.catalogue import Words
 from metrics import Report
-from metrics.report import Outcome
+from metrics.results.verdict import Outcome
 
 if TYPE_CHECKING:
     import polars as pl

@@ -13,7 +13,9 @@ from metrics.advice.findings import BROKEN
 from metrics.measures.definitions import is_percentage
 from metrics.measures.two_class import CLASSES
 from metrics.records import Struct, replace
-from metrics.report import Finding, ModelReport, Recommended
+from metrics.report import ModelReport
+from metrics.results.advice import Finding
+from metrics.results.cuts import Recommended
 from metrics.results.parts import GroupReport
 
 LONGEST_LABEL = 28

@@ -9,7 +9,8 @@ from bot.reply.report_words import ReportWords
 from bot.reply.sections import scores
 from metrics.measures.definitions import METRICS, is_percentage
 from metrics.measures.two_class import against_the_rest, ranked_pairs
-from metrics.report import AtPrevalence, ClassReport, ModelReport
+from metrics.report import ClassReport, ModelReport
+from metrics.results.costs import AtPrevalence
 
 DIGITS = 6  # enough that a reader's own arithmetic gives the printed result
 MOST_TERMS = 12  # of a sum that is written out

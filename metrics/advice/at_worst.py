@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from metrics.advice.findings import KINDS
 from metrics.advice.rules import HALF
-from metrics.report import Advice, ModelReport
+from metrics.report import ModelReport
+from metrics.results.advice import Advice
 from metrics.values import Estimate
 
 _ABOUT_MISSES, _ABOUT_FALSE_ALARMS = ("recall", "npv"), ("precision", "specificity")

@@ -7,7 +7,8 @@ from metrics.advice import rules
 from metrics.advice.scored import Scored
 from metrics.advice.too_few import too_few_rows
 from metrics.records import Struct
-from metrics.report import Finding, ModelReport
+from metrics.report import ModelReport
+from metrics.results.advice import Finding
 
 __all__ = ["BROKEN", "KINDS", "Scored", "find", "finding"]
 

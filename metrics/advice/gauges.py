@@ -11,8 +11,9 @@ from metrics.inference.comparison import Contest
 from metrics.inference.intervals import Ends
 from metrics.measures.definitions import MEASURES, METRICS, NEED_BASE_RATE, SCORE_METRICS, direction
 from metrics.records import Struct
-from metrics.report import CasesOf, Check, ModelReport
+from metrics.report import ModelReport
 from metrics.results.trend import BASE_RATE, Stretch
+from metrics.results.verdict import CasesOf, Check
 
 Bounds = Callable[[float, float], Ends]  # by the chance of being wrong, and how many times the cases there are
 

@@ -8,7 +8,9 @@ from metrics.inference.comparison import Contest
 from metrics.inference.intervals import Spread, proportion
 from metrics.measures.definitions import METRICS
 from metrics.records import replace
-from metrics.report import Comparison, Finding, ModelReport
+from metrics.report import ModelReport
+from metrics.results.advice import Finding
+from metrics.results.comparison import Comparison
 from metrics.values import Cells
 
 BALANCE_GIVEN_UP = 0.125

@@ -2,7 +2,8 @@
 
 from metrics.goal import Goal, UnfitGoalError
 from metrics.measures.definitions import GRADED_METRICS, MEASURES, METRICS, is_a_share
-from metrics.report import Lead, ModelReport
+from metrics.report import ModelReport
+from metrics.results.advice import Lead
 from metrics.values import Cells
 
 RARE_SHARE = 0.2

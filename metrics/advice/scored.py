@@ -5,7 +5,8 @@ import math
 from metrics.goal import Goal
 from metrics.measures.definitions import NEED_BASE_RATE
 from metrics.records import Struct
-from metrics.report import Lead, ModelReport
+from metrics.report import ModelReport
+from metrics.results.advice import Lead
 from metrics.values import Cells, Estimate
 
 

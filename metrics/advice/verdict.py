@@ -9,7 +9,8 @@ from metrics.goal import Goal
 from metrics.inference.comparison import Contest
 from metrics.inference.intervals import ALPHA
 from metrics.records import replace
-from metrics.report import Check, ModelReport, Outcome, Verdict
+from metrics.report import ModelReport
+from metrics.results.verdict import Check, Outcome, Verdict
 
 MOST_TIMES_THE_CASES = 10_000
 

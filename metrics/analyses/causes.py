@@ -5,9 +5,9 @@ from metrics.goal import Cut, Goal
 from metrics.inference.sample import Sample
 from metrics.measures.ranking import Ranking
 from metrics.outcomes import Outcomes
-from metrics.report import Metrics, ModelReport
+from metrics.report import ModelReport
 from metrics.results.slices import Cause
-from metrics.values import Estimate
+from metrics.values import Estimate, Metrics
 
 EXPLAINED = ("precision", "recall", "specificity")
 POOR, POOR_IF_ASKED = 0.6, 0.8

@@ -14,7 +14,7 @@ from metrics.goal import USUAL_TARGETS, Cut, Goal, UnfitGoalError
 from metrics.inference.bounds import Trial
 from metrics.measures.definitions import estimates
 from metrics.measures.ranking import Ranking
-from metrics.report import OperatingPoint, SafeCut, Threshold
+from metrics.results.cuts import OperatingPoint, SafeCut, Threshold
 from metrics.values import Amounts, Cells, Counts, counts_of
 
 TARGETS = frozenset(USUAL_TARGETS)

@@ -6,7 +6,7 @@ from metrics.inference import bounds
 from metrics.inference.bounds import Trial
 from metrics.inference.intervals import ALPHA, Ends, proportion, weighted_sum
 from metrics.measures.definitions import METRICS, NEED_BASE_RATE, Metric, estimates
-from metrics.report import AtPrevalence, BreakEven, Costs
+from metrics.results.costs import AtPrevalence, BreakEven, Costs
 from metrics.values import Cells, Counts, Sizes
 
 ROUND_POPULATION = 10_000

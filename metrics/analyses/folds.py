@@ -10,7 +10,7 @@ from metrics.inference.sample import Sample
 from metrics.measures import areas
 from metrics.measures.ranking import Ranking
 from metrics.records import Struct, replace
-from metrics.report import CrossValidation, FoldReport, FoldSpread
+from metrics.results.sampling import CrossValidation, FoldReport, FoldSpread
 from metrics.tally import FOLD, REPEAT, Dimension, Ints, Tally, add_up
 
 MOST_FOLDS_LISTED = 1000

@@ -14,7 +14,8 @@ from metrics.inference.intervals import ALPHA, Z
 from metrics.measures.definitions import METRICS, estimates
 from metrics.measures.ranking import Ranking
 from metrics.records import Struct
-from metrics.report import ModelReport, Recommended
+from metrics.report import ModelReport
+from metrics.results.cuts import Recommended
 from metrics.tally import POSITIVE, Model, Tally
 from metrics.values import Cells
 

@@ -5,7 +5,8 @@ from metrics.inference.effective_sizes import Tables, kinds
 from metrics.inference.sample import Sample
 from metrics.measures import figures
 from metrics.measures.definitions import METRICS
-from metrics.report import Threshold, Training
+from metrics.results.cuts import Threshold
+from metrics.results.sampling import Training
 from metrics.tally import POSITIVE, Tally
 from metrics.values import Cells
 

@@ -12,7 +12,9 @@ from metrics.inference.intervals import ALPHA, Ends, Z, two_sided_p, weighted_su
 from metrics.inference.meetings import Meet, Retuned, Test
 from metrics.measures.definitions import METRICS, Metric, direction
 from metrics.records import Struct, replace
-from metrics.report import Comparison, FoldReport, ModelReport, Trade
+from metrics.report import ModelReport
+from metrics.results.comparison import Comparison, Trade
+from metrics.results.sampling import FoldReport
 from metrics.values import Estimate
 
 ROUNDING = 1e-13  # sums of weights, and means over folds, can differ by this and still be level

@@ -6,7 +6,7 @@ import numpy as np
 
 from metrics.inference.sample import Numbers, Sample, student_factor
 from metrics.records import Struct
-from metrics.report import Sampling
+from metrics.results.sampling import Sampling
 from metrics.tally import Bools, Floats, Ints
 from metrics.values import Sizes
 

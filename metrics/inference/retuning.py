@@ -18,7 +18,8 @@ from metrics.inference.meetings import Retuned, Test
 from metrics.inference.sample import Numbers, Sample, student_factor
 from metrics.measures.definitions import Metric
 from metrics.records import Struct
-from metrics.report import ModelReport, Threshold
+from metrics.report import ModelReport
+from metrics.results.cuts import Threshold
 from metrics.tally import POSITIVE, Floats, Ints, Model, Tally
 from metrics.values import Cells
 

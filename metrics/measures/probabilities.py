@@ -10,7 +10,7 @@ from metrics.inference.effective_sizes import FP, TP, Tables
 from metrics.inference.intervals import ALPHA, Ends, Z, two_sided_p, wilson
 from metrics.measures.ranking import Ranking, Side
 from metrics.measures.sorting import PIECE
-from metrics.report import Calibration, CalibrationBin
+from metrics.results.cuts import Calibration, CalibrationBin
 from metrics.tally import Floats
 from metrics.values import Estimate
 

@@ -10,7 +10,7 @@ from metrics.inference.intervals import Ends
 from metrics.inference.sample import Numbers, Sample, bessel, one_each
 from metrics.measures.sorting import places_in, side_by_side, sort_rows
 from metrics.records import Struct, replace
-from metrics.report import Curve
+from metrics.results.cuts import Curve
 from metrics.tally import Bools, Floats, Ints
 from metrics.values import Cells
 

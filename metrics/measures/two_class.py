@@ -6,7 +6,9 @@ from decimal import Decimal
 from metrics.analyses import decisions
 from metrics.goal import Goal, UnfitGoalError
 from metrics.measures.definitions import NEED_BASE_RATE, estimates
-from metrics.report import ModelReport, Sampling, Threshold
+from metrics.report import ModelReport
+from metrics.results.cuts import Threshold
+from metrics.results.sampling import Sampling
 from metrics.values import Amounts, Cells, Counts, Estimate, Rates
 
 CLASSES = ("positive", "negative")

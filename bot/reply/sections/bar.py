@@ -6,7 +6,7 @@ from bot.reply.sections import findings
 from bot.reply.sections.headline import Headline
 from metrics import Estimate
 from metrics.measures.definitions import direction, is_percentage
-from metrics.report import Check, Verdict
+from metrics.results.verdict import Check, Verdict
 
 
 def headline(wording: ReportWords, verdict: Verdict) -> Headline:

@@ -7,7 +7,8 @@ from bot.reply.sections import bar, classes, cuts, sampling, scores
 from bot.reply.sections.headline import Headline
 from metrics import Estimate
 from metrics.inference.intervals import ALPHA
-from metrics.report import Comparison, ModelReport
+from metrics.report import ModelReport
+from metrics.results.comparison import Comparison
 
 MODELS_ON_A_SCREEN = 6
 MANY_TIMES = 2  # a trade is told as a multiple from here up

@@ -4,7 +4,9 @@ from bot.reply.parts import Bullets, Part, Text
 from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from metrics.measures.definitions import METRICS
-from metrics.report import Metrics, ModelReport, Threshold
+from metrics.report import ModelReport
+from metrics.results.cuts import Threshold
+from metrics.values import Metrics
 
 
 def cut_in_use(wording: ReportWords, model: ModelReport) -> list[Piece]:

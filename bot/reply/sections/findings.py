@@ -8,7 +8,8 @@ from bot.reply.report_words import ReportWords
 from bot.reply.sections import groups
 from metrics import Estimate
 from metrics.advice.findings import KINDS
-from metrics.report import Finding, ModelReport
+from metrics.report import ModelReport
+from metrics.results.advice import Finding
 
 SHOWN_AT_MOST = 3
 

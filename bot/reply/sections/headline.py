@@ -9,7 +9,7 @@ from metrics.advice.findings import BROKEN
 from metrics.advice.rules import HALF
 from metrics.measures.definitions import is_a_share, is_percentage
 from metrics.records import Struct
-from metrics.report import Finding
+from metrics.results.advice import Finding
 
 TOO_WIDE_TO_HEADLINE = 0.3  # of an interval: a title with one figure would then sound surer than it is
 SPOKEN_WHOLES = (2, 3, 4, 5, 10)  # as in "2 in 3"

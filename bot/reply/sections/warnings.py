@@ -5,7 +5,7 @@ from bot.reply.report_words import ReportWords
 from bot.reply.screen import Need, Piece, Spare
 from bot.reply.sections import findings
 from metrics.advice.findings import KINDS
-from metrics.report import Finding
+from metrics.results.advice import Finding
 
 
 def due(wording: ReportWords, said: Finding | None) -> list[Finding]:
