@@ -46,7 +46,7 @@ class Rule(Struct, frozen=True):
 
     def choose(self, ranking: Ranking) -> tuple[float, bool]:
         """The cut, and whether it meets the targets."""
-        best = max(self._best_from(ranking, start) for start in range(0, len(ranking.steps.tp), PIECE))
+        best = max(self._best_from(ranking, start) for start in range(0, len(ranking.steps.thresholds), PIECE))
         closeness, merit, _, threshold = best
         if self.may_flag_nobody:
             nobody = math.nextafter(ranking.span[1], math.inf)
@@ -66,12 +66,12 @@ class Rule(Struct, frozen=True):
         return columns
 
     def _best_from(self, ranking: Ranking, start: int) -> tuple[float, float, float, float]:
-        steps, piece = ranking.steps, slice(start, start + PIECE)
-        tp, fp = steps.tp[piece].astype(float), steps.fp[piece].astype(float)
+        piece = slice(start, start + PIECE)
+        tp, fp = (each.astype(float) for each in ranking.flagged_at(piece))
         closeness, merit = self._weigh(Cells(tp, fp, ranking.positives.total - tp, ranking.negatives.total - fp))
         closest = np.flatnonzero(closeness == closeness.max())
         best = closest[merit[closest].argmax()]  # the first, so a tie goes to the cut that catches more
-        return float(closeness[best]), float(merit[best]), float(tp[best]), float(steps.thresholds[piece][best])
+        return float(closeness[best]), float(merit[best]), float(tp[best]), float(ranking.steps.thresholds[piece][best])
 
     def _weigh(self, cells: Cells) -> tuple[Floats, Floats]:
         """How far each cut is from the targets, 0 if it meets them; and its merit."""

@@ -38,7 +38,7 @@ class Promises(Struct, frozen=True):
         return float(cuts[step])
 
     def _steps_that_keep(self, key: str, target: float, alpha: float) -> range:
-        steps = range(len(self.ranking.steps.tp))
+        steps = range(len(self.ranking.steps.thresholds))
 
         def keeps(step: int) -> bool:
             return self._keeps(key, target, step, alpha)
@@ -54,8 +54,9 @@ class Promises(Struct, frozen=True):
 
     def _keeps(self, key: str, target: float, step: int, alpha: float) -> bool:
         ranking, positives, negatives = self.ranking, self.sizes.positives, self.sizes.negatives
-        caught = float(ranking.steps.tp[step]) / ranking.positives.total * positives
-        alarms = float(ranking.steps.fp[step]) / ranking.negatives.total * negatives
+        tp, fp = ranking.flagged_at(step)
+        caught = float(tp) / ranking.positives.total * positives
+        alarms = float(fp) / ranking.negatives.total * negatives
         if key == "recall":
             return at_least(caught, positives, target) <= alpha
         if key == "specificity":

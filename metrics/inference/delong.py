@@ -11,7 +11,8 @@ import numpy as np
 from metrics.analyses.folds import Folds
 from metrics.inference.sample import Numbers, Sample, sum_by
 from metrics.measures import areas
-from metrics.measures.ranking import Ranking, Side
+from metrics.measures.ranking import Ranking
+from metrics.measures.sides import Side
 from metrics.measures.sorting import PIECE, side_by_side, sort_in_bands
 from metrics.tally import Bools, Floats, Ints, Tally
 

@@ -15,7 +15,8 @@ from metrics.tally import Floats
 from metrics.values import Estimate
 
 if TYPE_CHECKING:
-    from metrics.measures.ranking import Ranking, Side
+    from metrics.measures.ranking import Ranking
+    from metrics.measures.sides import Side
 
 NO_SPREAD = 1e-24  # a variance that is only rounding
 UNSEEN_CASE = 0.6  # its squared distance from the rest: 1/3 if it is ranked at random, and 1 if it is ranked last

@@ -8,7 +8,8 @@ import numpy as np
 
 from metrics.inference.effective_sizes import FP, TP, Tables
 from metrics.inference.intervals import ALPHA, Ends, Z, two_sided_p, wilson
-from metrics.measures.ranking import Ranking, Side
+from metrics.measures.ranking import Ranking
+from metrics.measures.sides import Side
 from metrics.measures.sorting import PIECE
 from metrics.results.cuts import Calibration, CalibrationBin
 from metrics.tally import Floats

@@ -1,85 +1,24 @@
 """How well scores rank positives above negatives. Each class is sorted once; everything else is a look-up."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from metrics.inference.intervals import Ends
-from metrics.inference.sample import Numbers, Sample, bessel, one_each
-from metrics.measures.sorting import places_in, side_by_side, sort_rows
+from metrics.inference.sample import Sample, bessel, one_each
+from metrics.measures.sides import Side, Steps
+from metrics.measures.sorting import side_by_side
+from metrics.measures.stretches import Stretch, Sums
 from metrics.records import Struct, replace
 from metrics.results.cuts import Curve
 from metrics.tally import Bools, Floats, Ints
 from metrics.values import Cells
 
 CURVE_POINTS = 200
-
-
-class Side(Struct, frozen=True, dict=True):
-    """The rows of one class, in rising order of score."""
-
-    scores: Floats
-    weights: Floats | None = None
-    subjects: Ints | None = None
-    rows: Ints | None = None  # where each came from
-
-    @classmethod
-    def of(cls, scores: Floats, rows: Ints, sample: Sample) -> Self:
-        given = {"weights": sample.weights, "subjects": sample.subjects}
-        beside = {name: column for name, column in given.items() if column is not None}
-        rows, ordered, *columns = sort_rows(scores, rows, list(beside.values()))
-        return cls(ordered, rows=rows, **dict(zip(beside, columns, strict=True)))
-
-    def __len__(self) -> int:
-        return len(self.scores)
-
-    def only(self, kept: Bools) -> "Side":
-        return Side(self.scores.compress(kept), None if self.weights is None else self.weights.compress(kept))
-
-    def weight_from(self, places: Any) -> Any:
-        """The weight of the rows from each place upwards."""
-        return len(self) - places if self.weights is None else self._weight_from[places]
-
-    def squares_from(self, places: Any) -> Any:
-        return len(self) - places if self.weights is None else self._squares_from[places]
-
-    def at_or_above(self, thresholds: Any) -> Any:
-        return self.weight_from(np.searchsorted(self.scores, thresholds))
-
-    @property
-    def total(self) -> Any:
-        return len(self) if self.weights is None else float(self._weight_from[0])
-
-    @cached_property
-    def size(self) -> float:
-        """Kish's size."""
-        return len(self) if self.weights is None else self.total**2 / float(self._squares_from[0])
-
-    @cached_property
-    def _weight_from(self) -> Floats:
-        assert self.weights is not None
-        sums = np.zeros(len(self) + 1)
-        np.cumsum(self.weights[::-1], out=sums[-2::-1])
-        return sums
-
-    @cached_property
-    def _squares_from(self) -> Floats:
-        assert self.weights is not None
-        sums = np.zeros(len(self) + 1)
-        np.square(self.weights[::-1], out=sums[1:])
-        return np.cumsum(sums, out=sums)[::-1]
-
-
-class Steps(Struct, frozen=True):
-    """The counts at each distinct score of a positive, lowest first. No other cut can do better than these."""
-
-    thresholds: Floats
-    tp: Numbers
-    fp: Numbers
-    first_positive: Ints  # the place in each class of the lowest row that is flagged
-    first_negative: Ints
+STEPS_AT_ONCE = 1 << 14  # so that their arrays fit the processor's cache
 
 
 class Ranking(Struct, frozen=True, dict=True):
@@ -161,11 +100,12 @@ class Ranking(Struct, frozen=True, dict=True):
 
     @cached_property
     def steps(self) -> Steps:
-        scores = self.positives.scores
-        first = np.flatnonzero(np.concatenate(([True], scores[1:] != scores[:-1])))
-        thresholds = scores[first]
-        under = places_in(self.negatives.scores, thresholds)
-        return Steps(thresholds, self.positives.weight_from(first), self.negatives.weight_from(under), first, under)
+        return Steps.of(*self.sides)
+
+    def flagged_at(self, steps: int | slice) -> tuple[Any, Any]:
+        """The weight of the positives and of the negatives that these steps flag."""
+        first_positive, first_negative = self.steps.first_positive[:-1][steps], self.steps.first_negative[:-1][steps]
+        return self.positives.weight_from(first_positive), self.negatives.weight_from(first_negative)
 
     def cells_at(self, threshold: float) -> Cells:
         """In an average repeat."""
@@ -173,34 +113,15 @@ class Ranking(Struct, frozen=True, dict=True):
         cells = Cells(tp=tp, fp=fp, fn=self.positives.total - tp, tn=self.negatives.total - fp)
         return cells if self.repeats == 1 else Cells(*(cell / self.repeats for cell in cells))
 
-    @cached_property
+    @property
     def average_precision(self) -> float:
-        steps = self.steps
-        return min(float(self._tied_positives @ (steps.tp / (steps.tp + steps.fp)) / self.positives.total), 1.0)
-
-    @cached_property
-    def _tied_positives(self) -> Floats:
-        return _drops(self.steps.tp)
-
-    @cached_property
-    def _ties(self) -> tuple[Ints, Ints]:
-        """The steps whose score a negative shares, and the place of the first negative above each."""
-        # Few scores are shared by both classes unless they are rounded, so only those are searched for twice.
-        steps, negatives = self.steps, self.negatives.scores
-        shared = np.flatnonzero(negatives.take(steps.first_negative, mode="clip") == steps.thresholds)
-        return shared, np.searchsorted(negatives, steps.thresholds[shared], side="right")
-
-    @cached_property
-    def _beaten(self) -> Floats:
-        """The weight of the negatives under each step, a tie counting half."""
-        (shared, above), fp = self._ties, self.steps.fp
-        beaten: Floats = np.subtract(self.negatives.total, fp, dtype=float)
-        beaten[shared] += (fp[shared] - self.negatives.weight_from(above)) / 2
-        return beaten
+        return min(math.fsum(each.precision for each in self._sums) / self.positives.total, 1.0)
 
     @cached_property
     def auc(self) -> float:
-        return min(float(self._tied_positives @ self._beaten / self.negatives.total / self.positives.total), 1.0)
+        """Without its variance, which costs as much again."""
+        beaten = math.fsum(float(each.tied @ each.beaten) for each in self._stretches())
+        return self._share_of_pairs(beaten)
 
     @cached_property
     def auc_and_variance(self) -> tuple[float, float]:
@@ -208,42 +129,39 @@ class Ranking(Struct, frozen=True, dict=True):
         positives, negatives = self.sides
         if positives.scores[0] > negatives.scores[-1]:
             return 1.0, 0.0
-        of_positives = self._spread_of_positives() / positives.total**2 * bessel(positives.size)
-        of_negatives = self._spread_of_negatives() / negatives.total**2 * bessel(negatives.size)
-        return self.auc, self.repeats * (of_positives + of_negatives)
+        auc = self._share_of_pairs(math.fsum(each.beaten for each in self._sums))
+        under_every_step = negatives.squares_from(0) - negatives.squares_from(self.steps.first_negative[0])
+        of_positives = sum(each.positives.about(auc) for each in self._sums)
+        of_negatives = float(under_every_step) * (1 - auc) ** 2
+        of_negatives += sum(each.tied_negatives.about(auc) + each.higher_negatives.about(auc) for each in self._sums)
+        variance = sum(
+            squares / side.total**2 * bessel(side.size)
+            for side, squares in ((positives, of_positives), (negatives, of_negatives))
+        )
+        return auc, self.repeats * variance
 
-    def _spread_of_positives(self) -> float:
-        """The sum of the squared distances of their placements from the AUC. A step's positives share one."""
-        squares = self._tied_positives
-        if self.positives.weights is not None:
-            squares = _drops(self.positives.squares_from(self.steps.first_positive))
-        return float(squares @ (self._beaten / self.negatives.total - self.auc) ** 2)
+    def _share_of_pairs(self, beaten: float) -> float:
+        return min(float(beaten / self.negatives.total / self.positives.total), 1.0)
 
-    def _spread_of_negatives(self) -> float:
-        """Those between two neighbouring steps share a placement, and so do those tied with one step."""
-        (positives, negatives), steps, (shared, above) = self.sides, self.steps, self._ties
-        flagged = negatives.squares_from(steps.first_negative)
-        tied = flagged[shared] - negatives.squares_from(above)
-        over = _drops(flagged)  # from each step up to the next
-        over[shared] -= tied
-        over_tied = steps.tp[shared] - self._tied_positives[shared] / 2
-        under_every_step = (negatives.squares_from(0) - flagged[0]) * (1 - self.auc) ** 2
-        between_steps = over[:-1] @ (steps.tp[1:] / positives.total - self.auc) ** 2
-        on_a_step = tied @ (over_tied / positives.total - self.auc) ** 2
-        over_every_step = over[-1] * self.auc**2
-        return float(under_every_step + between_steps + on_a_step + over_every_step)
+    @cached_property
+    def _sums(self) -> list[Sums]:
+        return [each.sums() for each in self._stretches()]
+
+    def _stretches(self) -> Iterator[Stretch]:
+        for start in range(0, len(self.steps.thresholds), STEPS_AT_ONCE):
+            yield Stretch.of(*self.sides, self.steps, start, start + STEPS_AT_ONCE)
 
     def beneath(self) -> tuple[Floats, Floats]:
         """For each row of each class, the weight of the other class under it. A tie counts half."""
         positives, negatives = self.sides
         if not self.has_both_classes:
             return np.zeros(len(positives)), np.zeros(len(negatives))
-        steps, (shared, above), tied = self.steps, self._ties, self._tied_positives
-        of_positives = np.repeat(self._beaten, np.diff(steps.first_positive, append=len(positives)))
+        whole = Stretch.of(positives, negatives, self.steps, 0, len(self.steps.thresholds))
+        of_positives = np.repeat(whole.beaten, np.diff(whole.first_positive))
         # The negatives fall into runs: under the first step, tied with it, under the next, and so on.
-        edges = np.repeat(steps.first_negative, 2)
-        edges[2 * shared + 1] = above
-        by_run = positives.total - np.append(np.column_stack((steps.tp, steps.tp - tied / 2)), 0)
+        edges = np.column_stack((whole.first_negative[:-1], whole.first_above)).ravel()
+        tp = whole.tp[:-1]
+        by_run = positives.total - np.append(np.column_stack((tp, tp - whole.tied / 2)), 0)
         return of_positives, np.repeat(by_run, np.diff(edges, prepend=0, append=len(negatives)))
 
     def placements(self) -> tuple[Floats, Floats]:
@@ -272,10 +190,3 @@ def _rounded_down(cuts: Floats) -> Floats:
     scale = 10 ** np.ceil(-np.log10([gaps[0], *gaps])).clip(0, 22)  # higher powers of ten are not exact
     rounded = np.floor(cuts * scale + 1e-6) / scale
     return np.where((rounded <= cuts) & (rounded > [-np.inf, *cuts[:-1]]), rounded, cuts)
-
-
-def _drops(falling: Numbers) -> Floats:
-    """How far each value is above the next, and the last above zero."""
-    drops = falling.astype(float)
-    drops[:-1] -= falling[1:]
-    return drops

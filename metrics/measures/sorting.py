@@ -28,17 +28,15 @@ def side_by_side(work: Callable[[Job], Result], jobs: Sequence[Job], rows: int) 
         return list(pool.map(work, jobs))
 
 
-def places_in(ordered: Floats, rising: Floats) -> Ints:
+def places_in(ordered: Floats, rising: Floats, out: Ints) -> None:
     """As `np.searchsorted`. Since the values rise, each piece of them is looked for only in its own stretch."""
-    places = np.empty(len(rising), dtype=np.intp)
     bounds = [*np.searchsorted(ordered, rising[::PIECE]).tolist(), len(ordered)]
 
     def search(piece: int) -> None:
         own, (low, high) = slice(piece * PIECE, (piece + 1) * PIECE), bounds[piece : piece + 2]
-        places[own] = low + np.searchsorted(ordered[low:high], rising[own])
+        out[own] = low + np.searchsorted(ordered[low:high], rising[own])
 
     side_by_side(search, range(len(bounds) - 1), len(rising))
-    return places
 
 
 def sort_rows(scores: Floats, rows: Ints, beside: Sequence[Numbers] = ()) -> list[Numbers]:

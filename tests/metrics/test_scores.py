@@ -9,7 +9,9 @@ from sklearn import metrics as sk
 
 from metrics import Cut, Goal, evaluate
 from metrics.analyses import cut_rules
-from metrics.measures.ranking import Ranking, Side
+from metrics.inference.sample import Sample, one_each
+from metrics.measures.ranking import Ranking
+from metrics.measures.sides import Side
 from metrics.tally import Tally
 from metrics.values import Cells
 from tests.samples import scored_rows
@@ -110,6 +112,22 @@ def test_weighing_cuts_in_pieces_changes_nothing(monkeypatch):
     whole = [model(*rows, **ask).threshold for ask in asks]
     monkeypatch.setattr(cut_rules, "PIECE", 7)
     assert [model(*rows, **ask).threshold for ask in asks] == whole
+
+
+@pytest.mark.parametrize("digits", [1, 2, 8])
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_summing_areas_in_stretches_changes_nothing(monkeypatch, digits, is_weighted):
+    actual, scores = scored_rows(2000)
+    weights = np.random.default_rng(0).gamma(2, size=2000) if is_weighted else None
+
+    def areas():
+        found = Ranking.of(scores.round(digits), actual == 1, Sample(one_each(2000), weights))
+        return *found.auc_and_variance, found.auc, found.average_precision
+
+    whole = areas()
+    monkeypatch.setattr("metrics.measures.ranking.STEPS_AT_ONCE", 3)
+    assert areas() == approx(whole, rel=1e-12)
+    assert whole[0] == approx(sk.roc_auc_score(actual, scores.round(digits), sample_weight=weights), abs=1e-12)
 
 
 def test_held_out_figures_take_the_flattery_out_of_a_tuned_cut():

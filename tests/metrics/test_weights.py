@@ -143,7 +143,9 @@ def test_the_packed_sort_is_exact_to_the_last_bit(drawn):
 def test_a_search_in_pieces_finds_the_same_places(among, wanted):
     among, wanted = np.sort(among), np.sort(wanted)
     with patch("metrics.measures.sorting.PIECE", 4):
-        assert places_in(among, wanted).tolist() == np.searchsorted(among, wanted).tolist()
+        places = np.empty(len(wanted), dtype=np.intp)
+        places_in(among, wanted, out=places)
+        assert places.tolist() == np.searchsorted(among, wanted).tolist()
 
 
 @pytest.mark.parametrize("weights", [[1, 0], [1, -1], [1, float("nan")], [1, float("inf")], [1]])
