@@ -130,12 +130,15 @@ class Column(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def is_measurement(self) -> bool:
         """A quantity, as opposed to a few grades such as 3.5 and 4.5."""
-        return self.has_fractions and (len(self.counts) > FEW_VALUES or 2 * len(self.counts) > self.counts.total())
+        if not self.has_fractions:
+            return False
+        if len(set(self.numbers[np.isfinite(self.numbers)].tolist())) > FEW_VALUES:  # far cheaper than `counts`
+            return True
+        return len(self.counts) > FEW_VALUES or 2 * len(self.counts) > self.counts.total()
 
     @cached_property
     def could_be_labels(self) -> bool:
-        repeats = len(self.counts) < max(self.counts.total() * MOSTLY, 4)
-        return bool(self.counts) and not self.is_measurement and repeats
+        return not self.is_measurement and 0 < len(self.counts) < max(self.counts.total() * MOSTLY, 4)
 
     @property
     def has_words(self) -> bool:
