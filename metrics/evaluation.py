@@ -226,7 +226,7 @@ def _meetings(sources: "list[Evidence]", by_source: list[list[ModelReport]], goa
     tallies = {}
     for index, (source, reports) in enumerate(zip(sources, by_source, strict=True)):
         if len(reports) > 1 and not isinstance(source, Totals):
-            from metrics.inference.same_rows import SameRows  # SciPy, which one model does without
+            from metrics.inference.same_rows import SameRows  # which one model does without
 
             tallies[index] = SameRows(source, reports, goal)
 

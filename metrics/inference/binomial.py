@@ -18,7 +18,7 @@ def at_least(hits: float, size: float, share: float) -> float:
         return 1.0
     if share <= 0:
         return 0.0
-    return _beta_below(share, hits, max(size - hits, 0) + 1)
+    return beta_below(share, hits, max(size - hits, 0) + 1)
 
 
 def lower_bound(hits: float, size: float, alpha: float) -> float:
@@ -46,7 +46,7 @@ def _beta_quantile(chance: float, a: float, b: float) -> float:
         x = 1 / (1 + math.exp(min(-log_odds, 700)))
         if log_odds < -690 or x == 1:
             break
-        below = _beta_below(x, a, b)
+        below = beta_below(x, a, b)
         step = math.log(below / chance) * below / _density(x, a, b)
         log_odds -= step
         if abs(step) < 1e-5:
@@ -59,7 +59,7 @@ def _density(x: float, a: float, b: float) -> float:
     return math.exp(math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b) + a * math.log(x) + b * math.log1p(-x))
 
 
-def _beta_below(x: float, a: float, b: float) -> float:
+def beta_below(x: float, a: float, b: float) -> float:
     """The regularised incomplete beta function."""
     if min(a, b) > MANY:
         return NormalDist(a / (a + b), math.sqrt(a * b / (a + b) ** 3)).cdf(x)

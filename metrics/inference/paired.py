@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from scipy.special import betainc, ndtri
 
+from metrics.inference.binomial import beta_below, z_of
 from metrics.inference.intervals import Z, proportion, two_sided_p
 from metrics.inference.meetings import Test
 from metrics.inference.sample import Numbers
@@ -45,8 +45,8 @@ def mcnemar(pairs: Pairs) -> Test:
     both, first, second, neither = pairs
     total, fewer, differing = sum(pairs), min(first, second), first + second
     # The binomial tails as beta functions, which also take the fractions of a row that weights give.
-    below = betainc(differing - fewer + 1, fewer, 0.5) if fewer else 0.0
-    p = 1.0 if first == second else min(1.0, float(betainc(differing - fewer, fewer + 1, 0.5) + below))
+    below = beta_below(0.5, differing - fewer + 1, fewer) if fewer else 0.0
+    p = 1.0 if first == second else min(1.0, beta_below(0.5, differing - fewer, fewer + 1) + below)
 
     (a, a_low, a_high), (b, b_low, b_high) = proportion(both + first, total), proportion(both + second, total)
     agreement = both * neither - first * second
@@ -111,6 +111,6 @@ def normal(difference: float, variance: float, *, evidence: float) -> Test:
     """A z test, held back to what `evidence` coin tosses could show at most."""
     if not evidence or not difference:
         return (difference - Z * math.sqrt(variance), difference + Z * math.sqrt(variance)), 1.0
-    most = -float(ndtri(0.5 ** min(evidence + 1, 1000)))
+    most = z_of(0.5 ** min(evidence + 1, 1000))
     error = max(math.sqrt(variance), abs(difference) / most)
     return (difference - Z * error, difference + Z * error), two_sided_p(difference / error)
