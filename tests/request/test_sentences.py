@@ -47,6 +47,15 @@ def written(options):
         ("the team has capacity for 25 reviews", "top=25"),
         ("default in real life only 2.5% are positive", "prevalence=2.5%"),
         ("default false alarms must stay under 2%", "min-specificity=98%"),
+        ("batasnya jadi 0,35 trus liatin hasil tiap branch", "threshold=0.35 by=branch"),
+        ("show the mistakes by branch", "by=branch"),
+        ("show what the model flagged", "list=flagged"),
+        ("yg salah mana aja, mau kucek manual", "list=mistakes"),
+        ("list the mistakes, I'll do the math myself", "list=mistakes"),
+        ("how is this calculated", "show=working"),
+        ("is it stable?", "by=period"),
+        ("any patterns in the errors?", "by=auto"),
+        ("I'd put up with 4 false alarms to save one miss", "cost=4:1"),
         ("give me the 5% riskiest", "top=5% list=flagged"),
         ("kuota kami cuma 30, siapa aja?", "top=30 list=flagged"),
         ("is it fair across branches?", "by=branch"),
@@ -197,6 +206,8 @@ def test_what_is_not_used_is_quoted_above_the_scores(ask, said, loans, sentence,
         "we can't afford to miss anyone",
         "the labels are flipped",
         "last 30 days",
+        "show the predictions",
+        "a picture would help",
         "training set only",
         "except York women",
         "except age 30 to 40",
@@ -213,6 +224,25 @@ def test_what_is_not_used_is_quoted_above_the_scores(ask, said, loans, sentence,
 def test_a_clause_that_only_resembles_an_option_sets_none(ask, loans, sentence):
     found = ask(loans, sentence, "positive=default")
     assert (compiled(found), found["request"]["unused"]) == ({"positive": "default"}, [sentence])
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "show me how well it detects",
+        "I'll send the warnings tomorrow",
+        "what are the next steps?",
+        "the scores were calculated by our vendor",
+        "our funding is stable",
+        "it ran on our cluster",
+        "what's the big picture?",
+        "kasih hasil klasifikasinya",
+        "nanti saya cek manual",
+        "nama kolomnya berubah kemarin",
+    ],
+)
+def test_one_everyday_word_shows_no_rows_and_no_view(ask, loans, sentence):
+    assert compiled(ask(loans, sentence, "positive=default")) == {"positive": "default"}
 
 
 def test_room_for_each_week_is_not_given_in_silence_to_months_of_rows(ask, score, loans):

@@ -48,6 +48,11 @@ def counts_of(text):
         "1000 patients, 50 had the disease, and the test caught 45 of those 50 with 10 false alarms",
         "split 80:20 tp 45 fp 10 fn 5 tn 940",
         "45tp 10fp 5fn 940tn",
+        "1000 emails, 50 spam. Flagged 55, 10 of them mistakes",
+        "1000 emails, 50 spam. Flagged 55, 10 were mistakes",
+        "1000 email, 50 spam. Ditandai 55, 10 di antaranya salah",
+        "We ran the fraud alert on 1000 payments. It went off for 55 of them, 45 of which were fraud, and it missed 5",
+        "QC pass: 50 defective parts and 950 good ones. It rejected all but 5 of the defective ones, 10 false alarms",
         "from sklearn's ravel(): 940 10 5 45",
         "tn/fp/fn/tp = 940/10/5/45",
     ],
@@ -127,6 +132,20 @@ def test_two_readings_get_a_question_whose_answer_settles_it(ask, last):
 def test_counts_that_add_up_only_if_a_word_is_ignored_get_a_question(text):
     with pytest.raises(Question, match="story_guessed"):
         counts_of(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1000 emails, 200 spam. Flagged 190, 20 mistakes",
+        "1000 emails, 200 spam. Flagged 190 and there were 20 errors",
+        "1000 email, 200 spam. Ditandai 190, salahnya 20",
+    ],
+)
+def test_mistakes_that_may_be_of_one_kind_or_both_get_a_question(text):
+    with pytest.raises(Question, match="story_ambiguous") as asked:
+        counts_of(text)
+    assert set(asked.value.choices) == {"170,20,30,780", "185,5,15,795"}
 
 
 def test_a_figure_inside_a_fact_is_not_swallowed(ask):

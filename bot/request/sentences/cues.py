@@ -50,6 +50,8 @@ class Cue(StrEnum):
     CLEAR = auto()
     RIGHT = auto()
     WRONG = auto()
+    MISTAKE = auto()  # a word for WRONG that can count the mistakes of both kinds, as "wrongly" cannot
+    TRIED_ON = auto()  # after TOTAL, it ends the name of what was tried: "ran the alert on 640"
     TOTAL = auto()
     REST = auto()
     ALL = auto()
@@ -127,6 +129,10 @@ class Cue(StrEnum):
     TREND = auto()
     WORKING = auto()
     CHART = auto()
+    LOOSE = auto()  # has an everyday sense too, so it asks for a view only if its clause bears that out
+    QUALITY = auto()  # asks how well it does, and not for rows
+    RESULTS = auto()  # the model or its scores as a whole, and not its rows
+    PLANNED = auto()  # the verb after it tells what someone will do or has done, and asks for nothing
     LANGUAGE = auto()  # beside a language's name
     SKLEARN = auto()
 

@@ -12,6 +12,7 @@ from bot.request.sentences import (
     cuts,
     layouts,
     lists,
+    loose_words,
     mentions,
     refusals,
     retractions,
@@ -42,6 +43,7 @@ def hear(message: Message) -> None:
         _set_the_use_apart(message.tokens)
     named = mentions.find(message)
     _read_language(message)
+    loose_words.settle(message)
     retractions.read(message, named)
     if message.has_results:
         refusals.read(message)

@@ -27,7 +27,13 @@ def read(message: Message) -> None:
     for clause in filter(_may_be_about_rows, message.tokens.clauses):
         words = _with_its_neighbour(message.tokens.unspent, clause.unspent)
         kind = _LISTED.get(describe(words).cells)
+        if kind and _asks_for_scores(message, clause, kind):
+            continue
         if kind == "flagged" and not _is_of_cases(clause):
+            continue
+        if kind == "flagged" and _names_only_a_prediction(clause):
+            if message.columns and clause.is_untouched and clause.has(Cue.LIST):
+                message.doubt(clause[0], {"list": kind})
             continue
         if clause.unspent.has(Cue.LIST):
             if describe(words) and not describe(words).cells:  # its words rule each other out
@@ -54,7 +60,32 @@ def _asks_for_other_rows(clause: Span) -> bool:
 
 def _may_be_about_rows(clause: Span) -> bool:
     is_about_a_metric = any(each.entry.metric for each in clause)
-    return not (is_about_a_metric or clause.has(Cue.HOW_MANY, Cue.WORKING, Cue.WHICH_METRIC, Cue.CHART))
+    is_about_a_view = clause.has(Cue.HOW_MANY, Cue.WORKING, Cue.WHICH_METRIC, Cue.CHART)
+    return not (is_about_a_metric or is_about_a_view or _is_only_told(clause))
+
+
+def _is_only_told(clause: Span) -> bool:
+    """Its verbs say what someone is going to do: "I will send the warnings"."""
+    verbs = clause.only(Cue.LIST)
+    are_planned = all(clause.before(each, 1).has(Cue.PLANNED) for each in verbs)
+    return bool(verbs) and are_planned and not clause.without(*verbs).has(Cue.REQUEST, Cue.WISH)
+
+
+def _names_rows(clause: Span) -> bool:
+    has_a_count = any(each.is_count for each in clause)
+    return has_a_count or clause.has(Cue.WHO, Cue.CASES, Cue.ROW, Cue.TOP, Cue.RELATIVE, Cue.WHICH)
+
+
+def _asks_for_scores(message: Message, clause: Span, kind: str) -> bool:
+    """With no word for rows, it asks for results, for how well the model does, or for a figure in each group."""
+    is_grouped = "by" in message.options and not clause.only(Cue.BY).is_untouched
+    is_of_results = kind == "flagged" and clause.has(Cue.RESULTS) and not clause.has(Cue.FLAG, *outcomes.CLASSES)
+    return (is_grouped or is_of_results or clause.has(Cue.QUALITY)) and not _names_rows(clause)
+
+
+def _names_only_a_prediction(clause: Span) -> bool:
+    """With no class and no word for rows, "show the predictions" may as well ask for their scores."""
+    return not (_names_rows(clause) or clause.has(Cue.FLAG, Cue.CATCH, *outcomes.CLASSES))
 
 
 def _is_of_cases(clause: Span) -> bool:

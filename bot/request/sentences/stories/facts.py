@@ -96,7 +96,7 @@ def _named_together(plain: Fact, phrase: Phrase, story: Span) -> list[Fact]:
 
 
 def _count(plain: Fact, phrase: Phrase, lead_in: Span, story: Span) -> list[Fact]:
-    words, scope = phrase.words.without(phrase.number), describe(lead_in)
+    words, scope = phrase.words.without(phrase.number, *_what_was_tried(phrase)), describe(lead_in)
     is_of_them = not scope and (words.has(Cue.THEM) or lead_in.has(Cue.THEM))
     if scope and scope.cells & describe(words).cells:
         words = Span((*lead_in, *words))
@@ -108,6 +108,16 @@ def _count(plain: Fact, phrase: Phrase, lead_in: Span, story: Span) -> list[Fact
         whole = replace(plain, readings=[(side, 0)], count=fact.count)  # "caught all 50 users"
         return [whole, replace(fact, whole=whole, sets_scope=False)]
     return [fact]
+
+
+def _what_was_tried(phrase: Phrase) -> Span:
+    """In "ran the fraud alert on 640", the tool's name says nothing of the 640."""
+    before = phrase.words.before(phrase.number)
+    verb = before.find(Cue.TOTAL)
+    if verb is None or not before[-1].means(Cue.TRIED_ON):
+        return Span()
+    name = before.after(verb)
+    return Span() if name.has(Cue.POSITIVE, Cue.NEGATIVE, Cue.WRONG, Cue.RIGHT, Cue.OPENER) else name
 
 
 def _described(plain: Fact, phrase: Phrase, words: Span, story: Span) -> Fact:

@@ -54,7 +54,13 @@ def of_a_whole(part: Description) -> Readings:
 
 def of_an_exception(described: Description) -> Readings:
     """The cases of which it does not hold: the 3 of "caught all but 3" are the misses."""
-    return [(FN if described.is_caught else EVERYTHING - described.parts[0], 0)]
+    if described.is_caught:
+        return [(FN, 0)]
+    classes = [part for part in described.parts if part in (POSITIVES, NEGATIVES)]
+    verb = next((part for part in described.parts if part not in classes), None)
+    if verb is None:
+        return [(EVERYTHING - classes[0], 0)]
+    return [((EVERYTHING - verb).intersection(*classes[:1]) or EVERYTHING - verb, 0)]  # they keep their class
 
 
 def _of_a_bare_positive(described: Description, story: Span) -> Readings:

@@ -3,7 +3,19 @@
 from collections.abc import Sequence
 
 from bot.request.sentences.cues import Cue
-from bot.request.sentences.outcomes import EVERYTHING, FN, FP, NEGATIVES, POSITIVES, RIGHT, SIDES, TN, TP, WRONG, Cells
+from bot.request.sentences.outcomes import (
+    EVERYTHING,
+    FN,
+    FP,
+    NEGATIVES,
+    POSITIVES,
+    RIGHT,
+    SIDES,
+    TN,
+    TP,
+    WRONG,
+    Cells,
+)
 from bot.request.sentences.stories.facts import Fact
 from bot.request.sentences.stories.readings import GUESS, SKIPPED, Readings
 from metrics.records import Struct
@@ -78,7 +90,7 @@ def _implied_scopes(fact: Fact, cells: Cells, before: Sequence[Read]) -> Reading
     if cells in (RIGHT, WRONG) and not _is_scoped(fact, before, sides[0]):
         if fact.words.has(Cue.TOTAL):
             return [(EVERYTHING, 0), (sides[0], GUESS)]
-        if _follows_the_size_and_a_class(fact, before):
+        if _follows_the_size_and_a_class(fact, before) or _may_be_all_mistakes(fact, before):
             return [(sides[0], 0), (EVERYTHING, 0)]
     elif sides[0] == RIGHT and not _is_scoped(fact, before, RIGHT):  # "408 right, 77 were fraud"
         return [(EVERYTHING, 0), (RIGHT, 0)]
@@ -100,6 +112,14 @@ def _is_scoped(fact: Fact, before: Sequence[Read], side: Cells) -> bool:
     """Whether its sentence has said "of" this side."""
     in_sentence = [each for each in before if each.fact.number.sentence == fact.number.sentence]
     return any(each.fact.sets_scope and each.cells == side for each in in_sentence)
+
+
+def _may_be_all_mistakes(fact: Fact, before: Sequence[Read]) -> bool:
+    """After "flagged 190", "20 mistakes" may be of both kinds, where "20 were mistakes" are among the 190."""
+    after = fact.words.after(fact.number) if fact.number in fact.words else fact.words
+    is_a_count_of_mistakes = fact.words.has(Cue.MISTAKE) and not after.has(Cue.DID, Cue.REALLY)
+    told = {each.cells for each in before}
+    return is_a_count_of_mistakes and before[-1].cells in SIDES and EVERYTHING - before[-1].cells not in told
 
 
 def _follows_the_size_and_a_class(fact: Fact, before: Sequence[Read]) -> bool:
