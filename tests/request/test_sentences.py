@@ -387,6 +387,7 @@ def test_a_matrix_that_seems_upside_down_gets_a_question(ask):
         ("hey! what can you do?", "Is your classifier good enough?", ""),
         ("how is specificity different from NPV?", "Specificity and NPV", "TN / (TN + FN)"),
         ("mcc itu apaan sih", "MCC", "TP"),
+        ("explain sensitivity and specificity", "Recall and Specificity", "sensitivity"),
         ("which metric should I care about?", "It depends on which mistake is worse", "use=spam"),
         ("how big a sample do we need?", "Count the rarer class", "83% to 94%"),
         ("their drug test is 98% accurate, and 1% use", "Accuracy of 98% does not settle it", "33% of its flags"),
