@@ -115,7 +115,9 @@ def _as_multiple(tokens: Span) -> tuple[Prices, list[Token]]:
     sentence = tokens.sentence_of(times)
     before = Span(token for token in sentence.before(times) if token.clause >= times.clause - 1)
     worse = _worse(sentence.clause_of(times).before(times), sentence.after(times)) or _worse(before, Span())
-    is_weighed = sentence.has(Cue.WORSE, Cue.MILDER, Cue.COST, Cue.EQUAL) or _mistake(sentence.after(times))
+    after = sentence.after(times)
+    is_against_a_mistake = after.has(Cue.FN, Cue.FP, Cue.WRONG) and _mistake(after)
+    is_weighed = sentence.has(Cue.WORSE, Cue.MILDER, Cue.COST, Cue.EQUAL) or is_against_a_mistake
     if worse is None or not is_weighed:  # "the alarm rang 40 times" is a count
         return {}, []
     worse = WRONG - worse if sentence.has(Cue.MILDER) else worse

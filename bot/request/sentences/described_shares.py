@@ -19,6 +19,7 @@ from bot.request.sentences.outcomes import (
 from bot.request.sentences.phrasing import Phrase
 from bot.request.sentences.tokens import Span, Token
 
+WORDS_TO_A_CUT = 6
 _OF_EVERYTHING = {POSITIVES: "prevalence", RIGHT: "accuracy", WRONG: "error"}
 _OF_FLAGS = {"accuracy": "precision", "error": "false_discovery"}
 
@@ -37,9 +38,18 @@ def read(phrase: Phrase, sentence: Span) -> Share | None:
     if describe(earlier.unspent).cells == FLAGGED and not earlier.numbers:  # "when it flags, ..."
         is_of_flags = key == "prevalence" and words.has(Cue.REALLY, Cue.WISH)
         key = "precision" if is_of_flags else _OF_FLAGS.get(key or "", key)
+    if key == "prevalence" and _is_what_a_cut_must_reach(phrase, words, sentence):
+        key = "recall"
     if key is None and _is_the_other_classs_rate(words):
         return Share("prevalence", 1 - phrase.share, Span(phrase.numbers))
     return Share(key, phrase.share, Span(phrase.numbers)) if key else None
+
+
+def _is_what_a_cut_must_reach(phrase: Phrase, words: Span, sentence: Span) -> bool:
+    """Whatever its verb, "a cut that ... 4 in 5 dropouts" says nothing of how common they are."""
+    is_about_a_cut = sentence.before(phrase.number, WORDS_TO_A_CUT).has(Cue.CUT)
+    is_said_to_be_so = words.has(Cue.IN_USE, Cue.OURS, Cue.REALLY) or words.after(phrase.number).has(Cue.DID)
+    return is_about_a_cut and (phrase.share or 0) >= 0.5 and not is_said_to_be_so
 
 
 def _is_the_other_classs_rate(words: Span) -> bool:

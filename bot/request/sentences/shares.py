@@ -49,6 +49,9 @@ def _apply(message: Message, share: Share) -> bool:
     if not message.has_results:
         message.rates.append(share)
         is_used = True
+    elif share.key == "prevalence" and _is_too_common_to_assume(message.tokens, share):
+        is_used = False
+        message.doubt(share.used[-1], {"prevalence": percent(share.value)})
     elif share.key == "prevalence":
         is_used = 0 < share.value < 1 and message.set("prevalence", percent(share.value))
     elif name := _changes_a_tests_rate(message, share):
@@ -73,6 +76,14 @@ def _changes_a_tests_rate(message: Message, share: Share) -> str | None:
     name = OF_A_TEST.get(share.as_a_floor.key)
     is_a_demand = message.tokens.has(Cue.INTENT, Cue.AT_LEAST, Cue.AT_MOST, Cue.ABOVE, Cue.BELOW, Cue.BAR)
     return name if name in message.earlier and not is_a_demand else None
+
+
+def _is_too_common_to_assume(tokens: Span, share: Share) -> bool:
+    """Most cases are seldom positive, so "4 in 5 dropouts" needs some word to show that it is no target."""
+    is_named = any(each.entry.metric for each in share.used)
+    return share.value > 0.5 and not (
+        is_named or tokens.sentence_of(share.used[0]).has(Cue.IN_USE, Cue.OURS, Cue.REALLY)
+    )
 
 
 def _is_too_low_to_be_meant(tokens: Span, share: Share) -> bool:

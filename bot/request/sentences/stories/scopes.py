@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.request.sentences.cues import Cue
 from bot.request.sentences.outcomes import (
     EVERYTHING,
+    FLAGGED,
     FN,
     FP,
     NEGATIVES,
@@ -94,9 +95,19 @@ def _implied_scopes(fact: Fact, cells: Cells, before: Sequence[Read]) -> Reading
             return [(sides[0], 0), (EVERYTHING, 0)]
     elif sides[0] == RIGHT and not _is_scoped(fact, before, RIGHT):  # "408 right, 77 were fraud"
         return [(EVERYTHING, 0), (RIGHT, 0)]
+    elif _follows_up_the_flags(fact, cells, before):
+        return [(FLAGGED, 0), (EVERYTHING, 1)]
     elif _starts_afresh(fact, cells, before, sides[0]):
         return [(EVERYTHING, 0), (sides[0], 1)]
     return [(sides[0], 0), *((side, 1) for side in sides[1:]), (EVERYTHING, 1)]
+
+
+def _follows_up_the_flags(fact: Fact, cells: Cells, before: Sequence[Read]) -> bool:
+    """After "18 were flagged.", "only 13 were users" are among them, though a sentence has ended."""
+    last = before[-1]
+    is_a_new_sentence = last.fact.number.sentence != fact.number.sentence and not fact.is_new_subject
+    is_the_truth = cells in (POSITIVES, NEGATIVES) and fact.words.has(Cue.ONLY)
+    return last.cells == FLAGGED and is_a_new_sentence and is_the_truth
 
 
 def _starts_afresh(fact: Fact, cells: Cells, before: Sequence[Read], side: Cells) -> bool:
