@@ -56,6 +56,7 @@ def counts_of(text):
         "1000 were tested and 55 came back positive. The lab found only 45 were really using. It missed 5",
         "tes urin 1000 orang, 55 hasilnya positif. pas dikonfirmasi cuma 45 yg beneran make. yg kelewat 5",
         "the fraud rule raised 55 alerts on 1,000 transactions, 10 were false alarms, and 5 frauds slipped through",
+        "50 defective boards and 950 good ones. The camera rejected 45 of the defective and 10 of the good",
         "from sklearn's ravel(): 940 10 5 45",
         "tn/fp/fn/tp = 940/10/5/45",
     ],

@@ -122,12 +122,21 @@ def _months(message: Message, time: ColumnNames) -> None:
     months = [each for each in tokens.unspent if each.entry.month]
     for month, sign in _signs(months, tokens).items():
         clause = tokens.clause_of(month)
-        if used := _whole_month(month, clause, is_compared=sign != ":"):
+        used = _whole_month(month, clause, is_compared=sign != ":")
+        if used and _is_background(message, tokens.sentence_of(month)):
+            message.doubt(month)
+        elif used:
             value = f"{used[1].text}-{month.entry.month:02}" if used[1:] else month.text
             message.keep(time, sign, [value], used)
             clause.spend(Cue.ONLY, *_IN_TIME)
             clause.before(month, 1).spend(Cue.BETWEEN, Cue.TO)
             clause.before(month, 1).periods.spend()
+
+
+def _is_background(message: Message, sentence: Span) -> bool:
+    """A statement about something else, beside the request: "Complaints have doubled since May. Show each week"."""
+    asks = sentence.has(Cue.ONLY, Cue.REQUEST, Cue.WISH) or message.is_a_question(sentence)
+    return len(message.tokens.sentences) > 1 and bool(sentence.strange) and not asks
 
 
 def _signs(months: Sequence[Token], tokens: Span) -> dict[Token, str]:
