@@ -64,7 +64,7 @@ class StandIn(Workspace):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
 
     async def _start(self):
-        app = web.Application(client_max_size=2**24, middlewares=[self._inject_faults])
+        app = web.Application(client_max_size=2**27, middlewares=[self._inject_faults])
         app.add_routes(
             [
                 web.post("/api/{method}", self._api),
