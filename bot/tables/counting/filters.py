@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -73,9 +73,14 @@ def is_one_of(text: pl.Expr, values: Sequence[str]) -> pl.Expr:
     for value in map(plain, values):
         same = _YES if value in _YES else _NO if value in _NO else {value}
         spellings |= same | {each + end for each in same if re.fullmatch(r"-?\d+", each) for end in (".0", ",0")}
-    if any(" " in each for each in spellings):  # which are typed as one space, however many the cell has
-        text = text.str.replace_all(r"\s+", " ")
-    return text.fill_null("").str.strip_chars().str.to_lowercase().is_in(sorted(spellings))
+    return text.fill_null("").map_batches(partial(_are_spelt, sorted(spellings)), pl.Boolean, is_elementwise=True)
+
+
+def _are_spelt(spellings: list[str], cells: pl.Series) -> pl.Series:
+    """Each different cell is tidied once. A space is typed as one, however many the cell has."""
+    distinct = cells.unique()
+    tidy = distinct.str.replace_all(r"\s+", " ").str.strip_chars().str.to_lowercase()
+    return cells.is_in(distinct.filter(tidy.is_in(spellings)).implode())
 
 
 def plain(value: str) -> str:

@@ -16,11 +16,16 @@ def key(*cells: pl.Expr) -> pl.Expr:
     """Null for a blank. 7, 007 and 7.0 are one id, since saving a file often turns one into another."""
     if len(cells) > 1:
         return pl.struct(key(cell).alias(str(i)) for i, cell in enumerate(cells)).hash().reinterpret(signed=True)
-    text = cells[0].cast(pl.String)
+    return cells[0].cast(pl.String).map_batches(_keys, pl.Int64, is_elementwise=True)
+
+
+def _keys(text: pl.Series) -> pl.Series:
     number = text.cast(pl.Int64, strict=False)
-    tidy = pl.when(number.is_null()).then(text).str.strip_chars().str.replace(_ADDS_NOTHING, "")
+    if number.null_count() == text.null_count():
+        return number
+    tidy = pl.lit(text).str.strip_chars().str.replace(_ADDS_NOTHING, "")
     hashed = pl.when(tidy != "").then(tidy.hash().reinterpret(signed=True))
-    return pl.coalesce(number, tidy.cast(pl.Int64, strict=False), hashed)
+    return pl.select(pl.coalesce(number, tidy.cast(pl.Int64, strict=False), hashed)).to_series()
 
 
 def are_distinct(keys: pl.Series) -> bool:
