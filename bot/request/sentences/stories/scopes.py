@@ -88,6 +88,11 @@ def _implied_scopes(fact: Fact, cells: Cells, before: Sequence[Read]) -> Reading
         return [(next(side for side in (*sides, POSITIVES, NEGATIVES) if cells < side), 0)]
     if not sides or len(cells) == 1 or fact.sets_scope:
         return [(EVERYTHING, 0)]
+    return _sides_or_everything(fact, cells, before, sides)
+
+
+def _sides_or_everything(fact: Fact, cells: Cells, before: Sequence[Read], sides: list[Cells]) -> Readings:
+    """The first of these sides is likeliest, unless the fact turns to all the cases. Equal penalties get a question."""
     if cells in (RIGHT, WRONG) and not _is_scoped(fact, before, sides[0]):
         if fact.words.has(Cue.TOTAL):
             return [(EVERYTHING, 0), (sides[0], GUESS)]
@@ -95,9 +100,7 @@ def _implied_scopes(fact: Fact, cells: Cells, before: Sequence[Read]) -> Reading
             return [(sides[0], 0), (EVERYTHING, 0)]
     elif sides[0] == RIGHT and not _is_scoped(fact, before, RIGHT):  # "408 right, 77 were fraud"
         return [(EVERYTHING, 0), (RIGHT, 0)]
-    elif _follows_up_the_flags(fact, cells, before):
-        return [(FLAGGED, 0), (EVERYTHING, 1)]
-    elif _starts_afresh(fact, cells, before, sides[0]):
+    elif _starts_afresh(fact, cells, before, sides[0]) and not _follows_up_the_flags(fact, cells, before):
         return [(EVERYTHING, 0), (sides[0], 1)]
     return [(sides[0], 0), *((side, 1) for side in sides[1:]), (EVERYTHING, 1)]
 
