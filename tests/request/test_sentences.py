@@ -179,6 +179,8 @@ def test_a_number_between_two_names_is_bound_to_neither(ask, loans):
         ("send it to my manager", "send it to my manager"),
         ("for premium customers", "for premium customers"),
         ("by postcode", "by postcode"),
+        ("staff only", "staff only"),
+        ("yg kelas karyawan doang dong", "yg kelas karyawan doang dong"),
         ("Complaints have crept up since April. Show each branch", "Complaints have crept up since April"),
         ("it should nail 4 out of 5 defaulters", "it should nail 4 out of 5 defaulters"),
         ("weight recent cases more", "weight recent cases more"),
