@@ -23,11 +23,14 @@ def read(message: Message, found: Places) -> None:
         message.passed_over.append(clause)
         values = [each for each in values if each.first not in clause]
     for column in dict.fromkeys(each.column.name for each in values):
-        own_values, own_names = ([each for each in said if each.column.name == column] for said in (values, named))
-        _filter_or_group(message, own_values, own_names)
+        _filter_or_group(message, _of_column(column, values), _of_column(column, named))
     if time := next((each for each in message.columns or () if each.is_time), None):
         _months(message, time)
     _groups(message, [each for each in named if not (each.first.is_spent or each.column.is_time)])
+
+
+def _of_column(name: str, mentions: Sequence[Mention]) -> list[Mention]:
+    return [each for each in mentions if each.column.name == name]
 
 
 def _features(place: Sequence[Mention], tokens: Span) -> list[Mention]:
@@ -75,11 +78,11 @@ def _ruling_out_a_combination(tokens: Span, values: Sequence[Mention]) -> Span |
 
 
 def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequence[Mention]) -> None:
+    """One column's values make groups if they are set against each other, and otherwise a filter."""
     tokens, column = message.tokens, values[0].column
     first, last = values[0].first.clause, values[-1].words[-1].clause
     own, around = tokens.in_clauses(first, last), tokens.sentence_of(values[0].first).in_clauses(first - 1, last + 1)
-    unwanted = [each.value or "" for each in values if is_ruled_out(tokens, each, values)]
-    wanted = list(dict.fromkeys(each.value or "" for each in values if each.value not in unwanted))
+    wanted, unwanted = _wanted_and_unwanted(tokens, values)
     # In another clause, "by" and the column's name ask for groups as well.
     named = [each for each in named if each.first in own or not tokens.before(each.first, 1).has(Cue.BY)]
     used = Span(token for each in (*values, *named) for token in each.words)
@@ -96,6 +99,12 @@ def _filter_or_group(message: Message, values: Sequence[Mention], named: Sequenc
         pass_over_unknown_verb(message, values[0])
     for token in used:
         spend_around(tokens.clause_of(token), *_PICKING)
+
+
+def _wanted_and_unwanted(tokens: Span, values: Sequence[Mention]) -> tuple[list[str], list[str]]:
+    """A value that is ruled out anywhere is not wanted."""
+    unwanted = [each.value or "" for each in values if is_ruled_out(tokens, each, values)]
+    return list(dict.fromkeys(each.value or "" for each in values if each.value not in unwanted)), unwanted
 
 
 def _kept_before(message: Message, column: ColumnNames) -> list[str]:
