@@ -180,6 +180,7 @@ def test_a_number_between_two_names_is_bound_to_neither(ask, loans):
         ("for premium customers", "for premium customers"),
         ("by postcode", "by postcode"),
         ("staff only", "staff only"),
+        ("just the scholarship kids please", "just the scholarship kids please"),
         ("yg kelas karyawan doang dong", "yg kelas karyawan doang dong"),
         ("Complaints have crept up since April. Show each branch", "Complaints have crept up since April"),
         ("it should nail 4 out of 5 defaulters", "it should nail 4 out of 5 defaulters"),

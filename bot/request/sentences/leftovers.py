@@ -121,8 +121,9 @@ def _picks(word: Token, names: set[Token], clause: _Clause) -> bool:
         return False
     if word.means(Cue.ONLY):
         # Known words can name a kind of case too, as in "staff only".
-        is_a_kind = words.is_untouched and len(words) <= 2 * FEW_WORDS and words.near(word, 2).has(Cue.CASES)
-        return is_a_kind or not names.isdisjoint(words.near(word, 3))
+        near = words.near(word, 3)
+        is_a_kind = words.is_untouched and len(words) <= 2 * FEW_WORDS and near.has(Cue.CASES)
+        return is_a_kind or not names.isdisjoint(near)
     if word.means(Cue.SINCE, Cue.AFTER, Cue.BEFORE, Cue.UNTIL):
         return not word.means(Cue.OF) and any(map(_is_a_time_or_name, words.after(word, 2)))
     return word.means(Cue.EXCEPT) and not word.means(Cue.NOT) and not names.isdisjoint(words.after(word, 3))
